@@ -1,0 +1,84 @@
+/* Files and folders. Paths are UTF-8 everywhere, so use these in place of fopen, stat and remove.
+ * A function that fails returns NULL or false and leaves the cause in errno. Streams are binary,
+ * and are closed with fclose. */
+#ifndef PROXY_OS_FILE_H
+#define PROXY_OS_FILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef enum {
+    OS_PATH_MISSING, /* or out of reach: errno says which */
+    OS_PATH_FILE,
+    OS_PATH_FOLDER,
+    OS_PATH_STREAM, /* a pipe or a device */
+} os_path_kind;
+
+/* What `path` leads to, following links. */
+os_path_kind os_path_kind_of(const char *path);
+
+/* Whether `path` itself is a symbolic link or a junction. */
+bool os_path_is_link(const char *path);
+
+/* Whether both paths exist and lead to one file. */
+bool os_path_same_file(const char *first, const char *second);
+
+/* The size in bytes of an ordinary file. */
+bool os_file_size(const char *path, uint64_t *size);
+
+/* Opens for reading, even while another process writes. A folder is refused. */
+FILE *os_file_open(const char *path);
+
+/* Creates a file that only its owner can read. An existing file fails with EEXIST, or is emptied if
+ * `overwrite` is set. An existing pipe or device is opened either way. */
+FILE *os_file_create(const char *path, bool overwrite);
+
+/* Opens for writing at the end, creating an owner-only file if there is none. */
+FILE *os_file_append(const char *path);
+
+/* An owner-only scratch file, open for writing and reading, that vanishes when it is closed or the
+ * process ends. */
+FILE *os_file_temporary(void);
+
+/* Moves to `offset` bytes from the start, also beyond 2 GiB. */
+bool os_file_seek(FILE *file, uint64_t offset);
+
+/* Cuts an unbuffered file back to `size` bytes. */
+bool os_file_truncate(FILE *file, uint64_t size);
+
+/* Writes straight to the system, past the stream's buffer and without taking its lock. Returns the
+ * number of bytes written, which is less than `size` only on failure. */
+size_t os_file_write_direct(FILE *file, const void *bytes, size_t size);
+
+bool os_file_remove(const char *path);
+
+/* Replaces `to` if it exists. */
+bool os_file_rename(const char *from, const char *to);
+
+typedef struct {
+    const uint8_t *bytes; /* NULL for an empty file */
+    size_t size;
+} os_mapping;
+
+/* Maps a whole ordinary file for reading. */
+bool os_file_map(const char *path, os_mapping *mapping);
+
+/* Accepts a zeroed mapping, and leaves one. */
+void os_file_unmap(os_mapping *mapping);
+
+/* Makes one folder. True also if it is already there. */
+bool os_folder_create(const char *path);
+
+typedef struct {
+    char **names; /* without the folder's path, "." or "..", sorted by strcmp */
+    size_t count;
+} os_listing;
+
+bool os_folder_list(const char *path, os_listing *listing);
+
+/* Accepts a zeroed listing, and leaves one. */
+void os_listing_free(os_listing *listing);
+
+#endif
