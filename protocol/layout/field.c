@@ -1,0 +1,158 @@
+#include "protocol/layout/field.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *value_names_find(const value_names *names, uint64_t value) {
+    size_t low = 0;
+    size_t high = names ? names->count : 0;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (names->entries[middle].value == value) {
+            return names->entries[middle].name;
+        }
+        if (names->entries[middle].value < value) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return NULL;
+}
+
+static const field *find_child(const field *record, const char *name, size_t length) {
+    FIELD_EACH (child, record) {
+        if (child->name && child->name[0] == name[0] && strncmp(child->name, name, length) == 0 &&
+            child->name[length] == '\0') {
+            return child;
+        }
+    }
+    return NULL;
+}
+
+const field *field_find(const field *record, const char *path) {
+    while (record) {
+        size_t length = 0;
+        while (path[length] != '\0' && path[length] != '.') {
+            length++;
+        }
+        record = find_child(record, path, length);
+        if (path[length] == '\0') {
+            break;
+        }
+        path += length + 1;
+    }
+    return record;
+}
+
+static bool is_integer(const field *node) {
+    return node && node->kind >= FIELD_BOOL && node->kind <= FIELD_ENUM;
+}
+
+double field_number(const field *node, double absent) {
+    if (is_integer(node)) {
+        return node->kind == FIELD_SIGNED ? (double)node->value.i : (double)node->value.u;
+    }
+    if (node && node->kind == FIELD_F32) {
+        return node->value.f32;
+    }
+    bool is_double = node && (node->kind == FIELD_F64 || node->kind == FIELD_ROUNDED);
+    return is_double ? node->value.f64 : absent;
+}
+
+uint64_t field_integer(const field *node, uint64_t absent) {
+    return is_integer(node) ? node->value.u : absent;
+}
+
+void field_tree_start(field_tree *tree) {
+    tree->count = 0;
+    tree->depth = 0;
+    tree->failed = false;
+    field_open_record(tree, NULL);
+}
+
+const field *field_tree_finish(field_tree *tree) {
+    static const field empty = {.kind = FIELD_RECORD, .span = 1};
+    while (tree->depth > 0 && !tree->failed) {
+        field_close(tree);
+    }
+    return tree->failed ? &empty : tree->nodes;
+}
+
+void field_tree_free(field_tree *tree) {
+    free(tree->nodes);
+    *tree = (field_tree){0};
+}
+
+void field_add(field_tree *tree, field node) {
+    if (tree->count == tree->capacity) {
+        size_t capacity = tree->capacity ? tree->capacity * 2 : 64;
+        field *nodes = realloc(tree->nodes, capacity * sizeof *nodes);
+        if (!nodes) {
+            tree->failed = true;
+            return;
+        }
+        tree->nodes = nodes;
+        tree->capacity = capacity;
+    }
+    node.span = 1;
+    tree->nodes[tree->count++] = node;
+}
+
+static void open_container(field_tree *tree, const char *name, field_kind kind) {
+    if (tree->depth == FIELD_DEPTH_LIMIT) {
+        tree->failed = true;
+        return;
+    }
+    tree->open[tree->depth++] = (uint32_t)tree->count;
+    field_add(tree, (field){.name = name, .kind = (uint8_t)kind});
+}
+
+void field_open_record(field_tree *tree, const char *name) {
+    open_container(tree, name, FIELD_RECORD);
+}
+
+void field_open_list(field_tree *tree, const char *name) {
+    open_container(tree, name, FIELD_LIST);
+}
+
+void field_close(field_tree *tree) {
+    if (!tree->failed && tree->depth > 0) {
+        uint32_t first = tree->open[--tree->depth];
+        tree->nodes[first].span = (uint32_t)tree->count - first;
+    }
+}
+
+void field_add_bool(field_tree *tree, const char *name, bool value) {
+    field_add(tree, (field){.name = name, .kind = FIELD_BOOL, .value.u = value});
+}
+
+void field_add_integer(field_tree *tree, const char *name, int64_t value) {
+    field_add(tree, (field){.name = name, .kind = FIELD_SIGNED, .value.i = value});
+}
+
+void field_add_id(field_tree *tree, const char *name, uint32_t value) {
+    field_add(tree, (field){.name = name, .kind = FIELD_HEX, .digits = 8, .value.u = value});
+}
+
+void field_add_object(field_tree *tree, const char *name, uint32_t id) {
+    field node = {.name = name, .kind = FIELD_HEX, .digits = 8, .traits = FIELD_OBJECT};
+    node.value.u = id;
+    field_add(tree, node);
+}
+
+void field_add_f32(field_tree *tree, const char *name, float value) {
+    field_add(tree, (field){.name = name, .kind = FIELD_F32, .value.f32 = value});
+}
+
+void field_add_rounded(field_tree *tree, const char *name, double value, int decimals) {
+    field node = {.name = name, .kind = FIELD_ROUNDED, .digits = (uint8_t)decimals};
+    node.value.f64 = value;
+    field_add(tree, node);
+}
+
+void field_add_text(field_tree *tree, const char *name, const char *utf8) {
+    field node = {.name = name, .kind = FIELD_UTF8, .length = (uint32_t)strlen(utf8)};
+    node.value.bytes = (const uint8_t *)utf8;
+    field_add(tree, node);
+}

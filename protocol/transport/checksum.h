@@ -1,0 +1,14 @@
+/* checksum = hash(header) + (hash(body) XOR key), where the key is 0 unless the packet is keyed.
+ * The key can be recovered from any datagram, so one can be edited and signed again without the
+ * handshake's seeds; those are needed only to verify. */
+#pragma once
+
+#include "protocol/transport/packet.h"
+
+uint32_t checksum_hash(const uint8_t *bytes, size_t size);
+
+/* The key that makes this packet's checksum right. */
+uint32_t packet_key(const packet *parsed);
+
+/* Fills in the header's size and checksum. */
+void packet_sign(uint8_t *bytes, size_t size, uint32_t key);

@@ -1,0 +1,30 @@
+/* The options of every command that shows events, and the things that they open. */
+#pragma once
+
+#include "proxy/cli/command.h"
+#include "proxy/pipeline/pipeline.h"
+#include "proxy/record/output_file.h"
+#include "proxy/record/recorder.h"
+#include "proxy/view/page/inspector.h"
+
+/* --format, --fields, --filter, --all, --verbose, --quiet, --record, --rotate-size, --rotate-time,
+ * --timeline, --force, --keep-secrets, --compare, --dat, --run-rate, --ui and --server-port. */
+extern const option event_options[];
+
+typedef struct event_outputs {
+    /* Ready for pipeline_create. `screen` writes to stdout (unless --quiet), `timeline` to its
+     * file and `observer` to the page; a caller may put its own queue in front of any of them. */
+    pipeline_settings settings;
+    recorder *recorder;    /* or NULL. The caller feeds it */
+    output_file *timeline; /* or NULL */
+    inspector *inspector;  /* or NULL. Made for --ui, which it is already serving, and --report */
+} event_outputs;
+
+/* `source` is the capture being read, or NULL when live. On failure nothing is left open and no
+ * file is left behind. */
+bool event_outputs_open(event_outputs *outputs, const arguments *given, const char *source,
+                        failure *why);
+
+/* Finishes the files. Offline with --ui, then serves the page until the user stops it. Returns
+ * false when any write failed. */
+bool event_outputs_close(event_outputs *outputs, failure *why);

@@ -1,0 +1,31 @@
+/* The inspector page: collects events, and serves them to a browser or writes them as a report. */
+#pragma once
+
+#include "proxy/timeline/event.h"
+
+typedef struct gamedata gamedata;
+
+typedef struct inspector_settings {
+    const catalogue *layouts;
+    const char *title;
+    const char *dat_folder; /* or NULL */
+    const char *recording;  /* markers are kept beside this file; may be NULL */
+    bool live;
+} inspector_settings;
+
+typedef struct inspector inspector;
+
+inspector *inspector_create(const inspector_settings *settings, failure *why);
+void inspector_destroy(inspector *self);
+
+/* Takes every event, unfiltered, and never waits for a browser. */
+event_sink inspector_sink(inspector *self);
+
+/* Serves the page from a thread of its own, and prints its URL. `address` is ADDR:PORT, or "" for
+ * the default. */
+bool inspector_serve(inspector *self, const char *address, failure *why);
+
+/* Says that no more events will come. */
+void inspector_finish(inspector *self);
+
+bool inspector_write_report(inspector *self, const char *path, bool force, failure *why);
