@@ -1,0 +1,38 @@
+/* The numbers that every body obeys. Each is the same in the retail client and in ACE unless its
+ * comment says otherwise. */
+#ifndef PHYSICS_CONSTANTS_H
+#define PHYSICS_CONSTANTS_H
+
+/* The general tolerance: metres for lengths, and the same figure for ratios. */
+#define PHYSICS_EPSILON 0.0002F
+
+/* Metres a second, each second, downwards. It is off while a body stands on walkable ground. */
+#define PHYSICS_GRAVITY 9.8F
+
+/* The least z of a walkable surface's normal: a slope of 48.4 degrees. */
+#define PHYSICS_WALKABLE_Z 0.6641742F
+
+/* The least z of a normal on which a falling body can touch down: a slope of 85 degrees. */
+#define PHYSICS_LANDING_Z 0.0871557F
+
+/* Metres between a human's origin and the floor: its lower sphere, of radius 0.48, is at 0.475. */
+#define PHYSICS_FOOT_CLEARANCE 0.005F
+
+/* Metres a second. Free velocity is capped at the first and dropped below the second. */
+#define PHYSICS_TOP_SPEED 50.0F
+#define PHYSICS_REST_SPEED 0.25F
+
+/* The share of its free velocity that a body on walkable ground loses in a second. */
+#define PHYSICS_FRICTION 0.95F
+
+/* The share of its speed into a surface that a body gets back. */
+#define PHYSICS_ELASTICITY 0.05F
+
+/* Seconds. Physics runs once a tick has built up, cuts a longer wait into steps, and throws away
+ * a wait that is longer than the stall. */
+#define PHYSICS_TICK (1.0F / 30.0F)
+#define PHYSICS_LONGEST_STEP_RETAIL 0.2F
+#define PHYSICS_LONGEST_STEP_ACE 0.1F
+#define PHYSICS_STALL 2.0F
+
+#endif

@@ -1,0 +1,97 @@
+#include "physics/gait/human.h"
+
+#include <stddef.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define AHEAD(metres)                                                                              \
+    { 0.0F, metres, 0.0F }
+
+#define FRAME_RATE 30.0F /* frames a second, of every clip but the walk */
+#define TURN_OMEGA 1.5F  /* radians a second; measured from retail recordings */
+
+/* Cycles. The run is measured from retail recordings: 4 m/s. The walk, 2.602 m/s, and the
+ * sidestep, 1.2 m/s, are as open-source clients report them. The sidestep's frames are assumed. */
+static const gait_clip still_clip = {.frame_rate = FRAME_RATE, .frame_count = 30};
+static const gait_clip run_clip = {
+    .frame_rate = FRAME_RATE, .frame_count = 24, .even_offset = AHEAD(4.0F / FRAME_RATE)};
+static const gait_clip walk_clip = {
+    .frame_rate = 66.9F, .frame_count = 36, .even_offset = AHEAD(1.4F / 36.0F)};
+static const gait_clip sidestep_clip = {
+    .frame_rate = FRAME_RATE, .frame_count = 30, .even_offset = {1.2F / FRAME_RATE, 0.0F, 0.0F}};
+
+/* Measured: 0.50 m after 7 frames, 0.678 after 9 and 0.766 after 10, which is 0.567 m behind full
+ * pace. The shape of the first 7 is assumed. A clip's last frame is never applied. */
+static const vec3 run_start_offsets[] = {
+    AHEAD(0.045F), AHEAD(0.058F), AHEAD(0.068F), AHEAD(0.076F),  AHEAD(0.081F), AHEAD(0.085F),
+    AHEAD(0.087F), AHEAD(0.089F), AHEAD(0.089F), AHEAD(0.0883F), AHEAD(0.0F),
+};
+
+/* Measured: 0.7884 m in all, 0.34 of it in the first 0.12 s, over within 0.43 s. The even slowing
+ * between those is assumed. */
+static const vec3 run_stop_offsets[] = {
+    AHEAD(0.105F), AHEAD(0.098F),  AHEAD(0.091F), AHEAD(0.083F), AHEAD(0.076F),
+    AHEAD(0.069F), AHEAD(0.062F),  AHEAD(0.055F), AHEAD(0.048F), AHEAD(0.041F),
+    AHEAD(0.034F), AHEAD(0.0264F), AHEAD(0.0F),
+};
+
+static const gait_clip run_start_clip = {.frame_rate = FRAME_RATE,
+                                         .frame_count = COUNT(run_start_offsets),
+                                         .offsets = run_start_offsets};
+static const gait_clip run_stop_clip = {
+    .frame_rate = FRAME_RATE, .frame_count = COUNT(run_stop_offsets), .offsets = run_stop_offsets};
+
+typedef struct entry {
+    gait_role role;
+    motion_command command, to;
+    gait_motion motion;
+} entry;
+
+#define PLAYS(clip) .clips = &(clip), .clip_count = 1
+
+static const entry entries[] = {
+    {GAIT_CYCLE, MOTION_READY, 0, {PLAYS(still_clip)}},
+    {GAIT_CYCLE, MOTION_RUN_FORWARD, 0, {PLAYS(run_clip)}},
+    {GAIT_CYCLE, MOTION_WALK_FORWARD, 0, {PLAYS(walk_clip)}},
+    {GAIT_CYCLE, MOTION_FALLING, 0, {PLAYS(still_clip)}},
+    {GAIT_CYCLE, MOTION_SIDESTEP_RIGHT, 0, {PLAYS(sidestep_clip), .starts_from_rest = true}},
+    {GAIT_CYCLE,
+     MOTION_TURN_RIGHT,
+     0,
+     {PLAYS(still_clip), .omega = -TURN_OMEGA, .starts_from_rest = true}},
+
+    {GAIT_MODIFIER, MOTION_SIDESTEP_RIGHT, 0, {.velocity = {1.25F, 0.0F, 0.0F}}},
+    {GAIT_MODIFIER, MOTION_TURN_RIGHT, 0, {.omega = -TURN_OMEGA}},
+
+    {GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(run_start_clip)}},
+    {GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS(run_stop_clip)}},
+
+    /* Assumed: the pace changes at once, and not by way of rest. */
+    {GAIT_LINK, MOTION_WALK_FORWARD, MOTION_RUN_FORWARD, {.clip_count = 0}},
+    {GAIT_LINK, MOTION_RUN_FORWARD, MOTION_WALK_FORWARD, {.clip_count = 0}},
+};
+
+/* Sitting, casting, lying dead: whatever else a body keeps doing, it does on the spot. */
+static const gait_motion posture = {PLAYS(still_clip)};
+
+static motion_command resting_substate(const gait_table *table, motion_command style) {
+    (void)table;
+    (void)style;
+    return MOTION_READY;
+}
+
+static const gait_motion *find(const gait_table *table, gait_key key) {
+    (void)table;
+    for (size_t i = 0; i < COUNT(entries); i++) {
+        const entry *candidate = &entries[i];
+        if (candidate->role == key.role && candidate->command == key.command &&
+            candidate->to == key.to) {
+            return &candidate->motion;
+        }
+    }
+    return key.role == GAIT_CYCLE && !motion_is_modifier(key.command) ? &posture : NULL;
+}
+
+const gait_table *gait_human(void) {
+    static const gait_table table = {MOTION_NON_COMBAT, resting_substate, find};
+    return &table;
+}
