@@ -1,6 +1,5 @@
 /* Clocks, in microseconds. */
-#ifndef PROXY_OS_CLOCK_H
-#define PROXY_OS_CLOCK_H
+#pragma once
 
 #include <stdint.h>
 
@@ -12,5 +11,3 @@ int64_t os_monotonic_microseconds(void);
 
 /* Sleeps for at least `duration`; returns at once if that is not positive. */
 void os_sleep_microseconds(int64_t duration);
-
-#endif

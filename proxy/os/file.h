@@ -1,15 +1,14 @@
 /* Files and folders. Paths are UTF-8 everywhere, so use these in place of fopen, stat and remove.
  * A function that fails returns NULL or false and leaves the cause in errno. Streams are binary,
  * and are closed with fclose. */
-#ifndef PROXY_OS_FILE_H
-#define PROXY_OS_FILE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 
-typedef enum {
+typedef enum os_path_kind {
     OS_PATH_MISSING, /* or out of reach: errno says which */
     OS_PATH_FILE,
     OS_PATH_FOLDER,
@@ -45,19 +44,30 @@ FILE *os_file_temporary(void);
 /* Moves to `offset` bytes from the start, also beyond 2 GiB. */
 bool os_file_seek(FILE *file, uint64_t offset);
 
-/* Cuts an unbuffered file back to `size` bytes. */
+/* The next five go straight to the system, past the stream's buffer and without taking its lock. */
+
+/* Returns as soon as there is anything: the number of bytes, 0 at the end, or -1 on failure. */
+ptrdiff_t os_file_read_direct(FILE *file, void *bytes, size_t capacity);
+
+/* Whether a read would return at once, as it does from an ordinary file and at the end of a pipe.
+ * Waits up to `microseconds` for that. */
+bool os_file_wait_readable(FILE *file, int64_t microseconds);
+
+/* Cuts a file back to `size` bytes. */
 bool os_file_truncate(FILE *file, uint64_t size);
 
-/* Writes straight to the system, past the stream's buffer and without taking its lock. Returns the
- * number of bytes written, which is less than `size` only on failure. */
+/* Returns the number of bytes written, which is less than `size` only on failure. */
 size_t os_file_write_direct(FILE *file, const void *bytes, size_t size);
+
+/* Writes into an ordinary file at `offset` bytes from its start. */
+bool os_file_write_at(FILE *file, uint64_t offset, const void *bytes, size_t size);
 
 bool os_file_remove(const char *path);
 
 /* Replaces `to` if it exists. */
 bool os_file_rename(const char *from, const char *to);
 
-typedef struct {
+typedef struct os_mapping {
     const uint8_t *bytes; /* NULL for an empty file */
     size_t size;
 } os_mapping;
@@ -71,7 +81,7 @@ void os_file_unmap(os_mapping *mapping);
 /* Makes one folder. True also if it is already there. */
 bool os_folder_create(const char *path);
 
-typedef struct {
+typedef struct os_listing {
     char **names; /* without the folder's path, "." or "..", sorted by strcmp */
     size_t count;
 } os_listing;
@@ -80,5 +90,3 @@ bool os_folder_list(const char *path, os_listing *listing);
 
 /* Accepts a zeroed listing, and leaves one. */
 void os_listing_free(os_listing *listing);
-
-#endif

@@ -108,6 +108,20 @@ bool os_file_seek(FILE *file, uint64_t offset) {
     return fseeko(file, (off_t)offset, SEEK_SET) == 0;
 }
 
+ptrdiff_t os_file_read_direct(FILE *file, void *bytes, size_t capacity) {
+    struct pollfd input = {.fd = fileno(file), .events = POLLIN};
+    ssize_t size = 0;
+    while ((size = read(input.fd, bytes, capacity)) < 0 && (errno == EAGAIN || errno == EINTR)) {
+        (void)poll(&input, 1, -1);
+    }
+    return size;
+}
+
+bool os_file_wait_readable(FILE *file, int64_t microseconds) {
+    struct pollfd input = {.fd = fileno(file), .events = POLLIN};
+    return poll(&input, 1, (int)((microseconds + 999) / 1000)) > 0;
+}
+
 bool os_file_truncate(FILE *file, uint64_t size) {
     return ftruncate(fileno(file), (off_t)size) == 0;
 }
@@ -126,6 +140,11 @@ size_t os_file_write_direct(FILE *file, const void *bytes, size_t size) {
         }
     }
     return done;
+}
+
+bool os_file_write_at(FILE *file, uint64_t offset, const void *bytes, size_t size) {
+    return lseek(fileno(file), (off_t)offset, SEEK_SET) >= 0 &&
+           os_file_write_direct(file, bytes, size) == size;
 }
 
 bool os_file_remove(const char *path) {

@@ -1,5 +1,6 @@
 #include "proxy/os/windows_support.h"
 
+#include "proxy/os/clock.h"
 #include "proxy/os/file.h"
 #include "proxy/os/listing.h"
 
@@ -12,7 +13,7 @@
 
 enum {
     SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-    LARGEST_WRITE_BYTES = 1 << 20,
+    LARGEST_TRANSFER_BYTES = 1 << 20,
 };
 
 /* Security attributes that grant a file to the current user alone, and all that they point to. */
@@ -226,17 +227,44 @@ bool os_file_seek(FILE *file, uint64_t offset) {
     return _fseeki64(file, (int64_t)offset, SEEK_SET) == 0;
 }
 
+ptrdiff_t os_file_read_direct(FILE *file, void *bytes, size_t capacity) {
+    DWORD size = 0;
+    DWORD wanted = capacity < LARGEST_TRANSFER_BYTES ? (DWORD)capacity : LARGEST_TRANSFER_BYTES;
+    if (ReadFile(os_handle_of(file), bytes, wanted, &size, NULL) ||
+        GetLastError() == ERROR_BROKEN_PIPE) {
+        return size;
+    }
+    os_translate_last_error();
+    return -1;
+}
+
+/* A pipe cannot be waited on, only looked into. For anything else the look fails. */
+bool os_file_wait_readable(FILE *file, int64_t microseconds) {
+    int64_t end = os_monotonic_microseconds() + microseconds;
+    DWORD waiting = 0;
+    while (PeekNamedPipe(os_handle_of(file), NULL, 0, NULL, &waiting, NULL) && waiting == 0) {
+        if (os_monotonic_microseconds() >= end) {
+            return false;
+        }
+        Sleep(1);
+    }
+    return true;
+}
+
+static bool move_handle(FILE *file, uint64_t offset) {
+    LARGE_INTEGER place = {.QuadPart = (LONGLONG)offset};
+    return SetFilePointerEx(os_handle_of(file), place, NULL, FILE_BEGIN);
+}
+
 bool os_file_truncate(FILE *file, uint64_t size) {
-    LARGE_INTEGER end = {.QuadPart = (LONGLONG)size};
-    HANDLE handle = os_handle_of(file);
-    return SetFilePointerEx(handle, end, NULL, FILE_BEGIN) && SetEndOfFile(handle);
+    return move_handle(file, size) && SetEndOfFile(os_handle_of(file));
 }
 
 size_t os_file_write_direct(FILE *file, const void *bytes, size_t size) {
     size_t done = 0;
     while (done < size) {
         DWORD piece =
-            size - done < LARGEST_WRITE_BYTES ? (DWORD)(size - done) : LARGEST_WRITE_BYTES;
+            size - done < LARGEST_TRANSFER_BYTES ? (DWORD)(size - done) : LARGEST_TRANSFER_BYTES;
         DWORD written = 0;
         if (!WriteFile(os_handle_of(file), (const uint8_t *)bytes + done, piece, &written, NULL)) {
             os_translate_last_error();
@@ -245,6 +273,10 @@ size_t os_file_write_direct(FILE *file, const void *bytes, size_t size) {
         done += written;
     }
     return done;
+}
+
+bool os_file_write_at(FILE *file, uint64_t offset, const void *bytes, size_t size) {
+    return move_handle(file, offset) && os_file_write_direct(file, bytes, size) == size;
 }
 
 bool os_file_remove(const char *path) {

@@ -1,9 +1,8 @@
 /* Included first by each POSIX file: asks the C library for all that it has. */
-#ifndef PROXY_OS_POSIX_H
-#define PROXY_OS_POSIX_H
+#pragma once
 
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #endif
 
 #include <errno.h>
@@ -15,5 +14,3 @@ static inline void os_close_keeping_errno(int descriptor) {
     close(descriptor);
     errno = cause;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The process and the machine that it runs on. */
-#ifndef PROXY_OS_PROCESS_H
-#define PROXY_OS_PROCESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,12 +18,10 @@ bool os_random_bytes(void *bytes, size_t size);
 /* Lets the process hold as many sockets and files as the system permits it to ask for. */
 void os_raise_open_file_limit(void);
 
-typedef enum {
+typedef enum os_thread_pace {
     OS_THREAD_PROMPT,  /* does little, and should get a core the moment that it wakes */
     OS_THREAD_PATIENT, /* does much, and gives way to a prompt thread */
 } os_thread_pace;
 
 /* Tells the scheduler about the calling thread. Needs no privilege, and may have no effect. */
 void os_thread_set_pace(os_thread_pace pace);
-
-#endif

@@ -1,7 +1,6 @@
 /* The user's request to stop: SIGINT, SIGTERM or SIGHUP; on Windows Ctrl-C, Ctrl-Break, closing the
  * console, logging off or shutting down. */
-#ifndef PROXY_OS_STOP_H
-#define PROXY_OS_STOP_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -12,5 +11,3 @@ void os_stop_watch(void);
 
 /* Cheap, and safe on any thread. */
 bool os_stop_requested(void);
-
-#endif

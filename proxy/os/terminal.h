@@ -1,6 +1,5 @@
 /* The terminal, when there is one. */
-#ifndef PROXY_OS_TERMINAL_H
-#define PROXY_OS_TERMINAL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,5 +14,3 @@ unsigned os_terminal_width(FILE *stream);
  * cut to fit `capacity`. Never waits: false if there is none, or the input is not a terminal that
  * this process has in the foreground. */
 bool os_terminal_take_line(char *line, size_t capacity);
-
-#endif

@@ -1,7 +1,6 @@
 /* Included first by each Windows file: the system's headers, and conversions to and from its ways.
  */
-#ifndef PROXY_OS_WINDOWS_SUPPORT_H
-#define PROXY_OS_WINDOWS_SUPPORT_H
+#pragma once
 
 #ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
@@ -21,5 +20,3 @@ char *os_narrow(const wchar_t *wide);
 void os_translate_last_error(void);
 
 HANDLE os_handle_of(FILE *stream);
-
-#endif

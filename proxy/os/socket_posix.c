@@ -1,0 +1,133 @@
+#include "proxy/os/posix.h"
+
+#include "proxy/os/socket_support.h"
+
+#include <poll.h>
+#include <stdalign.h>
+#include <stddef.h>
+#ifdef __linux__
+#include <linux/sock_diag.h>
+#endif
+
+/* Room for the one control message in use: a datagram's address on this machine. */
+typedef struct control_room {
+    alignas(struct cmsghdr) uint8_t bytes[CMSG_SPACE(sizeof(struct in6_pktinfo))];
+} control_room;
+
+os_socket os_udp_create(int family) {
+    return socket(family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+}
+
+bool os_udp_ask_for_destinations(os_socket handle, int family) {
+    return family == AF_INET6 ? os_socket_switch_on(handle, IPPROTO_IPV6, IPV6_RECVPKTINFO)
+                              : os_socket_switch_on(handle, IPPROTO_IP, IP_PKTINFO);
+}
+
+void os_socket_close(os_socket handle) {
+    if (handle != OS_NO_SOCKET) {
+        close((int)handle);
+    }
+}
+
+const char *os_socket_error(void) {
+    return strerror(errno);
+}
+
+static void attach(struct msghdr *message, int level, int type, const void *value, size_t size) {
+    message->msg_controllen = CMSG_SPACE(size);
+    struct cmsghdr *header = message->msg_control;
+    *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(size), .cmsg_level = level, .cmsg_type = type};
+    memcpy(CMSG_DATA(header), value, size);
+}
+
+static void attach_source(struct msghdr *message, const endpoint *source) {
+    if (source->version == 6) {
+        struct in6_pktinfo from = {0};
+        memcpy(&from.ipi6_addr, source->address, sizeof from.ipi6_addr);
+        attach(message, IPPROTO_IPV6, IPV6_PKTINFO, &from, sizeof from);
+    } else {
+        struct in_pktinfo from = {0};
+        memcpy(&from.ipi_spec_dst, source->address, sizeof from.ipi_spec_dst);
+        attach(message, IPPROTO_IP, IP_PKTINFO, &from, sizeof from);
+    }
+}
+
+bool os_udp_send(os_socket handle, const datagram *out) {
+    native_address to;
+    socklen_t to_size = os_address_to_native(&out->destination, &to);
+    if (out->source.version == 0) {
+        return sendto((int)handle, out->bytes, out->size, 0, &to.any, to_size) >= 0;
+    }
+    control_room control = {0};
+    struct iovec payload = {(void *)out->bytes, out->size};
+    struct msghdr message = {.msg_name = &to,
+                             .msg_namelen = to_size,
+                             .msg_iov = &payload,
+                             .msg_iovlen = 1,
+                             .msg_control = &control};
+    attach_source(&message, &out->source);
+    return sendmsg((int)handle, &message, 0) >= 0;
+}
+
+static endpoint destination_of(struct msghdr *message) {
+    endpoint where = {0};
+    struct cmsghdr *header = CMSG_FIRSTHDR(message);
+    if (header && header->cmsg_level == IPPROTO_IP && header->cmsg_type == IP_PKTINFO) {
+        memcpy(where.address, CMSG_DATA(header) + offsetof(struct in_pktinfo, ipi_spec_dst),
+               sizeof(struct in_addr));
+        where.version = 4;
+    } else if (header && header->cmsg_level == IPPROTO_IPV6 && header->cmsg_type == IPV6_PKTINFO) {
+        memcpy(where.address, CMSG_DATA(header) + offsetof(struct in6_pktinfo, ipi6_addr),
+               sizeof(struct in6_addr));
+        where.version = 6;
+    }
+    return where;
+}
+
+size_t os_udp_receive(os_socket handle, datagram *received, size_t limit, uint8_t *room) {
+    struct mmsghdr messages[OS_UDP_BATCH_LIMIT];
+    struct iovec payloads[OS_UDP_BATCH_LIMIT];
+    native_address sources[OS_UDP_BATCH_LIMIT];
+    control_room controls[OS_UDP_BATCH_LIMIT];
+    for (size_t i = 0; i < limit; i++) {
+        payloads[i] = (struct iovec){room + i * DATAGRAM_SIZE_LIMIT, DATAGRAM_SIZE_LIMIT};
+        messages[i].msg_hdr = (struct msghdr){.msg_name = &sources[i],
+                                              .msg_namelen = sizeof sources[i],
+                                              .msg_iov = &payloads[i],
+                                              .msg_iovlen = 1,
+                                              .msg_control = &controls[i],
+                                              .msg_controllen = sizeof controls[i]};
+    }
+    int result = recvmmsg((int)handle, messages, (unsigned)limit, 0, NULL);
+    size_t count = result > 0 ? (size_t)result : 0;
+    for (size_t i = 0; i < count && i < limit; i++) {
+        received[i] = (datagram){.source = os_address_from_native(&sources[i].any),
+                                 .destination = destination_of(&messages[i].msg_hdr),
+                                 .bytes = payloads[i].iov_base,
+                                 .size = messages[i].msg_len};
+    }
+    return count;
+}
+
+bool os_udp_wait(const os_socket *handles, size_t count, int64_t microseconds) {
+    struct pollfd watched[OS_UDP_WAIT_LIMIT];
+    for (size_t i = 0; i < count; i++) {
+        watched[i] = (struct pollfd){.fd = (int)handles[i], .events = POLLIN};
+    }
+    int64_t wait = microseconds > 0 ? microseconds : 0;
+    struct timespec timeout = {.tv_sec = wait / MICROSECONDS_PER_SECOND,
+                               .tv_nsec = wait % MICROSECONDS_PER_SECOND * 1000};
+    return ppoll(watched, count, &timeout, NULL) > 0;
+}
+
+uint64_t os_udp_overflowed(os_socket handle) {
+#if defined __linux__ && defined SO_MEMINFO
+    uint32_t counts[SK_MEMINFO_VARS] = {0};
+    socklen_t size = sizeof counts;
+    getsockopt((int)handle, SOL_SOCKET, SO_MEMINFO, counts, &size);
+    return counts[SK_MEMINFO_DROPS];
+#else
+    (void)handle;
+    return 0;
+#endif
+}
