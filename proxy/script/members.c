@@ -1,0 +1,224 @@
+#include "proxy/script/members.h"
+
+#include "proxy/base/number.h"
+
+const cJSON *member_find(const cJSON *object, const char *key) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsNull(item) ? NULL : item;
+}
+
+const char *member_first_unknown(const cJSON *object, const char *const *known) {
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, object) {
+        const char *const *name = known;
+        while (*name != NULL && strcmp(*name, item->string) != 0) {
+            name++;
+        }
+        if (*name == NULL) {
+            return item->string;
+        }
+    }
+    return NULL;
+}
+
+bool member_number(const cJSON *object, const char *key, double least, double most, double *value,
+                   failure *why) {
+    const cJSON *item = member_find(object, key);
+    if (item == NULL) {
+        return true;
+    }
+    if (!cJSON_IsNumber(item)) {
+        return fail(why, "\"%s\" must be a number, with no quotes and a point for decimals", key);
+    }
+    if (!(item->valuedouble >= least && item->valuedouble <= most)) {
+        return fail(why, "\"%s\" must be from %.9g to %.9g, not %.9g", key, least, most,
+                    item->valuedouble);
+    }
+    *value = item->valuedouble;
+    return true;
+}
+
+bool member_float(const cJSON *object, const char *key, double least, double most, float *value,
+                  failure *why) {
+    double number = *value;
+    bool is_read = member_number(object, key, least, most, &number, why);
+    *value = (float)number;
+    return is_read;
+}
+
+bool member_whole(const cJSON *object, const char *key, uint32_t most, uint32_t *value,
+                  failure *why) {
+    double number = *value;
+    if (!member_number(object, key, 0, most, &number, why)) {
+        return false;
+    }
+    if (number != floor(number)) {
+        return fail(why, "\"%s\" must be a whole number, not %.9g", key, number);
+    }
+    *value = (uint32_t)number;
+    return true;
+}
+
+bool member_flag(const cJSON *object, const char *key, bool *value, failure *why) {
+    const cJSON *item = member_find(object, key);
+    if (item == NULL) {
+        return true;
+    }
+    bool is_bit = cJSON_IsNumber(item) && (item->valuedouble == 0 || item->valuedouble == 1);
+    if (!is_bit && !cJSON_IsBool(item)) {
+        return fail(why, "\"%s\" must be true or false", key);
+    }
+    *value = is_bit ? item->valuedouble == 1 : cJSON_IsTrue(item);
+    return true;
+}
+
+static bool parse_id(const char *string, uint32_t *id) {
+    double number = 0;
+    bool is_hex = string[0] == '0' && (string[1] == 'x' || string[1] == 'X');
+    if (!is_hex || !number_parse(string, &number) || number > UINT32_MAX) {
+        return false;
+    }
+    *id = (uint32_t)number;
+    return true;
+}
+
+bool member_id(const cJSON *object, const char *key, uint32_t *value, failure *why) {
+    const cJSON *item = member_find(object, key);
+    if (item == NULL || cJSON_IsNumber(item)) {
+        return member_whole(object, key, UINT32_MAX, value, why);
+    }
+    if (!cJSON_IsString(item) || !parse_id(item->valuestring, value)) {
+        return fail(why, "\"%s\" must be 0x and up to eight hex digits, in quotes", key);
+    }
+    return true;
+}
+
+/* Raw motion states. */
+
+typedef struct named {
+    const char *name;
+    uint32_t value;
+} named;
+
+/* What one member of a raw state may say: one of these names, or a number with these bits set. */
+typedef struct vocabulary {
+    const named *names;
+    uint32_t class_bits;
+    const char *described;
+} vocabulary;
+
+static const vocabulary holds = {
+    (const named[]){{"Invalid", MOTION_HOLD_UNSET},
+                    {"None", MOTION_HOLD_NONE},
+                    {"Run", MOTION_HOLD_RUN},
+                    {NULL, 0}},
+    0,
+    "Run, None or Invalid",
+};
+
+static const vocabulary forwards = {
+    (const named[]){{"Invalid", MOTION_NONE},
+                    {"Ready", MOTION_READY},
+                    {"WalkForward", MOTION_WALK_FORWARD},
+                    {"WalkBackwards", MOTION_WALK_BACKWARDS},
+                    {"RunForward", MOTION_RUN_FORWARD},
+                    {NULL, 0}},
+    0x40000000U,
+    "WalkForward, WalkBackwards, RunForward, Ready or another substate's number",
+};
+
+static const vocabulary sidesteps = {
+    (const named[]){{"Invalid", MOTION_NONE},
+                    {"SideStepRight", MOTION_SIDESTEP_RIGHT},
+                    {"SideStepLeft", MOTION_SIDESTEP_LEFT},
+                    {NULL, 0}},
+    0,
+    "SideStepRight or SideStepLeft",
+};
+
+static const vocabulary turns = {
+    (const named[]){{"Invalid", MOTION_NONE},
+                    {"TurnRight", MOTION_TURN_RIGHT},
+                    {"TurnLeft", MOTION_TURN_LEFT},
+                    {NULL, 0}},
+    0,
+    "TurnRight or TurnLeft",
+};
+
+static const vocabulary styles = {
+    (const named[]){{"Invalid", MOTION_NONE},
+                    {"HandCombat", 0x8000003CU},
+                    {"NonCombat", MOTION_NON_COMBAT},
+                    {"SwordCombat", 0x8000003EU},
+                    {"BowCombat", 0x8000003FU},
+                    {"SwordShieldCombat", 0x80000040U},
+                    {"CrossbowCombat", 0x80000041U},
+                    {"TwoHandedSwordCombat", 0x80000044U},
+                    {"DualWieldCombat", 0x80000046U},
+                    {"ThrownWeaponCombat", 0x80000047U},
+                    {"Magic", 0x80000049U},
+                    {NULL, 0}},
+    0x80000000U,
+    "a stance such as NonCombat or Magic, or its number",
+};
+
+static bool read_word(const cJSON *raw, const char *key, const vocabulary *words, uint32_t *value,
+                      failure *why) {
+    const cJSON *item = member_find(raw, key);
+    if (item == NULL) {
+        return true;
+    }
+    const char *given = cJSON_IsString(item) ? item->valuestring : "";
+    uint32_t number = 0;
+    bool is_number = member_id(raw, key, &number, why);
+    for (const named *word = words->names; word->name != NULL; word++) {
+        if (is_number ? number == word->value : strcmp(given, word->name) == 0) {
+            *value = word->value;
+            return true;
+        }
+    }
+    if (is_number && (number & words->class_bits) != 0) {
+        *value = number;
+        return true;
+    }
+    return fail(why, "\"%s\" must be %s%s%.40s", key, words->described, *given ? ", not " : "",
+                given);
+}
+
+static bool read_hold(const cJSON *raw, const char *key, motion_hold *hold, failure *why) {
+    uint32_t value = MOTION_HOLD_UNSET;
+    bool is_read = read_word(raw, key, &holds, &value, why);
+    *hold = (motion_hold)value;
+    return is_read;
+}
+
+/* `keys` names the slot's command, hold key and speed. */
+static bool read_slot(const cJSON *raw, const char *const keys[3], const vocabulary *commands,
+                      motion_raw_slot *slot, failure *why) {
+    return read_word(raw, keys[0], commands, &slot->command, why) &&
+           read_hold(raw, keys[1], &slot->hold, why) &&
+           member_float(raw, keys[2], -MOTION_FACTOR_LIMIT, MOTION_FACTOR_LIMIT, &slot->speed, why);
+}
+
+bool member_read_keys(const cJSON *raw, motion_raw *keys, failure *why) {
+    static const char *const known[] = {
+        "forward", "forward_hold", "forward_speed", "sidestep", "sidestep_hold", "sidestep_speed",
+        "turn",    "turn_hold",    "turn_speed",    "hold",     "style",         NULL,
+    };
+    if (!cJSON_IsObject(raw)) {
+        return fail(why, "\"raw\" must be an object, such as {\"forward\":\"WalkForward\"}");
+    }
+    const char *unknown = member_first_unknown(raw, known);
+    if (unknown != NULL) {
+        return fail(why,
+                    "\"raw\" has no key \"%.40s\": it takes hold, style, forward, sidestep and "
+                    "turn, and the last three with _hold or _speed",
+                    unknown);
+    }
+    *keys = (motion_raw){0};
+    return read_hold(raw, "hold", &keys->hold, why) &&
+           read_word(raw, "style", &styles, &keys->style, why) &&
+           read_slot(raw, known, &forwards, &keys->forward, why) &&
+           read_slot(raw, known + 3, &sidesteps, &keys->sidestep, why) &&
+           read_slot(raw, known + 6, &turns, &keys->turn, why);
+}

@@ -1,0 +1,293 @@
+#include "proxy/script/script.h"
+
+#include <stdlib.h>
+
+#include "proxy/base/memory.h"
+#include "proxy/script/members.h"
+
+/* Limits on the header's figures, each far beyond what the game has. */
+#define SHORTEST_TICK 0.001 /* seconds */
+#define LONGEST_CLOCKED_TICK 60.0
+#define FARTHEST_COORDINATE 100000.0 /* metres */
+#define HIGHEST_BURDEN 1000.0
+#define LOWEST_RUN_RATE 0.01
+#define HIGHEST_POWER 1000.0
+enum { HIGHEST_SKILL = 1000000 };
+
+/* How long a script with no `ticks` goes on after its last input: enough for any jump to end. */
+#define TRAILING_SECONDS 3.0
+
+/* Where a script with no start begins: by Holtburg's lifestone. */
+#define USUAL_CELL 0xA9B40019U
+#define USUAL_ORIGIN vec3_make(84.0F, 7.1F, 94.0F + PHYSICS_FOOT_CLEARANCE)
+
+typedef struct reading {
+    script *script;
+    size_t capacity;
+    size_t lines;
+    bool has_ticks;
+} reading;
+
+static bool check_cell(position *start, bool has_cell, failure *why) {
+    vec3 origin = start->frame.origin;
+    if (cell_is_indoor(start->cell)) {
+        return true;
+    }
+    if (has_cell && !cell_is_outdoor(start->cell)) {
+        return fail(why,
+                    "0x%08X is not a cell: its last four digits must be 0001 to 0040 "
+                    "outdoors, or from 0100 indoors",
+                    (unsigned)start->cell);
+    }
+    cell_id under = cell_outdoor_at(start->cell, origin.x, origin.y);
+    if (under == CELL_NONE) {
+        return fail(why, "it lies beyond the edge of the world");
+    }
+    /* A point on a boundary belongs to either cell, so the given one stands if it is that near. */
+    cell_id just_short =
+        cell_outdoor_at(start->cell, origin.x - PHYSICS_EPSILON, origin.y - PHYSICS_EPSILON);
+    if (start->cell != just_short) {
+        *start = position_moved(*start, VEC3_ZERO);
+    }
+    return true;
+}
+
+static bool read_start(script *self, const cJSON *pose, failure *why) {
+    if (!cJSON_IsObject(pose)) {
+        return fail(why, "it must be an object with cell, x, y, z and heading");
+    }
+    cell_id cell = USUAL_CELL;
+    vec3 origin = USUAL_ORIGIN;
+    float heading = 0.0F;
+    bool on_ground = true;
+    double far = FARTHEST_COORDINATE;
+    if (!member_id(pose, "cell", &cell, why) ||
+        !member_float(pose, "x", -far, far, &origin.x, why) ||
+        !member_float(pose, "y", -far, far, &origin.y, why) ||
+        !member_float(pose, "z", -far, far, &origin.z, why) ||
+        !member_float(pose, "heading", -far, far, &heading, why) ||
+        !member_flag(pose, "ground", &on_ground, why)) {
+        return false;
+    }
+    self->start = position_make(cell, origin, heading);
+    if (member_find(pose, "z") != NULL) {
+        self->footing = on_ground ? SCRIPT_NEAR_GROUND : SCRIPT_IN_THE_AIR;
+    }
+    self->ground_height = self->footing == SCRIPT_IN_THE_AIR
+                              ? fminf(0.0F, origin.z - PHYSICS_FOOT_CLEARANCE)
+                              : origin.z - PHYSICS_FOOT_CLEARANCE;
+    return check_cell(&self->start, member_find(pose, "cell") != NULL, why);
+}
+
+static bool read_character(script *self, const cJSON *header, failure *why) {
+    uint32_t run_skill = 0;
+    uint32_t jump_skill = 0;
+    bool is_read = member_whole(header, "run_skill", HIGHEST_SKILL, &run_skill, why) &&
+                   member_whole(header, "jump_skill", HIGHEST_SKILL, &jump_skill, why) &&
+                   member_float(header, "burden", 0, HIGHEST_BURDEN, &self->burden, why) &&
+                   member_float(header, "run_rate", LOWEST_RUN_RATE, MOTION_FACTOR_LIMIT,
+                                &self->run_rate, why) &&
+                   member_id(header, "setup", &self->model.setup, why) &&
+                   member_id(header, "motion_table", &self->model.motion_table, why) &&
+                   member_flag(header, "edge_slide", &self->edge_slide, why);
+    self->run_skill = run_skill;
+    self->jump_skill = jump_skill;
+    return is_read;
+}
+
+static bool read_timing(script *self, const cJSON *header, failure *why) {
+    if (!member_flag(header, "clocked", &self->clocked, why)) {
+        return false;
+    }
+    double longest = self->clocked ? LONGEST_CLOCKED_TICK : PHYSICS_STALL;
+    return member_number(header, "tick", SHORTEST_TICK, longest, &self->tick, why) &&
+           member_whole(header, "ticks", SCRIPT_TICK_LIMIT, &self->ticks, why) &&
+           member_flag(header, "server_jump", &self->server_jump, why);
+}
+
+static const char *const header_keys[] = {
+    "scenario",   "world",      "seed",    "tick",          "ticks", "clocked", "server_jump",
+    "run_skill",  "jump_skill", "burden",  "run_rate",      "setup", "place",   "motion_table",
+    "edge_slide", "start",      "comment", "ground_height", NULL,
+};
+
+static bool read_header(reading *state, const cJSON *header, failure *why) {
+    script *self = state->script;
+    const char *unknown = member_first_unknown(header, header_keys);
+    snprintf(self->unknown_key, sizeof self->unknown_key, "%s", unknown != NULL ? unknown : "");
+    state->has_ticks = member_find(header, "ticks") != NULL;
+
+    const char *pose_key = member_find(header, "start") != NULL ? "start" : "place";
+    const cJSON *pose = member_find(header, pose_key);
+    if (pose != NULL && !read_start(self, pose, why)) {
+        return fail(why, "in \"%s\", %s", pose_key, why->text);
+    }
+    return read_timing(self, header, why) && read_character(self, header, why) &&
+           member_float(header, "ground_height", -FARTHEST_COORDINATE, FARTHEST_COORDINATE,
+                        &self->ground_height, why);
+}
+
+/* `k` counts ticks. Without it, `t` is seconds, to the nearest tick. */
+static bool read_moment(const script *self, const cJSON *line, uint32_t *tick, failure *why) {
+    if (member_find(line, "k") != NULL) {
+        return member_whole(line, "k", SCRIPT_TICK_LIMIT, tick, why);
+    }
+    if (member_find(line, "t") == NULL) {
+        return fail(why, "an input needs its time: \"k\" in ticks, or \"t\" in seconds");
+    }
+    double seconds = 0;
+    if (!member_number(line, "t", 0, SCRIPT_TICK_LIMIT * self->tick, &seconds, why)) {
+        return false;
+    }
+    *tick = (uint32_t)(seconds / self->tick + 0.5);
+    return true;
+}
+
+static bool add_input(reading *state, script_input input, failure *why) {
+    script *self = state->script;
+    if (self->input_count > 0 && input.tick < self->inputs[self->input_count - 1].tick) {
+        return fail(why, "inputs must be in order of time, and tick %u comes after tick %u",
+                    (unsigned)input.tick, (unsigned)self->inputs[self->input_count - 1].tick);
+    }
+    if (self->input_count == SCRIPT_INPUT_LIMIT) {
+        return fail(why, "a script may have at most %d inputs", SCRIPT_INPUT_LIMIT);
+    }
+    self->inputs = memory_grow(self->inputs, &state->capacity, self->input_count + 1, sizeof input);
+    self->inputs[self->input_count++] = input;
+    return true;
+}
+
+/* One line may hold several inputs. They act in the order of a standing long jump. */
+static bool read_inputs(reading *state, const cJSON *line, failure *why) {
+    script_input input = {.kind = SCRIPT_CHARGE};
+    bool charges = false;
+    if (!read_moment(state->script, line, &input.tick, why) ||
+        !member_flag(line, "charge", &charges, why) || (charges && !add_input(state, input, why))) {
+        return false;
+    }
+    const cJSON *raw = member_find(line, "raw");
+    input.kind = SCRIPT_KEYS;
+    if (raw != NULL && !(member_read_keys(raw, &input.keys, why) && add_input(state, input, why))) {
+        return false;
+    }
+    input.kind = SCRIPT_JUMP;
+    return member_find(line, "jump") == NULL ||
+           (member_float(line, "jump", 0, HIGHEST_POWER, &input.power, why) &&
+            add_input(state, input, why));
+}
+
+static bool has_any(const cJSON *line, const char *const *keys) {
+    for (; *keys != NULL; keys++) {
+        if (member_find(line, *keys) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_object(reading *state, const cJSON *line, failure *why) {
+    bool is_timed = has_any(line, (const char *const[]){"k", "t", NULL});
+    if (has_any(line, (const char *const[]){"raw", "jump", "charge", NULL})) {
+        state->lines++;
+        return read_inputs(state, line, why);
+    }
+    if (is_timed ? has_any(line, (const char *const[]){"cell", "drive", "type", NULL})
+                 : member_find(line, "type") != NULL) {
+        return true;
+    }
+    if (member_find(line, "comment") != NULL &&
+        member_first_unknown(line, (const char *const[]){"comment", "k", "t", NULL}) == NULL) {
+        return true;
+    }
+    if (is_timed) {
+        return fail(why,
+                    "this is neither an input (raw, jump, charge) nor an output (cell, drive)");
+    }
+    if (state->lines++ > 0) {
+        return fail(why, "a header must come first, and a script has only one");
+    }
+    return read_header(state, line, why);
+}
+
+/* {"tick":0,05} is what a program that prints in a European locale writes. */
+static bool has_decimal_comma_near(const text_line *line, size_t at) {
+    for (size_t i = at > 2 ? at - 2 : 1; i <= at && i + 1 < line->size; i++) {
+        const char *comma = line->utf8 + i;
+        if (*comma == ',' && strchr("0123456789", comma[-1]) && strchr("0123456789", comma[1])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool explain_bad_json(const text_line *line, const char *stop, failure *why) {
+    size_t at = stop != NULL ? (size_t)(stop - line->utf8) : 0;
+    const char *hint = "each line must be one whole JSON object";
+    if (has_decimal_comma_near(line, at)) {
+        hint = "write decimals with a point, not a comma";
+    } else if (!line->ended && line->utf8[line->size - 1] != '}') {
+        hint = "the file seems to be cut off";
+    }
+    return fail(why, "not JSON at column %zu: %s", at + 1, hint);
+}
+
+static bool read_line(reading *state, const text_line *line, failure *why) {
+    const char *stop = NULL;
+    cJSON *parsed = cJSON_ParseWithLengthOpts(line->utf8, line->size + 1, &stop, true);
+    if (parsed == NULL) {
+        return explain_bad_json(line, stop, why);
+    }
+    bool is_read = cJSON_IsObject(parsed) ? read_object(state, parsed, why)
+                                          : fail(why, "each line must be one JSON object");
+    cJSON_Delete(parsed);
+    return is_read;
+}
+
+static bool read_lines(reading *state, text_file *file, const char *name, failure *why) {
+    text_line line;
+    text_file_status status;
+    while ((status = text_file_next(file, &line, why)) == TEXT_FILE_LINE) {
+        if (!read_line(state, &line, why)) {
+            return fail(why, "%s:%zu: %s", name, line.number, why->text);
+        }
+    }
+    if (status == TEXT_FILE_END && state->lines == 0) {
+        return fail(why, "%s: not a script: it has no header and no inputs", name);
+    }
+    return status == TEXT_FILE_END;
+}
+
+bool script_read(script *self, text_file *file, const char *name, failure *why) {
+    *self = (script){
+        .tick = 1.0 / 30.0,
+        .edge_slide = true,
+        .start = position_make(USUAL_CELL, USUAL_ORIGIN, 0.0F),
+        .ground_height = USUAL_ORIGIN.z - PHYSICS_FOOT_CLEARANCE,
+    };
+    reading state = {.script = self};
+    if (!read_lines(&state, file, name, why)) {
+        script_free(self);
+        return false;
+    }
+    if (!state.has_ticks) {
+        uint32_t last = self->input_count > 0 ? self->inputs[self->input_count - 1].tick : 0;
+        self->ticks = last + (uint32_t)ceil(TRAILING_SECONDS / self->tick - 1e-6);
+    }
+    return true;
+}
+
+bool script_load(script *self, const char *path, failure *why) {
+    text_file *file = text_file_open(path, why);
+    if (file == NULL) {
+        return false;
+    }
+    bool is_read = script_read(self, file, strcmp(path, "-") == 0 ? "stdin" : path, why);
+    text_file_close(file);
+    return is_read;
+}
+
+void script_free(script *self) {
+    free(self->inputs);
+    self->inputs = NULL;
+    self->input_count = 0;
+}
