@@ -1,20 +1,33 @@
-/* Reads the UDP datagrams of a capture, whatever its container, compression and link type. */
+/* Reads the UDP datagrams of a capture, whatever its container, compression and link type. All of
+ * those are told by content. The file is read once, from front to back, in fixed memory. */
 #pragma once
 
 #include "proxy/base/datagram.h"
+#include "proxy/capture/stream.h"
 
 typedef struct capture capture;
 
 /* Opens a file, or stdin for "-". */
 capture *capture_open(const char *path, failure *why);
+
+/* Takes over `bytes`, also on failure. `name` is what errors call it. On failure `*foreign` says
+ * whether it is simply some other kind of file, and not a capture that is out of reach. */
+capture *capture_from_stream(const char *name, stream *bytes, bool *foreign, failure *why);
+
 void capture_close(capture *self);
 
 typedef enum capture_status {
     CAPTURE_DATAGRAM,
     CAPTURE_END,
-    CAPTURE_CUT,    /* the file stops short; `why` holds a warning, and what was read is good */
-    CAPTURE_FAILED, /* `why` says where and how it is damaged */
+    /* The end, with a warning in `why`: the file stops short, or some frames could not be read.
+     * What was read is good. */
+    CAPTURE_CUT,
+    CAPTURE_FAILED, /* the end; `why` says where and how it is damaged */
 } capture_status;
 
-/* The datagram's bytes are valid until the next call. */
+/* The datagram's bytes are valid until the next call. Call no more after any other status. */
 capture_status capture_next(capture *self, datagram *next, failure *why);
+
+/* A JSONL recording has no addresses. Its server is 127.0.0.1 on this port and the next, and the
+ * client of its first session is 127.0.0.1 on that one. */
+enum { JSONL_SERVER_PORT = 9000, JSONL_CLIENT_PORT = 50000 };
