@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
+#include "proxy/base/text_file.h"
 #include "proxy/capture/container.h"
 
 enum {

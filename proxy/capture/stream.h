@@ -2,7 +2,7 @@
  * member and the output of a decompressor all look the same from here. */
 #pragma once
 
-#include "proxy/base/text_file.h"
+#include "proxy/base/text.h"
 
 typedef enum stream_state {
     STREAM_FLOWING,
