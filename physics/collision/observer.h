@@ -32,7 +32,6 @@ typedef enum sweep_verdict {
     SWEEP_VERDICT_SKIPPED_PLAYER,     /* players pass through each other */
     SWEEP_VERDICT_SKIPPED_CREATURE,   /* a creature's spheres cannot be stood on */
     SWEEP_VERDICT_SKIPPED_NO_PHYSICS, /* it is only drawn */
-    SWEEP_VERDICT_SKIPPED_SUPERSEDED, /* the object collides by another kind of shape */
     SWEEP_VERDICT_SKIPPED_FAR         /* out of the body's reach */
 } sweep_verdict;
 
@@ -55,5 +54,10 @@ typedef struct sweep_observer {
     void (*end)(void *context, const sweep_request *request, const sweep_result *result);
     void *context;
 } sweep_observer;
+
+/* Lower-case names, as a trace shows them. A skip is named by its reason alone: "ethereal". */
+const char *sweep_event_kind_name(sweep_event_kind kind);
+const char *sweep_purpose_name(sweep_purpose purpose);
+const char *sweep_verdict_name(sweep_verdict verdict);
 
 #endif

@@ -1,9 +1,9 @@
 /* Moves a body's spheres through the world and says where they end up.
  *
- * A sweep is a pure function of its request and the world: it keeps no state and allocates
- * nothing. It slides along walls, steps up and down, stops at ledges, lands, and follows the body
- * from cell to cell. Velocity is the caller's business; the result says what should become of it.
- * docs/collision.md has the rules. */
+ * A sweep depends on its request and the world alone. It calls world_trim(), so hold no cell or
+ * object across it. It slides along walls, steps up and down, stops at ledges, lands, and follows
+ * the body from cell to cell. Velocity is the caller's business; the result says what should become
+ * of it. docs/collision.md has the rules. */
 #ifndef PHYSICS_COLLISION_SWEEP_H
 #define PHYSICS_COLLISION_SWEEP_H
 
@@ -19,7 +19,8 @@ enum { SWEEP_MAX_SPHERES = 2 };
 
 /* The body that moves. Sizes come from its setup, already multiplied by its scale. */
 typedef struct sweep_mover {
-    uint32_t id;                       /* the object never to collide with: itself; 0 for none */
+    uint32_t id;     /* the object never to collide with: itself; 0 for none */
+    uint32_t traits; /* WORLD_TRAIT_ bits, which decide whether players collide; 0 is a player */
     sphere spheres[SWEEP_MAX_SPHERES]; /* about the feet, in body axes, lowest first */
     int sphere_count;
     float step_up;   /* metres */
@@ -39,6 +40,7 @@ typedef struct sweep_footing {
     bool contact;  /* touching `ground` */
     bool walkable; /* and level enough to stand on; contact without this is a steep face */
     bool water;    /* wading: the feet lie below `ground` by the water's depth */
+    bool rounded;  /* `ground` is a tangent to a sphere or to a cylinder's top */
     plane ground;  /* in the coordinates of the body's landblock */
     bool sliding;  /* still pressed against what it last hit */
     vec3 sliding_normal;
@@ -88,8 +90,9 @@ typedef enum sweep_status {
     SWEEP_BAD_INPUT /* a number is not finite, the mover has no size, or the move is too long */
 } sweep_status;
 
-/* Unless the status is SWEEP_DONE, the origin and footing are those of the request, `hit` and
- * `halt` are false, and the body should keep its velocity. The target's rotation is always taken.
+/* Unless the status is SWEEP_DONE, the origin and ground are those of the request, `hit` and `halt`
+ * are false, and the body should keep its velocity. Whatever the status, the body should take
+ * `position`, which has the target's rotation, and `footing`.
  *
  * After SWEEP_DONE, the body should: zero its velocity if `halt`; let its motion respond to any
  * change in footing.walkable (which may set a launch velocity); then zero its velocity if
@@ -99,7 +102,7 @@ typedef struct sweep_result {
     sweep_status status;
     position position;
     sweep_footing footing;
-    bool hit;          /* something stopped or deflected the body, or it landed */
+    bool hit;          /* something stopped or deflected the body, or terrain ended a fall */
     vec3 normal;       /* if hit or refused: the last such surface's unit normal, facing the body */
     sweep_shape shape; /* if hit: whose surface that was */
     bool halt;         /* a piece of the move was blocked while the body had ground to stand on */

@@ -1,0 +1,101 @@
+/* The working state of one sweep, which its stages share. Private to physics/collision.
+ *
+ * Coordinates are those of the landblock in which the sweep began, wherever the body goes. */
+#ifndef PHYSICS_COLLISION_PASSAGE_H
+#define PHYSICS_COLLISION_PASSAGE_H
+
+#include "physics/collision/probe.h"
+#include "physics/world/world.h"
+
+/* Somewhere that the body is, or might be. */
+typedef struct spot {
+    vec3 feet;
+    const struct world_cell *cell; /* NULL only on open ground */
+} spot;
+
+typedef struct support {
+    bool found;
+    bool water;
+    bool rounded;
+    plane surface;
+} support;
+
+/* The last thing that got in the body's way. */
+typedef struct obstacle {
+    sweep_shape shape;
+    vec3 normal;
+} obstacle;
+
+typedef struct passage {
+    const sweep_request *request;
+    hull outline;  /* the mover's spheres about its feet, turned to face the target's way */
+    sphere bounds; /* around the outline */
+
+    spot safe;       /* where the last piece left the body */
+    spot trial;      /* where this piece is trying to put it */
+    bool near_rooms; /* the body reached into an indoor cell when last surveyed */
+
+    bool grounded;  /* as this piece began */
+    bool walking;   /* the same, on walkable ground */
+    support before; /* what it touched then, or is just leaving */
+    support ground; /* what it touches at the trial spot */
+
+    placed_face floor; /* the face that last lifted it, in the current search for support */
+    sweep_shape floor_shape;
+
+    bool hit; /* the body's velocity and the next piece must respect `hit_normal` */
+    vec3 hit_normal;
+    obstacle blamed;
+    bool halt;
+} passage;
+
+/* How many times a piece may be turned aside or lifted before it is given up. ACE's figure. */
+enum { PASSAGE_CORRECTIONS = 9 };
+
+static inline float passage_radius(const passage *way) {
+    return way->outline.spheres[0].radius;
+}
+
+/* The centre of the lower sphere when the feet are at `feet`. */
+static inline vec3 passage_center(const passage *way, vec3 feet) {
+    return vec3_add(feet, way->outline.spheres[0].center);
+}
+
+static inline vec3 passage_motion(const passage *way) {
+    return vec3_sub(way->trial.feet, way->safe.feet);
+}
+
+static inline void passage_hit(passage *way, vec3 normal) {
+    way->hit = true;
+    way->hit_normal = normal;
+}
+
+static inline void passage_blame(passage *way, sweep_shape shape, vec3 normal) {
+    way->blamed = (obstacle){shape, normal};
+}
+
+static inline bool passage_is_watched(const passage *way) {
+    return way->request->observer != NULL && way->request->observer->event != NULL;
+}
+
+/* Tells the observer of something that happened at the trial spot. `at` is filled in. */
+void passage_tell(const passage *way, sweep_event event);
+
+/* The same for the outcome of an attempt on a shape. Costs one test when nobody is watching. */
+static inline void passage_tell_outcome(const passage *way, sweep_event_kind kind, bool succeeded,
+                                        const sweep_shape *shape, vec3 normal) {
+    if (passage_is_watched(way)) {
+        passage_tell(
+            way,
+            (sweep_event){.kind = kind, .shape = *shape, .succeeded = succeeded, .normal = normal});
+    }
+}
+
+/* Takes the ground of a RESTING or LIFT answer, moving the trial spot for a LIFT. */
+void passage_rest_on(passage *way, const answer *found, sweep_purpose purpose);
+
+/* Turns what the piece has moved so far along a surface, keeping to the ground. False if too
+ * little of the move would be left. */
+bool passage_slide(passage *way, sweep_shape shape, vec3 normal);
+
+#endif

@@ -1,0 +1,17 @@
+/* Decides one piece of a move, no longer than the body's radius.
+ *
+ * The trial spot is the piece's goal. Each function moves it until the body fits there and returns
+ * true, or gives the piece up and returns false. A body is never brought up to the surface that
+ * stops it: the client does not do that either. */
+#ifndef PHYSICS_COLLISION_PIECE_H
+#define PHYSICS_COLLISION_PIECE_H
+
+#include "physics/collision/passage.h"
+
+/* For a body in contact: it steps up, slides, steps down and keeps off ledges. */
+bool piece_on_ground(passage *way);
+
+/* For a body in the air: it lands, or is stopped. Nothing here pushes it sideways. */
+bool piece_in_air(passage *way);
+
+#endif

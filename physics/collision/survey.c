@@ -1,0 +1,330 @@
+#include "physics/collision/survey.h"
+
+#include "physics/constants.h"
+
+/* Metres by which a body must clear its cell's sides for no other cell to be in question. */
+#define CELL_MARGIN 0.02F
+
+typedef struct survey_round {
+    passage *way;
+    probe asked;
+    bool lenient;
+    answer *found;
+    bool grazed;
+    answer graze;
+    cell_id cell; /* the one being searched */
+} survey_round;
+
+/* ---- One shape ---- */
+
+static sweep_shape shape_of(const survey_round *round, sweep_shape_kind kind,
+                            const struct world_object *object, uint32_t index) {
+    return (sweep_shape){kind, round->cell, object->id, object->model_id, (int)index};
+}
+
+static sweep_shape shape_of_cell(const survey_round *round, sweep_shape_kind kind, uint32_t model) {
+    return (sweep_shape){.kind = kind, .cell = round->cell, .model = model};
+}
+
+static void tell(const survey_round *round, sweep_shape shape, sweep_verdict verdict) {
+    if (passage_is_watched(round->way)) {
+        vec3 normal = verdict == SWEEP_VERDICT_TOUCHED ? round->found->normal : VEC3_ZERO;
+        passage_tell(round->way, (sweep_event){.kind = SWEEP_EVENT_SHAPE,
+                                               .shape = shape,
+                                               .purpose = round->asked.purpose,
+                                               .verdict = verdict,
+                                               .normal = normal});
+    }
+}
+
+/* A lenient survey is never stopped, and never lets the body sink into terrain. */
+static answer_kind forgive(answer_kind kind, sweep_shape_kind shape, const answer *found) {
+    if (shape == SWEEP_SHAPE_TERRAIN) {
+        return kind == ANSWER_BARRED ? ANSWER_LIFT : kind;
+    }
+    return kind == ANSWER_LIFT && found->path_left >= -PHYSICS_EPSILON ? kind : ANSWER_CLEAR;
+}
+
+/* Deals with one shape's answer. True if that ends the survey. */
+static bool hear(survey_round *round, answer_kind kind, sweep_shape shape) {
+    tell(round, shape, kind == ANSWER_CLEAR ? SWEEP_VERDICT_CLEAR : SWEEP_VERDICT_TOUCHED);
+    if (round->lenient) {
+        kind = forgive(kind, shape.kind, round->found);
+    }
+    if (kind == ANSWER_CLEAR) {
+        return false;
+    }
+    round->found->kind = kind;
+    round->found->shape = shape;
+    if (kind == ANSWER_RESTING) {
+        passage_rest_on(round->way, round->found, round->asked.purpose);
+        return false;
+    }
+    if (kind == ANSWER_GRAZED) {
+        round->grazed = true;
+        round->graze = *round->found;
+        return false;
+    }
+    return true;
+}
+
+static bool bar(survey_round *round, sweep_shape_kind kind) {
+    round->found->normal = vec3_normalize(vec3_negate(round->asked.motion));
+    return hear(round, ANSWER_BARRED, shape_of_cell(round, kind, 0));
+}
+
+/* What to add to a point in the landblock of `cell` to have it in the sweep's. */
+static vec3 block_offset(const survey_round *round, cell_id cell) {
+    return cell_block_offset(round->way->request->from.cell, cell);
+}
+
+static bool is_near(const survey_round *round, sphere bounds, vec3 offset) {
+    bounds.center = vec3_add(bounds.center, offset);
+    return sphere_overlaps(bounds, round->asked.bounds);
+}
+
+/* ---- One object ---- */
+
+static sweep_shape_kind kind_of(const struct world_object *object) {
+    switch (object->shape) {
+    case WORLD_SHAPE_MESH:
+        return object->source == WORLD_BUILDING ? SWEEP_SHAPE_BUILDING : SWEEP_SHAPE_BSP;
+    case WORLD_SHAPE_CYLINDERS:
+        return SWEEP_SHAPE_CYLINDER;
+    case WORLD_SHAPE_SPHERES:
+        return SWEEP_SHAPE_SPHERE;
+    default:
+        return SWEEP_SHAPE_DRAWN_ONLY;
+    }
+}
+
+/* Two players pass through each other unless they could fight, or one is impenetrable. */
+static bool are_peaceful_players(uint32_t mover, uint32_t other) {
+    bool mover_is_player = (mover & WORLD_TRAIT_PLAYER) != 0 || (mover & WORLD_TRAIT_CREATURE) == 0;
+    return mover_is_player && (other & WORLD_TRAIT_PLAYER) != 0 &&
+           (mover & other & (WORLD_TRAIT_PK | WORLD_TRAIT_PK_LITE)) == 0 &&
+           ((mover | other) & WORLD_TRAIT_IMPENETRABLE) == 0;
+}
+
+/* Why a nearby object takes no part, or SWEEP_VERDICT_CLEAR if it does. */
+static sweep_verdict excuse(const survey_round *round, const struct world_object *object) {
+    const sweep_mover *mover = round->way->request->mover;
+    sweep_purpose purpose = round->asked.purpose;
+    if (object->source == WORLD_WIRE && object->id == mover->id) {
+        return SWEEP_VERDICT_SKIPPED_SELF;
+    }
+    if ((object->state & (WORLD_STATE_ETHEREAL | WORLD_STATE_MISSILE)) != 0) {
+        return SWEEP_VERDICT_SKIPPED_ETHEREAL;
+    }
+    if (object->shape == WORLD_SHAPE_NONE) {
+        return SWEEP_VERDICT_SKIPPED_NO_PHYSICS;
+    }
+    if (are_peaceful_players(mover->traits, object->traits)) {
+        return SWEEP_VERDICT_SKIPPED_PLAYER;
+    }
+    if (object->shape == WORLD_SHAPE_SPHERES &&
+        (object->traits & (WORLD_TRAIT_CREATURE | WORLD_TRAIT_PLAYER)) != 0 &&
+        (purpose == SWEEP_PURPOSE_SUPPORT || purpose == SWEEP_PURPOSE_LAND)) {
+        return SWEEP_VERDICT_SKIPPED_CREATURE;
+    }
+    return SWEEP_VERDICT_CLEAR;
+}
+
+static answer_kind ask_part(const survey_round *round, const struct world_object *object,
+                            const struct world_part *part, vec3 offset) {
+    if (!is_near(round, part->bounds, offset)) {
+        return ANSWER_CLEAR;
+    }
+    probe_mesh_shape shape = {
+        .mesh = part->mesh,
+        .placement = {vec3_add(part->frame.origin, offset), part->frame.rotation},
+        .scale = part->scale,
+        .hollow = object->source == WORLD_BUILDING && round->way->near_rooms,
+    };
+    return probe_mesh(&round->asked, &shape, round->found);
+}
+
+static answer_kind ask_shape(const survey_round *round, const struct world_object *object,
+                             uint32_t index, vec3 offset) {
+    float step_up = round->way->request->mover->step_up;
+    if (object->shape == WORLD_SHAPE_CYLINDERS) {
+        struct dat_cylinder cylinder = object->cylinders[index];
+        cylinder.base = vec3_add(cylinder.base, offset);
+        return probe_cylinder(&round->asked, cylinder, step_up, round->found);
+    }
+    if (object->shape == WORLD_SHAPE_SPHERES) {
+        sphere ball = object->spheres[index];
+        ball.center = vec3_add(ball.center, offset);
+        return probe_sphere(&round->asked, ball, step_up, round->found);
+    }
+    return ask_part(round, object, &object->meshes[index], offset);
+}
+
+static bool search_object(survey_round *round, const struct world_object *object, vec3 offset) {
+    sweep_shape_kind kind = kind_of(object);
+    sweep_verdict verdict = excuse(round, object);
+    if (verdict != SWEEP_VERDICT_CLEAR) {
+        tell(round, shape_of(round, kind, object, 0), verdict);
+        return false;
+    }
+    for (uint32_t index = 0; index < object->shape_count; index++) {
+        answer_kind reply = ask_shape(round, object, index, offset);
+        if (hear(round, reply, shape_of(round, kind, object, index))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool search_objects(survey_round *round, struct world_objects objects) {
+    for (uint32_t i = objects.count; i-- > 0;) {
+        const struct world_object *object = objects.items[i];
+        vec3 offset = block_offset(round, object->cell);
+        if (!is_near(round, object->bounds, offset)) {
+            tell(round, shape_of(round, kind_of(object), object, 0), SWEEP_VERDICT_SKIPPED_FAR);
+        } else if (search_object(round, object, offset)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* ---- One cell ---- */
+
+static bool ask_terrain(survey_round *round, const probe_terrain_shape *terrain) {
+    answer_kind reply = probe_terrain(&round->asked, terrain, round->found);
+    return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_TERRAIN, 0));
+}
+
+static bool search_land(survey_round *round, const struct world_cell *cell) {
+    vec3 offset = block_offset(round, cell->id);
+    vec3 point = vec3_sub(round->asked.body.spheres[0].center, offset);
+    const struct dat_polygon *triangle = world_terrain_under(cell, point);
+    if (triangle == NULL) {
+        return false;
+    }
+    if (cell->open_sea && bar(round, SWEEP_SHAPE_DEEP_SEA)) {
+        return true;
+    }
+    bool water = cell->water != WORLD_DRY;
+    probe_terrain_shape terrain = {plane_translate(triangle->plane, offset),
+                                   water ? world_water_depth(cell, point) : 0.0F, water};
+    return ask_terrain(round, &terrain);
+}
+
+static bool search_room(survey_round *round, const struct world_cell *cell) {
+    probe_mesh_shape shape = {&cell->room->physics, cell->frame, 1.0F, false};
+    shape.placement.origin = vec3_add(shape.placement.origin, block_offset(round, cell->id));
+    answer_kind reply = probe_mesh(&round->asked, &shape, round->found);
+    return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_CELL, cell->environment_id));
+}
+
+static bool search_cell(survey_round *round, const struct world_cell *cell) {
+    round->cell = cell->id;
+    return (cell->indoors ? search_room(round, cell) : search_land(round, cell)) ||
+           search_objects(round, cell->buildings) ||
+           search_objects(round, world_wire_objects(round->way->request->world, cell)) ||
+           search_objects(round, cell->solids) ||
+           (passage_is_watched(round->way) && search_objects(round, cell->drawn));
+}
+
+/* ---- Every cell ---- */
+
+static bool is_well_inside(const survey_round *round, const struct world_cell *cell) {
+    if (cell->indoors || cell->portal_count > 0) {
+        return false;
+    }
+    cell_id start = round->way->request->from.cell;
+    int column = cell_world_column(cell->id) - cell_landblock_x(start) * CELLS_PER_SIDE;
+    int row = cell_world_row(cell->id) - cell_landblock_y(start) * CELLS_PER_SIDE;
+    sphere bounds = round->asked.bounds;
+    float room = CELL_SIZE / 2 - bounds.radius - CELL_MARGIN;
+    return fabsf(bounds.center.x - ((float)column + 0.5F) * CELL_SIZE) < room &&
+           fabsf(bounds.center.y - ((float)row + 0.5F) * CELL_SIZE) < room;
+}
+
+static void find_cells(const passage *way, struct world_touched *touched) {
+    cell_id from = way->trial.cell->id;
+    vec3 feet = vec3_add(way->trial.feet, cell_block_offset(from, way->request->from.cell));
+    hull body = hull_moved(way->outline, feet);
+    world_find_cells(way->request->world, from, body.spheres, (size_t)body.count, touched);
+}
+
+static bool search_neighbours(survey_round *round, const struct world_cell *own) {
+    struct world_touched touched;
+    find_cells(round->way, &touched);
+    round->way->near_rooms = touched.indoors;
+    for (uint32_t i = 0; i < touched.count; i++) {
+        if (touched.cells[i] != own && search_cell(round, touched.cells[i])) {
+            return true;
+        }
+    }
+    if (touched.home != NULL) {
+        round->way->trial.cell = touched.home;
+        return false;
+    }
+    round->cell = own->id;
+    return round->asked.purpose != SWEEP_PURPOSE_BENEATH && bar(round, SWEEP_SHAPE_VOID);
+}
+
+static bool search_world(survey_round *round) {
+    const struct world_cell *own = round->way->trial.cell;
+    if (search_cell(round, own)) {
+        return true;
+    }
+    if (is_well_inside(round, own)) {
+        round->way->near_rooms = false;
+        return false;
+    }
+    return search_neighbours(round, own);
+}
+
+static bool search_open_ground(survey_round *round) {
+    const sweep_request *request = round->way->request;
+    probe_terrain_shape terrain = {request->open_ground, 0.0F, false};
+    round->cell = request->from.cell;
+    return terrain.surface.normal.z > PHYSICS_EPSILON && ask_terrain(round, &terrain);
+}
+
+static void pose(probe *asked, const passage *way, const survey_question *question) {
+    asked->purpose = question->purpose;
+    asked->body = hull_moved(way->outline, way->trial.feet);
+    asked->bounds = (sphere){vec3_add(way->bounds.center, way->trial.feet), way->bounds.radius};
+    asked->motion = passage_motion(way);
+    asked->grounded = way->grounded;
+    asked->walking = way->walking;
+    asked->least_normal_z = question->least_normal_z;
+    asked->way_back = question->way_back;
+    asked->path_left = question->path_left;
+}
+
+answer_kind survey(passage *way, const survey_question *question, answer *found) {
+    survey_round round;
+    round.way = way;
+    round.lenient = question->lenient;
+    round.found = found;
+    round.grazed = false;
+    pose(&round.asked, way, question);
+    if (way->trial.cell != NULL ? search_world(&round) : search_open_ground(&round)) {
+        return found->kind;
+    }
+    if (round.grazed) {
+        *found = round.graze;
+        return ANSWER_GRAZED;
+    }
+    return ANSWER_CLEAR;
+}
+
+bool survey_finds(passage *way, sweep_purpose purpose, float least_normal_z) {
+    survey_question question = {.purpose = purpose, .least_normal_z = least_normal_z};
+    answer found;
+    return survey(way, &question, &found) != ANSWER_CLEAR;
+}
+
+void survey_locate(passage *way) {
+    if (way->trial.cell != NULL) {
+        struct world_touched touched;
+        find_cells(way, &touched);
+        way->trial.cell = touched.home != NULL ? touched.home : way->trial.cell;
+    }
+}

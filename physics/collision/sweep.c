@@ -1,0 +1,406 @@
+/* Cuts a move into pieces, aims each by what the last one met, and keeps the score. */
+#include "physics/collision/sweep.h"
+
+#include "physics/collision/footing.h"
+#include "physics/collision/piece.h"
+#include "physics/collision/survey.h"
+#include "physics/constants.h"
+
+/* A move of more pieces than this is refused: 1.9 km for a human, against 10 m at top speed. */
+#define MOST_PIECES 4096.0F
+
+/* Metres from the landblock's corner, and in size. The whole world is 49 km across. */
+#define FARTHEST_COORDINATE 100000.0F
+
+/* Metres that sweep_settle() looks above or below, at most. */
+#define LONGEST_SETTLE 1000.0F
+
+/* The cosine above which two directions count as one: a quarter of a degree. */
+#define SAME_DIRECTION 0.99999F
+
+/* A body whose fall gets nowhere this many times running loses its velocity, and then is given a
+ * level floor where it hangs, so that it cannot be stuck for ever. */
+enum { STALLS_TO_STOP = 2, STALLS_TO_STAND = 3 };
+
+/* A passage, with what lasts from one piece to the next. */
+typedef struct journey {
+    passage way;
+    bool sliding;
+    vec3 sliding_normal;
+    int stalls;
+    int pieces;
+} journey;
+
+/* ---- Setting out ---- */
+
+static bool is_in_range(vec3 point) {
+    return vec3_length_squared(point) <= FARTHEST_COORDINATE * FARTHEST_COORDINATE;
+}
+
+static bool is_sound_mover(const sweep_mover *mover) {
+    if (mover->sphere_count < 1 || mover->sphere_count > SWEEP_MAX_SPHERES) {
+        return false;
+    }
+    bool sound = is_in_range(vec3_make(mover->step_up, mover->step_down, 0.0F));
+    for (int which = 0; which < mover->sphere_count; which++) {
+        sphere ball = mover->spheres[which];
+        sound = sound && is_in_range(ball.center) && ball.radius > PHYSICS_EPSILON &&
+                ball.radius <= FARTHEST_COORDINATE;
+    }
+    return sound;
+}
+
+static bool is_sound_frame(frame placement) {
+    quaternion turn = placement.rotation;
+    return is_in_range(placement.origin) && fabsf(turn.w) <= 2.0F &&
+           vec3_length_squared(vec3_make(turn.x, turn.y, turn.z)) <= 2.0F;
+}
+
+static bool is_sound_start(const sweep_request *request) {
+    return is_sound_mover(request->mover) && is_in_range(request->from.frame.origin) &&
+           (request->world != NULL ||
+            (is_in_range(request->open_ground.normal) && isfinite(request->open_ground.d)));
+}
+
+static void shape_outline(passage *way, quaternion rotation) {
+    const sweep_mover *mover = way->request->mover;
+    way->outline.count = mover->sphere_count;
+    for (int which = 0; which < SWEEP_MAX_SPHERES; which++) {
+        sphere ball = mover->spheres[which < mover->sphere_count ? which : 0];
+        ball.center = quaternion_rotate(rotation, ball.center);
+        way->outline.spheres[which] = ball;
+    }
+    /* Against a cylinder's rim a sphere acts as a cylinder, whose corners reach further. */
+    const float corner_reach = 1.42F;
+    sphere lower = way->outline.spheres[0];
+    sphere upper = way->outline.spheres[1];
+    float widest = lower.radius > upper.radius ? lower.radius : upper.radius;
+    way->bounds = (sphere){vec3_lerp(lower.center, upper.center, 0.5F),
+                           vec3_distance(lower.center, upper.center) / 2 + widest * corner_reach};
+}
+
+/* False if the body is in no cell. */
+static bool set_out(journey *trip, const sweep_request *request, quaternion rotation) {
+    passage *way = &trip->way;
+    way->request = request;
+    way->safe.feet = request->from.frame.origin;
+    if (request->world != NULL) {
+        world_trim(request->world);
+        way->safe.cell = world_cell(request->world, request->from.cell);
+    }
+    way->trial = way->safe;
+    shape_outline(way, rotation);
+    return request->world == NULL || way->safe.cell != NULL;
+}
+
+/* A body whose velocity leads away from its ground is in the air from the start. */
+static void take_footing(journey *trip, const sweep_footing *footing, vec3 velocity) {
+    passage *way = &trip->way;
+    if (footing->contact) {
+        way->before = (support){true, footing->water, footing->rounded, footing->ground};
+        way->grounded = vec3_dot(velocity, footing->ground.normal) <= PHYSICS_EPSILON;
+        way->walking = way->grounded && footing->walkable;
+    }
+    if (way->grounded) {
+        way->ground = way->before;
+    }
+    trip->sliding = footing->sliding;
+    trip->sliding_normal = footing->sliding_normal;
+    trip->stalls = footing->stalls;
+}
+
+/* ---- Aiming a piece ---- */
+
+/* Uphill the piece is projected onto the ground; downhill it keeps its length in XY. */
+static vec3 along_ground(vec3 piece, vec3 normal) {
+    if (vec3_dot(piece, normal) <= 0.0F) {
+        return vec3_reject(piece, normal);
+    }
+    if (fabsf(normal.z) > PHYSICS_EPSILON) {
+        piece.z = -vec3_dot(vec3_horizontal(piece), normal) / normal.z;
+    }
+    return piece;
+}
+
+static vec3 along_crease(vec3 piece, vec3 first_normal, vec3 second_normal) {
+    vec3 crease = vec3_cross(first_normal, second_normal);
+    if (vec3_length(crease) < PHYSICS_EPSILON) {
+        return VEC3_ZERO;
+    }
+    crease = vec3_normalize(crease);
+    return vec3_scale(crease, vec3_dot(crease, piece));
+}
+
+/* Takes from a piece whatever leads into the ground, or into what the body is pressed against. */
+static vec3 aim(journey *trip, vec3 piece) {
+    const support *ground = &trip->way.ground;
+    trip->sliding = trip->sliding && vec3_dot(piece, trip->sliding_normal) < 0.0F;
+    if (!ground->found) {
+        return trip->sliding ? vec3_reject(piece, trip->sliding_normal) : piece;
+    }
+    return trip->sliding ? along_crease(piece, ground->surface.normal, trip->sliding_normal)
+                         : along_ground(piece, ground->surface.normal);
+}
+
+/* On sloping terrain the lower sphere cuts into the ground, since only its lowest point rests
+ * there. A piece starts from the height at which it would not, and steps down at its end. */
+static float clearance(const passage *way) {
+    const support *ground = &way->ground;
+    if (!ground->found || ground->water || ground->rounded || way->request->switches.no_step_down) {
+        return 0.0F;
+    }
+    float radius = passage_radius(way);
+    float sunk = radius - plane_distance(ground->surface, passage_center(way, way->safe.feet));
+    bool worth_lifting = sunk > PHYSICS_EPSILON && sunk < radius * ground->surface.normal.z;
+    return worth_lifting ? sunk / ground->surface.normal.z : 0.0F;
+}
+
+/* ---- After a piece ---- */
+
+static bool is_negligible(vec3 offset) {
+    return fabsf(offset.x) <= PHYSICS_EPSILON && fabsf(offset.y) <= PHYSICS_EPSILON &&
+           fabsf(offset.z) <= PHYSICS_EPSILON;
+}
+
+/* True if the body got anywhere. */
+static bool advance(passage *way) {
+    bool new_cell = way->trial.cell != way->safe.cell;
+    bool moved = new_cell || !is_negligible(passage_motion(way));
+    way->safe = way->trial;
+    if (new_cell) {
+        passage_tell(way,
+                     (sweep_event){.kind = SWEEP_EVENT_CELL, .shape.cell = way->safe.cell->id});
+    }
+    return moved;
+}
+
+/* Leaves the body where it was, on the ground that it had. True if it stands there. */
+static bool stay(passage *way) {
+    bool stands = false;
+    way->trial = way->safe;
+    if (way->before.found) {
+        way->halt = true;
+        float height = plane_distance(way->before.surface, passage_center(way, way->safe.feet));
+        /* A wader's sphere may be any way under its ground. */
+        if (way->before.water || fabsf(height) < passage_radius(way) + PHYSICS_EPSILON) {
+            way->ground = way->before;
+            stands = way->walking;
+        }
+    }
+    if (!way->hit) {
+        passage_hit(way, VEC3_UP);
+    }
+    passage_tell_outcome(way, SWEEP_EVENT_BLOCKED, false, &way->blamed.shape, way->blamed.normal);
+    return stands;
+}
+
+static void count_stall(journey *trip) {
+    passage *way = &trip->way;
+    if (++trip->stalls < STALLS_TO_STAND) {
+        return;
+    }
+    vec3 sole = vec3_add_scaled(passage_center(way, way->safe.feet), VEC3_UP, -passage_radius(way));
+    way->ground = (support){true, false, false, plane_from_point(VEC3_UP, sole)};
+    if (!way->grounded) {
+        passage_hit(way, VEC3_UP);
+    }
+}
+
+static void adopt_ground(passage *way) {
+    way->grounded = way->ground.found;
+    way->walking = way->grounded && way->ground.surface.normal.z >= PHYSICS_WALKABLE_Z;
+    way->before = way->ground;
+}
+
+static void take_piece(journey *trip, vec3 piece) {
+    passage *way = &trip->way;
+    way->trial.feet.z += clearance(way);
+    way->trial.feet = vec3_add(way->trial.feet, piece);
+    way->ground.found = false;
+    trip->pieces++;
+    if (passage_is_watched(way)) {
+        passage_tell(way, (sweep_event){.kind = SWEEP_EVENT_PIECE});
+    }
+
+    bool taken = way->grounded ? piece_on_ground(way) : piece_in_air(way);
+    bool untroubled = taken ? advance(way) : stay(way);
+
+    trip->sliding = way->hit;
+    if (way->hit) {
+        vec3 sideways = vec3_horizontal(way->hit_normal);
+        bool level = vec3_length(sideways) < PHYSICS_EPSILON;
+        trip->sliding_normal = level ? VEC3_ZERO : vec3_normalize(sideways);
+    }
+    if (untroubled) {
+        trip->stalls = 0;
+    } else {
+        count_stall(trip);
+    }
+    adopt_ground(way);
+}
+
+/* False if not even the first piece had anywhere to go. */
+static bool travel(journey *trip, vec3 offset, int count) {
+    vec3 share = vec3_scale(offset, 1.0F / (float)count);
+    do {
+        vec3 piece = aim(trip, share);
+        if (vec3_length_squared(piece) < PHYSICS_EPSILON * PHYSICS_EPSILON) {
+            break;
+        }
+        take_piece(trip, piece);
+    } while (trip->pieces < count && trip->stalls == 0);
+    return trip->pieces > 0;
+}
+
+/* The move with no sweep: straight to the target, and then onto whatever ground is there. */
+static void drift(journey *trip, vec3 offset) {
+    passage *way = &trip->way;
+    const sweep_mover *mover = way->request->mover;
+    trip->sliding = false;
+    trip->stalls = 0;
+    way->trial.feet = vec3_add(way->safe.feet, aim(trip, offset));
+    float fallen = fmaxf(-offset.z, 0.0F);
+    bool steps_down = way->walking && !way->request->switches.no_step_down;
+    bool rests = footing_seek(way, way->walking ? mover->step_up : fallen,
+                              steps_down ? fminf(mover->step_down, LONGEST_SETTLE) : 0.0F);
+    if (!rests) {
+        survey_locate(way);
+    } else if (!way->grounded) {
+        passage_hit(way, way->ground.surface.normal);
+    }
+    advance(way);
+    adopt_ground(way);
+}
+
+/* ---- Reporting ---- */
+
+static sweep_result unmoved(const sweep_request *request, sweep_status status,
+                            quaternion rotation) {
+    sweep_result result = {
+        .status = status, .position = request->from, .footing = request->footing};
+    result.position.frame.rotation = rotation;
+    return result;
+}
+
+/* A landing leaves the body pressed against the slope that it landed on. In ACE, one that then
+ * heads exactly uphill is refused for ever; a hair off that line it loses one step and goes on. */
+static sweep_result refusal(const sweep_request *request) {
+    sweep_result result = unmoved(request, SWEEP_REFUSED, request->target.rotation);
+    sweep_footing *footing = &result.footing;
+    vec3 downhill = vec3_normalize(vec3_horizontal(footing->ground.normal));
+    result.normal = footing->sliding ? footing->sliding_normal : footing->ground.normal;
+    if (footing->walkable && vec3_dot(downhill, footing->sliding_normal) > SAME_DIRECTION) {
+        footing->sliding = false;
+    }
+    return result;
+}
+
+static position arrival(const passage *way, quaternion rotation) {
+    position place = {way->request->from.cell, {way->safe.feet, rotation}};
+    if (way->safe.cell == NULL) {
+        return position_moved(place, VEC3_ZERO);
+    }
+    place.frame.origin = position_origin_in(place, way->safe.cell->id);
+    place.cell = way->safe.cell->id;
+    return place;
+}
+
+static sweep_result outcome(const journey *trip, quaternion rotation) {
+    const passage *way = &trip->way;
+    sweep_result result = {
+        .status = SWEEP_DONE,
+        .position = arrival(way, rotation),
+        .footing = {.sliding = trip->sliding,
+                    .sliding_normal = trip->sliding ? trip->sliding_normal : VEC3_ZERO,
+                    .stalls = trip->stalls % STALLS_TO_STAND},
+        .halt = way->halt,
+        .wedged = trip->stalls >= STALLS_TO_STOP,
+        .pieces = trip->pieces,
+    };
+    if (way->ground.found) {
+        vec3 rebase = cell_block_offset(result.position.cell, way->request->from.cell);
+        result.footing.contact = true;
+        result.footing.walkable = way->walking;
+        result.footing.water = way->ground.water;
+        result.footing.rounded = way->ground.rounded;
+        result.footing.ground = plane_translate(way->ground.surface, rebase);
+    }
+    if (way->hit) {
+        /* A stop with no surface of its own counts as a level one. A walker does not bounce, so
+         * there the caller is better served by the normal of what was really in the way. */
+        bool walked = way->request->footing.walkable && way->walking;
+        result.hit = true;
+        result.normal =
+            walked && !vec3_is_zero(way->blamed.normal) ? way->blamed.normal : way->hit_normal;
+        result.shape = way->blamed.shape;
+    }
+    return result;
+}
+
+static sweep_result run(const sweep_request *request) {
+    if (!is_sound_start(request) || !is_sound_frame(request->target)) {
+        return unmoved(request, SWEEP_BAD_INPUT, request->from.frame.rotation);
+    }
+    quaternion rotation = request->target.rotation;
+    vec3 offset = vec3_sub(request->target.origin, request->from.frame.origin);
+    if (is_negligible(offset)) {
+        return unmoved(request, SWEEP_STILL, rotation);
+    }
+    float radii = vec3_length(offset) / request->mover->spheres[0].radius;
+    if (radii > MOST_PIECES) {
+        return unmoved(request, SWEEP_BAD_INPUT, rotation);
+    }
+    journey trip = {0};
+    if (!set_out(&trip, request, rotation)) {
+        return unmoved(request, SWEEP_NO_CELL, rotation);
+    }
+    take_footing(&trip, &request->footing, request->velocity);
+    if (request->switches.no_sweep) {
+        drift(&trip, offset);
+    } else if (!travel(&trip, offset, radii <= 1.0F ? 1 : (int)ceilf(radii))) {
+        return refusal(request);
+    }
+    return outcome(&trip, rotation);
+}
+
+sweep_result sweep(const sweep_request *request) {
+    const sweep_observer *observer = request->observer;
+    if (observer == NULL) {
+        return run(request);
+    }
+    if (observer->begin != NULL) {
+        observer->begin(observer->context, request);
+    }
+    sweep_result result = run(request);
+    if (observer->end != NULL) {
+        observer->end(observer->context, request, &result);
+    }
+    return result;
+}
+
+static float settle_reach(float metres) {
+    return metres > 0.0F ? fminf(metres, LONGEST_SETTLE) : 0.0F;
+}
+
+sweep_result sweep_settle(const sweep_request *request, float above, float below) {
+    sweep_request placing = {.world = request->world,
+                             .open_ground = request->open_ground,
+                             .mover = request->mover,
+                             .from = request->from};
+    quaternion rotation = placing.from.frame.rotation;
+    if (!is_sound_start(&placing) || !is_sound_frame(placing.from.frame)) {
+        return unmoved(&placing, SWEEP_BAD_INPUT, rotation);
+    }
+    placing.from = position_moved(placing.from, VEC3_ZERO);
+    journey trip = {0};
+    if (!set_out(&trip, &placing, rotation)) {
+        return unmoved(&placing, SWEEP_NO_CELL, rotation);
+    }
+    passage *way = &trip.way;
+    way->walking = true;
+    survey_locate(way);
+    footing_seek(way, settle_reach(above), settle_reach(below));
+    advance(way);
+    adopt_ground(way);
+    return outcome(&trip, rotation);
+}
