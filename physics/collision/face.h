@@ -1,6 +1,5 @@
 /* Geometry of one flat convex face. Everything is in the face's own coordinates. */
-#ifndef PHYSICS_COLLISION_FACE_H
-#define PHYSICS_COLLISION_FACE_H
+#pragma once
 
 #include "physics/dat/records.h"
 
@@ -13,5 +12,3 @@ bool face_is_beneath(const struct dat_polygon *face, vec3 point, vec3 up, float 
 /* Finds the first edge that `point`, dropped along `up`, lies beyond, and gives that edge's unit
  * normal, which lies in the plane and points into the face. False if the point is over the face. */
 bool face_edge_passed(const struct dat_polygon *face, vec3 point, vec3 up, vec3 *inward);
-
-#endif

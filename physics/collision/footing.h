@@ -1,7 +1,6 @@
 /* Finding something to stand on, straight above or below the trial spot. Each search moves the
  * trial spot and sets the passage's ground and floor as it goes, whether or not it succeeds. */
-#ifndef PHYSICS_COLLISION_FOOTING_H
-#define PHYSICS_COLLISION_FOOTING_H
+#pragma once
 
 #include "physics/collision/passage.h"
 
@@ -20,5 +19,3 @@ bool footing_seek(passage *way, float above, float below);
 
 /* Whether the mover keeps to its floor at a drop. */
 bool footing_minds_ledges(const passage *way);
-
-#endif

@@ -1,6 +1,5 @@
 /* Lets a caller watch a sweep decide. Watching never changes the result. */
-#ifndef PHYSICS_COLLISION_OBSERVER_H
-#define PHYSICS_COLLISION_OBSERVER_H
+#pragma once
 
 #include "physics/collision/sweep.h"
 
@@ -59,5 +58,3 @@ typedef struct sweep_observer {
 const char *sweep_event_kind_name(sweep_event_kind kind);
 const char *sweep_purpose_name(sweep_purpose purpose);
 const char *sweep_verdict_name(sweep_verdict verdict);
-
-#endif

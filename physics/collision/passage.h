@@ -1,8 +1,7 @@
 /* The working state of one sweep, which its stages share. Private to physics/collision.
  *
  * Coordinates are those of the landblock in which the sweep began, wherever the body goes. */
-#ifndef PHYSICS_COLLISION_PASSAGE_H
-#define PHYSICS_COLLISION_PASSAGE_H
+#pragma once
 
 #include "physics/collision/probe.h"
 #include "physics/world/world.h"
@@ -97,5 +96,3 @@ void passage_rest_on(passage *way, const answer *found, sweep_purpose purpose);
 /* Turns what the piece has moved so far along a surface, keeping to the ground. False if too
  * little of the move would be left. */
 bool passage_slide(passage *way, sweep_shape shape, vec3 normal);
-
-#endif

@@ -3,8 +3,7 @@
  * The trial spot is the piece's goal. Each function moves it until the body fits there and returns
  * true, or gives the piece up and returns false. A body is never brought up to the surface that
  * stops it: the client does not do that either. */
-#ifndef PHYSICS_COLLISION_PIECE_H
-#define PHYSICS_COLLISION_PIECE_H
+#pragma once
 
 #include "physics/collision/passage.h"
 
@@ -13,5 +12,3 @@ bool piece_on_ground(passage *way);
 
 /* For a body in the air: it lands, or is stopped. Nothing here pushes it sideways. */
 bool piece_in_air(passage *way);
-
-#endif

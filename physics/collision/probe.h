@@ -3,8 +3,7 @@
  * A shape only reports geometry: what the body overlaps, and how far it would have to back off to
  * rest on it. What the body does about that is decided elsewhere. All coordinates are those of the
  * landblock in which the sweep began. */
-#ifndef PHYSICS_COLLISION_PROBE_H
-#define PHYSICS_COLLISION_PROBE_H
+#pragma once
 
 #include "physics/collision/observer.h"
 #include "physics/dat/records.h"
@@ -113,5 +112,3 @@ static inline bool probe_spend(float *path_left, float retreat, float overrun) {
     }
     return false;
 }
-
-#endif

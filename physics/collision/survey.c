@@ -19,11 +19,12 @@ typedef struct survey_round {
 
 static sweep_shape shape_of(const survey_round *round, sweep_shape_kind kind,
                             const struct world_object *object, uint32_t index) {
-    return (sweep_shape){kind, round->cell, object->id, object->model_id, (int)index};
+    vec3 origin = vec3_add(object->frame.origin, cell_block_offset(round->cell, object->cell));
+    return (sweep_shape){kind, round->cell, object->id, object->model_id, (int)index, origin};
 }
 
-static sweep_shape shape_of_cell(const survey_round *round, sweep_shape_kind kind, uint32_t model) {
-    return (sweep_shape){.kind = kind, .cell = round->cell, .model = model};
+static sweep_shape shape_of_cell(const survey_round *round, sweep_shape_kind kind) {
+    return (sweep_shape){.kind = kind, .cell = round->cell};
 }
 
 static void tell(const survey_round *round, sweep_shape shape, sweep_verdict verdict) {
@@ -70,7 +71,7 @@ static bool hear(survey_round *round, answer_kind kind, sweep_shape shape) {
 
 static bool bar(survey_round *round, sweep_shape_kind kind) {
     round->found->normal = vec3_normalize(vec3_negate(round->asked.motion));
-    return hear(round, ANSWER_BARRED, shape_of_cell(round, kind, 0));
+    return hear(round, ANSWER_BARRED, shape_of_cell(round, kind));
 }
 
 /* What to add to a point in the landblock of `cell` to have it in the sweep's. */
@@ -193,7 +194,7 @@ static bool search_objects(survey_round *round, struct world_objects objects) {
 
 static bool ask_terrain(survey_round *round, const probe_terrain_shape *terrain) {
     answer_kind reply = probe_terrain(&round->asked, terrain, round->found);
-    return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_TERRAIN, 0));
+    return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_TERRAIN));
 }
 
 static bool search_land(survey_round *round, const struct world_cell *cell) {
@@ -216,7 +217,12 @@ static bool search_room(survey_round *round, const struct world_cell *cell) {
     probe_mesh_shape shape = {&cell->room->physics, cell->frame, 1.0F, false};
     shape.placement.origin = vec3_add(shape.placement.origin, block_offset(round, cell->id));
     answer_kind reply = probe_mesh(&round->asked, &shape, round->found);
-    return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_CELL, cell->environment_id));
+    sweep_shape name = {.kind = SWEEP_SHAPE_CELL,
+                        .cell = cell->id,
+                        .model = cell->environment_id,
+                        .index = (int)cell->room->id,
+                        .origin = cell->frame.origin};
+    return hear(round, reply, name);
 }
 
 static bool search_cell(survey_round *round, const struct world_cell *cell) {

@@ -1,8 +1,7 @@
 /* Puts one question to every shape near the body, in the client's order: its own cell and then the
  * others that it reaches; in each, the terrain or walls, then buildings, then the newest object
  * first. The order matters, because the first shape to object is the one that is answered. */
-#ifndef PHYSICS_COLLISION_SURVEY_H
-#define PHYSICS_COLLISION_SURVEY_H
+#pragma once
 
 #include "physics/collision/passage.h"
 
@@ -25,5 +24,3 @@ bool survey_finds(passage *way, sweep_purpose purpose, float least_normal_z);
 
 /* Gives the trial spot the cell that the body is in, if any is, and tests nothing. */
 void survey_locate(passage *way);
-
-#endif

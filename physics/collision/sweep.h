@@ -4,8 +4,7 @@
  * object across it. It slides along walls, steps up and down, stops at ledges, lands, and follows
  * the body from cell to cell. Velocity is the caller's business; the result says what should become
  * of it. docs/collision.md has the rules. */
-#ifndef PHYSICS_COLLISION_SWEEP_H
-#define PHYSICS_COLLISION_SWEEP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -68,6 +67,7 @@ typedef struct sweep_shape {
     uint32_t object; /* the object's id on the wire; 0 if it comes from the game's files */
     uint32_t model;  /* the setup, model or environment that gives its shape; 0 for terrain */
     int index;       /* which part, cylinder or sphere of the model */
+    vec3 origin;     /* where the model stands, in the landblock of `cell`: it tells copies apart */
 } sweep_shape;
 
 typedef struct sweep_request {
@@ -125,5 +125,3 @@ const char *sweep_shape_kind_name(sweep_shape_kind kind);
 
 /* "done", "still", "refused", "no_cell" or "bad_input". */
 const char *sweep_status_name(sweep_status status);
-
-#endif

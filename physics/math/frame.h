@@ -1,6 +1,5 @@
 /* A frame places one set of axes inside another: a body in a landblock, a part in an object. */
-#ifndef PHYSICS_MATH_FRAME_H
-#define PHYSICS_MATH_FRAME_H
+#pragma once
 
 #include "physics/math/plane.h"
 #include "physics/math/quaternion.h"
@@ -38,5 +37,3 @@ static inline frame frame_combine(frame outer, frame inner) {
 static inline frame frame_inverse(frame placement) {
     return (frame){frame_to_local(placement, VEC3_ZERO), quaternion_inverse(placement.rotation)};
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Planes and spheres, laid out as the game's files store them. */
-#ifndef PHYSICS_MATH_PLANE_H
-#define PHYSICS_MATH_PLANE_H
+#pragma once
 
 #include "physics/math/vec3.h"
 
@@ -44,5 +43,3 @@ static inline bool sphere_overlaps(sphere a, sphere b) {
     float reach = a.radius + b.radius;
     return vec3_length_squared(vec3_sub(a.center, b.center)) <= reach * reach;
 }
-
-#endif

@@ -3,8 +3,7 @@
  * A cell id is 0xXXYYCCCC. XX and YY count 192 m landblocks east and north. CCCC is 1 to 64 for
  * the 24 m outdoor cells (8 * column + row + 1) and 0x100 or more indoors. Coordinates run from
  * the landblock's south-west corner, indoors too, where they may lie outside 0 to 192. */
-#ifndef PHYSICS_MATH_POSITION_H
-#define PHYSICS_MATH_POSITION_H
+#pragma once
 
 #include <stdint.h>
 
@@ -96,5 +95,3 @@ static inline float position_heading(position place) {
 /* `place` moved by `offset` in world axes, with no regard for what is in the way. Outdoors the
  * cell and landblock follow the point; indoors, and beyond the world's edge, the cell stays. */
 position position_moved(position place, vec3 offset);
-
-#endif

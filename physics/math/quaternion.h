@@ -2,8 +2,7 @@
  *
  * A heading is in degrees: 0 is north (+y) and 90 is east (+x). Angles in radians turn
  * anticlockwise about their axis, so a turn to the right is negative about z. */
-#ifndef PHYSICS_MATH_QUATERNION_H
-#define PHYSICS_MATH_QUATERNION_H
+#pragma once
 
 #include "physics/math/vec3.h"
 
@@ -62,5 +61,3 @@ float heading_wrap(float heading);
 
 /* The shortest turn from `from` to `to`, in (-180, 180]: positive to the right. */
 float heading_difference(float to, float from);
-
-#endif

@@ -3,8 +3,7 @@
  * Each C library rounds sin, atan2 and pow in its own way. These use only the arithmetic that
  * IEEE 754 fixes, in doubles, and are good to about 1e-14: exact for any use as a float.
  * A NaN argument gives NaN, and so does an infinite angle. */
-#ifndef PHYSICS_MATH_TRIG_H
-#define PHYSICS_MATH_TRIG_H
+#pragma once
 
 #define TRIG_PI 3.14159265358979323846
 
@@ -30,5 +29,3 @@ double trig_acos(double cosine);
 
 /* `base` to the power `exponent`. A base of 0 or less gives 0. */
 double trig_pow(double base, double exponent);
-
-#endif

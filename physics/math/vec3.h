@@ -3,8 +3,7 @@
  * Physics works in 32-bit floats, as the client does. Only operations that IEEE 754 rounds exactly
  * are used, so that, with fused multiply-add off, every platform gives the same bits.
  * World axes are x east, y north, z up; body axes are x right, y forward, z up. */
-#ifndef PHYSICS_MATH_VEC3_H
-#define PHYSICS_MATH_VEC3_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -93,5 +92,3 @@ static inline bool vec3_is_zero(vec3 v) {
 static inline bool vec3_is_finite(vec3 v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
-
-#endif
