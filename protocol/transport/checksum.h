@@ -12,3 +12,6 @@ uint32_t packet_key(const packet *parsed);
 
 /* Fills in the header's size and checksum. */
 void packet_sign(uint8_t *bytes, size_t size, uint32_t key);
+
+/* Fills in the checksum alone, so that a wrong size stays wrong. */
+void packet_sign_as_is(uint8_t *bytes, size_t size, uint32_t key);

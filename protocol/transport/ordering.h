@@ -1,0 +1,47 @@
+/* Remembers what one direction has lately carried, to tell new from repeated and to see gaps.
+ * Numbers may wrap. A repeat has the same number and the same fingerprint, so a sender that
+ * starts counting again loses nothing. */
+#pragma once
+
+#include "protocol/transport/packet.h"
+
+enum { ORDERING_MEMORY = 1024 }; /* datagrams, and messages */
+
+typedef struct sighting {
+    uint32_t sequence;
+    uint32_t fingerprint; /* never 0, which marks an unused slot */
+} sighting;
+
+/* Starts zeroed. */
+typedef struct ordering {
+    bool started;
+    uint32_t highest;
+    uint32_t followed; /* how far back from `highest` the numbers have been watched */
+    uint64_t missing;
+    sighting datagrams[ORDERING_MEMORY];
+    sighting messages[ORDERING_MEMORY];
+} ordering;
+
+typedef enum arrival_kind {
+    ARRIVAL_UNNUMBERED, /* a handshake, or a bare ack, which repeats the last number */
+    ARRIVAL_IN_ORDER,
+    ARRIVAL_AFTER_GAP,
+    ARRIVAL_LATE, /* it fills a gap, or comes from before the capture began */
+    ARRIVAL_REPEATED,
+    ARRIVAL_RESTART, /* its number bears no relation to those before */
+} arrival_kind;
+
+typedef struct arrival {
+    arrival_kind kind;
+    uint32_t skipped; /* for ARRIVAL_AFTER_GAP: how many numbers just before this one */
+} arrival;
+
+/* Says that the handshake was seen, so that the first numbered datagram is known to be 2. */
+void ordering_start(ordering *self);
+
+/* `trusted` is false when the checksum is wrong: the number then counts only if it is the next. */
+arrival ordering_datagram(ordering *self, const packet *parsed, bool trusted);
+
+/* Whether this piece belongs to a message that was noted as whole. */
+bool ordering_has_message(const ordering *self, const fragment *piece);
+void ordering_note_message(ordering *self, const fragment *piece);
