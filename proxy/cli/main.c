@@ -1,3 +1,7 @@
-int main(void) {
-    return 0;
+#include "proxy/cli/command.h"
+#include "proxy/os/process.h"
+
+int main(int argc, char **argv) {
+    os_process_init(&argc, &argv);
+    return command_run(argc - 1, (const char *const *)argv + 1);
 }

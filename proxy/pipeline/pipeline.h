@@ -50,6 +50,10 @@ typedef struct pipeline_settings {
     /* Called for each session when it ends, or the capture does. May be NULL. */
     void (*session_ended)(void *context, const session_summary *summary);
     void *session_context;
+    /* Called for each datagram of the game's, before its events and whatever `from` and `to` say.
+     * Datagrams whose side was not yet clear come when it is. May be NULL. */
+    void (*datagram_placed)(void *context, const datagram *seen, const placement *where);
+    void *placement_context;
 } pipeline_settings;
 
 typedef struct pipeline pipeline;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/layout/message.h"
+#include "protocol/transport/keyring.h"
 #include "proxy/base/datagram.h"
 
 typedef enum event_type {
@@ -44,6 +45,9 @@ typedef struct event {
     uint32_t object;     /* whom it is about, or 0; the player, for a client's movement */
     const object_table *objects; /* the session's, or NULL */
     const message *message;      /* for EVENT_MESSAGE */
+    uint32_t message_sequence;   /* likewise: its number in its direction, as the sender counts */
+    bool late;                   /* likewise: its datagram was resent, or overtaken on the way */
+    checksum_verdict checksum;   /* likewise: that of the datagram that completed it */
     const field *details;        /* for the others: a record of the line's remaining keys */
 } event;
 

@@ -1,6 +1,7 @@
 /* What the session tracker counts. */
 #pragma once
 
+#include "protocol/direction.h"
 #include "proxy/base/datagram.h"
 
 typedef struct health {
@@ -42,3 +43,11 @@ typedef struct capture_totals {
     uint64_t *by_type; /* messages, by message_type.index */
     uint64_t unknown;  /* messages with no type */
 } capture_totals;
+
+/* Where the tracker put a datagram. */
+typedef struct placement {
+    uint32_t session;
+    direction direction;
+    int64_t t;
+    uint16_t server_port; /* the lower of the pair, as far as is known */
+} placement;

@@ -1,0 +1,11 @@
+/* What --help prints. */
+#pragma once
+
+#include "proxy/base/text.h"
+#include "proxy/cli/command.h"
+
+extern const char help_tagline[];
+extern const char help_exit_statuses[];
+
+void help_add_overview(text *out);
+void help_add_command(text *out, const command *topic);
