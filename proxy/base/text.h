@@ -1,6 +1,7 @@
 /* A growing byte buffer, mostly for text. Starts zeroed. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
