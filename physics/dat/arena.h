@@ -1,6 +1,5 @@
 /* Many allocations that are freed together. A zeroed arena is empty and ready. */
-#ifndef PHYSICS_DAT_ARENA_H
-#define PHYSICS_DAT_ARENA_H
+#pragma once
 
 #include <stddef.h>
 
@@ -14,5 +13,3 @@ void *dat_arena_take(struct dat_arena *arena, size_t count, size_t item_size);
 
 /* Frees everything, and leaves the arena empty. The arena may live inside its own memory. */
 void dat_arena_free(struct dat_arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* Boxes that are square to their axes. */
-#ifndef PHYSICS_DAT_BOX_H
-#define PHYSICS_DAT_BOX_H
+#pragma once
 
 #include "physics/math/plane.h"
 
@@ -48,5 +47,3 @@ static inline float dat_box_distance(struct dat_box box, vec3 point) {
                     fminf(fmaxf(point.z, box.low.z), box.high.z)};
     return vec3_distance(point, nearest);
 }
-
-#endif

@@ -2,12 +2,18 @@
  *
  * A container only borrows the file's bytes and never changes, so any number of threads may read
  * through one. Nothing in the bytes is trusted. */
-#ifndef PHYSICS_DAT_CONTAINER_H
-#define PHYSICS_DAT_CONTAINER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+
+#ifdef __MINGW_PRINTF_FORMAT
+#define DAT_PRINTF __MINGW_PRINTF_FORMAT
+#else
+#define DAT_PRINTF printf
+#endif
 
 /* The values are those of the header's data set field. */
 enum dat_file { DAT_FILE_PORTAL = 1, DAT_FILE_CELL = 2 };
@@ -66,8 +72,6 @@ bool dat_container_each(const struct dat_container *container, uint32_t first, u
                         dat_entry_visitor *visit, void *context, struct dat_error *error);
 
 /* Fills `error` with a printf-style cause, and returns false for the caller to pass on. */
-__attribute__((format(printf, 5, 6))) bool dat_fail(struct dat_error *error, enum dat_fault fault,
-                                                    enum dat_file file, uint32_t record,
-                                                    const char *format, ...);
-
-#endif
+__attribute__((format(DAT_PRINTF, 5, 6))) bool dat_fail(struct dat_error *error,
+                                                        enum dat_fault fault, enum dat_file file,
+                                                        uint32_t record, const char *format, ...);

@@ -1,7 +1,6 @@
 /* Inside physics/dat: the readers of each layout. A record's reader starts after its id, and fills
  * the zeroed struct of its kind. */
-#ifndef PHYSICS_DAT_LAYOUTS_H
-#define PHYSICS_DAT_LAYOUTS_H
+#pragma once
 
 #include "physics/dat/reader.h"
 
@@ -25,5 +24,3 @@ enum dat_tree { DAT_TREE_PHYSICS, DAT_TREE_BOUNDARY, DAT_TREE_DRAWING };
 /* Reads a tree. A physics tree's leaves point into `mesh`. A drawing tree is not kept. */
 const struct dat_bsp_node *dat_read_tree(struct dat_reader *reader, enum dat_tree tree,
                                          const struct dat_mesh *mesh);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * After a failure every read gives zero, every count is zero and every allocation is NULL, so a
  * layout reads straight through and is judged once, at the end. */
-#ifndef PHYSICS_DAT_READER_H
-#define PHYSICS_DAT_READER_H
+#pragma once
 
 #include "physics/dat/records.h"
 
@@ -69,5 +68,3 @@ void *dat_new(struct dat_reader *reader, size_t count, size_t item_size);
 
 const frame *dat_read_frames(struct dat_reader *reader, uint32_t count);
 struct dat_id_list dat_read_id_list(struct dat_reader *reader);
-
-#endif

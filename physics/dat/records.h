@@ -1,7 +1,6 @@
 /* The DAT records that physics uses. Each is read by its whole layout, and keeps what bears on
  * movement. Every number kept is finite and every index is in range. */
-#ifndef PHYSICS_DAT_RECORDS_H
-#define PHYSICS_DAT_RECORDS_H
+#pragma once
 
 #include "physics/dat/arena.h"
 #include "physics/dat/box.h"
@@ -305,5 +304,3 @@ plane dat_polygon_plane(const vec3 *vertices, size_t count);
 
 /* The motion with that key, or NULL. */
 const struct dat_motion *dat_motion_find(const struct dat_motion_list *list, uint32_t key);
-
-#endif

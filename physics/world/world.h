@@ -7,8 +7,7 @@
  * What a query returns stays valid until world_trim() is called on any world of the same cache, or
  * that world's objects change. Coordinates are relative to the landblock of the cell named beside
  * them, indoors too. */
-#ifndef PHYSICS_WORLD_WORLD_H
-#define PHYSICS_WORLD_WORLD_H
+#pragma once
 
 #include "physics/dat/records.h"
 
@@ -37,6 +36,7 @@ struct world_part {
     sphere bounds; /* in landblock coordinates */
     frame frame;
     float scale;
+    uint32_t index; /* among its setup's parts */
     uint32_t gfx_id;
     const struct dat_mesh *mesh; /* NULL for a drawn-only part */
     struct dat_box box;
@@ -45,7 +45,8 @@ struct world_part {
 /* Everything in it is scaled, and placed in the landblock of `cell`, which is not always the
  * landblock of a cell that lists it. Only the array that `shape` names has entries. */
 struct world_object {
-    sphere bounds; /* around its shapes; around what is drawn if it has none */
+    sphere bounds;      /* around its shapes; around what is drawn if it has none */
+    struct dat_box box; /* the same, and tighter */
     uint32_t cell;
     enum world_shape shape;
     uint32_t shape_count;
@@ -121,7 +122,7 @@ struct world *world_create(struct world_cache *cache);
 void world_destroy(struct world *world);
 const struct dat_files *world_files(const struct world *world);
 
-/* Brings the cache back within its budget, and costs two comparisons when it already is. Call it
+/* Brings the cache back within its budget, and costs one comparison when it already is. Call it
  * between sweeps, while holding no cell or object. */
 void world_trim(struct world *world);
 
@@ -186,7 +187,7 @@ struct world_object_def {
 };
 
 /* Adds the object, in place of any with its id. Fails, leaving none, if its setup cannot be read or
- * the world is full. */
+ * the world is full. It calls world_trim(). */
 bool world_add_object(struct world *world, const struct world_object_def *def,
                       struct dat_error *error);
 
@@ -214,5 +215,3 @@ struct world_drawn_part {
 /* The drawn-only parts within `reach` of `point`, nearest first. Returns how many it wrote. */
 size_t world_drawn_parts_near(struct world *world, uint32_t cell, vec3 point, float reach,
                               struct world_drawn_part *parts, size_t capacity);
-
-#endif

@@ -1,0 +1,115 @@
+#include "physics/world/cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A record, or the reason that there is none. */
+struct cached_record {
+    struct world_link link;
+    struct dat_record *record;
+    struct dat_error error;
+};
+
+bool world_out_of_memory(struct dat_error *error) {
+    return dat_fail(error, DAT_FAULT_MEMORY, DAT_FILE_PORTAL, 0, "out of memory");
+}
+
+struct world_cache *world_cache_create(const struct dat_files *files, size_t budget_bytes,
+                                       struct dat_error *error) {
+    struct world_cache *cache = calloc(1, sizeof *cache);
+    if (cache == NULL) {
+        world_out_of_memory(error);
+        return NULL;
+    }
+    cache->files = files;
+    cache->budget_bytes = budget_bytes;
+    cache->generation = 1;
+    cache->region = dat_load(files, DAT_KIND_REGION, DAT_REGION_ID, error);
+    if (cache->region == NULL) {
+        free(cache);
+        return NULL;
+    }
+    return cache;
+}
+
+static void empty(struct world_cache *cache) {
+    for (size_t i = 0; i < WORLD_INDEX_BUCKETS; i++) {
+        for (struct world_link *link = cache->records.buckets[i]; link; link = link->next) {
+            dat_free(((struct cached_record *)link)->record);
+        }
+    }
+    dat_arena_free(&cache->arena);
+    cache->records = cache->blocks = (struct world_index){0};
+    cache->record_bytes = 0;
+    cache->generation++;
+}
+
+void world_cache_destroy(struct world_cache *cache) {
+    if (cache != NULL) {
+        empty(cache);
+        dat_free(cache->region);
+        free(cache);
+    }
+}
+
+size_t world_cache_bytes(const struct world_cache *cache) {
+    return cache->arena.bytes + cache->record_bytes;
+}
+
+void world_trim(struct world *world) {
+    if (world_cache_bytes(world->cache) > world->cache->budget_bytes) {
+        empty(world->cache);
+    }
+}
+
+void world_cache_note(struct world_cache *cache, const struct dat_error *error) {
+    if (cache->damage.fault == DAT_FAULT_NONE) {
+        cache->damage = *error;
+    }
+}
+
+const void *world_cache_record(struct world_cache *cache, enum dat_kind kind, uint32_t id,
+                               struct dat_error *error) {
+    if (dat_kind_of(DAT_FILE_PORTAL, id) != kind) {
+        return dat_load(cache->files, kind, id, error); /* which refuses it, and says why */
+    }
+    struct cached_record *cached = world_index_find(&cache->records, id);
+    if (cached == NULL) {
+        cached = dat_arena_take(&cache->arena, 1, sizeof *cached);
+        if (cached == NULL) {
+            world_out_of_memory(error);
+            return NULL;
+        }
+        cached->record = dat_load(cache->files, kind, id, &cached->error);
+        cache->record_bytes += cached->record != NULL ? cached->record->arena.bytes : 0;
+        world_index_add(&cache->records, &cached->link, id);
+    }
+    if (cached->record == NULL) {
+        *error = cached->error;
+    }
+    return cached->record;
+}
+
+void *world_grow(struct dat_arena *arena, const void *items, size_t count, size_t item_size) {
+    const bool full = (count & (count - 1)) == 0; /* the capacity is a power of two */
+    if (!full) {
+        return (void *)items;
+    }
+    void *grown = dat_arena_take(arena, count > 0 ? 2 * count : 1, item_size);
+    if (grown != NULL && count > 0) {
+        memcpy(grown, items, count * item_size);
+    }
+    return grown;
+}
+
+bool world_objects_append(struct dat_arena *arena, struct world_objects *list,
+                          const struct world_object *object) {
+    const struct world_object **items = (const struct world_object **)world_grow(
+        arena, (const void *)list->items, list->count, sizeof(void *));
+    if (items == NULL) {
+        return false;
+    }
+    items[list->count++] = object;
+    list->items = items;
+    return true;
+}

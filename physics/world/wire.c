@@ -1,0 +1,225 @@
+/* The objects that a server creates. A change only marks the object; its shapes and cells are
+ * worked out when a query comes near it, and each cell's answer is kept until the next change. */
+#include "physics/world/model.h"
+#include "physics/world/overlap.h"
+
+#include <stdlib.h>
+
+/* These keep a hostile position or scale from overflowing. Metres, and a ratio. */
+#define MAX_COORDINATE 1.0e6F
+#define MAX_SCALE 1000.0F
+
+struct wire_object {
+    struct world_link link;
+    struct wire_object *older; /* every object is on this list */
+    struct wire_object *newer;
+    struct world_object_def def;
+
+    uint64_t generation; /* of the cache, when what follows was worked out; 0 if it is stale */
+    struct dat_arena arena;
+    struct world_object placed;
+    bool outdoors;
+    uint32_t room_count;
+    const cell_id *rooms;
+};
+
+struct answer {
+    struct world_link link; /* by cell */
+    struct world_objects objects;
+};
+
+struct world_wire {
+    struct world_index objects;
+    struct wire_object *oldest;
+    struct wire_object *newest;
+    size_t count;
+
+    uint64_t answer_generation; /* as for an object */
+    struct world_index answers;
+    struct dat_arena answer_arena;
+};
+
+static struct wire_object *find(struct world *world, uint32_t id) {
+    return world->wire != NULL ? world_index_find(&world->wire->objects, id) : NULL;
+}
+
+/* The object with that id, marked as about to change; or NULL. */
+static struct wire_object *change(struct world *world, uint32_t id) {
+    struct wire_object *object = find(world, id);
+    if (object != NULL) {
+        object->generation = 0;
+        world->wire->answer_generation = 0;
+    }
+    return object;
+}
+
+void world_move_object(struct world *world, uint32_t id, uint32_t cell, frame placement) {
+    struct wire_object *object = change(world, id);
+    if (object != NULL) {
+        const bool somewhere = vec3_length(placement.origin) <= MAX_COORDINATE;
+        object->def.cell = somewhere ? cell : CELL_NONE;
+        object->def.frame = (frame){placement.origin, quaternion_normalize(placement.rotation)};
+    }
+}
+
+void world_set_object_state(struct world *world, uint32_t id, uint32_t state) {
+    struct wire_object *object = change(world, id);
+    if (object != NULL) {
+        object->def.state = state;
+    }
+}
+
+void world_set_object_traits(struct world *world, uint32_t id, uint32_t traits) {
+    struct wire_object *object = change(world, id);
+    if (object != NULL) {
+        object->def.traits = traits;
+    }
+}
+
+void world_remove_object(struct world *world, uint32_t id) {
+    struct wire_object *object = change(world, id);
+    if (object == NULL) {
+        return;
+    }
+    struct world_wire *wire = world->wire;
+    *world_index_slot(&wire->objects, id) = object->link.next;
+    *(object->older != NULL ? &object->older->newer : &wire->oldest) = object->newer;
+    *(object->newer != NULL ? &object->newer->older : &wire->newest) = object->older;
+    wire->count--;
+    dat_arena_free(&object->arena);
+    free(object);
+}
+
+void world_remove_all_objects(struct world *world) {
+    if (world->wire == NULL) {
+        return;
+    }
+    for (struct wire_object *object = world->wire->oldest, *next; object != NULL; object = next) {
+        next = object->newer;
+        dat_arena_free(&object->arena);
+        free(object);
+    }
+    dat_arena_free(&world->wire->answer_arena);
+    free(world->wire);
+    world->wire = NULL;
+}
+
+static void append(struct world_wire *wire, struct wire_object *object) {
+    world_index_add(&wire->objects, &object->link, object->def.id);
+    object->older = wire->newest;
+    *(wire->newest != NULL ? &wire->newest->newer : &wire->oldest) = object;
+    wire->newest = object;
+    wire->count++;
+}
+
+bool world_add_object(struct world *world, const struct world_object_def *def,
+                      struct dat_error *error) {
+    world_remove_object(world, def->id);
+    world_trim(world);
+    struct world_model model;
+    if (!world_model_load(world->cache, def->setup, &model, error)) {
+        if (error->fault != DAT_FAULT_MISSING) {
+            world_cache_note(world->cache, error);
+        }
+        return false;
+    }
+    if (world->wire != NULL && world->wire->count >= WORLD_MAX_WIRE_OBJECTS) {
+        return dat_fail(error, DAT_FAULT_MEMORY, DAT_FILE_PORTAL, def->setup,
+                        "the session already has %d objects", WORLD_MAX_WIRE_OBJECTS);
+    }
+    world->wire = world->wire != NULL ? world->wire : calloc(1, sizeof *world->wire);
+    struct wire_object *object = world->wire != NULL ? calloc(1, sizeof *object) : NULL;
+    if (object == NULL) {
+        return world_out_of_memory(error);
+    }
+    object->def = *def;
+    object->def.scale = def->scale > 0.0F ? fminf(def->scale, MAX_SCALE) : 1.0F;
+    append(world->wire, object);
+    world_move_object(world, def->id, def->cell, def->frame);
+    return true;
+}
+
+static void find_rooms(struct world_cache *cache, struct wire_object *object) {
+    const struct world_block *block = world_block_of(cache, object->def.cell);
+    if (block == NULL) {
+        return;
+    }
+    struct world_overlap overlap;
+    world_find_overlap(block, &object->placed, &overlap);
+    cell_id *rooms = dat_arena_take(&object->arena, overlap.room_count, sizeof *rooms);
+    for (uint32_t i = 0; rooms != NULL && i < overlap.room_count; i++) {
+        rooms[object->room_count++] = overlap.rooms[i]->id;
+    }
+    object->rooms = rooms;
+    object->outdoors = overlap.outdoors;
+}
+
+/* An object that cannot be placed ends up in no cell. */
+static void place(struct world_cache *cache, struct wire_object *object) {
+    const struct world_object_def *def = &object->def;
+    dat_arena_free(&object->arena);
+    object->generation = cache->generation;
+    object->outdoors = false;
+    object->room_count = 0;
+    object->placed = (struct world_object){.source = WORLD_WIRE,
+                                           .id = def->id,
+                                           .cell = def->cell,
+                                           .frame = def->frame,
+                                           .scale = def->scale,
+                                           .state = def->state,
+                                           .traits = def->traits};
+    struct world_model model;
+    struct dat_error ignored;
+    if (world_model_load(cache, def->setup, &model, &ignored)) {
+        world_model_pose(cache, &model, def->motion_table, def->placement);
+        if (world_model_place(cache, &model, &object->arena, &object->placed)) {
+            find_rooms(cache, object);
+        }
+    }
+}
+
+static bool overlaps(struct world_cache *cache, struct wire_object *object, cell_id cell) {
+    const cell_id own = object->def.cell;
+    if (own == CELL_NONE || abs(cell_landblock_x(own) - cell_landblock_x(cell)) > 1 ||
+        abs(cell_landblock_y(own) - cell_landblock_y(cell)) > 1) {
+        return false;
+    }
+    if (object->generation != cache->generation) {
+        place(cache, object);
+    }
+    for (uint32_t i = 0; i < object->room_count; i++) {
+        if (object->rooms[i] == cell) {
+            return true;
+        }
+    }
+    return object->outdoors && !cell_is_indoor(cell) && world_object_over(&object->placed, cell);
+}
+
+static struct world_objects answer_for(struct world *world, cell_id cell) {
+    struct world_wire *wire = world->wire;
+    struct answer *answer = dat_arena_take(&wire->answer_arena, 1, sizeof *answer);
+    if (answer == NULL) {
+        return (struct world_objects){0};
+    }
+    for (struct wire_object *object = wire->oldest; object != NULL; object = object->newer) {
+        if (overlaps(world->cache, object, cell)) {
+            world_objects_append(&wire->answer_arena, &answer->objects, &object->placed);
+        }
+    }
+    world_index_add(&wire->answers, &answer->link, cell);
+    return answer->objects;
+}
+
+struct world_objects world_wire_objects(struct world *world, const struct world_cell *cell) {
+    struct world_wire *wire = world->wire;
+    if (wire == NULL) {
+        return (struct world_objects){0};
+    }
+    if (wire->answer_generation != world->cache->generation) {
+        wire->answer_generation = world->cache->generation;
+        wire->answers = (struct world_index){0};
+        dat_arena_free(&wire->answer_arena);
+    }
+    const struct answer *answer = world_index_find(&wire->answers, cell->id);
+    return answer != NULL ? answer->objects : answer_for(world, cell->id);
+}

@@ -1,0 +1,86 @@
+#include "physics/world/cache.h"
+
+#include <stdlib.h>
+
+struct world *world_create(struct world_cache *cache) {
+    struct world *world = calloc(1, sizeof *world);
+    if (world != NULL) {
+        world->cache = cache;
+    }
+    return world;
+}
+
+void world_destroy(struct world *world) {
+    if (world != NULL) {
+        world_remove_all_objects(world);
+        free(world);
+    }
+}
+
+const struct dat_files *world_files(const struct world *world) {
+    return world->cache->files;
+}
+
+const struct dat_error *world_damage(const struct world *world) {
+    return world->cache->damage.fault != DAT_FAULT_NONE ? &world->cache->damage : NULL;
+}
+
+static int compare_id_with_cell(const void *id, const void *cell) {
+    const cell_id wanted = *(const cell_id *)id;
+    const cell_id found = ((const struct world_cell *)cell)->id;
+    return (wanted > found) - (wanted < found);
+}
+
+struct world_cell *world_block_room(const struct world_block *block, cell_id id) {
+    const size_t room_count = block->cell_count - block->outdoor_count;
+    if (room_count == 0 || !cell_is_indoor(id)) {
+        return NULL;
+    }
+    struct world_cell *rooms = block->cells + block->outdoor_count;
+    const size_t usual = (size_t)cell_index(id) - CELL_FIRST_INDOOR; /* retail's have no gaps */
+    if (usual < room_count && rooms[usual].id == id) {
+        return &rooms[usual];
+    }
+    return bsearch(&id, rooms, room_count, sizeof *rooms, compare_id_with_cell);
+}
+
+const struct world_cell *world_cell(struct world *world, uint32_t id) {
+    const struct world_block *block = world_block_of(world->cache, id);
+    if (block == NULL) {
+        return NULL;
+    }
+    const uint32_t outdoor = (uint32_t)cell_index(id) - 1;
+    return outdoor < block->outdoor_count ? &block->cells[outdoor] : world_block_room(block, id);
+}
+
+struct dat_error world_cell_error(struct world *world, uint32_t id) {
+    const struct world_block *block = world_block_of(world->cache, id);
+    struct dat_error error;
+    if (block == NULL) {
+        world_out_of_memory(&error);
+    } else if (block->unusable || (cell_is_outdoor(id) && block->outdoor_count == 0)) {
+        error = block->error;
+    } else {
+        dat_fail(&error, DAT_FAULT_MISSING, DAT_FILE_CELL, id, "%s",
+                 cell_is_indoor(id) ? "not in the file"
+                                    : "no such cell: ids end in 0001 to 0040, or 0100 and above");
+    }
+    return error;
+}
+
+const struct world_cell *world_landblock_cells(struct world *world, uint32_t id, size_t *count) {
+    const struct world_block *block = world_block_of(world->cache, id);
+    *count = block != NULL ? block->cell_count : 0;
+    return *count > 0 ? block->cells : NULL;
+}
+
+bool world_ground_height(struct world *world, uint32_t cell, float x, float y, float *height) {
+    const cell_id id = cell_outdoor_at(cell, x, y);
+    const struct world_cell *under = id != CELL_NONE ? world_cell(world, id) : NULL;
+    const vec3 point = vec3_sub((vec3){x, y, 0.0F}, cell_block_offset(cell, id));
+    const struct dat_polygon *ground = under != NULL ? world_terrain_under(under, point) : NULL;
+    if (ground != NULL) {
+        *height = plane_height_at(ground->plane, point.x, point.y);
+    }
+    return ground != NULL;
+}

@@ -1,0 +1,143 @@
+#include "proxy/gamedata/gamedata.h"
+
+#include "proxy/base/memory.h"
+#include "proxy/base/text.h"
+#include "proxy/os/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+typedef struct mapped_file {
+    char *path;
+    os_mapping mapping;
+} mapped_file;
+
+struct gamedata {
+    mapped_file portal;
+    mapped_file cell;
+    struct dat_files files;
+};
+
+static const char *usual_name(enum dat_file file) {
+    return file == DAT_FILE_CELL ? "client_cell_1.dat" : "client_portal.dat";
+}
+
+static bool equals_folded(const char *name, const char *lower_case) {
+    for (; *lower_case != '\0'; name++, lower_case++) {
+        if ((*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name) != *lower_case) {
+            return false;
+        }
+    }
+    return *name == '\0';
+}
+
+/* A listing is sorted, so of names that differ only in case the last is the one in lower case. */
+static const char *find_name(const os_listing *listing, const char *lower_case) {
+    for (size_t i = listing->count; i > 0; i--) {
+        if (equals_folded(listing->names[i - 1], lower_case)) {
+            return listing->names[i - 1];
+        }
+    }
+    return NULL;
+}
+
+static char *join_path(const char *folder, const char *name) {
+    text path = {0};
+    text_add(&path, folder);
+    if (path.size > 0 && path.bytes[path.size - 1] != '/' && path.bytes[path.size - 1] != '\\') {
+        text_add_char(&path, '/');
+    }
+    text_add(&path, name);
+    text_string(&path);
+    return path.bytes;
+}
+
+static bool open_file(struct gamedata *gamedata, enum dat_file file, const char *folder,
+                      const os_listing *listing, failure *why) {
+    const char *name = find_name(listing, usual_name(file));
+    if (name == NULL) {
+        return fail(why, "%s: there is no %s in it; --dat takes the folder of the game's DAT files",
+                    folder, usual_name(file));
+    }
+    mapped_file *mapped = file == DAT_FILE_CELL ? &gamedata->cell : &gamedata->portal;
+    mapped->path = join_path(folder, name);
+    if (!os_file_map(mapped->path, &mapped->mapping)) {
+        return fail(why, "%s: %s", mapped->path, strerror(errno));
+    }
+    struct dat_container *container =
+        file == DAT_FILE_CELL ? &gamedata->files.cell : &gamedata->files.portal;
+    struct dat_error error;
+    return dat_container_open(container, file, mapped->mapping.bytes, mapped->mapping.size,
+                              &error) ||
+           gamedata_explain(gamedata, &error, why);
+}
+
+struct gamedata *gamedata_map(const char *folder, failure *why) {
+    os_listing listing = {0};
+    if (os_path_kind_of(folder) == OS_PATH_FILE) {
+        fail(why, "%s: is a file; --dat takes the folder of the game's DAT files", folder);
+        return NULL;
+    }
+    if (!os_folder_list(folder, &listing)) {
+        fail(why, "%s: %s", folder, strerror(errno));
+        return NULL;
+    }
+    struct gamedata *gamedata = memory_new(1, sizeof *gamedata);
+    if (!open_file(gamedata, DAT_FILE_PORTAL, folder, &listing, why) ||
+        !open_file(gamedata, DAT_FILE_CELL, folder, &listing, why)) {
+        gamedata_close(gamedata);
+        gamedata = NULL;
+    }
+    os_listing_free(&listing);
+    return gamedata;
+}
+
+struct gamedata *gamedata_open(const char *folder, failure *why) {
+    struct gamedata *gamedata = gamedata_map(folder, why);
+    struct world_cache *trial = gamedata != NULL ? gamedata_new_cache(gamedata, why) : NULL;
+    if (trial == NULL) {
+        gamedata_close(gamedata);
+        return NULL;
+    }
+    world_cache_destroy(trial);
+    return gamedata;
+}
+
+void gamedata_close(struct gamedata *gamedata) {
+    if (gamedata != NULL) {
+        os_file_unmap(&gamedata->portal.mapping);
+        os_file_unmap(&gamedata->cell.mapping);
+        free(gamedata->portal.path);
+        free(gamedata->cell.path);
+        free(gamedata);
+    }
+}
+
+const struct dat_files *gamedata_files(const struct gamedata *gamedata) {
+    return &gamedata->files;
+}
+
+const char *gamedata_path(const struct gamedata *gamedata, enum dat_file file) {
+    return file == DAT_FILE_CELL ? gamedata->cell.path : gamedata->portal.path;
+}
+
+struct world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure *why) {
+    struct dat_error error;
+    struct world_cache *cache =
+        world_cache_create(&gamedata->files, WORLD_DEFAULT_CACHE_BYTES, &error);
+    if (cache == NULL) {
+        gamedata_explain(gamedata, &error, why);
+    }
+    return cache;
+}
+
+bool gamedata_explain(const struct gamedata *gamedata, const struct dat_error *cause,
+                      failure *why) {
+    const char *path = gamedata_path(gamedata, cause->file);
+    if (cause->record == 0) {
+        return fail(why, "%s: %s", path, cause->cause);
+    }
+    return fail(why, "%s: %s 0x%08X: %s", path,
+                dat_kind_name(dat_kind_of(cause->file, cause->record)), (unsigned)cause->record,
+                cause->cause);
+}

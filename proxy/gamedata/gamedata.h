@@ -1,0 +1,32 @@
+/* The user's game files: the folder given to --dat, mapped into memory.
+ *
+ * An open gamedata never changes, so threads may share it. Each thread makes its own cache:
+ *
+ *     struct world_cache *cache = gamedata_new_cache(gamedata, why);
+ *     struct world *world = world_create(cache);      one for each session
+ */
+#pragma once
+
+#include "physics/world/world.h"
+#include "proxy/base/failure.h"
+
+struct gamedata;
+
+/* Maps client_portal.dat and client_cell_1.dat, in any letter case, and checks their headers and
+ * the region record. NULL on failure. */
+struct gamedata *gamedata_open(const char *folder, failure *why);
+
+/* The same without reading the region, for a caller that wants to report on it. */
+struct gamedata *gamedata_map(const char *folder, failure *why);
+
+/* NULL is allowed. Every cache must have been destroyed. */
+void gamedata_close(struct gamedata *gamedata);
+
+const struct dat_files *gamedata_files(const struct gamedata *gamedata);
+const char *gamedata_path(const struct gamedata *gamedata, enum dat_file file);
+
+/* A cache of the default size, for world_cache_destroy(). NULL on failure. */
+struct world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure *why);
+
+/* Puts a DAT error into words, "PATH: setup 0x02000001: cause", and returns false. */
+bool gamedata_explain(const struct gamedata *gamedata, const struct dat_error *cause, failure *why);
