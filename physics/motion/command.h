@@ -24,23 +24,23 @@ typedef uint32_t motion_command;
 #define MOTION_NON_COMBAT 0x8000003DU
 
 /* A stance, such as NonCombat or Magic. */
-static inline bool motion_is_style(motion_command command) {
-    return (command & 0x80000000U) != 0;
+static inline bool motion_is_style(motion_command id) {
+    return (id & 0x80000000U) != 0;
 }
 
 /* Something that a body keeps doing: standing, running, sitting. */
-static inline bool motion_is_substate(motion_command command) {
-    return (command & 0x40000000U) != 0;
+static inline bool motion_is_substate(motion_command id) {
+    return (id & 0x40000000U) != 0;
 }
 
 /* Something that can be added to another substate. A turn or a sidestep is both. */
-static inline bool motion_is_modifier(motion_command command) {
-    return (command & 0x20000000U) != 0;
+static inline bool motion_is_modifier(motion_command id) {
+    return (id & 0x20000000U) != 0;
 }
 
 /* Something that is done once: a swing, a wave. */
-static inline bool motion_is_action(motion_command command) {
-    return (command & 0x10000000U) != 0;
+static inline bool motion_is_action(motion_command id) {
+    return (id & 0x10000000U) != 0;
 }
 
 #endif

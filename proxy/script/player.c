@@ -97,8 +97,5 @@ bool script_player_step(script_player *self) {
     self->report = source->clocked ? body_advance(&self->body, &self->around, source->tick)
                                    : body_step(&self->body, &self->around, (float)source->tick);
     self->tick++;
-    if (self->around.world != NULL) {
-        world_trim(self->around.world);
-    }
     return true;
 }

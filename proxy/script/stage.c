@@ -1,0 +1,51 @@
+#include "proxy/script/stage.h"
+
+bool stage_open(stage *self, const char *folder, failure *why) {
+    *self = (stage){0};
+    if (folder == NULL) {
+        return true;
+    }
+    self->files = gamedata_open(folder, why);
+    self->cache = self->files != NULL ? gamedata_new_cache(self->files, why) : NULL;
+    if (self->cache == NULL) {
+        stage_close(self);
+        return false;
+    }
+    self->world = world_create(self->cache);
+    self->library = body_library_create(gamedata_files(self->files));
+    if (self->world == NULL || self->library == NULL) {
+        stage_close(self);
+        return fail(why, "out of memory");
+    }
+    return true;
+}
+
+void stage_close(stage *self) {
+    body_library_destroy(self->library);
+    if (self->world != NULL) {
+        world_destroy(self->world);
+    }
+    if (self->cache != NULL) {
+        world_cache_destroy(self->cache);
+    }
+    gamedata_close(self->files);
+    *self = (stage){0};
+}
+
+bool stage_describe_body(stage *self, body_model model, body_def *def, failure *why) {
+    *def = body_human_def();
+    struct dat_error cause;
+    return self->library == NULL || body_library_describe(self->library, model, def, &cause) ||
+           gamedata_explain(self->files, &cause, why);
+}
+
+bool stage_check(const stage *self, failure *why) {
+    if (self->files == NULL) {
+        return true;
+    }
+    const struct dat_error *damage = world_damage(self->world);
+    if (damage == NULL) {
+        damage = body_library_damage(self->library);
+    }
+    return damage == NULL || gamedata_explain(self->files, damage, why);
+}
