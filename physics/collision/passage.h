@@ -60,6 +60,11 @@ static inline vec3 passage_center(const passage *way, vec3 feet) {
     return vec3_add(feet, way->outline.spheres[0].center);
 }
 
+/* The cell in which the last piece left the body. */
+static inline cell_id passage_cell(const passage *way) {
+    return way->safe.cell != NULL ? way->safe.cell->id : way->request->from.cell;
+}
+
 static inline vec3 passage_motion(const passage *way) {
     return vec3_sub(way->trial.feet, way->safe.feet);
 }

@@ -12,12 +12,7 @@ static progress corrected_if(bool corrected) {
 }
 
 static sweep_shape ledge_of(const passage *way, bool has_floor) {
-    sweep_shape ledge = {0};
-    if (has_floor) {
-        ledge = way->floor_shape;
-    } else {
-        ledge.cell = way->safe.cell != NULL ? way->safe.cell->id : way->request->from.cell;
-    }
+    sweep_shape ledge = has_floor ? way->floor_shape : (sweep_shape){.cell = passage_cell(way)};
     ledge.kind = SWEEP_SHAPE_LEDGE;
     return ledge;
 }
@@ -26,15 +21,25 @@ static vec3 facing_the_body(const passage *way, vec3 normal) {
     return vec3_dot(normal, passage_motion(way)) > 0.0F ? vec3_negate(normal) : normal;
 }
 
-/* Keeps the body from crossing the line where its ground meets a slope too steep to stand on. */
+/* Keeps the body from crossing the line where its ground meets a slope too steep to stand on. At
+ * the top of the slope it slides at once. At the foot it loses this piece and slides with the next,
+ * as Dereth and OpenAC both find of the retail client; ACE stops dead there. */
 static progress skirt_steep_slope(passage *way, vec3 slope_normal) {
     vec3 line = vec3_cross(slope_normal, way->before.surface.normal);
-    vec3 normal = facing_the_body(way, vec3_normalize(vec3_make(-line.y, line.x, 0.0F)));
+    vec3 downhill = vec3_normalize(vec3_make(-line.y, line.x, 0.0F));
+    vec3 motion = passage_motion(way);
+    if (vec3_dot(downhill, motion) <= 0.0F) {
+        sweep_shape slope = {.kind = SWEEP_SHAPE_TERRAIN, .cell = passage_cell(way)};
+        passage_hit(way, downhill);
+        passage_blame(way, slope, slope_normal);
+        return PIECE_GIVEN_UP;
+    }
+    vec3 uphill = vec3_negate(downhill);
     sweep_shape ledge = ledge_of(way, false);
-    way->trial.feet = vec3_add(way->safe.feet, vec3_reject(passage_motion(way), normal));
-    passage_hit(way, normal);
-    passage_blame(way, ledge, normal);
-    passage_tell_outcome(way, SWEEP_EVENT_SLIDE, true, &ledge, normal);
+    way->trial.feet = vec3_add(way->safe.feet, vec3_reject(motion, uphill));
+    passage_hit(way, uphill);
+    passage_blame(way, ledge, uphill);
+    passage_tell_outcome(way, SWEEP_EVENT_SLIDE, true, &ledge, uphill);
     return PIECE_CORRECTED;
 }
 
@@ -97,6 +102,9 @@ static progress correct(passage *way) {
     case ANSWER_GRAZED:
         return climb_or_slide(way, &found);
     case ANSWER_BARRED:
+        if (found.shape.kind == SWEEP_SHAPE_TERRAIN) {
+            return skirt_steep_slope(way, found.normal);
+        }
         passage_blame(way, found.shape, found.normal);
         return PIECE_GIVEN_UP;
     default:

@@ -283,14 +283,18 @@ static sweep_result unmoved(const sweep_request *request, sweep_status status,
 }
 
 /* A landing leaves the body pressed against the slope that it landed on. In ACE, one that then
- * heads exactly uphill is refused for ever; a hair off that line it loses one step and goes on. */
+ * heads exactly uphill is refused for ever, although a hair off that line it loses one step and
+ * goes on. Here it goes on in both cases. */
 static sweep_result refusal(const sweep_request *request) {
     sweep_result result = unmoved(request, SWEEP_REFUSED, request->target.rotation);
     sweep_footing *footing = &result.footing;
     vec3 downhill = vec3_normalize(vec3_horizontal(footing->ground.normal));
-    result.normal = footing->sliding ? footing->sliding_normal : footing->ground.normal;
-    if (footing->walkable && vec3_dot(downhill, footing->sliding_normal) > SAME_DIRECTION) {
+    if (footing->contact && vec3_dot(downhill, footing->sliding_normal) > SAME_DIRECTION) {
+        result.status = SWEEP_DONE;
         footing->sliding = false;
+        footing->sliding_normal = VEC3_ZERO;
+    } else {
+        result.normal = footing->sliding ? footing->sliding_normal : footing->ground.normal;
     }
     return result;
 }

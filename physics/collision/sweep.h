@@ -90,9 +90,8 @@ typedef enum sweep_status {
     SWEEP_BAD_INPUT /* a number is not finite, the mover has no size, or the move is too long */
 } sweep_status;
 
-/* Unless the status is SWEEP_DONE, the origin and ground are those of the request, `hit` and `halt`
- * are false, and the body should keep its velocity. Whatever the status, the body should take
- * `position`, which has the target's rotation, and `footing`.
+/* Unless the status is SWEEP_DONE, the origin and footing are those of the request, `hit` and
+ * `halt` are false, and the body should keep its velocity. The target's rotation is still taken.
  *
  * After SWEEP_DONE, the body should: zero its velocity if `halt`; let its motion respond to any
  * change in footing.walkable (which may set a launch velocity); then zero its velocity if
