@@ -1,0 +1,76 @@
+#include "proxy/live/recording.h"
+
+#include <inttypes.h>
+
+#include "proxy/view/page/markers.h"
+
+/* Hours of one client's play, or a minute of 200 clients'. */
+enum { RECORDING_QUEUE_BYTES = 64 << 20 };
+
+static void take(void *context, const uint8_t *item, size_t size) {
+    (void)size;
+    recording *self = context;
+    datagram seen = stage_read_datagram(item);
+    recorder_write(self->file, &seen);
+    self->taken++;
+}
+
+static void flush(recording *self) {
+    failure why;
+    if (recorder_flush(self->file, &why)) {
+        self->flushed = self->taken;
+        self->part = recorder_parts(self->file);
+    } else {
+        stage_note_failed_write(&self->stage, &why);
+    }
+}
+
+static void flush_when_due(void *context) {
+    recording *self = context;
+    if (stage_flush_is_due(&self->stage)) {
+        flush(self);
+    }
+}
+
+static void finish(void *context) {
+    recording *self = context;
+    if (!self->stage.write_failed) {
+        flush(self);
+    }
+}
+
+void recording_start(recording *self, recorder *file) {
+    *self = (recording){
+        .stage = {.name = "the recording", .unit = "datagrams"},
+        .file = file,
+        .part = 1,
+    };
+    if (file) {
+        self->stage.worker =
+            worker_start(&(worker_job){take, flush_when_due, finish, self, RECORDING_QUEUE_BYTES});
+    }
+}
+
+char *recording_markers_path(const recording *self) {
+    if (!self->file) {
+        return NULL;
+    }
+    text part = {0};
+    recorder_add_part_path(&part, recorder_path(self->file), self->part);
+    char *path = markers_path(text_string(&part));
+    text_free(&part);
+    return path;
+}
+
+void recording_add_summary(const recording *self, text *out) {
+    if (!self->file) {
+        return;
+    }
+    text_printf(out, "recorded %s%" PRIu64 " datagram%s to %s",
+                self->stage.write_failed ? "at least " : "", self->flushed,
+                self->flushed == 1 ? "" : "s", recorder_path(self->file));
+    if (self->part > 1) {
+        text_printf(out, ", in %u parts", self->part);
+    }
+    text_add_char(out, '\n');
+}

@@ -1,0 +1,22 @@
+/* The stage that writes the recording. */
+#pragma once
+
+#include "proxy/live/stage.h"
+#include "proxy/record/recorder.h"
+
+typedef struct recording {
+    stage stage;
+    recorder *file;
+    _Atomic unsigned part; /* the one being written */
+    uint64_t taken;
+    uint64_t flushed; /* how many of those are known to be in the file */
+} recording;
+
+/* With no `file`, the stage is not in use. */
+void recording_start(recording *self, recorder *file);
+
+/* The file for a marker set now, for free(), or NULL. Safe on any thread. */
+char *recording_markers_path(const recording *self);
+
+/* Once the worker has finished. */
+void recording_add_summary(const recording *self, text *out);

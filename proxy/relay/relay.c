@@ -1,0 +1,419 @@
+#include "proxy/relay/relay.h"
+
+#include <event2/event.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "proxy/base/memory.h"
+#include "proxy/os/clock.h"
+#include "proxy/os/process.h"
+#include "proxy/os/socket.h"
+#include "proxy/relay/addressing.h"
+#include "proxy/relay/clients.h"
+#include "proxy/relay/refusals.h"
+#include "proxy/relay/silence.h"
+
+enum {
+    PORTS = 2,
+    RECEIVE_BATCH = 16,
+    CHORE_MICROSECONDS = 100000,
+    /* A backlog that is still there after this many rounds is a flood, not the end of a session. */
+    FINAL_ROUNDS = 64,
+};
+
+/* A client's own socket towards the server. */
+struct upstream {
+    relay *owner;
+    client *user;
+    os_socket socket;
+    struct event *readable;
+};
+
+struct relay {
+    relay_settings settings;
+    os_socket listeners[PORTS];
+    struct event_base *loop;
+    struct event *listener_readable[PORTS];
+    struct event *chores_due;
+    struct event *release_due;
+    client_table clients;
+    impairment *link; /* NULL for a perfect one */
+    silence server_silence;
+    refusals refused;
+    uint64_t displaced;  /* clients that gave way to newcomers */
+    uint64_t overflowed; /* datagrams that the system dropped at sockets now closed */
+    const tap *out;
+    uint8_t room[RECEIVE_BATCH * DATAGRAM_SIZE_LIMIT];
+};
+
+static void refuse(relay *self, refusal kind, const endpoint *sender, const char *detail) {
+    refusals_note(&self->refused, kind, sender, detail, self->out);
+}
+
+static endpoint server_port(const relay *self, unsigned port_offset) {
+    endpoint server = self->settings.server;
+    server.port = (uint16_t)(server.port + port_offset);
+    return server;
+}
+
+/* Forwarding */
+
+static void show(relay *self, const passage *moving) {
+    endpoint near = moving->client;
+    endpoint far = server_port(self, moving->port_offset);
+    if (near.version != far.version) { /* a recorded frame has one version of IP */
+        near = os_address_as_ipv6(&near);
+        far = os_address_as_ipv6(&far);
+    }
+    datagram seen = {.source = moving->way == TO_SERVER ? near : far,
+                     .destination = moving->way == TO_SERVER ? far : near,
+                     .bytes = moving->bytes,
+                     .size = moving->size};
+    self->out->accept(self->out->context, &seen);
+}
+
+static void deliver(relay *self, const client *who, const passage *moving) {
+    datagram out = {.bytes = moving->bytes, .size = moving->size};
+    if (moving->way == TO_SERVER) {
+        out.destination = server_port(self, moving->port_offset);
+        if (!os_udp_send(who->upstream->socket, &out)) {
+            refuse(self, REFUSED_BY_SYSTEM, &who->address, os_socket_error());
+        }
+        return;
+    }
+    out.source = who->reached_us_at;
+    out.destination = who->address;
+    if (!os_udp_send(self->listeners[moving->port_offset], &out)) {
+        refuse(self, REFUSED_BY_SYSTEM, &self->settings.server, os_socket_error());
+    }
+    show(self, moving);
+}
+
+static void release_until(relay *self, int64_t time) {
+    for (const passage *due; (due = impairment_release(self->link, time));) {
+        const client *who = client_table_find(&self->clients, &due->client);
+        if (who) {
+            deliver(self, who, due);
+        }
+    }
+}
+
+static void release_and_rearm(relay *self) {
+    int64_t now = os_monotonic_microseconds();
+    release_until(self, now);
+    int64_t due = impairment_next_due(self->link);
+    if (due != INT64_MAX) {
+        struct timeval wait = {.tv_sec = (long)((due - now) / MICROSECONDS_PER_SECOND),
+                               .tv_usec = (int)((due - now) % MICROSECONDS_PER_SECOND)};
+        event_base_update_cache_time(self->loop);
+        event_add(self->release_due, &wait);
+    }
+}
+
+static void on_release_due(evutil_socket_t unused, short what, void *context) {
+    (void)unused;
+    (void)what;
+    release_and_rearm(context);
+}
+
+static void forward(relay *self, const client *who, const passage *moving, int64_t now) {
+    bool to_server = moving->way == TO_SERVER;
+    if (!self->link) {
+        deliver(self, who, moving);
+    } else if (!impairment_hold(self->link, moving, now)) {
+        refuse(self, REFUSED_LINK_FULL, to_server ? &who->address : &self->settings.server, NULL);
+    }
+    if (to_server) {
+        show(self, moving);
+    }
+    if (self->link) {
+        release_and_rearm(self);
+    }
+}
+
+static void take_from_server(relay *self, client *who, const datagram *received, int64_t now) {
+    const endpoint *server = &self->settings.server;
+    if (!addressing_in_pair(server, &received->source)) {
+        refuse(self, REFUSED_STRANGER, &received->source, NULL);
+        return;
+    }
+    unsigned port_offset = (unsigned)(received->source.port - server->port);
+    forward(self, who,
+            &(passage){who->address, TO_CLIENT, port_offset, received->bytes, received->size}, now);
+    who->answers++;
+    who->last_active = now;
+    if (silence_note_answer(&self->server_silence)) {
+        tap_tell(self->out, "the server at %s answers again", endpoint_format(server).text);
+    }
+}
+
+static void on_upstream_readable(evutil_socket_t socket, short what, void *context) {
+    (void)what;
+    const upstream *through = context;
+    datagram received[RECEIVE_BATCH];
+    size_t count = os_udp_receive(socket, received, RECEIVE_BATCH, through->owner->room);
+    int64_t now = os_monotonic_microseconds();
+    for (size_t i = 0; i < count; i++) {
+        take_from_server(through->owner, through->user, &received[i], now);
+    }
+}
+
+/* Clients coming and going */
+
+static struct event *watch(relay *self, os_socket socket, event_callback_fn call, void *context) {
+    struct event *readable =
+        event_new(self->loop, (evutil_socket_t)socket, EV_READ | EV_PERSIST, call, context);
+    if (readable && event_add(readable, NULL) != 0) {
+        event_free(readable);
+        return NULL;
+    }
+    return readable;
+}
+
+static void unwatch(struct event *watched) {
+    if (watched) {
+        event_free(watched);
+    }
+}
+
+/* The system could hand out the very port of a local server that is down. That would loop, and keep
+ * the server from coming back, so such a socket is held until a better one is found. */
+static os_socket open_upstream_socket(const relay *self, failure *why) {
+    const endpoint *server = &self->settings.server;
+    os_socket unwanted[PORTS] = {OS_NO_SOCKET, OS_NO_SOCKET};
+    os_socket socket = OS_NO_SOCKET;
+    for (;;) {
+        endpoint local = {.version = server->version};
+        if (os_address_is_loopback(server)) { /* keeps the socket out of other machines' reach */
+            local = server->version == 6 ? *server : os_address_loopback(0);
+            local.port = 0;
+        }
+        socket = os_udp_open(&local, why);
+        unsigned port_offset = (unsigned)(local.port - server->port);
+        if (socket == OS_NO_SOCKET || port_offset >= PORTS) {
+            break;
+        }
+        unwanted[port_offset] = socket;
+    }
+    os_socket_close(unwanted[0]);
+    os_socket_close(unwanted[1]);
+    return socket;
+}
+
+static void forget(relay *self, client *who) {
+    upstream *through = who->upstream;
+    if (through->socket != OS_NO_SOCKET) {
+        self->overflowed += os_udp_overflowed(through->socket);
+    }
+    unwatch(through->readable);
+    os_socket_close(through->socket);
+    free(through);
+    client_table_remove(&self->clients, who);
+}
+
+static client *connect_client(relay *self, const endpoint *address, int64_t now) {
+    failure why = {"libevent cannot watch it"};
+    client *who = client_table_add(&self->clients, address, now);
+    upstream *through = who->upstream = memory_new(1, sizeof *through);
+    *through = (upstream){.owner = self, .user = who, .socket = open_upstream_socket(self, &why)};
+    if (through->socket != OS_NO_SOCKET) {
+        through->readable = watch(self, through->socket, on_upstream_readable, through);
+    }
+    if (!through->readable) {
+        forget(self, who);
+        refuse(self, REFUSED_NO_SOCKET, address, why.text);
+        return NULL;
+    }
+    return who;
+}
+
+static bool make_room(relay *self, int64_t now) {
+    client *expendable = client_table_most_expendable(&self->clients, now);
+    if (!expendable) {
+        return false;
+    }
+    forget(self, expendable);
+    if (self->displaced++ == 0) {
+        tap_tell(self->out,
+                 "the limit of %d clients is reached: those with no session give way to new ones",
+                 CLIENT_LIMIT);
+    }
+    return true;
+}
+
+static client *admit(relay *self, const endpoint *address, int64_t now) {
+    if (!allow_list_admits(&self->settings.allowed, address)) {
+        refuse(self, REFUSED_NOT_ALLOWED, address, NULL);
+    } else if (addressing_would_loop(&self->settings, address)) {
+        refuse(self, REFUSED_LOOP, address, NULL);
+    } else if (self->clients.count == CLIENT_LIMIT && !make_room(self, now)) {
+        refuse(self, REFUSED_TABLE_FULL, address, NULL);
+    } else {
+        return connect_client(self, address, now);
+    }
+    return NULL;
+}
+
+static void take_from_client(relay *self, unsigned port_offset, const datagram *received,
+                             int64_t now) {
+    client *who = client_table_find(&self->clients, &received->source);
+    if (!who && !(who = admit(self, &received->source, now))) {
+        return;
+    }
+    who->reached_us_at = received->destination;
+    forward(self, who,
+            &(passage){who->address, TO_SERVER, port_offset, received->bytes, received->size}, now);
+    who->sent++;
+    who->last_active = now;
+    silence_note_sent(&self->server_silence, who->answers == 0, now);
+}
+
+static void on_listener_readable(evutil_socket_t socket, short what, void *context) {
+    (void)what;
+    relay *self = context;
+    datagram received[RECEIVE_BATCH];
+    size_t count = os_udp_receive(socket, received, RECEIVE_BATCH, self->room);
+    int64_t now = os_monotonic_microseconds();
+    for (size_t i = 0; i < count; i++) {
+        take_from_client(self, socket == self->listeners[1], &received[i], now);
+    }
+}
+
+/* The loop */
+
+static void on_chores_due(evutil_socket_t unused, short what, void *context) {
+    (void)unused;
+    (void)what;
+    relay *self = context;
+    int64_t now = os_monotonic_microseconds();
+    for (size_t i = self->clients.count; i-- > 0;) {
+        if (client_has_expired(self->clients.sorted[i], now)) {
+            forget(self, self->clients.sorted[i]);
+        }
+    }
+    if (silence_declare(&self->server_silence, now)) {
+        tap_tell(self->out, "the server at %s does not answer; is it running, and on that port?",
+                 endpoint_format(&self->settings.server).text);
+    }
+    if (!self->out->wants_more(self->out->context)) {
+        event_base_loopbreak(self->loop);
+    }
+}
+
+/* What has reached the relay is still passed on, so that the recording and the peers agree. */
+static void pass_on_the_rest(relay *self) {
+    event_del(self->chores_due);
+    for (int round = 0; round < FINAL_ROUNDS; round++) {
+        event_base_loop(self->loop, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+    }
+    if (self->link) {
+        release_until(self, INT64_MAX);
+    }
+}
+
+static void forget_all(relay *self) {
+    while (self->clients.count > 0) {
+        forget(self, self->clients.sorted[self->clients.count - 1]);
+    }
+}
+
+static void sum_up(relay *self) {
+    refusals_sum_up(&self->refused, self->out);
+    uint64_t overflowed = self->overflowed + os_udp_overflowed(self->listeners[0]) +
+                          os_udp_overflowed(self->listeners[1]);
+    if (overflowed > 0) {
+        tap_tell(self->out, "%" PRIu64 " not forwarded: they came faster than they could be read",
+                 overflowed);
+    }
+    if (self->displaced > 0) {
+        tap_tell(self->out, "%" PRIu64 " clients with no session gave way", self->displaced);
+    }
+    if (self->link && self->settings.link.loss > 0) {
+        tap_tell(self->out, "%" PRIu64 " lost on purpose, by --loss", impairment_lost(self->link));
+    }
+}
+
+static bool run(void *context, const tap *out, failure *why) {
+    relay *self = context;
+    self->out = out;
+    os_thread_set_pace(OS_THREAD_PROMPT);
+    struct timeval interval = {.tv_usec = CHORE_MICROSECONDS};
+    if (event_add(self->chores_due, &interval) != 0 || event_base_dispatch(self->loop) != 0) {
+        return fail(why, "the proxy cannot wait for datagrams: %s", os_socket_error());
+    }
+    pass_on_the_rest(self);
+    forget_all(self);
+    sum_up(self);
+    return true;
+}
+
+live_source relay_source(relay *self) {
+    return (live_source){run, self};
+}
+
+/* Precise timers cost a system call each round, so only an impaired link has them. */
+static struct event_base *create_loop(bool precise) {
+    struct event_config *config = event_config_new();
+    if (!config) {
+        return NULL;
+    }
+    event_config_set_flag(config,
+                          EVENT_BASE_FLAG_NOLOCK | (precise ? EVENT_BASE_FLAG_PRECISE_TIMER : 0));
+    struct event_base *loop = event_base_new_with_config(config);
+    event_config_free(config);
+    return loop;
+}
+
+static bool create_events(relay *self, failure *why) {
+    self->loop = create_loop(self->link != NULL);
+    if (self->loop) {
+        self->chores_due = event_new(self->loop, -1, EV_PERSIST, on_chores_due, self);
+        self->release_due = event_new(self->loop, -1, 0, on_release_due, self);
+        for (size_t i = 0; i < PORTS; i++) {
+            self->listener_readable[i] =
+                watch(self, self->listeners[i], on_listener_readable, self);
+        }
+    }
+    return (self->chores_due && self->release_due && self->listener_readable[0] &&
+            self->listener_readable[1]) ||
+           fail(why, "cannot start libevent: %s", os_socket_error());
+}
+
+relay *relay_create(const relay_settings *settings, failure *why) {
+    if (!addressing_check(settings, why)) {
+        return NULL;
+    }
+    os_raise_open_file_limit();
+    relay *self = memory_new(1, sizeof *self);
+    self->settings = *settings;
+    self->link = impairment_create(&settings->link);
+    /* Checked again, now that a port left to the system is known. */
+    if (!os_udp_open_pair(&self->settings.listen, self->listeners, why) ||
+        !addressing_check(&self->settings, why) || !create_events(self, why)) {
+        relay_destroy(self);
+        return NULL;
+    }
+    return self;
+}
+
+void relay_destroy(relay *self) {
+    if (!self) {
+        return;
+    }
+    forget_all(self);
+    unwatch(self->chores_due);
+    unwatch(self->release_due);
+    for (size_t i = 0; i < PORTS; i++) {
+        unwatch(self->listener_readable[i]);
+        os_socket_close(self->listeners[i]);
+    }
+    if (self->loop) {
+        event_base_free(self->loop);
+    }
+    impairment_destroy(self->link);
+    free(self);
+}
+
+const relay_settings *relay_settings_of(const relay *self) {
+    return &self->settings;
+}
