@@ -84,16 +84,21 @@ void field_tree_free(field_tree *tree) {
     *tree = (field_tree){0};
 }
 
+bool field_tree_grow(field_tree *tree) {
+    size_t capacity = tree->capacity ? tree->capacity * 2 : 64;
+    field *nodes = realloc(tree->nodes, capacity * sizeof *nodes);
+    if (!nodes) {
+        tree->failed = true;
+        return false;
+    }
+    tree->nodes = nodes;
+    tree->capacity = capacity;
+    return true;
+}
+
 void field_add(field_tree *tree, field node) {
-    if (tree->count == tree->capacity) {
-        size_t capacity = tree->capacity ? tree->capacity * 2 : 64;
-        field *nodes = realloc(tree->nodes, capacity * sizeof *nodes);
-        if (!nodes) {
-            tree->failed = true;
-            return;
-        }
-        tree->nodes = nodes;
-        tree->capacity = capacity;
+    if (tree->count == tree->capacity && !field_tree_grow(tree)) {
+        return;
     }
     node.span = 1;
     tree->nodes[tree->count++] = node;

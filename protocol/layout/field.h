@@ -96,6 +96,8 @@ void field_tree_start(field_tree *tree);
 /* Closes whatever is open and returns the root, which is empty if building failed. */
 const field *field_tree_finish(field_tree *tree);
 void field_tree_free(field_tree *tree);
+/* Makes room for more nodes, which moves those that there are. False when out of memory. */
+bool field_tree_grow(field_tree *tree);
 
 void field_open_record(field_tree *tree, const char *name);
 void field_open_list(field_tree *tree, const char *name);

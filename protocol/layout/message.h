@@ -22,6 +22,8 @@ typedef struct message_type {
     envelope envelope;
     direction direction; /* DIRECTION_UNKNOWN when both sides send it */
     bool is_movement;    /* shown without --all */
+    bool has_layout;     /* false when only its name is known */
+    const char *family;  /* its file in protocol/messages/ */
     size_t index;        /* below catalogue_size */
 } message_type;
 
