@@ -177,14 +177,19 @@ static bool search_object(survey_round *round, const struct world_object *object
     return false;
 }
 
-static bool search_objects(survey_round *round, struct world_objects objects) {
+static inline bool search_objects(survey_round *round, struct world_objects objects) {
+    cell_id start = round->way->request->from.cell;
+    bool watched = passage_is_watched(round->way);
     for (uint32_t i = objects.count; i-- > 0;) {
         const struct world_object *object = objects.items[i];
-        vec3 offset = block_offset(round, object->cell);
-        if (!is_near(round, object->bounds, offset)) {
+        bool same_block = cell_landblock(object->cell) == cell_landblock(start);
+        vec3 offset = same_block ? VEC3_ZERO : cell_block_offset(start, object->cell);
+        if (is_near(round, object->bounds, offset)) {
+            if (search_object(round, object, offset)) {
+                return true;
+            }
+        } else if (watched) {
             tell(round, shape_of(round, kind_of(object), object, 0), SWEEP_VERDICT_SKIPPED_FAR);
-        } else if (search_object(round, object, offset)) {
-            return true;
         }
     }
     return false;

@@ -62,12 +62,15 @@ static bool is_sound_start(const sweep_request *request) {
             (is_in_range(request->open_ground.normal) && isfinite(request->open_ground.d)));
 }
 
-static void shape_outline(passage *way, quaternion rotation) {
+static void shape_outline(passage *way) {
+    quaternion rotation = way->request->target.rotation;
     const sweep_mover *mover = way->request->mover;
+    bool upright = rotation.x == 0.0F && rotation.y == 0.0F;
     way->outline.count = mover->sphere_count;
     for (int which = 0; which < SWEEP_MAX_SPHERES; which++) {
         sphere ball = mover->spheres[which < mover->sphere_count ? which : 0];
-        ball.center = quaternion_rotate(rotation, ball.center);
+        bool stays_on_axis = upright && ball.center.x == 0.0F && ball.center.y == 0.0F;
+        ball.center = stays_on_axis ? ball.center : quaternion_rotate(rotation, ball.center);
         way->outline.spheres[which] = ball;
     }
     /* Against a cylinder's rim a sphere acts as a cylinder, whose corners reach further. */
@@ -79,34 +82,41 @@ static void shape_outline(passage *way, quaternion rotation) {
                            vec3_distance(lower.center, upper.center) / 2 + widest * corner_reach};
 }
 
-/* False if the body is in no cell. */
-static bool set_out(journey *trip, const sweep_request *request, quaternion rotation) {
+/* A body whose velocity leads away from its ground is in the air from the start. */
+static void take_footing(journey *trip, const sweep_footing *footing, vec3 velocity) {
+    passage *way = &trip->way;
+    way->before = (support){footing->contact, footing->water, footing->rounded, footing->ground};
+    way->grounded =
+        footing->contact && vec3_dot(velocity, footing->ground.normal) <= PHYSICS_EPSILON;
+    way->walking = way->grounded && footing->walkable;
+    way->ground = way->before;
+    way->ground.found = way->grounded;
+    trip->sliding = footing->sliding;
+    trip->sliding_normal = footing->sliding_normal;
+    trip->stalls = footing->stalls;
+}
+
+/* False if the body is in no cell. Members are set one by one because clearing the whole journey
+ * first costs a tenth of a sweep. */
+static bool set_out(journey *trip, const sweep_request *request) {
     passage *way = &trip->way;
     way->request = request;
-    way->safe.feet = request->from.frame.origin;
+    way->safe = (spot){request->from.frame.origin, NULL};
     if (request->world != NULL) {
         world_trim(request->world);
         way->safe.cell = world_cell(request->world, request->from.cell);
     }
     way->trial = way->safe;
-    shape_outline(way, rotation);
+    way->near_rooms = false;
+    way->floor.face = NULL;
+    way->hit = false;
+    way->hit_normal = VEC3_ZERO;
+    way->blamed = (obstacle){0};
+    way->halt = false;
+    trip->pieces = 0;
+    shape_outline(way);
+    take_footing(trip, &request->footing, request->velocity);
     return request->world == NULL || way->safe.cell != NULL;
-}
-
-/* A body whose velocity leads away from its ground is in the air from the start. */
-static void take_footing(journey *trip, const sweep_footing *footing, vec3 velocity) {
-    passage *way = &trip->way;
-    if (footing->contact) {
-        way->before = (support){true, footing->water, footing->rounded, footing->ground};
-        way->grounded = vec3_dot(velocity, footing->ground.normal) <= PHYSICS_EPSILON;
-        way->walking = way->grounded && footing->walkable;
-    }
-    if (way->grounded) {
-        way->ground = way->before;
-    }
-    trip->sliding = footing->sliding;
-    trip->sliding_normal = footing->sliding_normal;
-    trip->stalls = footing->stalls;
 }
 
 /* ---- Aiming a piece ---- */
@@ -274,11 +284,12 @@ static void drift(journey *trip, vec3 offset) {
 
 /* ---- Reporting ---- */
 
-static sweep_result unmoved(const sweep_request *request, sweep_status status,
-                            quaternion rotation) {
+static sweep_result unmoved(const sweep_request *request, sweep_status status) {
     sweep_result result = {
         .status = status, .position = request->from, .footing = request->footing};
-    result.position.frame.rotation = rotation;
+    if (status != SWEEP_BAD_INPUT) {
+        result.position.frame.rotation = request->target.rotation;
+    }
     return result;
 }
 
@@ -286,7 +297,7 @@ static sweep_result unmoved(const sweep_request *request, sweep_status status,
  * heads exactly uphill is refused for ever, although a hair off that line it loses one step and
  * goes on. Here it goes on in both cases. */
 static sweep_result refusal(const sweep_request *request) {
-    sweep_result result = unmoved(request, SWEEP_REFUSED, request->target.rotation);
+    sweep_result result = unmoved(request, SWEEP_REFUSED);
     sweep_footing *footing = &result.footing;
     vec3 downhill = vec3_normalize(vec3_horizontal(footing->ground.normal));
     if (footing->contact && vec3_dot(downhill, footing->sliding_normal) > SAME_DIRECTION) {
@@ -299,72 +310,75 @@ static sweep_result refusal(const sweep_request *request) {
     return result;
 }
 
-static position arrival(const passage *way, quaternion rotation) {
-    position place = {way->request->from.cell, {way->safe.feet, rotation}};
+static void arrive(const passage *way, position *place) {
+    cell_id start = way->request->from.cell;
+    place->cell = passage_cell(way);
+    place->frame.origin = vec3_add(way->safe.feet, cell_block_offset(place->cell, start));
+    place->frame.rotation = way->request->target.rotation;
     if (way->safe.cell == NULL) {
-        return position_moved(place, VEC3_ZERO);
+        *place = position_moved(*place, VEC3_ZERO);
     }
-    place.frame.origin = position_origin_in(place, way->safe.cell->id);
-    place.cell = way->safe.cell->id;
-    return place;
 }
 
-static sweep_result outcome(const journey *trip, quaternion rotation) {
+static sweep_footing final_footing(const journey *trip, cell_id cell) {
     const passage *way = &trip->way;
-    sweep_result result = {
-        .status = SWEEP_DONE,
-        .position = arrival(way, rotation),
-        .footing = {.sliding = trip->sliding,
-                    .sliding_normal = trip->sliding ? trip->sliding_normal : VEC3_ZERO,
-                    .stalls = trip->stalls % STALLS_TO_STAND},
-        .halt = way->halt,
-        .wedged = trip->stalls >= STALLS_TO_STOP,
-        .pieces = trip->pieces,
+    support ground = way->ground.found ? way->ground : (support){0};
+    return (sweep_footing){
+        .contact = ground.found,
+        .walkable = way->walking,
+        .water = ground.water,
+        .rounded = ground.rounded,
+        .ground = plane_translate(ground.surface, cell_block_offset(cell, way->request->from.cell)),
+        .sliding = trip->sliding,
+        .sliding_normal = trip->sliding ? trip->sliding_normal : VEC3_ZERO,
+        .stalls = trip->stalls % STALLS_TO_STAND,
     };
-    if (way->ground.found) {
-        vec3 rebase = cell_block_offset(result.position.cell, way->request->from.cell);
-        result.footing.contact = true;
-        result.footing.walkable = way->walking;
-        result.footing.water = way->ground.water;
-        result.footing.rounded = way->ground.rounded;
-        result.footing.ground = plane_translate(way->ground.surface, rebase);
-    }
-    if (way->hit) {
-        /* A stop with no surface of its own counts as a level one. A walker does not bounce, so
-         * there the caller is better served by the normal of what was really in the way. */
-        bool walked = way->request->footing.walkable && way->walking;
-        result.hit = true;
-        result.normal =
-            walked && !vec3_is_zero(way->blamed.normal) ? way->blamed.normal : way->hit_normal;
-        result.shape = way->blamed.shape;
-    }
+}
+
+/* A stop with no surface of its own counts as a level one. A walker does not bounce, so there the
+ * caller is better served by the normal of what was really in the way. */
+static vec3 final_normal(const passage *way) {
+    bool walked = way->request->footing.walkable && way->walking;
+    return walked && !vec3_is_zero(way->blamed.normal) ? way->blamed.normal : way->hit_normal;
+}
+
+static sweep_result outcome(const journey *trip) {
+    const passage *way = &trip->way;
+    sweep_result result;
+    result.status = SWEEP_DONE;
+    arrive(way, &result.position);
+    result.footing = final_footing(trip, result.position.cell);
+    result.hit = way->hit;
+    result.normal = final_normal(way);
+    result.shape = way->blamed.shape;
+    result.halt = way->halt;
+    result.wedged = trip->stalls >= STALLS_TO_STOP;
+    result.pieces = trip->pieces;
     return result;
 }
 
 static sweep_result run(const sweep_request *request) {
     if (!is_sound_start(request) || !is_sound_frame(request->target)) {
-        return unmoved(request, SWEEP_BAD_INPUT, request->from.frame.rotation);
+        return unmoved(request, SWEEP_BAD_INPUT);
     }
-    quaternion rotation = request->target.rotation;
     vec3 offset = vec3_sub(request->target.origin, request->from.frame.origin);
     if (is_negligible(offset)) {
-        return unmoved(request, SWEEP_STILL, rotation);
+        return unmoved(request, SWEEP_STILL);
     }
     float radii = vec3_length(offset) / request->mover->spheres[0].radius;
     if (radii > MOST_PIECES) {
-        return unmoved(request, SWEEP_BAD_INPUT, rotation);
+        return unmoved(request, SWEEP_BAD_INPUT);
     }
-    journey trip = {0};
-    if (!set_out(&trip, request, rotation)) {
-        return unmoved(request, SWEEP_NO_CELL, rotation);
+    journey trip;
+    if (!set_out(&trip, request)) {
+        return unmoved(request, SWEEP_NO_CELL);
     }
-    take_footing(&trip, &request->footing, request->velocity);
     if (request->switches.no_sweep) {
         drift(&trip, offset);
     } else if (!travel(&trip, offset, radii <= 1.0F ? 1 : (int)ceilf(radii))) {
         return refusal(request);
     }
-    return outcome(&trip, rotation);
+    return outcome(&trip);
 }
 
 sweep_result sweep(const sweep_request *request) {
@@ -390,15 +404,15 @@ sweep_result sweep_settle(const sweep_request *request, float above, float below
     sweep_request placing = {.world = request->world,
                              .open_ground = request->open_ground,
                              .mover = request->mover,
-                             .from = request->from};
-    quaternion rotation = placing.from.frame.rotation;
-    if (!is_sound_start(&placing) || !is_sound_frame(placing.from.frame)) {
-        return unmoved(&placing, SWEEP_BAD_INPUT, rotation);
+                             .from = request->from,
+                             .target = request->from.frame};
+    if (!is_sound_start(&placing) || !is_sound_frame(placing.target)) {
+        return unmoved(&placing, SWEEP_BAD_INPUT);
     }
     placing.from = position_moved(placing.from, VEC3_ZERO);
-    journey trip = {0};
-    if (!set_out(&trip, &placing, rotation)) {
-        return unmoved(&placing, SWEEP_NO_CELL, rotation);
+    journey trip;
+    if (!set_out(&trip, &placing)) {
+        return unmoved(&placing, SWEEP_NO_CELL);
     }
     passage *way = &trip.way;
     way->walking = true;
@@ -406,5 +420,5 @@ sweep_result sweep_settle(const sweep_request *request, float above, float below
     footing_seek(way, settle_reach(above), settle_reach(below));
     advance(way);
     adopt_ground(way);
-    return outcome(&trip, rotation);
+    return outcome(&trip);
 }

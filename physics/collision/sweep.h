@@ -91,7 +91,7 @@ typedef enum sweep_status {
 } sweep_status;
 
 /* Unless the status is SWEEP_DONE, the origin and footing are those of the request, `hit` and
- * `halt` are false, and the body should keep its velocity. The target's rotation is still taken.
+ * `halt` are false, and the body should keep its velocity. Only bad input loses the new rotation.
  *
  * After SWEEP_DONE, the body should: zero its velocity if `halt`; let its motion respond to any
  * change in footing.walkable (which may set a launch velocity); then zero its velocity if
