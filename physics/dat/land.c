@@ -110,3 +110,26 @@ void dat_read_indoor_cell(struct dat_reader *reader, void *record) {
         dat_skip(reader, 1, DAT_WORD);
     }
 }
+
+const struct dat_room *dat_room_of(const struct dat_indoor_cell *cell,
+                                   const struct dat_environment *environment,
+                                   struct dat_error *error) {
+    const struct dat_room *room = NULL;
+    for (uint32_t i = 0; i < environment->room_count && room == NULL; i++) {
+        room = environment->rooms[i].id == cell->room ? &environment->rooms[i] : NULL;
+    }
+    if (room == NULL) {
+        dat_fail(error, DAT_FAULT_DAMAGED, DAT_FILE_CELL, cell->record.id,
+                 "environment 0x%08X has no room %u", (unsigned)cell->environment,
+                 (unsigned)cell->room);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < cell->portal_count; i++) {
+        if (dat_polygon_find(room->drawn, room->drawn_count, cell->portals[i].polygon) == NULL) {
+            dat_fail(error, DAT_FAULT_DAMAGED, DAT_FILE_CELL, cell->record.id,
+                     "a portal names polygon %u, which its room lacks", cell->portals[i].polygon);
+            return NULL;
+        }
+    }
+    return room;
+}

@@ -82,22 +82,29 @@ void *dat_parse(enum dat_kind kind, uint32_t id, const uint8_t *bytes, size_t si
     return record;
 }
 
+static const struct dat_container *container_of(const struct dat_files *files, enum dat_kind kind) {
+    return layouts[kind].file == DAT_FILE_CELL ? &files->cell : &files->portal;
+}
+
+void *dat_load_entry(const struct dat_files *files, enum dat_kind kind,
+                     const struct dat_entry *entry, struct dat_error *error) {
+    uint8_t *bytes = dat_container_read(container_of(files, kind), entry, error);
+    void *record = bytes == NULL ? NULL : dat_parse(kind, entry->id, bytes, entry->size, error);
+    free(bytes);
+    return record;
+}
+
 void *dat_load(const struct dat_files *files, enum dat_kind kind, uint32_t id,
                struct dat_error *error) {
-    const enum dat_file file = layouts[kind].file;
-    const struct dat_container *container = file == DAT_FILE_CELL ? &files->cell : &files->portal;
-    if (dat_kind_of(file, id) != kind) {
-        dat_fail(error, DAT_FAULT_MISSING, file, id, "0x%08" PRIX32 " is not the id of any %s", id,
-                 layouts[kind].name);
+    if (dat_kind_of(layouts[kind].file, id) != kind) {
+        dat_fail(error, DAT_FAULT_MISSING, layouts[kind].file, id,
+                 "0x%08" PRIX32 " is not the id of any %s", id, layouts[kind].name);
         return NULL;
     }
     struct dat_entry entry;
-    uint8_t *bytes = dat_container_find(container, id, &entry, error)
-                         ? dat_container_read(container, &entry, error)
-                         : NULL;
-    void *record = bytes == NULL ? NULL : dat_parse(kind, id, bytes, entry.size, error);
-    free(bytes);
-    return record;
+    return dat_container_find(container_of(files, kind), id, &entry, error)
+               ? dat_load_entry(files, kind, &entry, error)
+               : NULL;
 }
 
 void dat_free(void *record) {

@@ -288,12 +288,21 @@ const char *dat_kind_name(enum dat_kind kind);
 void *dat_load(const struct dat_files *files, enum dat_kind kind, uint32_t id,
                struct dat_error *error);
 
+/* The same for an entry of that kind that has been found already. */
+void *dat_load_entry(const struct dat_files *files, enum dat_kind kind,
+                     const struct dat_entry *entry, struct dat_error *error);
+
 /* The same for bytes in hand. */
 void *dat_parse(enum dat_kind kind, uint32_t id, const uint8_t *bytes, size_t size,
                 struct dat_error *error);
 
 /* Frees a record of any kind. NULL is allowed. */
 void dat_free(void *record);
+
+/* The cell's room in its environment. NULL if that, or the opening of any portal, is not there. */
+const struct dat_room *dat_room_of(const struct dat_indoor_cell *cell,
+                                   const struct dat_environment *environment,
+                                   struct dat_error *error);
 
 /* The polygon with that id among those of a mesh, or a room's drawn ones; or NULL. */
 const struct dat_polygon *dat_polygon_find(const struct dat_polygon *polygons, uint32_t count,

@@ -55,7 +55,7 @@ static void read_room_record(void *context, const struct dat_entry *entry) {
     if (have_memory(loader, rooms != NULL) && rooms != NULL) {
         loader->rooms = rooms;
         rooms[loader->room_count++] =
-            dat_load(loader->cache->files, DAT_KIND_INDOOR_CELL, entry->id, &loader->error);
+            dat_load_entry(loader->cache->files, DAT_KIND_INDOOR_CELL, entry, &loader->error);
     }
 }
 
@@ -84,15 +84,8 @@ static bool make_room(struct loader *loader, const struct dat_indoor_cell *recor
                                 .indoors = true,
                                 .frame = record->frame,
                                 .environment_id = record->environment};
-    for (uint32_t i = 0; i < environment->room_count; i++) {
-        if (environment->rooms[i].id == record->room) {
-            cell->room = &environment->rooms[i];
-            return true;
-        }
-    }
-    return dat_fail(&loader->error, DAT_FAULT_DAMAGED, DAT_FILE_CELL, cell->id,
-                    "environment 0x%08X has no room %u", (unsigned)record->environment,
-                    (unsigned)record->room);
+    cell->room = dat_room_of(record, environment, &loader->error);
+    return cell->room != NULL;
 }
 
 /* `opening` is NULL for the way into a building. */
@@ -122,10 +115,6 @@ static bool link_room(struct loader *loader, const struct dat_indoor_cell *recor
         const struct dat_portal *portal = &record->portals[i];
         const struct dat_polygon *opening =
             dat_polygon_find(cell->room->drawn, cell->room->drawn_count, portal->polygon);
-        if (opening == NULL) {
-            return dat_fail(&loader->error, DAT_FAULT_DAMAGED, DAT_FILE_CELL, cell->id,
-                            "a portal names polygon %u, which its room lacks", portal->polygon);
-        }
         if (!add_portal(loader, cell, portal->other_cell, opening)) {
             return false;
         }

@@ -131,6 +131,24 @@ struct world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure 
     return cache;
 }
 
+bool gamedata_world_open(gamedata_world *place, const struct gamedata *gamedata, failure *why) {
+    *place = (gamedata_world){.cache = gamedata_new_cache(gamedata, why)};
+    if (place->cache == NULL) {
+        return false;
+    }
+    place->world = world_create(place->cache);
+    if (place->world == NULL) {
+        gamedata_world_close(place);
+    }
+    return place->world != NULL || fail(why, "out of memory");
+}
+
+void gamedata_world_close(gamedata_world *place) {
+    world_destroy(place->world);
+    world_cache_destroy(place->cache);
+    *place = (gamedata_world){0};
+}
+
 bool gamedata_explain(const struct gamedata *gamedata, const struct dat_error *cause,
                       failure *why) {
     const char *path = gamedata_path(gamedata, cause->file);

@@ -28,5 +28,16 @@ const char *gamedata_path(const struct gamedata *gamedata, enum dat_file file);
 /* A cache of the default size, for world_cache_destroy(). NULL on failure. */
 struct world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure *why);
 
+/* A world with a cache to itself, for a caller that needs only one. */
+typedef struct gamedata_world {
+    struct world_cache *cache;
+    struct world *world;
+} gamedata_world;
+
+bool gamedata_world_open(gamedata_world *place, const struct gamedata *gamedata, failure *why);
+
+/* Accepts a zeroed one. */
+void gamedata_world_close(gamedata_world *place);
+
 /* Puts a DAT error into words, "PATH: setup 0x02000001: cause", and returns false. */
 bool gamedata_explain(const struct gamedata *gamedata, const struct dat_error *cause, failure *why);

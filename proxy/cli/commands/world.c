@@ -1,0 +1,226 @@
+#include "proxy/base/json.h"
+#include "proxy/cli/command.h"
+#include "proxy/gamedata/check.h"
+#include "proxy/gamedata/geometry.h"
+#include "proxy/record/output_file.h"
+
+#include <stdlib.h>
+
+typedef struct printer {
+    const struct gamedata *gamedata;
+    output_file *file;
+    bool as_json;
+    text line;
+} printer;
+
+static void end_line(printer *self) {
+    text_add(&self->line, self->as_json ? "}\n" : "\n");
+    output_file_write(self->file, self->line.bytes, self->line.size);
+    self->line.size = 0;
+}
+
+static void begin_json(printer *self, const char *type) {
+    json_open(&self->line, NULL, '{');
+    json_string(&self->line, "type", type);
+}
+
+static void print_problem(void *context, check_trouble trouble, const struct dat_error *error) {
+    printer *self = context;
+    if (self->as_json) {
+        begin_json(self, "problem");
+        json_string(&self->line, "problem", check_trouble_name(trouble));
+        json_string(&self->line, "file", gamedata_path(self->gamedata, error->file));
+        if (error->record != 0) {
+            json_string(&self->line, "kind",
+                        dat_kind_name(dat_kind_of(error->file, error->record)));
+            json_id(&self->line, "record", error->record);
+        }
+        json_string(&self->line, "cause", error->cause);
+    } else {
+        failure words;
+        gamedata_explain(self->gamedata, error, &words);
+        text_add(&self->line, words.text);
+    }
+    end_line(self);
+}
+
+static void json_tally(text *out, check_tally tally) {
+    json_integer(out, "records", (int64_t)tally.records);
+    json_integer(out, "read", (int64_t)tally.read);
+    json_integer(out, "bytes", (int64_t)tally.bytes);
+}
+
+static void print_tally(printer *self, const char *kind, check_tally tally) {
+    if (self->as_json) {
+        begin_json(self, "records");
+        json_string(&self->line, "kind", kind);
+        json_tally(&self->line, tally);
+    } else {
+        text_printf(&self->line, "%-15s %9llu %9llu %12llu", kind,
+                    (unsigned long long)tally.records, (unsigned long long)tally.read,
+                    (unsigned long long)tally.bytes);
+    }
+    end_line(self);
+}
+
+static void print_totals(printer *self, const check_totals *totals) {
+    if (!self->as_json) {
+        text_printf(&self->line, "%-15s %9s %9s %12s", "kind", "records", "read", "bytes");
+        end_line(self);
+    }
+    check_tally all = {0};
+    for (int kind = 0; kind < DAT_KIND_COUNT; kind++) {
+        print_tally(self, dat_kind_name((enum dat_kind)kind), totals->kinds[kind]);
+        all.records += totals->kinds[kind].records;
+        all.read += totals->kinds[kind].read;
+        all.bytes += totals->kinds[kind].bytes;
+    }
+    if (self->as_json) {
+        begin_json(self, "summary");
+        json_tally(&self->line, all);
+        json_integer(&self->line, "problems", (int64_t)totals->problems);
+    } else {
+        text_printf(&self->line, "%llu of %llu records read to their last byte; %llu problem%s",
+                    (unsigned long long)all.read, (unsigned long long)all.records,
+                    (unsigned long long)totals->problems, totals->problems == 1 ? "" : "s");
+    }
+    end_line(self);
+}
+
+static output_file *open_output(const arguments *given, failure *why) {
+    return output_file_create(arguments_text(given, "output", "-"), arguments_has(given, "force"),
+                              why);
+}
+
+static int check(const arguments *given, const struct gamedata *gamedata, failure *why) {
+    const char *format = arguments_text(given, "format", "text");
+    if (strcmp(format, "obj") == 0) {
+        fail(why, "world check prints text or jsonl; obj is for world dump");
+        return EXIT_TROUBLE;
+    }
+    printer self = {gamedata, open_output(given, why), strcmp(format, "text") != 0, {0}};
+    if (self.file == NULL) {
+        return EXIT_TROUBLE;
+    }
+    const check_totals totals = gamedata_check(gamedata_files(gamedata), print_problem, &self);
+    print_totals(&self, &totals);
+    text_free(&self.line);
+    if (!output_file_close(self.file, why)) {
+        return EXIT_TROUBLE;
+    }
+    if (totals.problems > 0) {
+        fail(why, "%s: not every record could be read", arguments_text(given, "dat", ""));
+    }
+    return totals.problems > 0 ? EXIT_TROUBLE : EXIT_DONE;
+}
+
+/* Four digits name a landblock, as do eight that end in 0000, FFFE or FFFF. */
+static bool parse_place(const char *word, uint32_t *id, failure *why) {
+    const char *digits = word[0] == '0' && (word[1] == 'x' || word[1] == 'X') ? word + 2 : word;
+    const size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    if (digits[length] != '\0' || length == 0 || length > 8) {
+        return fail(why, "\"%s\" is not a cell, such as 0xA9B40019, or a landblock, such as 0xA9B4",
+                    word);
+    }
+    *id = (uint32_t)strtoul(digits, NULL, 16) << (length <= 4 ? 16 : 0);
+    if (cell_index(*id) == 0 || cell_index(*id) == DAT_LANDBLOCK_INFO_SUFFIX) {
+        *id |= DAT_LANDBLOCK_SUFFIX;
+    }
+    return true;
+}
+
+static bool wants_obj(const arguments *given) {
+    const char *path = arguments_text(given, "output", "");
+    const char *extension = strrchr(path, '.');
+    const bool named_obj =
+        extension != NULL && (strcmp(extension, ".obj") == 0 || strcmp(extension, ".OBJ") == 0);
+    return strcmp(arguments_text(given, "format", named_obj ? "obj" : "json"), "obj") == 0;
+}
+
+static bool describe(struct world *world, const struct gamedata *gamedata, uint32_t id, bool as_obj,
+                     text *out, failure *why) {
+    struct dat_error error;
+    if (!(as_obj ? geometry_write_obj : geometry_write_json)(world, id, out, &error)) {
+        return gamedata_explain(gamedata, &error, why);
+    }
+    text_add(out, as_obj ? "" : "\n");
+    if (world_damage(world) != NULL) {
+        failure warning;
+        gamedata_explain(gamedata, world_damage(world), &warning);
+        notice("%s; the dump goes without it", warning.text);
+    }
+    return true;
+}
+
+static int dump(const arguments *given, const struct gamedata *gamedata, uint32_t id,
+                failure *why) {
+    gamedata_world place;
+    if (!gamedata_world_open(&place, gamedata, why)) {
+        return EXIT_TROUBLE;
+    }
+    text out = {0};
+    output_file *file = describe(place.world, gamedata, id, wants_obj(given), &out, why)
+                            ? open_output(given, why)
+                            : NULL;
+    if (file != NULL) {
+        output_file_write(file, out.bytes, out.size);
+    }
+    text_free(&out);
+    gamedata_world_close(&place);
+    return file != NULL && output_file_close(file, why) ? EXIT_DONE : EXIT_TROUBLE;
+}
+
+static bool read_operands(const arguments *given, bool *dumping, uint32_t *id, failure *why) {
+    const char *action = arguments_operand(given, 0);
+    *dumping = strcmp(action, "dump") == 0;
+    if (!*dumping && strcmp(action, "check") != 0) {
+        return fail(why, "world takes \"dump CELL\" or \"check\", not \"%s\"", action);
+    }
+    if (arguments_count(given) != (*dumping ? 2U : 1U)) {
+        return fail(why, "%s",
+                    *dumping ? "world dump needs a cell or a landblock, such as 0xA9B4"
+                             : "world check takes no operand; name the folder with --dat");
+    }
+    if (!arguments_has(given, "dat")) {
+        return fail(why, "world %s needs --dat DIR, the folder of the game's DAT files", action);
+    }
+    return !*dumping || parse_place(arguments_operand(given, 1), id, why);
+}
+
+static int run(const arguments *given, failure *why) {
+    bool dumping = false;
+    uint32_t id = 0;
+    struct gamedata *gamedata = read_operands(given, &dumping, &id, why)
+                                    ? gamedata_map(arguments_text(given, "dat", ""), why)
+                                    : NULL;
+    if (gamedata == NULL) {
+        return EXIT_TROUBLE;
+    }
+    const int status = dumping ? dump(given, gamedata, id, why) : check(given, gamedata, why);
+    gamedata_close(gamedata);
+    return status;
+}
+
+static const option options[] = {
+    {"dat", "DIR", "the folder with client_portal.dat and client_cell_1.dat", 0},
+    {"format", "text|jsonl|json|obj", "check prints text or jsonl; dump writes json or obj", 0},
+    {"output", "FILE", "write to a file; a name that ends in .obj chooses that format", 'o'},
+    {"force", NULL, "overwrite the file", 0},
+    {0},
+};
+
+const command command_world = {
+    .name = "world",
+    .summary = "dump collision geometry, or check that the game's DAT files can be read",
+    .operands = "dump CELL | check",
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .description =
+        "dump writes the collision geometry of a cell (0xA9B40019) or a landblock (0xA9B4), with "
+        "walkable faces marked. check reads every record that physics uses, and names each that "
+        "is damaged, missing or not read to its last byte; it exits with 2 if there is one.",
+    .example = "acscope world check --dat game\n"
+               "acscope world dump 0xA9B4 --dat game --format obj",
+    .options = {options},
+    .run = run,
+};
