@@ -166,8 +166,6 @@ static void take_step(body *self, const body_surroundings *around, float seconds
     self->place = swept.position;
     if (swept.status == SWEEP_DONE) {
         respond(self, &swept, report);
-    } else if (swept.status == SWEEP_REFUSED) {
-        self->footing = swept.footing;
     }
 }
 
