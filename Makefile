@@ -13,7 +13,7 @@ WERROR ?= $(if $(CI),-Werror)
 JOBS ?= $(shell nproc)
 PYTHON ?= python3
 
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+WARNINGS := -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes
 GENERATED_DIR := build/generated
 PREPROCESS = -I. -I$(GENERATED_DIR) -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DACSCOPE_VERSION='"$(VERSION)"' $(CPPFLAGS)

@@ -29,10 +29,15 @@ typedef struct known_object {
     uint32_t state; /* the physics state's flag word */
 } known_object;
 
-typedef struct object_table object_table;
+typedef struct object_table {
+    const known_object *(*find)(const void *context, uint32_t id);
+    const void *context;
+} object_table;
 
 /* NULL when the session has not met that object. `objects` may be NULL. */
-const known_object *object_table_find(const object_table *objects, uint32_t id);
+static inline const known_object *object_table_find(const object_table *objects, uint32_t id) {
+    return objects ? objects->find(objects->context, id) : NULL;
+}
 
 typedef struct event {
     event_type type;
@@ -53,6 +58,9 @@ typedef struct event {
 
 /* "message", "transport" and so on. */
 const char *event_type_name(event_type type);
+
+/* "GameAction", "GameEvent", or NULL for none. */
+const char *envelope_name(envelope kind);
 
 /* A zeroed sink is switched off. */
 typedef struct event_sink {

@@ -20,6 +20,8 @@ typedef struct health {
     uint64_t incomplete; /* messages whose fragments never all came */
 } health;
 
+void health_add(health *sum, const health *more);
+
 enum { CHARACTER_NAMES_SIZE = 256 };
 
 typedef struct session_summary {

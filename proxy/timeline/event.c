@@ -1,0 +1,21 @@
+#include "proxy/timeline/event.h"
+
+const char *event_type_name(event_type type) {
+    static const char *const names[EVENT_TYPE_COUNT] = {
+        [EVENT_MESSAGE] = "message", [EVENT_TRANSPORT] = "transport", [EVENT_ERROR] = "error",
+        [EVENT_SAMPLE] = "sample",   [EVENT_UNSCORED] = "unscored",   [EVENT_FINDING] = "finding",
+        [EVENT_MARKER] = "marker"};
+    return names[type];
+}
+
+const char *envelope_name(envelope kind) {
+    return kind == ENVELOPE_ACTION ? "GameAction" : kind == ENVELOPE_EVENT ? "GameEvent" : NULL;
+}
+
+bool event_ends_session(const event *happened) {
+    static const char ending[] = "session-end";
+    const field *kind =
+        happened->type == EVENT_TRANSPORT ? field_find(happened->details, "kind") : NULL;
+    return kind && kind->length == strlen(ending) &&
+           memcmp(kind->value.bytes, ending, kind->length) == 0;
+}

@@ -1,0 +1,260 @@
+#include "proxy/timeline/tracker.h"
+
+#include <stdlib.h>
+
+#include "proxy/base/memory.h"
+#include "proxy/timeline/roster.h"
+#include "proxy/timeline/sides.h"
+
+enum {
+    /* The ports of retail's servers, which ACE's usual pair is among. */
+    USUAL_FIRST_PORT = 9000,
+    USUAL_LAST_PORT = 9013,
+    WAITING_LIMIT = 64,              /* datagrams whose side is not yet clear */
+    WAITING_SIZE_LIMIT = 1500,       /* bytes in one of them */
+    FRAGMENT_MEMORY_LIMIT = 8 << 20, /* bytes of unfinished messages, over all sessions */
+};
+
+/* All in microseconds. A step back that is smaller than CLOCK_STEP is taken for frames out of
+ * order, and a larger one for a clock that was set. */
+static const int64_t CLOCK_STEP = MICROSECONDS_PER_SECOND / 2;
+static const int64_t SWEEP_INTERVAL = 10LL * MICROSECONDS_PER_SECOND;
+static const int64_t SILENCE_AFTER_DISCONNECT = 60LL * MICROSECONDS_PER_SECOND;
+static const int64_t SILENCE_LIMIT = 3600LL * MICROSECONDS_PER_SECOND;
+
+typedef struct waiting_datagram {
+    datagram seen;
+    uint8_t bytes[WAITING_SIZE_LIMIT];
+} waiting_datagram;
+
+struct tracker {
+    tracker_settings settings;
+    session_tools tools;
+    roster open;
+    capture_totals totals;
+    health ended; /* the counts of the sessions that are over */
+    size_t bytes_held;
+
+    bool started;
+    int64_t origin; /* the Unix time at which `t` is 0, moved whenever the clock was set back */
+    int64_t next_sweep;
+
+    waiting_datagram waiting[WAITING_LIMIT]; /* a ring; a free slot has no bytes */
+    size_t waiting_next;
+};
+
+tracker *tracker_create(const tracker_settings *settings) {
+    tracker *self = memory_new(1, sizeof *self);
+    self->settings = *settings;
+    self->totals.by_type = memory_new(catalogue_size(settings->layouts), sizeof(uint64_t));
+    self->tools = (session_tools){
+        .layouts = settings->layouts,
+        .count_only = settings->count_only,
+        .reporter = {.out = settings->out, .keep_secrets = settings->keep_secrets},
+        .totals = &self->totals,
+    };
+    self->tools.reporter.stamp.file = settings->file;
+    return self;
+}
+
+void tracker_destroy(tracker *self) {
+    while (self->open.count > 0) {
+        roster_close(&self->open, self->open.sessions[self->open.count - 1]);
+    }
+    id_map_free(&self->open.routes);
+    field_tree_free(&self->tools.reporter.tree);
+    field_tree_free(&self->tools.message_tree);
+    free(self->totals.by_type);
+    free(self);
+}
+
+static void advance_clock(tracker *self, int64_t time) {
+    if (!self->started) {
+        self->started = true;
+        self->origin = self->totals.first_time = time;
+    }
+    int64_t t = time - self->origin;
+    if (t >= self->totals.last_t) {
+        self->totals.last_t = t;
+    } else if (self->totals.last_t - t >= CLOCK_STEP) {
+        self->origin = time - self->totals.last_t;
+    }
+    self->tools.reporter.stamp.time = time;
+    self->tools.reporter.stamp.t = self->totals.last_t;
+}
+
+int64_t tracker_t_of(const tracker *self, int64_t time) {
+    return self->started && time > self->origin ? time - self->origin : 0;
+}
+
+static void stamp(tracker *self, session *whose, uint64_t frame, direction way) {
+    event *stamp = &self->tools.reporter.stamp;
+    stamp->session = whose->summary.number;
+    stamp->objects = &whose->lookup;
+    stamp->packet = frame;
+    stamp->direction = way;
+}
+
+static void abandon_fragments(tracker *self, session *whose) {
+    stamp(self, whose, 0, DIRECTION_UNKNOWN);
+    self->bytes_held -= session_bytes_held(whose);
+    session_abandon_fragments(whose, &self->tools);
+}
+
+/* `reason` is NULL when it is the capture that ends. */
+static void end_session(tracker *self, session *ended, const char *reason) {
+    abandon_fragments(self, ended);
+    if (reason) {
+        stamp(self, ended, 0, DIRECTION_UNKNOWN);
+        reporter *report = &self->tools.reporter;
+        field_add_text(reporter_start_transport(report, "session-end"), "reason", reason);
+        reporter_send_transport(report);
+    }
+    health_add(&self->ended, &ended->summary.health);
+    if (self->settings.session_ended) {
+        self->settings.session_ended(self->settings.session_context, &ended->summary);
+    }
+    roster_close(&self->open, ended);
+}
+
+static void end_silent_sessions(tracker *self) {
+    self->next_sweep = self->totals.last_t + SWEEP_INTERVAL;
+    for (size_t i = 0; i < self->open.count;) {
+        session *each = self->open.sessions[i];
+        int64_t limit = each->disconnected ? SILENCE_AFTER_DISCONNECT : SILENCE_LIMIT;
+        if (self->totals.last_t - each->summary.last_t > limit) {
+            end_session(self, each, each->disconnected ? "disconnected" : "silent");
+        } else {
+            i++;
+        }
+    }
+}
+
+static void limit_fragment_memory(tracker *self) {
+    while (self->bytes_held > FRAGMENT_MEMORY_LIMIT) {
+        session *greediest = self->open.sessions[0];
+        for (size_t i = 1; i < self->open.count; i++) {
+            if (session_bytes_held(self->open.sessions[i]) > session_bytes_held(greediest)) {
+                greediest = self->open.sessions[i];
+            }
+        }
+        abandon_fragments(self, greediest);
+    }
+}
+
+static void deliver(tracker *self, roster_match to, const datagram *seen, const packet *parsed,
+                    packet_problem problem) {
+    session_summary *summary = &to.session->summary;
+    summary->last_t = self->totals.last_t;
+    if (self->settings.datagram_placed) {
+        placement where = {summary->number, to.direction, summary->last_t, summary->server.port};
+        self->settings.datagram_placed(self->settings.placement_context, seen, &where);
+    }
+    stamp(self, to.session, seen->packet, to.direction);
+    self->bytes_held -= session_bytes_held(to.session);
+    session_receive(to.session, &self->tools, parsed, problem, seen->size);
+    self->bytes_held += session_bytes_held(to.session);
+    limit_fragment_memory(self);
+}
+
+static void hold_back(tracker *self, const datagram *seen) {
+    self->totals.unrelated++;
+    if (seen->size > 0 && seen->size <= WAITING_SIZE_LIMIT) {
+        waiting_datagram *slot = &self->waiting[self->waiting_next++ % WAITING_LIMIT];
+        slot->seen = *seen;
+        slot->seen.bytes = memcpy(slot->bytes, seen->bytes, seen->size);
+    }
+}
+
+/* Delivers what was held back and now turns out to belong to a session. */
+static void release_waiting(tracker *self) {
+    for (size_t i = 0; i < WAITING_LIMIT; i++) {
+        datagram *held = &self->waiting[(self->waiting_next + i) % WAITING_LIMIT].seen;
+        roster_match to = held->bytes ? roster_find(&self->open, held) : (roster_match){0};
+        if (to.session) {
+            packet parsed;
+            packet_problem problem = packet_parse(&parsed, held->bytes, held->size);
+            deliver(self, to, held, &parsed, problem);
+            held->bytes = NULL;
+            self->totals.unrelated--;
+        }
+    }
+}
+
+static roster_match open_session(tracker *self, const datagram *seen, direction way) {
+    if (self->open.count == SESSION_LIMIT) {
+        end_session(self, roster_most_dispensable(&self->open), "too many sessions");
+    }
+    session *opened = roster_open(&self->open, seen, way);
+    opened->summary.number = ++self->totals.sessions;
+    opened->summary.first_t = opened->summary.last_t = self->totals.last_t;
+    release_waiting(self);
+    return (roster_match){opened, way};
+}
+
+/* The side that sent a datagram of no known session, or unknown if it may not be the game's. */
+static direction side_of_stranger(const tracker *self, const datagram *seen, const packet *parsed,
+                                  packet_problem problem) {
+    unsigned told = self->settings.server_port;
+    direction by_port = told ? sides_by_port(seen, told, told + 1)
+                             : sides_by_port(seen, USUAL_FIRST_PORT, USUAL_LAST_PORT);
+    bool plausible = problem != PACKET_TOO_SHORT && problem != PACKET_WRONG_SIZE &&
+                     problem != PACKET_UNKNOWN_FLAGS && parsed->header.flags != 0;
+    if (!plausible) {
+        return DIRECTION_UNKNOWN;
+    }
+    if (told) {
+        return by_port;
+    }
+    direction by_content =
+        problem == PACKET_OK ? sides_by_content(self->settings.layouts, parsed) : DIRECTION_UNKNOWN;
+    return by_content != DIRECTION_UNKNOWN ? by_content : by_port;
+}
+
+static roster_match place(tracker *self, const datagram *seen, const packet *parsed,
+                          packet_problem problem) {
+    roster_match to = roster_find(&self->open, seen);
+    if (to.session && problem == PACKET_OK && session_is_replaced_by(to.session, parsed)) {
+        end_session(self, to.session, "new login");
+        return open_session(self, seen, to.direction);
+    }
+    if (to.session) {
+        return to;
+    }
+    byte_reader cookie = packet_option(parsed, PACKET_CONNECT_RESPONSE);
+    if (!cookie.failed) {
+        to = (roster_match){roster_find_by_cookie(&self->open, seen, read_u64(&cookie)), TO_SERVER};
+    }
+    direction way = to.session ? DIRECTION_UNKNOWN : side_of_stranger(self, seen, parsed, problem);
+    return way == DIRECTION_UNKNOWN ? to : open_session(self, seen, way);
+}
+
+uint32_t tracker_feed(tracker *self, const datagram *seen) {
+    advance_clock(self, seen->time);
+    packet parsed;
+    packet_problem problem = packet_parse(&parsed, seen->bytes, seen->size);
+    roster_match to = place(self, seen, &parsed, problem);
+    if (!to.session) {
+        hold_back(self, seen);
+        return 0;
+    }
+    deliver(self, to, seen, &parsed, problem);
+    if (self->totals.last_t >= self->next_sweep) {
+        end_silent_sessions(self);
+    }
+    return to.session->summary.number;
+}
+
+void tracker_finish(tracker *self) {
+    while (self->open.count > 0) {
+        end_session(self, self->open.sessions[0], NULL);
+    }
+}
+
+const capture_totals *tracker_totals(tracker *self) {
+    self->totals.health = self->ended;
+    for (size_t i = 0; i < self->open.count; i++) {
+        health_add(&self->totals.health, &self->open.sessions[i]->summary.health);
+    }
+    return &self->totals;
+}
