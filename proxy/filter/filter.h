@@ -7,7 +7,7 @@ typedef struct filter filter;
 
 /* On a mistake, `why` has three lines: the cause with the nearest name, the expression, and a
  * caret under the place. */
-filter *filter_compile(const char *expression, const catalogue *layouts, failure *why);
+filter *filter_compile(const char *source, const catalogue *layouts, failure *why);
 void filter_destroy(filter *compiled);
 
 /* Threads may share a filter. */
