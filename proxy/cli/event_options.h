@@ -18,6 +18,11 @@ typedef struct event_outputs {
     recorder *recorder;    /* or NULL. The caller feeds it */
     output_file *timeline; /* or NULL */
     inspector *inspector;  /* or NULL. Made for --ui, which it is already serving, and --report */
+    catalogue *layouts;    /* these four are what `settings` borrows */
+    filter *filter;
+    columns *columns;
+    gamedata *game_files;
+    bool serves_after_end;
 } event_outputs;
 
 /* `source` is the capture being read, or NULL when live. On failure nothing is left open and no

@@ -8,6 +8,7 @@
 #include "proxy/analysis/compare.h"
 #include "proxy/filter/filter.h"
 #include "proxy/timeline/health.h"
+#include "proxy/view/table/columns.h"
 
 typedef enum output_format { FORMAT_TEXT, FORMAT_JSONL, FORMAT_CSV } output_format;
 
@@ -18,8 +19,6 @@ typedef enum selection {
     SELECT_COMPARISON, /* samples, unscored spans, findings, errors and markers */
     SELECT_FINDINGS,   /* findings, errors and markers */
 } selection;
-
-typedef struct columns columns;
 
 typedef struct pipeline_settings {
     const catalogue *layouts;
@@ -79,5 +78,6 @@ const capture_totals *pipeline_totals(const pipeline *self);
 /* NULL unless `compare`. */
 comparer *pipeline_comparer(const pipeline *self);
 
-/* Adds the first line of JSONL or CSV output, and nothing for text. */
+/* Adds the first line of JSONL or of a table, which has a `file` column when `file` is set. Adds
+ * nothing for text. */
 void pipeline_add_header(text *out, const pipeline_settings *settings);
