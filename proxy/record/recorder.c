@@ -8,6 +8,7 @@
 #include "proxy/record/compressor.h"
 #include "proxy/record/ethernet.h"
 #include "proxy/record/output_file.h"
+#include "proxy/view/page/markers.h"
 
 enum { SNAPSHOT_BYTES = 262144 /* libpcap's own default, and above any frame */ };
 
@@ -53,17 +54,28 @@ void recorder_add_part_path(text *out, const char *path, unsigned part) {
     text_printf(out, "%.*s_%05u%s", (int)(extension - path), path, part, extension);
 }
 
+/* Those of a recording that has been overwritten would turn up in the new one's timeline. */
+static void remove_markers(const char *recording) {
+    char *path = markers_path(recording);
+    if (path) {
+        os_file_remove(path);
+    }
+    free(path);
+}
+
 static bool open_next_part(recorder *self) {
     text path = {0};
     recorder_add_part_path(&path, self->path, ++self->part);
     self->file = output_file_create(text_string(&path), self->settings.force, &self->problem);
-    text_free(&path);
-    if (!self->file) {
-        return false;
+    if (self->file) {
+        output_file_write(self->file, self->file_header.bytes, self->file_header.size);
+        self->part_bytes = self->file_header.size;
     }
-    output_file_write(self->file, self->file_header.bytes, self->file_header.size);
-    self->part_bytes = self->file_header.size;
-    return true;
+    if (self->file && self->settings.force) {
+        remove_markers(text_string(&path));
+    }
+    text_free(&path);
+    return self->file != NULL;
 }
 
 static void destroy(recorder *self) {

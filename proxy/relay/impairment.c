@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "proxy/base/dice.h"
 #include "proxy/base/memory.h"
 
 typedef struct held {
@@ -14,7 +15,7 @@ struct impairment {
     impairment_settings settings;
     /* One generator for each direction, so that a seed loses the same datagrams however the two
      * directions interleave. */
-    uint64_t random[2];
+    dice chance[2];
     held *heap; /* a binary heap, earliest first */
     size_t count;
     size_t capacity;
@@ -34,8 +35,8 @@ impairment *impairment_create(const impairment_settings *settings) {
     }
     impairment *self = memory_new(1, sizeof *self);
     self->settings = *settings;
-    self->random[TO_SERVER] = settings->seed;
-    self->random[TO_CLIENT] = ~settings->seed;
+    self->chance[TO_SERVER].state = settings->seed;
+    self->chance[TO_CLIENT].state = ~settings->seed;
     return self;
 }
 
@@ -47,14 +48,6 @@ void impairment_destroy(impairment *self) {
     }
     free(self->heap);
     free(self);
-}
-
-/* From 0 up to 1, by SplitMix64. */
-static double next_fraction(uint64_t *state) {
-    uint64_t bits = *state += 0x9E3779B97F4A7C15;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
 }
 
 static bool comes_before(const held *a, const held *b) {
@@ -93,8 +86,8 @@ static size_t cost_of(const passage *content) {
 
 bool impairment_hold(impairment *self, const passage *entering, int64_t now) {
     const impairment_settings *settings = &self->settings;
-    uint64_t *random = &self->random[entering->way];
-    if (next_fraction(random) < settings->loss) {
+    dice *chance = &self->chance[entering->way];
+    if (dice_between(chance, 0, 1) < settings->loss) {
         self->lost++;
         return true;
     }
@@ -102,7 +95,7 @@ bool impairment_hold(impairment *self, const passage *entering, int64_t now) {
         return false;
     }
     int64_t wait =
-        settings->delay + (int64_t)((2 * next_fraction(random) - 1) * (double)settings->jitter);
+        settings->delay + (int64_t)(dice_between(chance, -1, 1) * (double)settings->jitter);
     held item = {
         .due = now + (wait > 0 ? wait : 0), .order = self->entered++, .content = *entering};
     item.content.bytes = memory_copy(entering->bytes, entering->size);
