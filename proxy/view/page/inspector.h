@@ -3,19 +3,19 @@
 
 #include "proxy/timeline/event.h"
 
-typedef struct gamedata gamedata;
-
 typedef struct inspector_settings {
     const catalogue *layouts;
     const char *title;
     const char *dat_folder; /* or NULL */
     const char *recording;  /* markers are kept beside this file; may be NULL */
     bool live;
+    size_t memory_limit; /* bytes, past which the oldest events go; 0 for the usual 1 GiB */
 } inspector_settings;
 
 typedef struct inspector inspector;
 
 inspector *inspector_create(const inspector_settings *settings, failure *why);
+/* Stops the server too. Accepts NULL. */
 void inspector_destroy(inspector *self);
 
 /* Takes every event, unfiltered, and never waits for a browser. */

@@ -26,6 +26,8 @@ typedef struct marker_list {
 
 /* Adds a copy. Fails at either limit. */
 bool marker_list_add(marker_list *list, marker added, failure *why);
+/* Adds the marker that one line of the file gives. A NUL follows the line's `size` bytes. */
+bool marker_list_parse(marker_list *list, const char *json, size_t size, failure *why);
 void marker_list_free(marker_list *list);
 
 /* Where a marker falls in a capture whose first datagram came at Unix time `origin`. Unix time is

@@ -1,0 +1,19 @@
+# The inspector page: its assets, their linters, and the tests that need a browser.
+PAGE_ASSET_DIR := proxy/view/page/assets
+PAGE_STYLES := $(addprefix $(PAGE_ASSET_DIR)/,theme.css panels.css timeline.css)
+# main.js starts the page, so it comes last.
+PAGE_SCRIPTS := $(filter-out %/main.js,$(sort $(wildcard $(PAGE_ASSET_DIR)/*.js))) \
+	$(PAGE_ASSET_DIR)/main.js
+
+$(eval $(call embed,page_assets,$(PAGE_ASSET_DIR)/index.html $(PAGE_STYLES) $(PAGE_SCRIPTS)))
+
+.PHONY: lint-js test-browser
+
+# NODE_PATH lets a Node.js that is not Debian's find the modules of Debian's ESLint.
+lint-js:
+	@NODE_PATH=/usr/share/nodejs eslint --max-warnings 0 $(call files,proxy tests,*.js)
+	@tsc --project $(PAGE_ASSET_DIR)
+
+# ONLY=report runs tests/browser/test_report*.py alone. SCREENSHOTS=DIR keeps pictures of the page.
+test-browser: $(PROGRAM)
+	$(TEST_ENV) $(PYTHON) tests/support/run_tests.py tests/browser 'test_$(ONLY)*.py'

@@ -1,0 +1,152 @@
+// The keys and names that a filter may use, as the program that wrote the report knew them.
+
+/** field_kind in protocol/layout/field.h. Kinds from `firstText` on are text or bytes. */
+export const KIND = {
+  record: 0,
+  list: 1,
+  bool: 2,
+  unsigned: 3,
+  signed: 4,
+  hex: 5,
+  enum: 6,
+  f32: 7,
+  f64: 8,
+  firstText: 10,
+};
+
+/** The keys that are not fields (proxy/filter/key.c), and their kinds. */
+export const BUILT_IN_KEYS = new Map(
+  Object.entries({
+    type: KIND.firstText,
+    file: KIND.firstText,
+    time: KIND.f64,
+    t: KIND.f64,
+    session: KIND.unsigned,
+    packet: KIND.unsigned,
+    dir: KIND.firstText,
+    envelope: KIND.firstText,
+    opcode: KIND.hex,
+    name: KIND.firstText,
+    size: KIND.unsigned,
+    checksum: KIND.firstText,
+    rest: KIND.firstText,
+    object: KIND.hex,
+    'object.id': KIND.hex,
+    'object.name': KIND.firstText,
+    'object.is_player': KIND.bool,
+    'object.state': KIND.hex,
+    'object.position.cell': KIND.hex,
+    'object.position.x': KIND.f32,
+    'object.position.y': KIND.f32,
+    'object.position.z': KIND.f32,
+    'object.position.heading': KIND.f32,
+  }),
+);
+
+/**
+ * Lowers A to Z, and no other letter.
+ * @param {string} text
+ */
+export function foldCase(text) {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+/** @param {string} key */
+export function fieldPath(key) {
+  return key.replace(/^fields\./, '');
+}
+
+/**
+ * How many letters must be added, dropped or changed to make one word of the other.
+ * @param {string} first
+ * @param {string} second
+ */
+function editDistance(first, second) {
+  let above = Array.from({ length: second.length + 1 }, (_, column) => column);
+  for (let row = 1; row <= first.length; row++) {
+    const current = [row];
+    for (let column = 1; column <= second.length; column++) {
+      const changed = above[column - 1] + Number(first[row - 1] !== second[column - 1]);
+      current.push(Math.min(changed, above[column] + 1, current[column - 1] + 1));
+    }
+    above = current;
+  }
+  return above[second.length];
+}
+
+/**
+ * "; did you mean X?", or nothing if no candidate is near. A key's last part counts as near the key.
+ * @param {string} word
+ * @param {string[]} candidates
+ */
+function suggestion(word, candidates) {
+  const typed = foldCase(word.slice(0, 100));
+  let [best, least] = ['', Math.max(2, typed.length / 2) + 0.01];
+  for (const candidate of new Set(candidates)) {
+    const distance = foldCase(candidate).endsWith(`.${typed}`)
+      ? 1
+      : editDistance(typed, foldCase(candidate));
+    if (distance < least) [best, least] = [candidate, distance];
+  }
+  return best && `; did you mean ${best}?`;
+}
+
+export class Vocabulary {
+  /** @param {{keys: [string, number, number?][], tables: [number, string][][]}} written */
+  constructor({ keys, tables }) {
+    this.keys = keys;
+    this.names = tables.map((table) => table.map(([, name]) => name));
+    this.values = tables.map(
+      (table) => new Map(table.map(([value, name]) => [foldCase(name), value])),
+    );
+  }
+
+  /** @param {string} asked */
+  entriesFor(asked) {
+    return this.keys.filter(
+      ([key]) =>
+        fieldPath(key) === fieldPath(asked) && BUILT_IN_KEYS.has(key) === BUILT_IN_KEYS.has(asked),
+    );
+  }
+
+  /**
+   * The number that a table gives a name, if any.
+   * @param {number | undefined} table
+   * @param {string} name
+   */
+  numberNamed(table, name) {
+    return table === undefined ? undefined : this.values[table].get(foldCase(name));
+  }
+
+  /**
+   * Why no event can have this key, or nothing if one can.
+   * @param {string} key
+   */
+  objectionToKey(key) {
+    if (key.startsWith('evidence.') || this.entriesFor(key).length > 0) return '';
+    if (!this.objectionToName('name', key)) return `${key} is a message; write name == ${key}`;
+    return `no event has the key ${key}${
+      suggestion(
+        key,
+        this.keys.map(([each]) => each),
+      ) || '; `acscope fields` lists them'
+    }`;
+  }
+
+  /**
+   * Why the key's value can never have this name, or nothing if it can.
+   * @param {string} key
+   * @param {string} name
+   */
+  objectionToName(key, name) {
+    const entries = this.entriesFor(key);
+    const takes = entries.some(
+      ([, kind, table]) => kind >= KIND.firstText || this.numberNamed(table, name) !== undefined,
+    );
+    if (takes || key.startsWith('evidence.')) return '';
+    return `${key} is never ${name}${suggestion(
+      name,
+      entries.flatMap(([, , table]) => (table === undefined ? [] : this.names[table])),
+    )}`;
+  }
+}

@@ -1,0 +1,172 @@
+// The motion slots, the hold key and the jumps as lanes over time, and what each holds at the cursor.
+import { timeToX } from './canvas.js';
+import { byId, element, setText } from './dom.js';
+import {
+  SLOTS,
+  describeSlot,
+  flightTime,
+  holdKey,
+  isCharging,
+  jumpAt,
+  slotState,
+  stanceName,
+} from './motion.js';
+import { formatBrief } from './numbers.js';
+import { JUMP, shownSide } from './track.js';
+
+/** Changes closer together than this are drawn as one crowded block. */
+const NARROWEST_SEGMENT_PX = 3;
+/** How many records of a crowded block are looked at to learn whether the lane is in use there. */
+const CROWD_SAMPLES = 16;
+const NARROWEST_LABEL_PX = 14;
+
+/** @typedef {{left: number, right: number, label: string, crowded: boolean}} Segment */
+
+/**
+ * Cuts a lane into segments. The work depends on the lane's width, not on how many records are in view.
+ * @param {import('./track.js').Series} series
+ * @param {(index: number) => string} labelOf Empty while the lane is at rest.
+ * @param {(index: number) => number} endOf When a record stops holding.
+ * @param {Span} view
+ * @param {number} width
+ */
+function segmentsOf(series, labelOf, endOf, view, width) {
+  /** @type {Segment[]} */
+  const segments = [];
+  const narrowestS = (NARROWEST_SEGMENT_PX / width) * (view.to - view.from);
+  const { first, end } = series.around(view);
+  for (let index = first; index < end;) {
+    const next = Math.max(index + 1, series.indexAt(series.times[index] + narrowestS));
+    const labels = new Set();
+    for (let at = index; at < next; at += Math.ceil((next - index) / CROWD_SAMPLES))
+      labels.add(labelOf(at));
+    const crowded = labels.size > 1;
+    const label = crowded ? '' : labelOf(index);
+    const left = Math.max(-2, timeToX(series.times[index], view, width));
+    const right = Math.min(width, timeToX(endOf(next - 1), view, width));
+    const last = segments[segments.length - 1];
+    if (crowded && labelOf(next - 1) !== '' && right - left > 2 * NARROWEST_SEGMENT_PX) {
+      segments.push({ left, right, label: labelOf(next - 1), crowded: false });
+    } else if (last && last.right >= left && last.label === label && last.crowded === crowded) {
+      last.right = right;
+    } else if ((crowded || label) && right >= 0 && left <= width) {
+      segments.push({ left, right, label, crowded });
+    }
+    index = next;
+  }
+  return segments;
+}
+
+/**
+ * @param {HTMLElement} lane
+ * @param {Segment[]} segments
+ */
+function placeSegments(lane, segments) {
+  while (lane.children.length > segments.length) lane.children[segments.length].remove();
+  segments.forEach(({ left, right, label, crowded }, index) => {
+    const box = /** @type {HTMLElement} */ (
+      lane.children[index] || lane.appendChild(element('div', ''))
+    );
+    box.className = crowded ? 'segment crowded' : 'segment';
+    box.style.left = `${left}px`;
+    box.style.width = `${Math.max(2, right - left)}px`;
+    box.setAttribute('aria-label', label);
+    setText(box, right - left >= NARROWEST_LABEL_PX ? label : '');
+  });
+}
+
+/**
+ * @param {import('./track.js').Series} jumps
+ * @param {number} index
+ */
+function describeJump(jumps, index) {
+  const extent = jumps.value(index, JUMP.extent);
+  const power = Number.isNaN(extent) ? '' : `${Math.round(extent * 100)}%  `;
+  return `Jump  ${power}${formatBrief(jumps.value(index, JUMP.z))} m/s up`;
+}
+
+/** @param {State} state */
+function drawLanes(state) {
+  const {
+    view,
+    progress,
+    catalog: { commands },
+  } = state;
+  const { motion, jump } = state.track[shownSide(state)];
+  const width = byId('lane-forward').clientWidth;
+  const untilNext = (/** @type {number} */ index) =>
+    index + 1 < motion.length
+      ? motion.times[index + 1]
+      : progress.live && !progress.finished
+        ? view.to
+        : progress.end;
+  /** @param {(index: number) => string} labelOf */
+  const motionSegments = (labelOf) => segmentsOf(motion, labelOf, untilNext, view, width);
+
+  SLOTS.forEach((name, slot) =>
+    placeSegments(
+      byId(`lane-${name}`),
+      motionSegments((index) => {
+        const held = slotState(motion, index, slot, commands);
+        return held ? describeSlot(held) : '';
+      }),
+    ),
+  );
+  placeSegments(
+    byId('lane-hold'),
+    motionSegments((index) =>
+      [holdKey(motion, index, commands), stanceName(motion, index, commands)]
+        .filter(Boolean)
+        .join('  '),
+    ),
+  );
+  const untilLanding = (/** @type {number} */ index) => jump.times[index] + flightTime(jump, index);
+  placeSegments(byId('lane-jump'), [
+    ...motionSegments((index) => (isCharging(motion, index) ? 'Space  charging' : '')),
+    ...segmentsOf(jump, (index) => describeJump(jump, index), untilLanding, view, width),
+  ]);
+}
+
+/** @param {State} state */
+function showHeld(state) {
+  const {
+    cursor,
+    catalog: { commands },
+  } = state;
+  const { motion, jump } = state.track[shownSide(state)];
+  const index = motion.indexAt(cursor);
+  const slots = SLOTS.map((_, slot) =>
+    index < 0 ? null : slotState(motion, index, slot, commands),
+  );
+  const hold = index < 0 ? '' : holdKey(motion, index, commands);
+  const flying = jumpAt(jump, cursor);
+  slots.forEach((held, slot) =>
+    setText(byId(`now-${SLOTS[slot]}`), held ? `${held.key} ×${formatBrief(held.speed)}` : ''),
+  );
+  setText(byId('now-hold'), hold);
+  setText(byId('now-jump'), flying < 0 ? '' : `${formatBrief(jump.value(flying, JUMP.z))} m/s`);
+
+  const jumping = flying >= 0 || (index >= 0 && isCharging(motion, index));
+  const keys = [
+    ...slots.map((held) => (held ? held.key : '')),
+    hold,
+    jumping ? 'Space' : '',
+  ].filter(Boolean);
+  for (const cap of byId('keys').querySelectorAll('kbd'))
+    cap.classList.toggle('held', keys.includes(cap.dataset.key || ''));
+  byId('keys').setAttribute('aria-label', `Keys held: ${keys.join('+') || 'none'}`);
+}
+
+/** @param {import('./store.js').Store} store */
+export function startLanes(store) {
+  store.subscribe(['track', 'side', 'view', 'catalog', 'progress', 'layout'], drawLanes);
+  store.subscribe(['track', 'side', 'cursor', 'catalog'], showHeld);
+  for (const side of /** @type {Side[]} */ (['client', 'server'])) {
+    const button = byId(`side-${side}`);
+    button.onclick = () => store.set({ side });
+    store.subscribe(['track', 'side', 'progress'], (state) => {
+      button.setAttribute('aria-pressed', String(shownSide(state) === side));
+      button.toggleAttribute('disabled', !state.track.has(side));
+    });
+  }
+}

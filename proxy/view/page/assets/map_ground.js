@@ -1,0 +1,149 @@
+// What lies under the paths: a grid, a scale, and the collision geometry when the source has any.
+import { clearedSurface, themed } from './canvas.js';
+import { byId } from './dom.js';
+import { formatBrief, multiples, roundStep } from './numbers.js';
+import { LANDBLOCK_M } from './track.js';
+
+const GRID_SPACING_PX = 44;
+/** Outdoors, geometry is shown this many landblocks around the body's own. */
+const LANDBLOCK_REACH = 1;
+/** Floors and walls within this height of the body's feet are its own storey; others are drawn faintly. */
+const STOREY_M = 2.5;
+const FIRST_INDOOR_CELL = 0x100;
+
+/** @typedef {{cell: number, z: number}} Standpoint */
+
+/**
+ * @param {import('./canvas.js').Surface} surface
+ * @param {import('./map_camera.js').Camera} camera
+ */
+function drawMapGrid({ pen, width, height }, camera) {
+  const step = roundStep(GRID_SPACING_PX / camera.scale);
+  const { west, east, south, north } = camera.edges;
+  pen.fillStyle = themed('grid');
+  for (const x of multiples(west, east, step)) pen.fillRect(Math.round(camera.x(x)), 0, 1, height);
+  for (const y of multiples(south, north, step)) pen.fillRect(0, Math.round(camera.y(y)), width, 1);
+}
+
+/**
+ * @param {import('./canvas.js').Surface} surface
+ * @param {import('./map_camera.js').Camera} camera
+ */
+function drawScaleBar({ pen, width, height }, camera) {
+  const step = roundStep(GRID_SPACING_PX / camera.scale);
+  pen.fillStyle = themed('muted');
+  pen.fillRect(14, height - 14, step * camera.scale, 2);
+  pen.fillText(`${formatBrief(step)} m`, 14, height - 20);
+  pen.fillText('N ↑', width - 32, 22);
+}
+
+/**
+ * Sorts a landblock's polygons in view into those on the body's storey and the rest.
+ * @param {number[][]} polygons
+ * @param {number} landblock
+ * @param {import('./map_camera.js').Camera} camera
+ * @param {number} z
+ */
+function outlines(polygons, landblock, camera, z) {
+  const [near, far] = [new Path2D(), new Path2D()];
+  const [left, bottom] = [
+    camera.x((landblock >> 8) * LANDBLOCK_M),
+    camera.y((landblock & 0xff) * LANDBLOCK_M),
+  ];
+  for (const corners of polygons) {
+    const axis = (/** @type {number} */ offset) =>
+      corners.filter((_, index) => index % 3 === offset);
+    const xs = axis(0).map((x) => left + x * camera.scale);
+    const ys = axis(1).map((y) => bottom - y * camera.scale);
+    const zs = axis(2);
+    if (
+      Math.max(...xs) < 0 ||
+      Math.min(...xs) > camera.width ||
+      Math.max(...ys) < 0 ||
+      Math.min(...ys) > camera.height
+    )
+      continue;
+    const outline = Math.min(...zs) < z + STOREY_M && Math.max(...zs) > z - STOREY_M ? near : far;
+    outline.moveTo(xs[xs.length - 1], ys[ys.length - 1]);
+    xs.forEach((x, index) => outline.lineTo(x, ys[index]));
+  }
+  return { near, far };
+}
+
+export class Ground {
+  /**
+   * @param {Source} source
+   * @param {() => void} onLoaded
+   */
+  constructor(source, onLoaded) {
+    this.source = source;
+    this.onLoaded = onLoaded;
+    /** @type {Map<number, Geometry>} */
+    this.landblocks = new Map();
+  }
+
+  /**
+   * A landblock's geometry; empty while it is on its way, or if it cannot be had.
+   * @param {number} landblock
+   * @returns {Geometry}
+   */
+  geometryOf(landblock) {
+    const known = this.landblocks.get(landblock);
+    if (known) return known;
+    this.landblocks.set(landblock, { floors: [], walls: [] });
+    this.source.geometry(landblock).then(
+      (geometry) => {
+        this.landblocks.set(landblock, geometry);
+        this.onLoaded();
+      },
+      () => this.landblocks.delete(landblock),
+    );
+    return this.geometryOf(landblock);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {import('./map_camera.js').Camera} camera
+   * @param {number} landblock
+   * @param {number} z
+   */
+  drawLandblock(pen, camera, landblock, z) {
+    const geometry = this.geometryOf(landblock);
+    const floors = outlines(geometry.floors, landblock, camera, z);
+    const walls = outlines(geometry.walls, landblock, camera, z);
+    pen.fillStyle = themed('floor');
+    pen.strokeStyle = themed('wall');
+    for (const [storey, strength] of /** @type {const} */ ([
+      ['far', 0.3],
+      ['near', 1],
+    ])) {
+      pen.globalAlpha = 0.8 * strength;
+      pen.fill(floors[storey]);
+      pen.globalAlpha = 0.2 * strength;
+      pen.lineWidth = 1;
+      pen.stroke(floors[storey]);
+      pen.globalAlpha = strength;
+      pen.lineWidth = 1.5;
+      pen.stroke(walls[storey]);
+    }
+  }
+
+  /**
+   * @param {import('./map_camera.js').Camera} camera
+   * @param {Standpoint | null} standpoint Where the body is, or null to draw no geometry.
+   */
+  draw(camera, standpoint) {
+    const surface = clearedSurface(byId('map-ground'));
+    drawMapGrid(surface, camera);
+    if (standpoint) {
+      const reach = (standpoint.cell & 0xffff) >= FIRST_INDOOR_CELL ? 0 : LANDBLOCK_REACH;
+      const within = (/** @type {number} */ middle) =>
+        multiples(Math.max(0, middle - reach), Math.min(0xfe, middle + reach), 1);
+      for (const x of within(standpoint.cell >>> 24)) {
+        for (const y of within((standpoint.cell >>> 16) & 0xff))
+          this.drawLandblock(surface.pen, camera, (x << 8) | y, standpoint.z);
+      }
+    }
+    drawScaleBar(surface, camera);
+  }
+}

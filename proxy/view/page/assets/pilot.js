@@ -1,0 +1,161 @@
+// Every way of moving through time: seeking, zooming, playing, following, and going to a finding.
+import { clamp } from './numbers.js';
+import { showTrack } from './loader.js';
+
+const NARROWEST_VIEW_S = 0.05;
+/** How much a live page shows, and how much surrounds a finding or a marker that was clicked. */
+const LIVE_VIEW_S = 30;
+const MOMENT_VIEW_S = 20;
+/** The share of the view that is left empty beyond either end of the recording. */
+const VIEW_MARGIN = 0.02;
+
+export class Pilot {
+  /** @param {import('./store.js').Store} store */
+  constructor(store) {
+    this.store = store;
+    this.state = store.state;
+    /** Until the user moves, the view grows with the recording as it loads. */
+    this.untouched = true;
+    this.frame = 0;
+    store.subscribe(['progress'], () => this.keepUp());
+  }
+
+  get width() {
+    return this.state.view.to - this.state.view.from;
+  }
+
+  /** The recording with its margins: as far as the view can go. */
+  get bounds() {
+    const { start, end, live } = this.state.progress;
+    const length = Math.max(end - start, live ? LIVE_VIEW_S : 1);
+    const margin = VIEW_MARGIN * Math.min(length, this.width);
+    return { from: start, to: start + length + margin };
+  }
+
+  keepUp() {
+    const { progress, following, cursor } = this.state;
+    if (this.untouched && progress.live && !progress.finished) {
+      this.setView(progress.start, LIVE_VIEW_S);
+      this.follow();
+    } else if (this.untouched) {
+      this.store.set({ cursor: Math.max(cursor, progress.start) });
+      this.setView(progress.start, Infinity);
+    } else if (following) {
+      this.follow();
+    }
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} width
+   */
+  setView(from, width) {
+    const { bounds } = this;
+    const fitted = clamp(width, NARROWEST_VIEW_S, bounds.to - bounds.from);
+    const start = clamp(from, bounds.from, bounds.to - fitted);
+    this.store.set({ view: { from: start, to: start + fitted } });
+  }
+
+  /** The user took the controls. */
+  hold() {
+    this.untouched = false;
+    this.store.set({ following: false });
+  }
+
+  follow() {
+    const { end, finished } = this.state.progress;
+    this.untouched = false;
+    this.store.set({
+      cursor: end,
+      following: !finished,
+      playing: false,
+      selectedRow: -1,
+      selectedFinding: null,
+    });
+    this.setView(Infinity, this.width);
+  }
+
+  /**
+   * Moves the cursor, and the view if the cursor would leave it.
+   * @param {number} t
+   */
+  seek(t) {
+    const { progress, view } = this.state;
+    const cursor = clamp(t, progress.start, progress.end);
+    this.hold();
+    this.store.set({ cursor });
+    if (cursor < view.from || cursor > view.to) this.setView(cursor - this.width / 2, this.width);
+  }
+
+  /** @param {number} from */
+  panTo(from) {
+    this.hold();
+    this.setView(from, this.width);
+  }
+
+  /**
+   * @param {number} factor Below 1 zooms in.
+   * @param {number} pivot The time that stays where it is.
+   */
+  zoom(factor, pivot = clamp(this.state.cursor, this.state.view.from, this.state.view.to)) {
+    const width = Math.max(this.width * factor, NARROWEST_VIEW_S);
+    this.untouched = false;
+    this.setView(pivot - ((pivot - this.state.view.from) * width) / this.width, width);
+  }
+
+  showAll() {
+    this.hold();
+    this.setView(-Infinity, Infinity);
+  }
+
+  /**
+   * Centres every view on a moment.
+   * @param {number} t
+   */
+  visit(t) {
+    const width = Math.min(this.width, MOMENT_VIEW_S);
+    this.store.set({ playing: false });
+    this.seek(t);
+    this.setView(t - width / 2, width);
+  }
+
+  /** @param {Finding} finding */
+  visitFinding(finding) {
+    showTrack(this.store, finding.session, finding.track || this.state.trackId);
+    this.visit(finding.t);
+    this.store.set({ picked: true, selectedFinding: finding, selectedRow: finding.message_row });
+  }
+
+  /** @param {1 | -1} direction */
+  stepFinding(direction) {
+    const { findings, selectedFinding, cursor } = this.state;
+    const ordered = direction > 0 ? findings : [...findings].reverse();
+    const next =
+      selectedFinding && selectedFinding.t === cursor
+        ? ordered[ordered.indexOf(selectedFinding) + 1]
+        : ordered.find((finding) => (finding.t - cursor) * direction >= 0);
+    if (next) this.visitFinding(next);
+  }
+
+  togglePlay() {
+    const { playing, following, cursor, progress } = this.state;
+    this.hold();
+    this.store.set({ playing: !playing && !following });
+    if (!this.state.playing) return;
+    if (cursor >= progress.end && progress.finished) this.seek(progress.start);
+    cancelAnimationFrame(this.frame);
+    this.advance(performance.now());
+  }
+
+  /** @param {number} since The time of the previous frame, in milliseconds. */
+  advance(since) {
+    this.frame = requestAnimationFrame((now) => {
+      const { playing, cursor, speed, progress } = this.state;
+      if (!playing) return;
+      const t = cursor + (Math.max(0, now - since) / 1000) * speed;
+      if (t >= progress.end) this.follow();
+      else this.seek(t);
+      this.advance(now);
+    });
+  }
+}

@@ -1,0 +1,186 @@
+// The source behind a report: the parts that report.h describes, unpacked as they are needed.
+import { byId } from './dom.js';
+import { parseExact } from './exact_json.js';
+import { filterHolds } from './filter_match.js';
+import { parseFilter } from './filter_parse.js';
+import { Vocabulary } from './filter_vocabulary.js';
+import { countLeading } from './numbers.js';
+
+/** row_listing in history.h. */
+const LISTED = { always: 0, withAll: 1, byFilter: 2 };
+const INDEX_COLUMNS = 3;
+const MOST_CACHED_CHUNKS = 16;
+/** A filter searches this many chunks before the page gets to draw. */
+const CHUNKS_PER_SLICE = 4;
+const PART_POLL_MS = 30;
+
+/**
+ * A part's bytes, once the browser has read that far into the file; null if the file has no such part.
+ * @param {string} id
+ * @returns {Promise<Response | null>}
+ */
+async function unpackPart(id) {
+  while (document.readyState === 'loading' && !(byId(id) && byId(id).nextSibling)) {
+    await new Promise((resume) => setTimeout(resume, PART_POLL_MS));
+  }
+  if (!byId(id)) return null;
+  const letters = atob(byId(id).textContent || '');
+  const bytes = new Uint8Array(letters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
+  const packed = /** @type {ReadableStream} */ (new Response(bytes).body);
+  return new Response(packed.pipeThrough(new DecompressionStream('deflate')));
+}
+
+/**
+ * The same for a part that every whole report has.
+ * @param {string} id
+ */
+async function requirePart(id) {
+  const part = await unpackPart(id).catch(() => null);
+  if (!part) throw new Error('This report is cut short or damaged, so some of it cannot be shown.');
+  return part;
+}
+
+/** @implements {Source} */
+export class ReportSource {
+  constructor() {
+    /** @type {Manifest} */
+    this.manifest = JSON.parse(byId('report').textContent || '');
+    /** @type {Map<number, Promise<Map<number, ReportRow>>>} */
+    this.chunks = new Map();
+    this.index = requirePart('index-0').then(
+      async (part) => new Uint32Array(await part.arrayBuffer()),
+    );
+    /** @type {Promise<Vocabulary> | null} */
+    this.vocabulary = null;
+  }
+
+  /** @type {Source['watch']} */
+  watch(onProgress) {
+    const { progress, lists_samples: listsSamples } = this.manifest;
+    const omission = listsSamples
+      ? ''
+      : 'This long report plots its samples, but a filter cannot list them.';
+    onProgress({ ...progress, notice: progress.notice + omission });
+  }
+
+  async catalog() {
+    return this.manifest.catalog;
+  }
+
+  /** @param {number} from */
+  async findings(from) {
+    return this.manifest.findings.slice(from);
+  }
+
+  async markers() {
+    return this.manifest.markers;
+  }
+
+  async addMarker() {
+    throw new Error('a report cannot be changed');
+  }
+
+  /** @param {number} id */
+  async track(id) {
+    const part = await unpackPart(`track-${id}`);
+    return {
+      records: new DataView(part ? await part.arrayBuffer() : new ArrayBuffer(0)),
+      next: this.manifest.progress.end_row,
+    };
+  }
+
+  /** @param {number} landblock */
+  async geometry(landblock) {
+    const part = await unpackPart(`geometry-${landblock}`);
+    return part ? part.json() : { floors: [], walls: [] };
+  }
+
+  /**
+   * A chunk's rows by id.
+   * @param {number} number
+   */
+  chunk(number) {
+    const loading =
+      this.chunks.get(number) ||
+      requirePart(`rows-${number}`).then(async (part) => {
+        const { rows, shapes } = parseExact(await part.text());
+        return new Map(
+          rows.map((/** @type {any} */ row) => [
+            row.id,
+            Object.assign(row, { spans: shapes[row.shape] }),
+          ]),
+        );
+      });
+    this.chunks.delete(number);
+    this.chunks.set(number, loading);
+    if (this.chunks.size > MOST_CACHED_CHUNKS) this.chunks.delete(this.chunks.keys().next().value);
+    return loading;
+  }
+
+  /** @param {number} id */
+  async detail(id) {
+    const { progress, chunk_rows: chunkRows } = this.manifest;
+    if (id < progress.first_row || id >= progress.end_row) return null;
+    return (await this.chunk(Math.floor((id - progress.first_row) / chunkRows))).get(id) || null;
+  }
+
+  /** @param {number[]} ids */
+  async rows(ids) {
+    const rows = [];
+    for (const id of ids) rows.push(await this.detail(id));
+    return /** @type {ReportRow[]} */ (rows.filter(Boolean));
+  }
+
+  /** @param {number} t */
+  async locate(t) {
+    const { progress, chunk_rows: chunkRows, chunk_times: times } = this.manifest;
+    const number = Math.max(0, countLeading(times.length, (index) => times[index] <= t) - 1);
+    const before = [...(await this.chunk(number)).values()].filter((row) => row.t <= t).pop();
+    return before ? before.id : progress.first_row + number * chunkRows;
+  }
+
+  /**
+   * The rows from `from` up to `end` that a query covers, before its filter is applied.
+   * @param {Query} query
+   * @param {number} from
+   * @param {number} end
+   */
+  async inScope({ filter, session, scope, track }, from, end) {
+    const index = await this.index;
+    const widest = scope === 'movement' ? LISTED.always : filter ? LISTED.byFilter : LISTED.withAll;
+    const ids = new Uint32Array(end - from);
+    let count = 0;
+    for (
+      let id = from, at = (from - this.manifest.progress.first_row) * INDEX_COLUMNS;
+      id < end;
+      id++, at += INDEX_COLUMNS
+    ) {
+      const inSession = !session || !index[at] || index[at] === session;
+      if (inSession && (!track || index[at + 1] === track) && index[at + 2] <= widest)
+        ids[count++] = id;
+    }
+    return ids.subarray(0, count);
+  }
+
+  /** @type {Source['match']} */
+  async match(query, from) {
+    const { progress, chunk_rows: chunkRows } = this.manifest;
+    if (!query.filter)
+      return { ids: await this.inScope(query, from, progress.end_row), next: progress.end_row };
+    this.vocabulary =
+      this.vocabulary ||
+      requirePart('vocabulary-0').then(async (part) => new Vocabulary(await part.json()));
+    const vocabulary = await this.vocabulary;
+    const test = parseFilter(query.filter, vocabulary);
+    const next = Math.min(progress.end_row, from + CHUNKS_PER_SLICE * chunkRows);
+    const rows = await this.rows([...(await this.inScope(query, from, next))]);
+    return {
+      ids: Uint32Array.from(
+        rows.filter((row) => filterHolds(test, row, vocabulary)),
+        (row) => row.id,
+      ),
+      next,
+    };
+  }
+}

@@ -1,0 +1,173 @@
+// The shapes that the C side sends, and the interface that hides whether a server or a file holds them.
+
+/** One line of the timeline format. */
+type TimelineEvent = Record<string, any>;
+
+/** A stretch of time, in seconds on the timeline's `t` axis. */
+interface Span {
+  from: number;
+  to: number;
+}
+
+type Side = 'client' | 'server';
+type Scope = 'movement' | 'object' | 'all';
+
+/** How far the source has come. Rows are numbered from 0 and never renumbered. */
+interface Progress {
+  title: string;
+  live: boolean;
+  finished: boolean;
+  /** Whether markers can be added, and whether a file keeps them. */
+  writable: boolean;
+  keeps_markers: boolean;
+  geometry: boolean;
+  start: number;
+  end: number;
+  first_row: number;
+  end_row: number;
+  findings: number;
+  markers: number;
+  /** Rises when an object appears or learns its name. */
+  catalog: number;
+  /** Rows that the memory limit pushed out. */
+  dropped: number;
+  notice: string;
+}
+
+interface TrackInfo {
+  id: number;
+  session: number;
+  object: string;
+  name: string;
+  player: boolean;
+}
+interface Catalog {
+  sessions: number[];
+  tracks: TrackInfo[];
+  commands: Record<number, string>;
+}
+
+interface Finding {
+  row: number;
+  /** The row of the message that it is about; its own row if that message is gone. */
+  message_row: number;
+  track: number;
+  t: number;
+  session: number;
+  kind: string;
+  severity: string;
+  summary: string;
+}
+
+interface Marker {
+  t: number;
+  note: string;
+}
+
+interface Row {
+  id: number;
+  t: number;
+  packet: number;
+  dir: string;
+  name: string;
+  tone: string;
+  summary: string;
+}
+
+interface Detail {
+  event: TimelineEvent;
+  hex: string;
+  /** Offset and size in the message, by dotted field path. */
+  spans: Record<string, [number, number, ...(number | undefined)[]]>;
+}
+
+interface Query {
+  filter: string;
+  session: number;
+  scope: Scope;
+  track: number;
+}
+
+/** Flat x, y, z lists in a landblock's own frame. */
+interface Geometry {
+  floors: number[][];
+  walls: number[][];
+}
+
+interface Source {
+  watch(onProgress: (progress: Progress) => void, onLost: () => void): void;
+  catalog(): Promise<Catalog>;
+  findings(from: number): Promise<Finding[]>;
+  markers(): Promise<Marker[]>;
+  addMarker(t: number, note: string): Promise<void>;
+  /** A track's records from row `from`; ask again from `next` for more. */
+  track(id: number, from: number): Promise<{ records: DataView; next: number }>;
+  /** The ids of matching rows from row `from`; ask again from `next` for more. */
+  match(query: Query, from: number): Promise<{ ids: Uint32Array; next: number }>;
+  rows(ids: number[]): Promise<Row[]>;
+  detail(id: number): Promise<Detail | null>;
+  /** The id of the last row at or before time `t`. */
+  locate(t: number): Promise<number>;
+  geometry(landblock: number): Promise<Geometry>;
+}
+
+/** Everything that the views show. */
+interface State {
+  progress: Progress;
+  connected: boolean;
+  problem: string;
+  catalog: Catalog;
+  findings: Finding[];
+  markers: Marker[];
+  session: number;
+  trackId: number;
+  /** Whether the user picked the object; until then the page keeps to the player. */
+  picked: boolean;
+  track: import('./track.js').Track;
+  side: Side;
+  cursor: number;
+  view: Span;
+  playing: boolean;
+  following: boolean;
+  speed: number;
+  filter: string;
+  scope: Scope;
+  selectedRow: number;
+  selectedFinding: Finding | null;
+  theme: 'light' | 'dark';
+  /** Rises when the window changes size. */
+  layout: number;
+}
+
+/** What a report holds ahead of its parts. */
+interface Manifest {
+  progress: Progress;
+  catalog: Catalog;
+  findings: Finding[];
+  markers: Marker[];
+  lists_samples: boolean;
+  chunk_rows: number;
+  chunk_times: number[];
+}
+
+/** A report's row has all that a filter needs: each span goes on with its field's kind and table of names. */
+interface ReportRow extends Row, Detail {
+  object: Record<string, any>;
+  spans: Record<string, [number, number, number, number?]>;
+}
+
+/** A value in a filter: `number` if it reads as one, and `whole` if that is a whole number, 0 or more. */
+interface Literal {
+  word: string;
+  number?: number;
+  whole?: bigint;
+}
+
+type FilterNode =
+  | { joiner: 'or' | 'and' | 'not'; parts: FilterNode[] }
+  | { operator: string; key: string; literals: Literal[] };
+
+/** In browsers since 2023, but newer than this TypeScript's library. */
+declare class DecompressionStream extends TransformStream<Uint8Array, Uint8Array> {
+  constructor(format: 'deflate');
+}

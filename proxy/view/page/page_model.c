@@ -1,0 +1,305 @@
+#include "proxy/view/page/page_model.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "proxy/base/field_text.h"
+#include "proxy/base/json.h"
+#include "proxy/base/memory.h"
+#include "proxy/os/clock.h"
+
+/* Bytes. Two hours of a million messages, each with a sample, take about 700 MiB. */
+#define USUAL_MEMORY_LIMIT ((size_t)1 << 30)
+
+enum {
+    CAPTURE_GAP = MICROSECONDS_PER_SECOND, /* between two captures on the axis */
+    REORDERING_PACKETS = 1000,             /* how far out of order a message's packet may be */
+    LIVE_CLOCK_STEP = 100000,              /* microseconds; a live page's clock ticks by this */
+};
+
+bool page_model_open(page_model *self, const inspector_settings *settings, failure *why) {
+    if (settings->dat_folder) {
+        self->ground = map_geometry_open(settings->dat_folder, why);
+        if (!self->ground) {
+            return false;
+        }
+    }
+    self->layouts = settings->layouts;
+    self->title = memory_copy_string(settings->title ? settings->title : "");
+    self->marker_file = markers_path(settings->recording);
+    self->live = settings->live;
+    self->rows =
+        history_create(settings->memory_limit ? settings->memory_limit : USUAL_MEMORY_LIMIT);
+    pthread_mutex_init(&self->lock, NULL);
+    return true;
+}
+
+void page_model_close(page_model *self) {
+    for (size_t index = 0; index < self->capture_count; index++) {
+        free(self->captures[index].file);
+    }
+    pthread_mutex_destroy(&self->lock);
+    marker_list_free(&self->markers);
+    track_list_free(&self->objects);
+    text_free(&self->findings);
+    history_destroy(self->rows);
+    map_geometry_close(self->ground);
+    free(self->finding_at);
+    free(self->captures);
+    free(self->marker_file);
+    free(self->title);
+}
+
+static bool is_same_file(const char *first, const char *second) {
+    return first == second || (first && second && strcmp(first, second) == 0);
+}
+
+static const page_capture *capture_of(page_model *self, const event *happened) {
+    size_t count = self->capture_count;
+    if (count == 0 || !is_same_file(self->captures[count - 1].file, happened->file)) {
+        self->captures =
+            memory_grow(self->captures, &self->capture_capacity, count + 1, sizeof(page_capture));
+        self->captures[self->capture_count++] = (page_capture){
+            .file = happened->file ? memory_copy_string(happened->file) : NULL,
+            .origin = happened->time - happened->t,
+            .start = count > 0 ? self->end + CAPTURE_GAP : 0,
+            .session = self->objects.last_session,
+        };
+    }
+    return &self->captures[self->capture_count - 1];
+}
+
+static row_listing listing_of(const event *happened) {
+    if (happened->type == EVENT_MESSAGE) {
+        const message_type *type = happened->message->type;
+        return type && type->is_movement ? LISTED_ALWAYS : LISTED_WITH_ALL;
+    }
+    return happened->type == EVENT_SAMPLE     ? LISTED_BY_FILTER
+           : happened->type == EVENT_UNSCORED ? LISTED_WITH_ALL
+                                              : LISTED_ALWAYS;
+}
+
+/* The row of the message that a finding is about. A packet may hold several: one about the same
+ * object is preferred, and one that moves it most of all. */
+static uint32_t find_message(history *rows, const history_row *finding, uint32_t own_row,
+                             uint64_t packet) {
+    row_range range = history_range(rows);
+    uint32_t best = own_row;
+    int best_score = 0;
+    for (uint32_t id = range.end; packet > 0 && id > range.first; id--) {
+        const history_row *row = history_row_at(rows, id - 1);
+        const event *header = history_row_header(row);
+        if (header->type != EVENT_MESSAGE) {
+            continue;
+        }
+        if (header->packet + REORDERING_PACKETS < packet ||
+            (best_score && header->packet != packet)) {
+            break;
+        }
+        if (header->packet == packet && row->session == finding->session) {
+            int score = 1 + 2 * (row->track == finding->track) + (row->record_count > 0);
+            best = score > best_score ? id - 1 : best;
+            best_score = score > best_score ? score : best_score;
+        }
+    }
+    return best;
+}
+
+static void add_detail(text *out, const field *details, const char *key) {
+    const field *found = field_find(details, key);
+    if (found) {
+        json_field(out, key, found);
+    } else {
+        json_string(out, key, "");
+    }
+}
+
+static void note_finding(page_model *self, const event *happened, const history_row *row,
+                         track_place place) {
+    if (self->finding_count == PAGE_FINDING_LIMIT) {
+        self->lost_findings++;
+        return;
+    }
+    text *out = &self->findings;
+    self->finding_at = memory_grow(self->finding_at, &self->finding_capacity,
+                                   self->finding_count + 1, sizeof(size_t));
+    self->finding_at[self->finding_count++] = out->size;
+    json_open(out, NULL, '{');
+    json_integer(out, "row", place.row);
+    json_integer(out, "message_row", find_message(self->rows, row, place.row, happened->packet));
+    json_integer(out, "track", row->track);
+    json_integer(out, "session", row->session);
+    json_seconds(out, "t", place.at);
+    add_detail(out, happened->details, "kind");
+    add_detail(out, happened->details, "severity");
+    add_detail(out, happened->details, "summary");
+    text_add(out, "},");
+}
+
+static void note_marker(page_model *self, const event *happened, int64_t at) {
+    const field *given = field_find(happened->details, "note");
+    text note = {0};
+    failure full; /* the marker is then still a row of the list */
+    if (given) {
+        text_add_field(&note, given);
+    }
+    marker_list_add(&self->markers, (marker){happened->time, at, text_string(&note)}, &full);
+    text_free(&note);
+}
+
+void page_model_accept(page_model *self, const event *happened) {
+    pthread_mutex_lock(&self->lock);
+    const page_capture *capture = capture_of(self, happened);
+    track_place place = {.at = capture->start + happened->t, .row = history_range(self->rows).end};
+    self->end = place.at > self->end ? place.at : self->end;
+    self->end_clock = self->live ? os_monotonic_microseconds() : 0;
+
+    history_row row = {.at = self->end, .listing = (uint8_t)listing_of(happened)};
+    row.session = happened->session ? capture->session + happened->session : 0;
+    track_entry *entry = track_list_note(&self->objects, row.session, happened);
+    track_records records = {0};
+    if (entry) {
+        row.track = place.track = entry->number;
+        records = track_records_of(happened, place);
+    }
+    if (records.count > 0) {
+        track_list_note_records(&self->objects, entry);
+    }
+    if (happened->type == EVENT_FINDING) {
+        note_finding(self, happened, &row, place);
+    } else if (happened->type == EVENT_MARKER) {
+        note_marker(self, happened, place.at);
+    }
+    self->lost_rows += !history_append(self->rows, happened, row, &records);
+    pthread_mutex_unlock(&self->lock);
+}
+
+uint64_t page_model_finish(page_model *self) {
+    pthread_mutex_lock(&self->lock);
+    self->finished = true;
+    uint64_t dropped = history_range(self->rows).first + self->lost_rows;
+    pthread_mutex_unlock(&self->lock);
+    return dropped;
+}
+
+/* The marker as its capture's file should have it, and that file, for free(). */
+static char *locate_marker(page_model *self, marker *placed) {
+    pthread_mutex_lock(&self->lock);
+    size_t index = self->capture_count;
+    while (index > 1 && self->captures[index - 1].start > placed->t) {
+        index--;
+    }
+    const page_capture *capture = index > 0 ? &self->captures[index - 1] : NULL;
+    if (capture) {
+        placed->t -= capture->start;
+        placed->time = capture->origin + placed->t;
+    }
+    const char *file = capture ? capture->file : NULL; /* never freed before the model is */
+    pthread_mutex_unlock(&self->lock);
+    return file                ? markers_path(file)
+           : self->marker_file ? memory_copy_string(self->marker_file)
+                               : NULL;
+}
+
+bool page_model_mark(page_model *self, int64_t at, const char *note, failure *why) {
+    marker placed = {MARKER_NO_TIME, at, note};
+    char *path = locate_marker(self, &placed);
+    pthread_mutex_lock(&self->lock);
+    bool added = marker_list_add(&self->markers, (marker){placed.time, at, note}, why);
+    pthread_mutex_unlock(&self->lock);
+    added = added && (!path || markers_append(path, placed, why));
+    free(path);
+    return added;
+}
+
+/* A live page's clock runs on through a silence. */
+static int64_t shown_end(const page_model *self) {
+    if (!self->live || self->finished || self->capture_count == 0) {
+        return self->end;
+    }
+    int64_t silence = os_monotonic_microseconds() - self->end_clock;
+    return self->end + silence / LIVE_CLOCK_STEP * LIVE_CLOCK_STEP;
+}
+
+static void add_notice(const page_model *self, uint64_t dropped, text *out) {
+    text said = {0};
+    if (dropped > 0) {
+        text_printf(&said, "%" PRIu64 " events were dropped to keep within the memory limit. ",
+                    dropped);
+    }
+    if (self->lost_findings > 0) {
+        text_printf(&said, "%" PRIu64 " findings after the first %d are in the message list only. ",
+                    self->lost_findings, PAGE_FINDING_LIMIT);
+    }
+    if (self->objects.entries.count == TRACK_LIST_OBJECT_LIMIT) {
+        text_printf(&said, "Objects after the first %d are not drawn. ", TRACK_LIST_OBJECT_LIMIT);
+    }
+    json_string(out, "notice", text_string(&said));
+    text_free(&said);
+}
+
+void page_model_progress(page_model *self, bool writable, text *out) {
+    pthread_mutex_lock(&self->lock);
+    row_range range = history_range(self->rows);
+    bool has_rows = range.first < range.end;
+    int64_t start = has_rows && range.first > 0 ? history_row_at(self->rows, range.first)->at : 0;
+    json_open(out, NULL, '{');
+    json_string(out, "title", self->title);
+    json_bool(out, "live", self->live);
+    json_bool(out, "finished", self->finished);
+    json_bool(out, "writable", writable);
+    json_bool(out, "keeps_markers",
+              writable && (self->marker_file || (self->capture_count && self->captures[0].file)));
+    json_bool(out, "geometry", self->ground != NULL);
+    json_seconds(out, "start", start);
+    json_seconds(out, "end", shown_end(self));
+    json_integer(out, "first_row", range.first);
+    json_integer(out, "end_row", range.end);
+    json_integer(out, "findings", (int64_t)self->finding_count);
+    json_integer(out, "markers", (int64_t)self->markers.count);
+    json_integer(out, "catalog", self->objects.revision);
+    json_integer(out, "dropped", (int64_t)(range.first + self->lost_rows));
+    add_notice(self, range.first + self->lost_rows, out);
+    text_add_char(out, '}');
+    pthread_mutex_unlock(&self->lock);
+}
+
+void page_model_catalog(page_model *self, text *out) {
+    const value_names *commands = track_command_names(self->layouts);
+    json_open(out, NULL, '{');
+    json_open(out, "commands", '{');
+    for (size_t index = 0; index < commands->count; index++) {
+        char key[sizeof "65535"];
+        snprintf(key, sizeof key, "%u", (uint16_t)commands->entries[index].value);
+        json_string(out, key, commands->entries[index].name);
+    }
+    text_add_char(out, '}');
+    pthread_mutex_lock(&self->lock);
+    track_list_json(&self->objects, out);
+    pthread_mutex_unlock(&self->lock);
+    text_add_char(out, '}');
+}
+
+void page_model_findings(page_model *self, size_t from, text *out) {
+    json_open(out, NULL, '[');
+    pthread_mutex_lock(&self->lock);
+    if (from < self->finding_count) {
+        size_t start = self->finding_at[from];
+        text_add_bytes(out, self->findings.bytes + start, self->findings.size - start - 1);
+    }
+    pthread_mutex_unlock(&self->lock);
+    text_add_char(out, ']');
+}
+
+void page_model_markers(page_model *self, text *out) {
+    json_open(out, NULL, '[');
+    pthread_mutex_lock(&self->lock);
+    for (size_t index = 0; index < self->markers.count; index++) {
+        json_open(out, NULL, '{');
+        json_seconds(out, "t", self->markers.items[index].t);
+        json_string(out, "note", self->markers.items[index].note);
+        text_add_char(out, '}');
+    }
+    pthread_mutex_unlock(&self->lock);
+    text_add_char(out, ']');
+}

@@ -1,0 +1,63 @@
+/* Everything that the page can show, gathered from events. One thread feeds it; any may ask. */
+#pragma once
+
+#include <pthread.h>
+
+#include "proxy/view/page/history.h"
+#include "proxy/view/page/inspector.h"
+#include "proxy/view/page/map_geometry.h"
+#include "proxy/view/page/markers.h"
+#include "proxy/view/page/track_list.h"
+
+/* Findings outlive their rows, up to this many. */
+enum { PAGE_FINDING_LIMIT = 100000 };
+
+/* Several captures are laid end to end on one time axis, and their sessions numbered on. */
+typedef struct page_capture {
+    char *file;       /* as its events name it, or NULL */
+    int64_t origin;   /* Unix time of its first datagram */
+    int64_t start;    /* where that falls on the axis */
+    uint32_t session; /* the number before its first session's */
+} page_capture;
+
+typedef struct page_model {
+    const catalogue *layouts;
+    char *title;
+    char *marker_file; /* or NULL */
+    bool live;
+    history *rows;
+    map_geometry *ground; /* or NULL */
+
+    pthread_mutex_t lock; /* over all that follows; held only briefly */
+    track_list objects;
+    page_capture *captures;
+    size_t capture_count;
+    size_t capture_capacity;
+    int64_t end;        /* the latest moment on the axis */
+    int64_t end_clock;  /* the monotonic clock when it came, if live */
+    text findings;      /* JSON objects, each followed by a comma */
+    size_t *finding_at; /* where each begins */
+    size_t finding_count;
+    size_t finding_capacity;
+    marker_list markers; /* `t` is on the axis */
+    uint64_t lost_rows;
+    uint64_t lost_findings;
+    bool finished;
+} page_model;
+
+bool page_model_open(page_model *self, const inspector_settings *settings, failure *why);
+void page_model_close(page_model *self);
+
+void page_model_accept(page_model *self, const event *happened);
+/* Returns how many events are no longer rows, or never were. */
+uint64_t page_model_finish(page_model *self);
+
+/* Adds a marker at `at` on the axis, and keeps it beside the recording if there is one. */
+bool page_model_mark(page_model *self, int64_t at, const char *note, failure *why);
+
+/* Each adds one JSON value, in the shape that assets/types.d.ts gives it. */
+
+void page_model_progress(page_model *self, bool writable, text *out);
+void page_model_catalog(page_model *self, text *out);
+void page_model_findings(page_model *self, size_t from, text *out);
+void page_model_markers(page_model *self, text *out);
