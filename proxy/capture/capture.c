@@ -30,7 +30,7 @@ static const struct {
     {0, "GMBU", "a Network Monitor capture; save it as pcapng with Wireshark"},
 };
 
-static stream *unpack(stream *bytes) {
+static byte_stream *unpack(byte_stream *bytes) {
     for (int depth = 0; depth < COMPRESSION_DEPTH_LIMIT; depth++) {
         if (stream_is_zstd(bytes)) {
             bytes = stream_unzstd(bytes);
@@ -41,7 +41,7 @@ static stream *unpack(stream *bytes) {
     return bytes;
 }
 
-static const container *recognise(stream *bytes) {
+static const container *recognise(byte_stream *bytes) {
     for (size_t i = 0; i < COUNT_OF(containers); i++) {
         if (containers[i]->recognises(bytes)) {
             return containers[i];
@@ -52,7 +52,7 @@ static const container *recognise(stream *bytes) {
 
 /* Says why no container fits, and returns whether that is only because the file is foreign. */
 static bool explain_refusal(const capture *self, failure *why) {
-    stream *bytes = self->bytes;
+    byte_stream *bytes = self->bytes;
     for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
         size_t size = strlen(wrappers[i].magic);
         const uint8_t *start = stream_peek(bytes, wrappers[i].offset + size);
@@ -77,7 +77,7 @@ static bool explain_refusal(const capture *self, failure *why) {
     return true;
 }
 
-capture *capture_from_stream(const char *name, stream *bytes, bool *foreign, failure *why) {
+capture *capture_from_stream(const char *name, byte_stream *bytes, bool *foreign, failure *why) {
     capture *self = memory_new(1, sizeof *self);
     self->name = memory_copy_string(name);
     self->bytes = unpack(bytes);
@@ -91,7 +91,7 @@ capture *capture_from_stream(const char *name, stream *bytes, bool *foreign, fai
 }
 
 capture *capture_open(const char *path, failure *why) {
-    stream *bytes = stream_open(path, (stream_watcher){0});
+    byte_stream *bytes = stream_open(path, (stream_watcher){0});
     if (!bytes) {
         fail(why, "cannot open %s: %s", path, strerror(errno));
         return NULL;
@@ -150,7 +150,7 @@ bool capture_take_frame(capture *self, uint32_t link, const uint8_t *bytes, size
 }
 
 capture_status capture_ran_out(const capture *self, bool between_records, failure *why) {
-    const stream *bytes = self->bytes;
+    const byte_stream *bytes = self->bytes;
     if (bytes->state == STREAM_FAILED) {
         fail(why, "cannot read %s beyond packet %" PRIu64 ": %s", self->name, self->frames,
              bytes->problem.text);

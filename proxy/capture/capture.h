@@ -12,7 +12,7 @@ capture *capture_open(const char *path, failure *why);
 
 /* Takes over `bytes`, also on failure. `name` is what errors call it. On failure `*foreign` says
  * whether it is simply some other kind of file, and not a capture that is out of reach. */
-capture *capture_from_stream(const char *name, stream *bytes, bool *foreign, failure *why);
+capture *capture_from_stream(const char *name, byte_stream *bytes, bool *foreign, failure *why);
 
 void capture_close(capture *self);
 

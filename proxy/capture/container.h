@@ -9,7 +9,7 @@ enum { FRAME_SIZE_LIMIT = 1 << 20 };
 
 typedef struct container {
     /* Looks at the first bytes without taking them. */
-    bool (*recognises)(stream *bytes);
+    bool (*recognises)(byte_stream *bytes);
     /* Sets `state`, also on failure. False when it turns out to be some other kind of file. */
     bool (*start)(capture *self, failure *why);
     capture_status (*next)(capture *self, datagram *next, failure *why);
@@ -22,7 +22,7 @@ extern const container jsonl_container;
 
 struct capture {
     char *name;
-    stream *bytes;
+    byte_stream *bytes;
     const container *format;
     void *state;     /* the format's */
     uint64_t frames; /* read so far */

@@ -11,19 +11,19 @@
 #include "proxy/base/memory.h"
 
 typedef struct zstd_layer {
-    stream *packed;
+    byte_stream *packed;
     ZSTD_DStream *decoder;
     bool inside_frame;
     bool holds_output; /* the decoder may have more to give without being fed */
 } zstd_layer;
 
-bool stream_is_zstd(stream *packed) {
+bool stream_is_zstd(byte_stream *packed) {
     const uint8_t *magic = stream_peek(packed, 4);
     return magic && (load_u32(magic) == ZSTD_MAGICNUMBER ||
                      (load_u32(magic) & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START);
 }
 
-static void fail_zstd(stream *self, size_t code) {
+static void fail_zstd(byte_stream *self, size_t code) {
     self->state = STREAM_FAILED;
     if (ZSTD_getErrorCode(code) == ZSTD_error_frameParameter_windowTooLarge) {
         fail(&self->problem,
@@ -34,9 +34,9 @@ static void fail_zstd(stream *self, size_t code) {
     }
 }
 
-static size_t supply_unzstd(stream *self, uint8_t *bytes, size_t capacity) {
+static size_t supply_unzstd(byte_stream *self, uint8_t *bytes, size_t capacity) {
     zstd_layer *layer = self->supplier.context;
-    stream *packed = layer->packed;
+    byte_stream *packed = layer->packed;
     if (!layer->decoder) {
         return stream_fail(self, "there is no memory to unpack it");
     }
@@ -64,7 +64,7 @@ static void release_unzstd(void *context) {
     free(layer);
 }
 
-stream *stream_unzstd(stream *packed) {
+byte_stream *stream_unzstd(byte_stream *packed) {
     zstd_layer *layer = memory_new(1, sizeof *layer);
     layer->packed = packed;
     layer->decoder = ZSTD_createDStream();
@@ -75,14 +75,14 @@ stream *stream_unzstd(stream *packed) {
 }
 
 typedef struct zlib_layer {
-    stream *packed;
+    byte_stream *packed;
     z_stream decoder;
     bool is_gzip;
     bool member_ended;
     bool holds_output;
 } zlib_layer;
 
-bool stream_is_gzip(stream *packed) {
+bool stream_is_gzip(byte_stream *packed) {
     return stream_starts_with(packed, "\x1F\x8B", 2);
 }
 
@@ -92,8 +92,8 @@ static bool start_next_member(zlib_layer *layer) {
     return layer->is_gzip && stream_is_gzip(layer->packed) && inflateReset(&layer->decoder) == Z_OK;
 }
 
-static void inflate_some(stream *self, zlib_layer *layer) {
-    stream *packed = layer->packed;
+static void inflate_some(byte_stream *self, zlib_layer *layer) {
+    byte_stream *packed = layer->packed;
     z_stream *decoder = &layer->decoder;
     decoder->next_in = packed->window + packed->at;
     decoder->avail_in = (uInt)stream_available(packed);
@@ -108,7 +108,7 @@ static void inflate_some(stream *self, zlib_layer *layer) {
     }
 }
 
-static size_t supply_inflated(stream *self, uint8_t *bytes, size_t capacity) {
+static size_t supply_inflated(byte_stream *self, uint8_t *bytes, size_t capacity) {
     zlib_layer *layer = self->supplier.context;
     layer->decoder.next_out = bytes;
     layer->decoder.avail_out = (uInt)capacity;
@@ -131,22 +131,22 @@ static void release_inflated(void *context) {
     free(layer);
 }
 
-static stream *create_inflated(stream *packed, bool is_gzip) {
+static byte_stream *create_inflated(byte_stream *packed, bool is_gzip) {
     enum { BARE_DEFLATE = -MAX_WBITS, GZIP_WRAPPED = MAX_WBITS + 16 }; /* zlib's own spelling */
     zlib_layer *layer = memory_new(1, sizeof *layer);
     layer->packed = packed;
     layer->is_gzip = is_gzip;
-    stream *self = stream_create((stream_supplier){supply_inflated, release_inflated, layer});
+    byte_stream *self = stream_create((stream_supplier){supply_inflated, release_inflated, layer});
     if (inflateInit2(&layer->decoder, is_gzip ? GZIP_WRAPPED : BARE_DEFLATE) != Z_OK) {
         stream_fail(self, "there is no memory to unpack it");
     }
     return self;
 }
 
-stream *stream_gunzip(stream *packed) {
+byte_stream *stream_gunzip(byte_stream *packed) {
     return create_inflated(packed, true);
 }
 
-stream *stream_inflate(stream *packed) {
+byte_stream *stream_inflate(byte_stream *packed) {
     return create_inflated(packed, false);
 }

@@ -7,12 +7,12 @@
  * without being told to. */
 enum { ZSTD_WINDOW_LIMIT_BITS = 27 };
 
-bool stream_is_zstd(stream *packed);
-bool stream_is_gzip(stream *packed);
+bool stream_is_zstd(byte_stream *packed);
+bool stream_is_gzip(byte_stream *packed);
 
 /* These two go on through frames or members that were joined end to end. */
-stream *stream_unzstd(stream *packed);
-stream *stream_gunzip(stream *packed);
+byte_stream *stream_unzstd(byte_stream *packed);
+byte_stream *stream_gunzip(byte_stream *packed);
 
 /* Bare deflate data, as in a zip member. */
-stream *stream_inflate(stream *packed);
+byte_stream *stream_inflate(byte_stream *packed);

@@ -36,7 +36,7 @@ typedef struct jsonl_reader {
 } jsonl_reader;
 
 /* Looks for a brace past white space and the bytes that byte-order marks and UTF-16 add. */
-static bool recognises(stream *bytes) {
+static bool recognises(byte_stream *bytes) {
     static const char passed[] = " \t\r\n\xEF\xBB\xBF\xFF\xFE";
     for (size_t at = 0; at < LEADING_SPACE_LIMIT; at++) {
         const uint8_t *start = stream_peek(bytes, at + 1);

@@ -39,7 +39,7 @@ static const pcap_flavour *flavour_of(const uint8_t *header) {
     return NULL;
 }
 
-static bool recognises(stream *bytes) {
+static bool recognises(byte_stream *bytes) {
     const uint8_t *magic = stream_peek(bytes, 4);
     return magic && flavour_of(magic);
 }
@@ -57,7 +57,7 @@ static bool is_later_file_header(const uint8_t *bytes) {
            load_u16_ordered(bytes + 4, load_u32(bytes) != flavour->magic) == MAJOR_VERSION;
 }
 
-static bool read_file_header(pcap_reader *reader, stream *bytes) {
+static bool read_file_header(pcap_reader *reader, byte_stream *bytes) {
     const uint8_t *header = stream_take(bytes, FILE_HEADER_SIZE);
     if (!header) {
         return false;
@@ -69,7 +69,7 @@ static bool read_file_header(pcap_reader *reader, stream *bytes) {
 }
 
 /* Moves past file headers, and returns the next record's header without taking it. */
-static const uint8_t *peek_record_header(pcap_reader *reader, stream *bytes) {
+static const uint8_t *peek_record_header(pcap_reader *reader, byte_stream *bytes) {
     while (reader->flavour || read_file_header(reader, bytes)) {
         const uint8_t *header = stream_peek(bytes, reader->flavour->record_header_size);
         if (!header || !is_later_file_header(header)) {

@@ -6,22 +6,11 @@
 
 #include "proxy/base/memory.h"
 #include "proxy/capture/container.h"
-
-enum {
-    BLOCK_INTERFACE = 1,
-    BLOCK_OLD_PACKET = 2,
-    BLOCK_SIMPLE_PACKET = 3,
-    BLOCK_PACKET = 6,
-    BLOCK_JOURNAL = 9,
-    BLOCK_CUSTOM = 0xBAD,
-    BLOCK_CUSTOM_UNCOPIED = 0x40000BAD,
-    BLOCK_SECTION = 0x0A0D0D0A,
-};
+#include "proxy/capture/pcapng.h"
 
 enum { OPTION_END = 0, OPTION_RESOLUTION = 9, OPTION_TIME_OFFSET = 14 };
 
 enum {
-    BYTE_ORDER_MAGIC = 0x1A2B3C4D,
     BLOCK_HEAD_SIZE = 8,
     BLOCK_FRAMING_SIZE = 12,
     BINARY_RESOLUTION = 0x80,
@@ -48,7 +37,7 @@ typedef struct pcapng_reader {
 
 typedef enum block_outcome { BLOCK_PASSED, BLOCK_GAVE_DATAGRAM, BLOCK_DAMAGED } block_outcome;
 
-static bool recognises(stream *bytes) {
+static bool recognises(byte_stream *bytes) {
     return stream_starts_with(bytes, "\n\r\r\n", 4);
 }
 
@@ -137,12 +126,12 @@ typedef struct packet_block {
 static packet_block read_packet_head(const pcapng_reader *reader, uint32_t type,
                                      byte_reader *body) {
     packet_block head = {0};
-    if (type == BLOCK_SIMPLE_PACKET) {
+    if (type == PCAPNG_SIMPLE_PACKET) {
         size_t original = read_word(reader, body);
         head.size = original < read_remaining(body) ? original : read_remaining(body);
         return head;
     }
-    if (type == BLOCK_OLD_PACKET) {
+    if (type == PCAPNG_OLD_PACKET) {
         head.interface_index = read_short(reader, body);
         read_bytes(body, 2);
     } else {
@@ -170,7 +159,7 @@ static block_outcome read_packet(capture *self, uint32_t type, byte_reader *body
         return BLOCK_DAMAGED;
     }
     const pcapng_interface *source = &reader->interfaces[head.interface_index];
-    if (type != BLOCK_SIMPLE_PACKET) { /* which has no time of its own */
+    if (type != PCAPNG_SIMPLE_PACKET) { /* which has no time of its own */
         reader->last_time = time_of(source, head.ticks);
     }
     next->time = reader->last_time;
@@ -186,33 +175,33 @@ static block_outcome read_block(capture *self, uint32_t type, const uint8_t *blo
         return BLOCK_DAMAGED;
     }
     byte_reader body = read_from(block + BLOCK_HEAD_SIZE, size - BLOCK_FRAMING_SIZE);
-    if (type == BLOCK_INTERFACE) {
+    if (type == PCAPNG_INTERFACE) {
         return add_interface(reader, &body, why) ? BLOCK_PASSED : BLOCK_DAMAGED;
     }
     return read_packet(self, type, &body, next, why);
 }
 
 static bool is_needed(uint32_t type) {
-    return type == BLOCK_PACKET || type == BLOCK_SIMPLE_PACKET || type == BLOCK_OLD_PACKET ||
-           type == BLOCK_INTERFACE;
+    return type == PCAPNG_PACKET || type == PCAPNG_SIMPLE_PACKET || type == PCAPNG_OLD_PACKET ||
+           type == PCAPNG_INTERFACE;
 }
 
 /* Wireshark gives these a frame number too. */
 static bool is_numbered(uint32_t type) {
-    return type == BLOCK_JOURNAL || type == BLOCK_CUSTOM || type == BLOCK_CUSTOM_UNCOPIED;
+    return type == PCAPNG_JOURNAL || type == PCAPNG_CUSTOM || type == PCAPNG_CUSTOM_UNCOPIED;
 }
 
 /* Starts a new section if the block is a section's header, whose type reads the same both ways. */
 static bool read_block_head(pcapng_reader *reader, const uint8_t *head, uint32_t *type,
                             uint32_t *size, failure *why) {
     *type = load_u32_ordered(head, reader->big_endian);
-    if (*type == BLOCK_SECTION) {
-        reader->big_endian = load_u32_big(head + BLOCK_HEAD_SIZE) == BYTE_ORDER_MAGIC;
+    if (*type == PCAPNG_SECTION) {
+        reader->big_endian = load_u32_big(head + BLOCK_HEAD_SIZE) == PCAPNG_BYTE_ORDER_MAGIC;
         reader->interface_count = 0;
     }
     *size = load_u32_ordered(head + 4, reader->big_endian);
-    if (*type == BLOCK_SECTION &&
-        load_u32_ordered(head + BLOCK_HEAD_SIZE, reader->big_endian) != BYTE_ORDER_MAGIC) {
+    if (*type == PCAPNG_SECTION &&
+        load_u32_ordered(head + BLOCK_HEAD_SIZE, reader->big_endian) != PCAPNG_BYTE_ORDER_MAGIC) {
         return fail(why, "a section's header has no byte-order mark");
     }
     if (*size < BLOCK_FRAMING_SIZE || *size % 4 != 0) {

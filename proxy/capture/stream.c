@@ -11,15 +11,15 @@ enum {
     IDLE_MICROSECONDS = 100000,
 };
 
-stream *stream_create(stream_supplier supplier) {
-    stream *self = memory_new(1, sizeof *self);
+byte_stream *stream_create(stream_supplier supplier) {
+    byte_stream *self = memory_new(1, sizeof *self);
     self->supplier = supplier;
     self->capacity = WINDOW_SIZE;
     self->window = memory_resize(NULL, self->capacity, 1);
     return self;
 }
 
-void stream_close(stream *self) {
+void stream_close(byte_stream *self) {
     if (self) {
         self->supplier.release(self->supplier.context);
         free(self->window);
@@ -27,19 +27,19 @@ void stream_close(stream *self) {
     }
 }
 
-size_t stream_fail(stream *self, const char *cause) {
+size_t stream_fail(byte_stream *self, const char *cause) {
     self->state = STREAM_FAILED;
     fail(&self->problem, "%s", cause);
     return 0;
 }
 
-size_t stream_end_with(stream *self, const stream *inner, stream_state otherwise) {
+size_t stream_end_with(byte_stream *self, const byte_stream *inner, stream_state otherwise) {
     self->state = inner->state == STREAM_ENDED ? otherwise : inner->state;
     self->problem = inner->problem;
     return 0;
 }
 
-bool stream_refill(stream *self, size_t count) {
+bool stream_refill(byte_stream *self, size_t count) {
     memmove(self->window, self->window + self->at, stream_available(self));
     self->end -= self->at;
     self->at = 0;
@@ -53,12 +53,12 @@ bool stream_refill(stream *self, size_t count) {
     return self->end >= count;
 }
 
-bool stream_starts_with(stream *self, const char *magic, size_t size) {
+bool stream_starts_with(byte_stream *self, const char *magic, size_t size) {
     const uint8_t *bytes = stream_peek(self, size);
     return bytes && memcmp(bytes, magic, size) == 0;
 }
 
-bool stream_skip(stream *self, uint64_t count) {
+bool stream_skip(byte_stream *self, uint64_t count) {
     while (count > stream_available(self)) {
         count -= stream_available(self);
         self->at = self->end;
@@ -70,7 +70,7 @@ bool stream_skip(stream *self, uint64_t count) {
     return true;
 }
 
-size_t stream_read(stream *self, uint8_t *bytes, size_t capacity) {
+size_t stream_read(byte_stream *self, uint8_t *bytes, size_t capacity) {
     if (!stream_peek(self, 1)) {
         return 0;
     }
@@ -97,7 +97,7 @@ static bool wait_for_bytes(const open_file *source) {
     return true;
 }
 
-static size_t supply_from_file(stream *self, uint8_t *bytes, size_t capacity) {
+static size_t supply_from_file(byte_stream *self, uint8_t *bytes, size_t capacity) {
     const open_file *source = self->supplier.context;
     ptrdiff_t size =
         wait_for_bytes(source) ? os_file_read_direct(source->file, bytes, capacity) : 0;
@@ -120,7 +120,7 @@ static void release_file(void *context) {
     free(source);
 }
 
-stream *stream_open(const char *path, stream_watcher watcher) {
+byte_stream *stream_open(const char *path, stream_watcher watcher) {
     open_file source = {strcmp(path, "-") == 0 ? stdin : os_file_open(path), watcher};
     if (!source.file) {
         return NULL;
@@ -134,7 +134,7 @@ typedef struct borrowed_bytes {
     size_t size;
 } borrowed_bytes;
 
-static size_t supply_from_memory(stream *self, uint8_t *bytes, size_t capacity) {
+static size_t supply_from_memory(byte_stream *self, uint8_t *bytes, size_t capacity) {
     const borrowed_bytes *source = self->supplier.context;
     size_t left = source->size - (size_t)self->supplied;
     if (left == 0) {
@@ -146,7 +146,7 @@ static size_t supply_from_memory(stream *self, uint8_t *bytes, size_t capacity) 
     return size;
 }
 
-stream *stream_from_memory(const uint8_t *bytes, size_t size) {
+byte_stream *stream_from_memory(const uint8_t *bytes, size_t size) {
     borrowed_bytes source = {bytes, size};
     return stream_create(
         (stream_supplier){supply_from_memory, free, memory_copy(&source, sizeof source)});

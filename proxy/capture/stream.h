@@ -11,16 +11,16 @@ typedef enum stream_state {
     STREAM_FAILED, /* `problem` says why, without naming the file */
 } stream_state;
 
-typedef struct stream stream;
+typedef struct byte_stream byte_stream;
 
 typedef struct stream_supplier {
     /* Returns at least one byte, or else sets the stream's state. It may do both. */
-    size_t (*supply)(stream *self, uint8_t *bytes, size_t capacity);
+    size_t (*supply)(byte_stream *self, uint8_t *bytes, size_t capacity);
     void (*release)(void *context);
     void *context;
 } stream_supplier;
 
-struct stream {
+struct byte_stream {
     stream_supplier supplier;
     stream_state state; /* the supplier's: the window may still hold bytes */
     failure problem;
@@ -39,47 +39,47 @@ typedef struct stream_watcher {
     void *context;
 } stream_watcher;
 
-stream *stream_create(stream_supplier supplier);
+byte_stream *stream_create(stream_supplier supplier);
 /* Opens a file, or stdin for "-". NULL leaves the cause in errno. */
-stream *stream_open(const char *path, stream_watcher watcher);
+byte_stream *stream_open(const char *path, stream_watcher watcher);
 /* Borrows the bytes. */
-stream *stream_from_memory(const uint8_t *bytes, size_t size);
-void stream_close(stream *self);
+byte_stream *stream_from_memory(const uint8_t *bytes, size_t size);
+void stream_close(byte_stream *self);
 
 /* For suppliers: marks the stream as failed, and returns 0. */
-size_t stream_fail(stream *self, const char *cause);
+size_t stream_fail(byte_stream *self, const char *cause);
 /* For suppliers that read another stream, which has run out: passes its failure on, or else ends
  * as `otherwise`. Returns 0. */
-size_t stream_end_with(stream *self, const stream *inner, stream_state otherwise);
+size_t stream_end_with(byte_stream *self, const byte_stream *inner, stream_state otherwise);
 
-static inline size_t stream_available(const stream *self) {
+static inline size_t stream_available(const byte_stream *self) {
     return self->end - self->at;
 }
 
 /* How many bytes have been taken. */
-static inline uint64_t stream_offset(const stream *self) {
+static inline uint64_t stream_offset(const byte_stream *self) {
     return self->supplied - stream_available(self);
 }
 
-bool stream_refill(stream *self, size_t count);
+bool stream_refill(byte_stream *self, size_t count);
 
 /* The next `count` bytes, or NULL when fewer are left. Valid until the stream is next read. */
-static inline const uint8_t *stream_peek(stream *self, size_t count) {
+static inline const uint8_t *stream_peek(byte_stream *self, size_t count) {
     bool present = count <= stream_available(self) || stream_refill(self, count);
     return present ? self->window + self->at : NULL;
 }
 
 /* Likewise, and moves past them. */
-static inline const uint8_t *stream_take(stream *self, size_t count) {
+static inline const uint8_t *stream_take(byte_stream *self, size_t count) {
     const uint8_t *bytes = stream_peek(self, count);
     self->at += bytes ? count : 0;
     return bytes;
 }
 
-bool stream_starts_with(stream *self, const char *magic, size_t size);
+bool stream_starts_with(byte_stream *self, const char *magic, size_t size);
 
 /* Moves past any number of bytes. False when fewer are left. */
-bool stream_skip(stream *self, uint64_t count);
+bool stream_skip(byte_stream *self, uint64_t count);
 
 /* Copies out up to `capacity` bytes, and 0 only when none are left. */
-size_t stream_read(stream *self, uint8_t *bytes, size_t capacity);
+size_t stream_read(byte_stream *self, uint8_t *bytes, size_t capacity);

@@ -111,7 +111,7 @@ static const char *clean_name(text *name, const uint8_t *bytes, size_t size) {
     return text_string(name);
 }
 
-static bool visit_entry(stream *entries, text *name, zip_visitor *visit, void *context) {
+static bool visit_entry(byte_stream *entries, text *name, zip_visitor *visit, void *context) {
     const uint8_t *entry = stream_peek(entries, ENTRY_SIZE);
     if (!entry || load_u32(entry) != ENTRY_MAGIC) {
         return false;
@@ -144,7 +144,7 @@ typedef struct zip_slice {
     stream_watcher watcher;
 } zip_slice;
 
-static size_t supply_slice(stream *self, uint8_t *bytes, size_t capacity) {
+static size_t supply_slice(byte_stream *self, uint8_t *bytes, size_t capacity) {
     const zip_slice *slice = self->supplier.context;
     uint64_t left = slice->size - self->supplied;
     size_t size = fread(bytes, 1, left < capacity ? (size_t)left : capacity, slice->archive);
@@ -167,8 +167,8 @@ static void release_slice(void *context) {
     free(slice);
 }
 
-static stream *open_slice(zip_slice slice, uint64_t offset) {
-    stream *self = stream_create(
+static byte_stream *open_slice(zip_slice slice, uint64_t offset) {
+    byte_stream *self = stream_create(
         (stream_supplier){supply_slice, release_slice, memory_copy(&slice, sizeof slice)});
     if (offset > INT64_MAX || !os_file_seek(slice.archive, offset)) {
         stream_fail(self, "it lies outside the archive");
@@ -181,7 +181,7 @@ bool zip_list(FILE *archive, uint64_t size, zip_visitor *visit, void *context, f
     if (!find_directory(archive, size, &directory, why)) {
         return false;
     }
-    stream *entries =
+    byte_stream *entries =
         open_slice((zip_slice){.archive = archive, .size = directory.size}, directory.offset);
     text name = {0};
     bool good = true;
@@ -195,12 +195,12 @@ bool zip_list(FILE *archive, uint64_t size, zip_visitor *visit, void *context, f
 
 /* Holds a member's unpacked bytes to the size and CRC that the directory gives. */
 typedef struct zip_check {
-    stream *unpacked;
+    byte_stream *unpacked;
     zip_member member;
     uLong crc;
 } zip_check;
 
-static size_t supply_checked(stream *self, uint8_t *bytes, size_t capacity) {
+static size_t supply_checked(byte_stream *self, uint8_t *bytes, size_t capacity) {
     zip_check *check = self->supplier.context;
     size_t size = stream_read(check->unpacked, bytes, capacity);
     check->crc = crc32(check->crc, bytes, (uInt)size);
@@ -222,13 +222,14 @@ static void release_checked(void *context) {
     free(check);
 }
 
-static stream *open_packed(FILE *archive, const zip_member *member, stream_watcher watcher) {
+static byte_stream *open_packed(FILE *archive, const zip_member *member, stream_watcher watcher) {
     uint8_t header[LOCAL_SIZE] = {0};
     bool found = read_at(archive, member->header_offset, header, sizeof header) &&
                  load_u32(header) == LOCAL_MAGIC;
     uint64_t offset =
         member->header_offset + LOCAL_SIZE + load_u16(header + 26) + load_u16(header + 28);
-    stream *packed = open_slice((zip_slice){archive, true, member->packed_size, watcher}, offset);
+    byte_stream *packed =
+        open_slice((zip_slice){archive, true, member->packed_size, watcher}, offset);
     if (!found) {
         stream_fail(packed, "it is not where the archive's list of files says");
     } else if (member->encrypted) {
@@ -237,8 +238,8 @@ static stream *open_packed(FILE *archive, const zip_member *member, stream_watch
     return packed;
 }
 
-stream *zip_open_member(FILE *archive, const zip_member *member, stream_watcher watcher) {
-    stream *bytes = open_packed(archive, member, watcher);
+byte_stream *zip_open_member(FILE *archive, const zip_member *member, stream_watcher watcher) {
+    byte_stream *bytes = open_packed(archive, member, watcher);
     if (member->method == METHOD_DEFLATE) {
         bytes = stream_inflate(bytes);
     } else if (member->method == METHOD_ZSTD) {

@@ -25,4 +25,4 @@ bool zip_list(FILE *archive, uint64_t size, zip_visitor *visit, void *context, f
 
 /* The member's unpacked bytes. Takes over `archive`. Whatever is wrong with the member shows as a
  * failure of the stream. */
-stream *zip_open_member(FILE *archive, const zip_member *member, stream_watcher watcher);
+byte_stream *zip_open_member(FILE *archive, const zip_member *member, stream_watcher watcher);

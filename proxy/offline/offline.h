@@ -1,7 +1,8 @@
 /* Runs one capture through a pipeline. */
 #pragma once
 
-#include "proxy/capture/capture.h"
+#include "proxy/capture/source.h"
+#include "proxy/offline/progress.h"
 #include "proxy/pipeline/pipeline.h"
 #include "proxy/record/recorder.h"
 
@@ -13,3 +14,29 @@
  * only cut short counts as read, with a warning on stderr. */
 pipeline *offline_read(const char *path, const pipeline_settings *settings, recorder *copy,
                        failure *why);
+
+/* Zeroed settings are the plain case. */
+typedef struct offline_settings {
+    double speed;      /* seconds of the capture for each real one; 0 for as fast as it goes */
+    recorder *copy;    /* or NULL */
+    progress_bar *bar; /* or NULL */
+    /* Takes each warning as one piece. Zeroed, they go to stderr. */
+    byte_sink warnings;
+    /* Asked before each datagram, and while waiting. May be NULL. A request to stop from the user
+     * is heeded anyway. */
+    bool (*should_stop)(void *context);
+    void *context;
+} offline_settings;
+
+typedef struct offline_result {
+    pipeline *events; /* finished, for the caller to destroy; NULL if nothing could be read */
+    bool failed;      /* `why` says why, whether at the start or further on */
+    bool passed_over; /* it failed only by being some other kind of file: see source_open */
+} offline_result;
+
+/* Like offline_read, with more say. */
+offline_result offline_run(const capture_source *input, const pipeline_settings *wanted,
+                           const offline_settings *settings, failure *why);
+
+/* A copy of the datagram, with its bytes in `scratch`, in which any password is overwritten. */
+datagram offline_redact(const datagram *seen, text *scratch);

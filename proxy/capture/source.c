@@ -1,0 +1,204 @@
+#include "proxy/capture/source.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "proxy/base/memory.h"
+#include "proxy/capture/extension.h"
+#include "proxy/os/file.h"
+
+/* macOS leaves a "._NAME" beside each file that it puts in a zip or on a shared disk. */
+static bool is_named_like_a_capture(const char *path) {
+    const char *slash = strrchr(path, '/');
+    capture_format format = extension_format(path);
+    return (format == CAPTURE_PCAP || format == CAPTURE_PCAPNG) &&
+           strncmp(slash ? slash + 1 : path, "._", 2) != 0;
+}
+
+static capture_source *add_source(source_list *list, const char *name, const char *path,
+                                  uint64_t size) {
+    list->items = memory_grow(list->items, &list->capacity, list->count + 1, sizeof *list->items);
+    list->size += size;
+    list->items[list->count] = (capture_source){.name = memory_copy_string(name),
+                                                .path = memory_copy_string(path),
+                                                .size = size,
+                                                .is_expected = is_named_like_a_capture(name)};
+    return &list->items[list->count++];
+}
+
+static void add_problem(source_list *list, const char *path, const char *cause) {
+    failure why;
+    fail(&why, "cannot read %s: %s", path, cause);
+    add_source(list, path, path, 0)->problem = memory_copy_string(why.text);
+}
+
+typedef struct archive_walk {
+    source_list *list;
+    const char *path;
+    text name;
+} archive_walk;
+
+static void add_member(void *context, const char *name, const zip_member *member) {
+    archive_walk *walk = context;
+    walk->name.size = 0;
+    text_printf(&walk->name, "%s/%s", walk->path, name);
+    capture_source *added =
+        add_source(walk->list, text_string(&walk->name), walk->path, member->packed_size);
+    added->is_member = true;
+    added->member = *member;
+}
+
+static int compare_members(const void *first, const void *second) {
+    const capture_source *a = first;
+    const capture_source *b = second;
+    int order = strcmp(a->name, b->name);
+    return order ? order
+                 : (a->member.header_offset > b->member.header_offset) -
+                       (a->member.header_offset < b->member.header_offset);
+}
+
+static void add_archive(source_list *list, const char *path, uint64_t size) {
+    list->is_many = true;
+    FILE *archive = os_file_open(path);
+    if (!archive) {
+        add_problem(list, path, strerror(errno));
+        return;
+    }
+    size_t first = list->count;
+    archive_walk walk = {.list = list, .path = path};
+    failure why;
+    bool listed = zip_list(archive, size, add_member, &walk, &why);
+    fclose(archive);
+    text_free(&walk.name);
+    if (list->count > first) {
+        qsort(list->items + first, list->count - first, sizeof *list->items, compare_members);
+    }
+    if (!listed) {
+        add_problem(list, path, why.text);
+    }
+}
+
+typedef struct open_folder {
+    const char *path;
+    const struct open_folder *parent;
+    int depth;
+} open_folder;
+
+static void add_path(source_list *list, const char *path, const open_folder *parent);
+
+static bool leads_back(const char *path, const open_folder *parent) {
+    while (parent && !os_path_same_file(path, parent->path)) {
+        parent = parent->parent;
+    }
+    return parent != NULL;
+}
+
+static void add_folder(source_list *list, const char *path, const open_folder *parent) {
+    list->is_many = true;
+    open_folder here = {path, parent, parent ? parent->depth + 1 : 1};
+    os_listing entries = {0};
+    if (here.depth > FOLDER_DEPTH_LIMIT) {
+        failure why;
+        fail(&why, "it lies more than %d folders deep, the limit", FOLDER_DEPTH_LIMIT);
+        add_problem(list, path, why.text);
+    } else if (!leads_back(path, parent) && !os_folder_list(path, &entries)) {
+        add_problem(list, path, strerror(errno));
+    }
+    char last = path[strlen(path) - 1];
+    text child = {0};
+    for (size_t i = 0; i < entries.count; i++) {
+        child.size = 0;
+        text_printf(&child, "%s%s%s", path, last == '/' || last == '\\' ? "" : "/",
+                    entries.names[i]);
+        add_path(list, text_string(&child), &here);
+    }
+    text_free(&child);
+    os_listing_free(&entries);
+}
+
+static void add_pipe(source_list *list, const char *name, const char *path) {
+    capture_source *added = add_source(list, name, path, 0);
+    added->is_pipe = added->is_expected = true;
+}
+
+/* A pipe or device is read only if the user named it. */
+static void add_path(source_list *list, const char *path, const open_folder *parent) {
+    os_path_kind kind = os_path_kind_of(path);
+    uint64_t size = 0;
+    if (kind == OS_PATH_FOLDER) {
+        add_folder(list, path, parent);
+    } else if (kind == OS_PATH_STREAM) {
+        if (!parent) {
+            add_pipe(list, path, path);
+        }
+    } else if (kind == OS_PATH_MISSING || !os_file_size(path, &size)) {
+        add_problem(list, path, strerror(errno));
+    } else if (zip_is_archive(path)) {
+        add_archive(list, path, size);
+    } else {
+        add_source(list, path, path, size)->is_expected |= !parent;
+    }
+}
+
+void source_list_add(source_list *list, const char *path) {
+    list->is_many |= list->count > 0;
+    if (strcmp(path, "-") != 0) {
+        add_path(list, path, NULL);
+        return;
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        if (strcmp(list->items[i].path, path) == 0) {
+            add_problem(list, "stdin", "it is named twice");
+            return;
+        }
+    }
+    add_pipe(list, "stdin", path);
+}
+
+void source_list_free(source_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].name);
+        free(list->items[i].path);
+        free(list->items[i].problem);
+    }
+    free(list->items);
+    *list = (source_list){0};
+}
+
+bool source_list_excludes(const source_list *list, const char *path, failure *why) {
+    if (os_path_kind_of(path) != OS_PATH_FILE) {
+        return true;
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        if (os_path_same_file(list->items[i].path, path)) {
+            return fail(why, "%s is among the files being read, so it cannot be written", path);
+        }
+    }
+    return true;
+}
+
+static byte_stream *open_stream(const capture_source *input, stream_watcher watcher) {
+    if (!input->is_member) {
+        return stream_open(input->path, watcher);
+    }
+    FILE *archive = os_file_open(input->path);
+    return archive ? zip_open_member(archive, &input->member, watcher) : NULL;
+}
+
+capture *source_open(const capture_source *input, stream_watcher watcher, bool *passed_over,
+                     failure *why) {
+    *passed_over = false;
+    if (input->problem) {
+        fail(why, "%s", input->problem);
+        return NULL;
+    }
+    byte_stream *bytes = open_stream(input, watcher);
+    if (!bytes) {
+        fail(why, "cannot read %s: %s", input->name, strerror(errno));
+        return NULL;
+    }
+    bool foreign = false;
+    capture *opened = capture_from_stream(input->name, bytes, &foreign, why);
+    *passed_over = foreign && !input->is_expected;
+    return opened;
+}

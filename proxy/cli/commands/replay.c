@@ -1,0 +1,96 @@
+#include "proxy/cli/event_options.h"
+#include "proxy/offline/batch.h"
+#include "proxy/offline/options.h"
+#include "proxy/os/stop.h"
+
+static const double SLOWEST_SPEED = 0.001;
+static const double FASTEST_SPEED = 1e6;
+
+/* Finds what would fail anyway, before an output file is made or emptied. */
+static bool check_sources(const arguments *given, const source_list *sources, failure *why) {
+    if (!source_list_excludes(sources, arguments_text(given, "record", ""), why) ||
+        !source_list_excludes(sources, arguments_text(given, "timeline", ""), why)) {
+        return false;
+    }
+    if (sources->is_many || sources->items[0].is_pipe) {
+        return true;
+    }
+    bool passed_over;
+    capture *trial = source_open(sources->items, (stream_watcher){0}, &passed_over, why);
+    capture_close(trial);
+    return trial != NULL;
+}
+
+static bool output_failed(void *context) {
+    const event_outputs *outputs = context;
+    failure kept; /* by the file, which reports it when it is closed */
+    return ferror(stdout) || (outputs->timeline && !output_file_check(outputs->timeline, &kept));
+}
+
+static bool replay(const arguments *given, batch_settings settings, int64_t from, int64_t to,
+                   failure *why) {
+    event_outputs outputs;
+    if (!event_outputs_open(&outputs, given, arguments_operand(given, 0), why)) {
+        return false;
+    }
+    settings.pipeline = outputs.settings;
+    settings.pipeline.from = from;
+    settings.pipeline.to = to;
+    settings.copy = outputs.recorder;
+    settings.show_progress = settings.speed == 0 && !arguments_has(given, "quiet") &&
+                             !arguments_has(given, "no-progress");
+    settings.output_failed = output_failed;
+    settings.context = &outputs;
+    if (settings.speed > 0 || outputs.recorder || outputs.inspector) {
+        settings.jobs = 1;
+    }
+    if (outputs.recorder || outputs.timeline) {
+        os_stop_watch(); /* so that they are finished properly */
+    }
+    bool read = batch_run(&settings, why);
+    if (!read && settings.sources->is_many) {
+        notice("%s", why->text); /* so that closing goes on to serve the page for the others */
+        *why = (failure){""};
+    }
+    return event_outputs_close(&outputs, why) && read;
+}
+
+static int run(const arguments *given, failure *why) {
+    batch_settings settings = {0};
+    int64_t from;
+    int64_t to;
+    if (!options_read_span(given, &from, &to, why) ||
+        !options_read_jobs(given, &settings.jobs, why) ||
+        !arguments_number(given, "speed", SLOWEST_SPEED, FASTEST_SPEED, &settings.speed, why)) {
+        return EXIT_TROUBLE;
+    }
+    source_list sources = options_list_sources(given, arguments_count(given));
+    settings.sources = &sources;
+    bool done = check_sources(given, &sources, why) && replay(given, settings, from, to, why);
+    source_list_free(&sources);
+    return done ? EXIT_DONE : EXIT_TROUBLE;
+}
+
+static const option replay_options[] = {
+    {"speed", "N", "keep the capture's pace, N times as fast (default: no waiting)", 0},
+    {0},
+};
+
+const command command_replay = {
+    .name = "replay",
+    .summary = "show the timeline of captures, or search folders of them",
+    .operands = "FILE...",
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .description =
+        "Each FILE is a pcap, a pcapng or a JSONL recording, plain or compressed with zstd or "
+        "gzip; "
+        "or a folder or zip archive of those; or - for stdin. Several are read on all cores and "
+        "shown in order, each line with its file's name. One that cannot be read is reported, and "
+        "the rest go on.",
+    .example = "acscope replay play.pcap --from 12 --to 20 -v\n"
+               "acscope replay captures/ --filter 'name == Jump' --format jsonl\n"
+               "tcpdump -U -w - udp | acscope replay -",
+    .options = {replay_options, span_options, batch_options, event_options},
+    .run = run,
+};
