@@ -75,7 +75,9 @@ static bool add_entry(catalogue *layouts, message_type type) {
         return true;
     }
     catalogue_entry *first = &layouts->entries[*place - 1];
-    bool is_free = !first->twin && first->type.direction != type.direction;
+    bool is_free = !first->twin && first->type.direction != type.direction &&
+                   first->type.direction != DIRECTION_UNKNOWN &&
+                   type.direction != DIRECTION_UNKNOWN;
     first->twin = added;
     return is_free;
 }

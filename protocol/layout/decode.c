@@ -189,7 +189,6 @@ static bool decode_list(decoder *self, const step *list) {
 }
 
 static bool decode_sized(decoder *self, const step *sized) {
-    static const field spare = {.name = SPARE_NAME, .kind = FIELD_BYTES, .span = 1};
     cursor *in = &self->in;
     if (!decode_number(self, sized) ||
         !fits(self, &sized->shape, (extent){.size = in->slots[sized->slot]})) {
@@ -200,7 +199,7 @@ static bool decode_sized(decoder *self, const step *sized) {
     bool is_whole = cursor_left(in) == 0 || decode_steps(self, sized + 1);
     size_t left = cursor_left(in);
     if (is_whole && left > 0) {
-        is_whole = decode_span(self, &spare, (extent){.count = left, .size = left});
+        is_whole = decode_span(self, &SPARE_SHAPE, (extent){.count = left, .size = left});
     }
     in->end = outer_end;
     return is_whole;

@@ -49,6 +49,7 @@ void layout_describe(const step *program, field_tree *tree) {
             break;
         case STEP_SIZED:
             layout_describe(next, tree);
+            describe_field(&(step){.op = STEP_BYTES, .shape = SPARE_SHAPE}, tree);
             next = current + current->span;
             break;
         case STEP_PICK:

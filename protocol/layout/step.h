@@ -86,3 +86,4 @@ static inline uint32_t low_bits(uint32_t word, unsigned count) {
 /* The nodes that hold bytes which no layout explains, so that a message can be written again. */
 #define PADDING_NAME "padding"
 #define SPARE_NAME "spare"
+#define SPARE_SHAPE ((field){.name = SPARE_NAME, .kind = FIELD_BYTES, .span = 1})
