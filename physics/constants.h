@@ -1,7 +1,6 @@
 /* The numbers that every body obeys. Each is the same in the retail client and in ACE unless its
  * comment says otherwise. */
-#ifndef PHYSICS_CONSTANTS_H
-#define PHYSICS_CONSTANTS_H
+#pragma once
 
 /* The general tolerance: metres for lengths, and the same figure for ratios. */
 #define PHYSICS_EPSILON 0.0002F
@@ -34,5 +33,3 @@
 #define PHYSICS_LONGEST_STEP_RETAIL 0.2F
 #define PHYSICS_LONGEST_STEP_ACE 0.1F
 #define PHYSICS_STALL 2.0F
-
-#endif

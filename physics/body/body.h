@@ -8,8 +8,7 @@
  *     body_settle(&runner, &level, 0.1F, 0.1F);
  *     body_set_keys(&runner, &keys);
  *     body_step(&runner, &level, PHYSICS_TICK); */
-#ifndef PHYSICS_BODY_BODY_H
-#define PHYSICS_BODY_BODY_H
+#pragma once
 
 #include "physics/collision/sweep.h"
 #include "physics/constants.h"
@@ -124,5 +123,3 @@ body_report body_advance(body *self, const body_surroundings *around, double sec
 
 /* Whether steps would change nothing but the phase of a cycle, so that they may be skipped. */
 bool body_is_idle(const body *self);
-
-#endif

@@ -1,6 +1,5 @@
 /* Private to physics/body: how a body's gait follows its motion state and its footing. */
-#ifndef PHYSICS_BODY_OBEY_H
-#define PHYSICS_BODY_OBEY_H
+#pragma once
 
 #include "physics/body/body.h"
 
@@ -9,5 +8,3 @@ void body_obey_new_footing(body *self);
 
 /* The same for a body that has just left the ground, which also takes its launch velocity. */
 void body_leave_ground(body *self, float upward_speed);
-
-#endif

@@ -2,8 +2,7 @@
  * added to it. Commands change these, and queue the links that lead from the old to the new.
  *
  * A gait is a plain value: a copy goes on independently, for as long as its table lives. */
-#ifndef PHYSICS_GAIT_GAIT_H
-#define PHYSICS_GAIT_GAIT_H
+#pragma once
 
 #include "physics/gait/sequence.h"
 #include "physics/motion/motion.h"
@@ -43,5 +42,3 @@ static inline void gait_drop_links(gait *self) {
 
 /* The velocity, in body axes, and the omega that the gait averages once its links are over. */
 gait_drive gait_steady_drive(const gait *self);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Travel comes in whole frames. Each frame that is crossed adds its root offset, and then the
  * drive for as long as the frame lasted. With no clip to play, the drive acts continuously. */
-#ifndef PHYSICS_GAIT_SEQUENCE_H
-#define PHYSICS_GAIT_SEQUENCE_H
+#pragma once
 
 #include "physics/gait/table.h"
 #include "physics/math/frame.h"
@@ -54,5 +53,3 @@ void gait_sequence_keep_links(gait_sequence *sequence, uint32_t count);
 
 /* Plays on for `seconds`, and returns the travel and turn in the axes that the body began in. */
 frame gait_sequence_play(gait_sequence *sequence, float seconds);
-
-#endif

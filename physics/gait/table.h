@@ -2,8 +2,7 @@
  *
  * This is the one interface to both sources, the built-in human (human.h) and a motion table from
  * the game's files (dat_table.h). Whatever a table returns stays valid for as long as the table. */
-#ifndef PHYSICS_GAIT_TABLE_H
-#define PHYSICS_GAIT_TABLE_H
+#pragma once
 
 #include "physics/math/vec3.h"
 #include "physics/motion/command.h"
@@ -51,5 +50,3 @@ struct gait_table {
     /* The entry with exactly this key, or NULL. Falling back on other keys is the caller's job. */
     const gait_motion *(*find)(const gait_table *table, gait_key key);
 };
-
-#endif

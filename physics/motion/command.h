@@ -2,8 +2,7 @@
  *
  * Only those that physics treats specially are named. Any other may still be given to a body, and
  * does what the body's gait says. */
-#ifndef PHYSICS_MOTION_COMMAND_H
-#define PHYSICS_MOTION_COMMAND_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -42,5 +41,3 @@ static inline bool motion_is_modifier(motion_command id) {
 static inline bool motion_is_action(motion_command id) {
     return (id & 0x10000000U) != 0;
 }
-
-#endif

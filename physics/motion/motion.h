@@ -2,8 +2,7 @@
  *
  * A raw state is what the client sends in MoveToState. An interpreted state is what moves a body,
  * and what a server relays in UpdateMotion. Both have three independent slots. */
-#ifndef PHYSICS_MOTION_MOTION_H
-#define PHYSICS_MOTION_MOTION_H
+#pragma once
 
 #include "physics/math/vec3.h"
 #include "physics/motion/command.h"
@@ -66,5 +65,3 @@ bool motion_is_stationary(const motion_state *state);
 /* The horizontal velocity, in body axes, with which a body in this state leaves the ground: the
  * two slots added as vectors, and capped at the body's running speed. */
 vec3 motion_launch_velocity(const motion_state *state, float run_rate);
-
-#endif

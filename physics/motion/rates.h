@@ -1,6 +1,5 @@
 /* What a character's skills and load are worth: how fast it runs and how high it jumps. */
-#ifndef PHYSICS_MOTION_RATES_H
-#define PHYSICS_MOTION_RATES_H
+#pragma once
 
 /* The load that makes a burden of 1. At most five augmentations count. */
 float rates_capacity(unsigned strength, unsigned augmentations);
@@ -25,5 +24,3 @@ float rates_jump_speed(unsigned skill, float burden, float power);
 
 /* The stamina that a jump costs a character who is not a player killer. */
 unsigned rates_jump_stamina(float burden, float power);
-
-#endif

@@ -17,9 +17,11 @@ enum { HIGHEST_SKILL = 1000000 };
 /* How long a script with no `ticks` goes on after its last input: enough for any jump to end. */
 #define TRAILING_SECONDS 3.0
 
-/* Where a script with no start begins: by Holtburg's lifestone. */
+/* Where a script with no start begins: in Holtburg. */
 #define USUAL_CELL 0xA9B40019U
-#define USUAL_ORIGIN vec3_make(84.0F, 7.1F, 94.0F + PHYSICS_FOOT_CLEARANCE)
+#define USUAL_X 84.0F
+#define USUAL_Y 7.1F
+#define USUAL_GROUND_HEIGHT 94.0F
 
 typedef struct reading {
     script *script;
@@ -28,55 +30,73 @@ typedef struct reading {
     bool has_ticks;
 } reading;
 
-static bool check_cell(position *start, bool has_cell, failure *why) {
+script script_empty(void) {
+    return (script){
+        .tick = 1.0 / 30.0,
+        .edge_slide = true,
+        .start = position_make(USUAL_CELL, vec3_make(USUAL_X, USUAL_Y, 0.0F), 0.0F),
+        .ground_height = USUAL_GROUND_HEIGHT,
+    };
+}
+
+/* Outdoors the coordinates decide the cell. A point on a boundary belongs to either, so there the
+ * given one stands. */
+static bool correct_cell(position *start, failure *why) {
     vec3 origin = start->frame.origin;
     if (cell_is_indoor(start->cell)) {
         return true;
     }
-    if (has_cell && !cell_is_outdoor(start->cell)) {
+    if (!cell_is_outdoor(start->cell)) {
         return fail(why,
-                    "0x%08X is not a cell: its last four digits must be 0001 to 0040 "
-                    "outdoors, or from 0100 indoors",
+                    "0x%08X is not a cell: its last four digits must be 0001 to 0040 outdoors, "
+                    "or from 0100 indoors",
                     (unsigned)start->cell);
     }
-    cell_id under = cell_outdoor_at(start->cell, origin.x, origin.y);
-    if (under == CELL_NONE) {
+    if (cell_outdoor_at(start->cell, origin.x, origin.y) == CELL_NONE) {
         return fail(why, "it lies beyond the edge of the world");
     }
-    /* A point on a boundary belongs to either cell, so the given one stands if it is that near. */
-    cell_id just_short =
-        cell_outdoor_at(start->cell, origin.x - PHYSICS_EPSILON, origin.y - PHYSICS_EPSILON);
-    if (start->cell != just_short) {
+    if (start->cell !=
+        cell_outdoor_at(start->cell, origin.x - PHYSICS_EPSILON, origin.y - PHYSICS_EPSILON)) {
         *start = position_moved(*start, VEC3_ZERO);
     }
     return true;
 }
 
-static bool read_start(script *self, const cJSON *pose, failure *why) {
-    if (!cJSON_IsObject(pose)) {
+bool script_set_start(script *self, script_pose pose, failure *why) {
+    double largest = fmax(fmax(fabs(pose.x), fabs(pose.y)), fmax(fabs(pose.z), fabs(pose.heading)));
+    if (largest > FARTHEST_COORDINATE) {
+        return fail(why, "a coordinate or heading is beyond %.0f", FARTHEST_COORDINATE);
+    }
+    vec3 origin = {(float)pose.x, (float)pose.y, (float)pose.z};
+    self->start = position_make(pose.cell, origin, (float)pose.heading);
+    self->footing = pose.footing;
+    if (pose.footing != SCRIPT_FIND_GROUND) {
+        float under_feet = origin.z - PHYSICS_FOOT_CLEARANCE;
+        self->ground_height =
+            pose.footing == SCRIPT_IN_THE_AIR ? fminf(0.0F, under_feet) : under_feet;
+    }
+    return correct_cell(&self->start, why);
+}
+
+static bool read_start(script *self, const cJSON *given, failure *why) {
+    if (!cJSON_IsObject(given)) {
         return fail(why, "it must be an object with cell, x, y, z and heading");
     }
-    cell_id cell = USUAL_CELL;
-    vec3 origin = USUAL_ORIGIN;
-    float heading = 0.0F;
+    script_pose pose = {.cell = USUAL_CELL, .x = USUAL_X, .y = USUAL_Y};
     bool on_ground = true;
-    double far = FARTHEST_COORDINATE;
-    if (!member_id(pose, "cell", &cell, why) ||
-        !member_float(pose, "x", -far, far, &origin.x, why) ||
-        !member_float(pose, "y", -far, far, &origin.y, why) ||
-        !member_float(pose, "z", -far, far, &origin.z, why) ||
-        !member_float(pose, "heading", -far, far, &heading, why) ||
-        !member_flag(pose, "ground", &on_ground, why)) {
+    double most = FARTHEST_COORDINATE;
+    if (!member_id(given, "cell", &pose.cell, why) ||
+        !member_number(given, "x", -most, most, &pose.x, why) ||
+        !member_number(given, "y", -most, most, &pose.y, why) ||
+        !member_number(given, "z", -most, most, &pose.z, why) ||
+        !member_number(given, "heading", -most, most, &pose.heading, why) ||
+        !member_flag(given, "ground", &on_ground, why)) {
         return false;
     }
-    self->start = position_make(cell, origin, heading);
-    if (member_find(pose, "z") != NULL) {
-        self->footing = on_ground ? SCRIPT_NEAR_GROUND : SCRIPT_IN_THE_AIR;
+    if (member_find(given, "z") != NULL) {
+        pose.footing = on_ground ? SCRIPT_NEAR_GROUND : SCRIPT_IN_THE_AIR;
     }
-    self->ground_height = self->footing == SCRIPT_IN_THE_AIR
-                              ? fminf(0.0F, origin.z - PHYSICS_FOOT_CLEARANCE)
-                              : origin.z - PHYSICS_FOOT_CLEARANCE;
-    return check_cell(&self->start, member_find(pose, "cell") != NULL, why);
+    return script_set_start(self, pose, why);
 }
 
 static bool read_character(script *self, const cJSON *header, failure *why) {
@@ -258,12 +278,7 @@ static bool read_lines(reading *state, text_file *file, const char *name, failur
 }
 
 bool script_read(script *self, text_file *file, const char *name, failure *why) {
-    *self = (script){
-        .tick = 1.0 / 30.0,
-        .edge_slide = true,
-        .start = position_make(USUAL_CELL, USUAL_ORIGIN, 0.0F),
-        .ground_height = USUAL_ORIGIN.z - PHYSICS_FOOT_CLEARANCE,
-    };
+    *self = script_empty();
     reading state = {.script = self};
     if (!read_lines(&state, file, name, why)) {
         script_free(self);

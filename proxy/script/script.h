@@ -45,6 +45,19 @@ typedef struct script {
     char unknown_key[32]; /* the first key of the header that means nothing here; or "" */
 } script;
 
+/* No inputs and no ticks, with every default. */
+script script_empty(void);
+
+/* A start as it is written down. */
+typedef struct script_pose {
+    cell_id cell;
+    double x, y, z, heading;
+    script_footing footing;
+} script_pose;
+
+/* Fails for a place that cannot exist. */
+bool script_set_start(script *self, script_pose pose, failure *why);
+
 /* Reads to the end of `file`, which errors call `name`. On failure there is nothing to free. */
 bool script_read(script *self, text_file *file, const char *name, failure *why);
 

@@ -1,0 +1,124 @@
+#include "proxy/sim/cast.h"
+
+#include <stdlib.h>
+
+#include "physics/motion/rates.h"
+#include "proxy/base/number.h"
+#include "proxy/script/player.h"
+
+enum { PLAYER_SKILL = 200, COMPANION_SKILL = 110 };
+
+/* CELL, X, Y, Z and HEADING. */
+enum { START_LEAST_PARTS = 3, START_MOST_PARTS = 5 };
+
+static bool read_start(script *source, const char *given, failure *why) {
+    double parts[START_MOST_PARTS] = {0};
+    size_t count = 0;
+    const char *rest = given;
+    for (; count < START_MOST_PARTS && *rest != '\0'; count++) {
+        size_t length = strcspn(rest, ", ");
+        char word[32];
+        snprintf(word, sizeof word, "%.*s", (int)length, rest);
+        if (length >= sizeof word || !number_parse(word, &parts[count])) {
+            break;
+        }
+        rest += length + strspn(rest + length, ", ");
+    }
+    if (*rest != '\0' || count < START_LEAST_PARTS || parts[0] < 0 || parts[0] > UINT32_MAX) {
+        return fail(why, "--start takes CELL,X,Y[,Z[,HEADING]], such as 0xA9B40019,84,7.1");
+    }
+    script_pose pose = {
+        (cell_id)parts[0], parts[1],
+        parts[2],          parts[3],
+        parts[4],          count > START_LEAST_PARTS ? SCRIPT_NEAR_GROUND : SCRIPT_FIND_GROUND};
+    return script_set_start(source, pose, why) || fail(why, "--start: %s", why->text);
+}
+
+/* A scenario is played by the character of an empty script with middling skills. */
+static bool read_source(script *source, const cast_request *request, failure *why) {
+    if (request->script_path == NULL) {
+        *source = script_empty();
+        source->run_skill = source->jump_skill = PLAYER_SKILL;
+    } else if (!script_load(source, request->script_path, why)) {
+        return false;
+    }
+    return request->start == NULL || read_start(source, request->start, why);
+}
+
+static planted_fault fault_named(const char *name, double from) {
+    for (finding_kind kind = 0; name != NULL && kind < FINDING_KIND_COUNT; kind++) {
+        if (strcmp(name, finding_kind_name(kind)) == 0) {
+            return (planted_fault){true, kind, from};
+        }
+    }
+    return (planted_fault){0};
+}
+
+/* `placed` is the script's body, standing at its start. */
+static void give_roles(cast *self, const cast_request *request, const script *source,
+                       const body *placed) {
+    const routine_plan *plan = &self->scripted;
+    if (request->script_path != NULL) {
+        self->scripted = routine_plan_of_script(source);
+    } else {
+        plan = routine_plan_named(request->scenario != NULL ? request->scenario : "tour");
+    }
+    double duration = request->duration > 0 ? request->duration : plan->duration;
+    actor_role player = {
+        .def = placed->def,
+        .world = self->stage.world,
+        .jump_skill = source->jump_skill,
+        .burden = source->burden,
+        .plan = plan,
+        .seed = request->seed,
+        .fault = fault_named(request->fault, duration * plan->fault_from),
+    };
+    actor_role companion = {
+        .def = placed->def,
+        .world = self->stage.world,
+        .jump_skill = COMPANION_SKILL,
+        .plan = routine_plan_of_companion(),
+    };
+    companion.def.run_rate = rates_run(COMPANION_SKILL, 0.0F);
+
+    self->client = (sim_client_settings){
+        .account = "simulated", .password = "simulated", .role = player, .duration = duration};
+    self->server = (sim_server_settings){
+        .realm = {placed->place, source->model, placed->def.run_rate, companion, player.fault},
+        .seed = request->seed,
+    };
+}
+
+static bool set_stage(cast *self, const cast_request *request, const script *source, failure *why) {
+    body_def def;
+    script_player rehearsal;
+    if (!stage_open(&self->stage, request->dat_folder, why) ||
+        !stage_describe_body(&self->stage, source->model, &def, why) ||
+        !script_player_start(&rehearsal, source, def,
+                             (body_surroundings){.world = self->stage.world}, why)) {
+        return false;
+    }
+    give_roles(self, request, source, &rehearsal.body);
+    self->layouts = catalogue_create();
+    return self->layouts != NULL || fail(why, "out of memory");
+}
+
+bool cast_open(cast *self, const cast_request *request, failure *why) {
+    *self = (cast){0};
+    script source = {0};
+    bool is_open = read_source(&source, request, why) && set_stage(self, request, &source, why);
+    script_free(&source);
+    if (!is_open) {
+        cast_close(self);
+    }
+    return is_open;
+}
+
+void cast_close(cast *self) {
+    free((void *)self->scripted.cues);
+    if (self->layouts != NULL) {
+        catalogue_destroy(self->layouts);
+    }
+    stage_close(&self->stage);
+    *self = (cast){0};
+}

@@ -1,0 +1,45 @@
+/* Private to proxy/sim: a simulation's two parties and the link between them, whatever carries
+ * their datagrams and whichever clock they run on. */
+#pragma once
+
+#include "proxy/os/socket.h"
+#include "proxy/sim/simulation.h"
+
+/* Microseconds between frames. Physics waits for a whole tick, so it runs on every fourth. */
+enum { CIRCUIT_FRAME = 8500 };
+
+/* The client's socket, and then the server's two. */
+enum { CIRCUIT_CLIENT, CIRCUIT_LOGIN_PORT, CIRCUIT_SECOND_PORT, CIRCUIT_SOCKETS };
+
+struct simulation {
+    simulation_settings settings;
+    sim_client *client; /* or NULL */
+    sim_server *server; /* or NULL */
+    endpoint client_address;
+    endpoint client_target; /* the login port that the client talks to */
+    endpoint server_address;
+    os_socket sockets[CIRCUIT_SOCKETS];
+
+    impairment *link;  /* or NULL */
+    sim_outlet onward; /* takes the client's datagrams once they have crossed the link */
+
+    int64_t began, now; /* Unix time in microseconds, running as a monotonic clock does */
+    int64_t frame_due;
+    uint64_t datagrams;
+};
+
+void circuit_add_client(simulation *self, endpoint local, endpoint server, sim_outlet onward);
+void circuit_add_server(simulation *self, endpoint local, sim_outlet outlet);
+
+/* A datagram has reached the far end of the client's link, or the server. */
+void circuit_to_client(simulation *self, const datagram *in);
+void circuit_to_server(simulation *self, const datagram *in);
+
+/* Does all that is due by `self->now`, and returns when the next thing will be. */
+int64_t circuit_run(simulation *self);
+
+/* Whether the client has finished; or, with no client, whether the user has asked to stop. */
+bool circuit_is_over(const simulation *self);
+
+/* False if the client failed, or a game file that it needed is damaged. */
+bool circuit_verdict(const simulation *self, failure *why);

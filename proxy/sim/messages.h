@@ -1,0 +1,38 @@
+/* The messages that the simulated client and server exchange, made from physics' values and queued
+ * on a channel. All go through the catalogue's layouts. */
+#pragma once
+
+#include "protocol/movement/movement.h"
+#include "proxy/sim/actor.h"
+#include "proxy/sim/channel.h"
+
+/* What one party needs to read and write messages. Starts zeroed, but for `layouts`. */
+typedef struct courier {
+    const catalogue *layouts;
+    field_tree incoming;
+    field_tree outgoing;
+} courier;
+
+void courier_free(courier *self);
+
+/* Valid until the next one is read. */
+message courier_read(courier *self, const uint8_t *bytes, size_t size, direction way);
+
+void courier_send_movement(courier *self, channel *to, const wire_message *source);
+
+/* For any other message: add its fields to the tree that this returns, and then send it by name. */
+field_tree *courier_begin(courier *self);
+void courier_send(courier *self, channel *to, const char *name);
+
+bool messages_is_named(const message *decoded, const char *name);
+
+wire_position messages_position(position place);
+position messages_place(wire_position sent);
+
+/* A client's report, lacking only its order number and sequences. */
+wire_message messages_of_report(const actor_report *report);
+
+/* False for any other message, or one with a position that is not finite. */
+bool messages_read_report(const wire_message *sent, actor_report *report);
+
+wire_movement messages_movement(const motion_state *state, bool long_jump);

@@ -1,0 +1,46 @@
+/* The game that the stand-in server runs for one client: its character, and a second player.
+ *
+ * It answers reports as ACE does. A MoveToState is relayed as an UpdateMotion with the run rate,
+ * and its position goes back to the sender, and to others at most once a second. An
+ * AutonomousPosition is relayed. A Jump becomes a blank UpdateMotion and then a VectorUpdate. */
+#pragma once
+
+#include "proxy/sim/messages.h"
+
+typedef struct realm_settings {
+    position start;
+    body_model model;
+    float run_rate;       /* of the client's character */
+    actor_role companion; /* the second player */
+    planted_fault fault;  /* only `snap-back` is the server's doing */
+} realm_settings;
+
+/* What the server keeps of one player. */
+typedef struct realm_player {
+    uint32_t id;
+    float run_rate;
+    wire_sequences sequences;
+    position place;
+    double relayed_at; /* when others last had its position */
+} realm_player;
+
+typedef struct realm {
+    const realm_settings *settings;
+    courier *courier;
+    channel *channel;
+    bool is_in_play;
+    int64_t play_began;
+    double seconds; /* of play so far */
+    double forced_at;
+    realm_player client, other;
+    actor companion;
+} realm;
+
+/* Shows the client its character list. `self` must stay where it is, and borrows the rest. */
+void realm_open(realm *self, const realm_settings *settings, courier *sender, channel *link,
+                const char *account);
+
+void realm_take_message(realm *self, const uint8_t *bytes, size_t size, int64_t now);
+
+/* One frame of the second player. */
+void realm_run(realm *self, int64_t now);
