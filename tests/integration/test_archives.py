@@ -1,0 +1,153 @@
+"""replay and info on folders and zip archives."""
+
+import gzip
+import io
+import os
+import subprocess
+import unittest
+import zipfile
+
+import captures
+import harness
+from capture_case import CaptureCase, messages, summary, without, zstd
+
+SHORT = captures.pcap(captures.walk(3))
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED, **options):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as archive:
+        archive.comment = b"a comment"
+        for name, content in members.items():
+            with archive.open(name, "w", **options) as member:
+                member.write(content)
+    return packed.getvalue()
+
+
+class Folders(CaptureCase):
+    def names(self, lines):
+        return [line["file"].replace("\\", "/").split(self.folder.name + "/")[1] for line in lines]
+
+    def test_folders_and_zips_are_read_in_order_of_name(self):
+        self.write("b/2.pcap.zst", zstd(SHORT))
+        self.write("b/10.jsonl", captures.recording(captures.walk(3)))
+        self.write("a-no-extension", SHORT)
+        self.write("c.zip", zipped({"z.pcap": SHORT, "d/é.pcap.gz": gzip.compress(SHORT),
+                                    "__MACOSX/._z.pcap": b"junk", "d/": b""}))
+        self.write("notes.txt", "not a capture")
+        order = ["a-no-extension", "b/10.jsonl", "b/2.pcap.zst", "c.zip/d/é.pcap.gz",
+                 "c.zip/z.pcap"]
+        done = harness.run("info", self.folder, "--format", "jsonl")
+        self.assertEqual(self.names(harness.parse_lines(done.stdout)), order)
+        self.assertIn("passed over 2 files", done.stderr)
+
+        lines = harness.jsonl("replay", self.folder, "--all")
+        self.assertEqual([line["type"] for line in lines].count("header"), 1)
+        found = [line for line in lines if line["type"] == "message"]
+        self.assertEqual(self.names(found), [name for name in order for _ in range(6)])
+        self.assertEqual(without(found[-6:], "file"), messages("-", stdin=SHORT))
+
+    def test_every_line_of_text_and_csv_has_its_file(self):
+        paths = [self.write(name, SHORT) for name in ("one.pcap", "two.pcap")]
+        for arguments, heading in ((["replay"], 0), (["info"], 1),
+                                   (["replay", "--format", "csv", "--fields", "t,name"], 1)):
+            lines = harness.run(*arguments, *paths).stdout.splitlines()[heading:]
+            half = len(lines) // 2
+            self.assertTrue(lines and all("one.pcap" in line for line in lines[:half]), lines)
+            self.assertTrue(all("two.pcap" in line for line in lines[half:]), lines)
+
+    def test_the_output_does_not_depend_on_the_number_of_jobs(self):
+        """The long files overflow into temporary files, and the many short ones fill the window."""
+        long = captures.pcap(captures.walk(1500))
+        for number in range(90):
+            self.write(f"in/{number:02}.pcap", long if number in (0, 1, 2, 70) else SHORT[:-number])
+        no_room = dict(os.environ, TMPDIR=str(self.folder / "missing"))
+        results = []
+        for jobs, environment in (1, None), (2, None), (7, None), (7, no_room):
+            timeline = self.folder / "timeline.jsonl"
+            done = harness.run("replay", self.folder / "in", "--all", "--jobs", jobs, "--timeline",
+                               timeline, "--force", env=environment)
+            results.append((done.stdout, done.stderr, timeline.read_text()))
+        self.assertGreater(results[0][0].count("\n"), 12000)
+        self.assertEqual(results[0][1].count("cut short"), 86)
+        for result in results[1:]:
+            self.assertTrue(result == results[0])
+
+    def test_bad_files_are_reported_and_the_rest_go_on(self):
+        self.write("1.pcap", SHORT)
+        self.write("2.pcap", "garbage")
+        self.write("3.pcap", SHORT + b"\xFF" * 16)
+        self.write("4.zip", zipped({"x.pcap": SHORT})[:-30])
+        self.write("5.pcap", SHORT)
+        done = harness.run("info", self.folder, self.folder / "6.pcap", "--format", "jsonl",
+                           status=2)
+        lines = harness.parse_lines(done.stdout)
+        self.assertEqual(self.names(lines), ["1.pcap", "3.pcap", "5.pcap"])
+        self.assertEqual([(line["messages"], "problem" in line) for line in lines],
+                         [(6, False), (6, True), (6, False)])
+        complaints = done.stderr.splitlines()
+        for complaint, name in zip(complaints, ("2.pcap", "3.pcap", "4.zip", "6.pcap", "4 of 6")):
+            self.assertIn(name, complaint)
+        self.assertEqual(len(complaints), 5)
+
+    def test_a_folder_without_captures_is_an_error(self):
+        self.assertIn("no capture", harness.run("replay", self.folder, status=2).stderr)
+
+    def test_links_that_lead_back_and_pipes_are_left_alone(self):
+        self.write("a/one.pcap", SHORT)
+        (self.folder / "a/again").symlink_to(self.folder)
+        os.mkfifo(self.folder / "pipe.pcap")
+        self.assertEqual(self.names(harness.jsonl("info", self.folder)), ["a/one.pcap"])
+
+    def test_an_input_is_never_overwritten(self):
+        path = self.write("one.pcap", SHORT)
+        harness.run("replay", self.folder, "--record", path, "--force", status=2)
+        self.assertEqual(path.read_bytes(), SHORT)
+
+    @unittest.skipIf(len(harness.ACSCOPE) > 1, "needs a native terminal")
+    def test_a_progress_bar_appears_on_a_terminal_only(self):
+        self.write("one.pcap", SHORT)
+        self.write("two.pcap", SHORT)
+
+        def on_terminal(*options):
+            ours, theirs = os.openpty()
+            subprocess.run(harness.ACSCOPE + ["info", self.folder, *options], stderr=theirs,
+                           stdout=subprocess.DEVNULL, check=True, timeout=60)
+            os.write(theirs, b"end\n")
+            shown = b""
+            while b"end" not in shown:
+                shown += os.read(ours, 65536)
+            os.close(ours)
+            os.close(theirs)
+            return shown.decode()
+
+        self.assertRegex(on_terminal(), r"(?s)\[[#.]+\] +\d+% +\d/2 files.* \rend")
+        self.assertEqual(on_terminal("--no-progress").strip(), "end")
+        self.assertEqual(harness.run("info", self.folder).stderr, "")
+
+
+class Zips(CaptureCase):
+    def test_stored_deflated_and_zip64_members(self):
+        for method, wide in (zipfile.ZIP_STORED, False), (zipfile.ZIP_DEFLATED, True):
+            path = self.write("a.zip", zipped({"x.pcap": SHORT}, method, force_zip64=wide))
+            self.assertEqual(summary(path)["messages"], 6)
+
+    def test_a_zip64_directory(self):
+        limit, zipfile.ZIP64_LIMIT = zipfile.ZIP64_LIMIT, 10
+        self.addCleanup(setattr, zipfile, "ZIP64_LIMIT", limit)
+        path = self.write("a.zip", zipped({"x.pcap": SHORT, "y.pcap": SHORT}, force_zip64=True))
+        self.assertIn(b"PK\6\6", path.read_bytes())
+        self.assertEqual([line["messages"] for line in harness.jsonl("info", path)], [6, 6])
+
+    def test_members_that_cannot_be_read_say_why(self):
+        stored = zipped({"x.pcap": SHORT}, zipfile.ZIP_STORED)
+        entry = stored.index(b"PK\1\2")
+        for content, cause in (
+            (zipped({"x.pcap": SHORT}, zipfile.ZIP_BZIP2), "method 12"),
+            (stored.replace(b"step 1", b"step 7"), "checksum"),
+            (stored[:entry + 8] + b"\1" + stored[entry + 9:], "encrypted"),
+            (zipped({"x.pcap": stored}), "zip archive"),
+        ):
+            complaint = harness.run("info", self.write("a.zip", content), status=2).stderr
+            self.assertIn("a.zip/x.pcap", complaint)
+            self.assertIn(cause, complaint)
