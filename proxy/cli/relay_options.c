@@ -64,9 +64,8 @@ bool relay_options_read_link(const arguments *given, impairment_settings *link, 
     return true;
 }
 
-/* A lone port is one on 127.0.0.1. */
-static bool read_address(const char *name, const char *word, uint16_t usual_port, endpoint *where,
-                         failure *why) {
+bool relay_options_read_address(const char *name, const char *word, uint16_t usual_port,
+                                endpoint *where, failure *why) {
     char local[32];
     const char *port = word + (word[0] == ':');
     size_t digits = strspn(port, "0123456789");
@@ -89,9 +88,10 @@ static bool read_addresses(const arguments *given, relay_settings *settings, fai
             return fail(why, "--allow: %s", why->text);
         }
     }
-    return read_address("server", server, USUAL_SERVER_PORT, &settings->server, why) &&
-           read_address("listen", arguments_text(given, "listen", "127.0.0.1"), USUAL_LISTEN_PORT,
-                        &settings->listen, why);
+    return relay_options_read_address("server", server, USUAL_SERVER_PORT, &settings->server,
+                                      why) &&
+           relay_options_read_address("listen", arguments_text(given, "listen", "127.0.0.1"),
+                                      USUAL_LISTEN_PORT, &settings->listen, why);
 }
 
 relay *relay_options_open(const arguments *given, failure *why) {

@@ -14,5 +14,9 @@ extern const option relay_link_options[];
 
 bool relay_options_read_link(const arguments *given, impairment_settings *link, failure *why);
 
+/* Reads `word`, the value of the option `name`. A lone port is one on 127.0.0.1. */
+bool relay_options_read_address(const char *name, const char *word, uint16_t usual_port,
+                                endpoint *where, failure *why);
+
 /* Reads both tables and binds the ports. */
 relay *relay_options_open(const arguments *given, failure *why);

@@ -43,7 +43,7 @@ endpoint os_address_from_native(const struct sockaddr *native) {
 static bool look_up(const char *host, int flags, endpoint *found) {
     struct addrinfo wanted = {.ai_flags = flags, .ai_socktype = SOCK_DGRAM};
     struct addrinfo *answers = NULL;
-    if (host[0] == '\0' || getaddrinfo(host, NULL, &wanted, &answers) != 0) {
+    if (host[0] == '\0' || getaddrinfo(host, NULL, &wanted, &answers) != 0 || !answers) {
         return false;
     }
     const struct addrinfo *ipv4 = answers;

@@ -44,8 +44,10 @@ void impairment_destroy(impairment *self) {
     if (!self) {
         return;
     }
-    while (impairment_release(self, INT64_MAX)) {
+    for (size_t i = 0; i < self->count; i++) {
+        free((void *)self->heap[i].content.bytes);
     }
+    free((void *)self->released.bytes);
     free(self->heap);
     free(self);
 }
