@@ -21,5 +21,7 @@ format:
 # The object stands in for the headers that the source includes.
 build/tidy/%.c.passed: %.c $(BUILD)/objects/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- -std=c11 $(PREPROCESS) 2> $@.log || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- -std=c11 $(PREPROCESS) -Iproxy/library 2> $@.log || { cat $@.log; exit 1; }
 	@touch $@
+
+$(BUILD)/objects/examples/%.o: PREPROCESS += -Iproxy/library
