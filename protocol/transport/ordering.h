@@ -39,7 +39,7 @@ typedef struct arrival {
 /* Says that the handshake was seen, so that the first numbered datagram is known to be 2. */
 void ordering_start(ordering *self);
 
-/* `trusted` is false when the checksum is wrong: the number then counts only if it is the next. */
+/* `trusted` is false for a malformed datagram: the number then counts only if it is the next. */
 arrival ordering_datagram(ordering *self, const packet *parsed, bool trusted);
 
 /* Whether this piece belongs to a message that was noted as whole. */

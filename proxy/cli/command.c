@@ -1,12 +1,11 @@
 #include "proxy/cli/command.h"
 
-#include <errno.h>
-
 #include "proxy/base/memory.h"
 #include "proxy/base/nearest.h"
 #include "proxy/cli/arguments.h"
 #include "proxy/cli/command_list.h"
 #include "proxy/cli/help.h"
+#include "proxy/cli/standard_output.h"
 
 #define COMMAND(name) extern const command command_##name;
 #include "commands.inc"
@@ -73,11 +72,6 @@ static int run_one(const char *name, int count, const char *const *words) {
     arguments_destroy(given);
     if (why.text[0] != '\0') {
         notice("%s", why.text);
-    } else if (fflush(stdout) != 0 || ferror(stdout)) {
-        if (errno != EPIPE) {
-            notice("cannot write the output: %s", strerror(errno));
-        }
-        status = EXIT_TROUBLE;
     }
     return status;
 }
@@ -92,7 +86,7 @@ static bool is_extcap_call(int count, const char *const *words) {
     return false;
 }
 
-int command_run(int count, const char *const *words) {
+static int dispatch(int count, const char *const *words) {
     if (count == 0) {
         return show_help(NULL, stderr);
     }
@@ -108,4 +102,9 @@ int command_run(int count, const char *const *words) {
         return run_one("extcap", count, words);
     }
     return run_one(words[0], count - 1, words + 1);
+}
+
+int command_run(int count, const char *const *words) {
+    int status = dispatch(count, words);
+    return standard_output_finish() ? status : EXIT_TROUBLE;
 }

@@ -27,6 +27,7 @@ const option event_options[] = {
     {"run-rate", "N", "the player's run rate, in place of the one learned from the wire", 0},
     {"ui", "[ADDR:PORT]", "serve the inspector page, on loopback unless told", 0},
     {"server-port", "N", "the server's login port, when it cannot be worked out", 0},
+    {"ignore-checksums", NULL, "decode a datagram even when its checksum is wrong", 0},
     {0},
 };
 
@@ -49,12 +50,6 @@ static bool read_quantity(const arguments *given, const char *name, const char *
     *value = unit ? *value * scales[unit - units] : *value;
     *value = *value < 1e18 ? *value : 1e18;
     return arguments_has(given, "record") || fail(why, "--%s needs --record", name);
-}
-
-static void write_stdout(void *context, const char *bytes, size_t size) {
-    (void)context;
-    fwrite(bytes, 1, size, stdout);
-    fflush(stdout);
 }
 
 static bool read_view(event_outputs *outputs, const arguments *given, failure *why) {
@@ -88,6 +83,7 @@ static bool read_analysis(event_outputs *outputs, const arguments *given, failur
     }
     settings->server_port = (uint16_t)server_port;
     settings->keep_secrets = arguments_has(given, "keep-secrets");
+    settings->ignore_checksums = arguments_has(given, "ignore-checksums");
     /* The page plots predictions, so it implies them. */
     settings->compare = arguments_has(given, "compare") || arguments_has(given, "ui");
     const char *folder = arguments_text(given, "dat", NULL);
@@ -158,7 +154,7 @@ static bool open_files(event_outputs *outputs, const arguments *given,
     bool stdout_is_taken = (timeline && strcmp(timeline, "-") == 0) ||
                            (recording->path && strcmp(recording->path, "-") == 0);
     if (!arguments_has(given, "quiet") && !stdout_is_taken) {
-        outputs->settings.screen = (byte_sink){write_stdout, NULL};
+        outputs->settings.screen = standard_output_sink();
     }
     if (recording->path) {
         outputs->recorder = recorder_create(recording, why);

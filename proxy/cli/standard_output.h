@@ -6,5 +6,14 @@
 /* True on a terminal, unless NO_COLOR is set or the terminal is a dumb one. */
 bool standard_output_has_colour(void);
 
-/* Prints the text and frees it. command_run reports a failed write. */
+/* Writes at once, from any thread. After a failed write it takes no more. */
+byte_sink standard_output_sink(void);
+
+/* Whether a write has failed, so that there is no point in going on. */
+bool standard_output_failed(void);
+
+/* Flushes, and says why a write failed unless the reader simply left. False if one did. */
+bool standard_output_finish(void);
+
+/* Prints the text and frees it. */
 void standard_output_take(text *results);

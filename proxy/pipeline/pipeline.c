@@ -120,6 +120,7 @@ pipeline *pipeline_create(const pipeline_settings *settings) {
         .file = settings->file,
         .server_port = settings->server_port,
         .keep_secrets = settings->keep_secrets,
+        .ignore_checksums = settings->ignore_checksums,
         .count_only = settings->count_only && !settings->compare,
         .out = {settings->compare ? show_and_compare : show, self},
         .session_ended = settings->session_ended,

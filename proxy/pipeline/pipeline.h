@@ -25,7 +25,8 @@ typedef struct pipeline_settings {
     const char *file;     /* put on every event; NULL for none */
     uint16_t server_port; /* 0 to work it out */
     bool keep_secrets;
-    bool count_only; /* check and count messages, without building events for them */
+    bool ignore_checksums; /* decode datagrams whose checksum is wrong */
+    bool count_only;       /* check and count messages, without building events for them */
 
     bool compare;
     compare_settings comparison;

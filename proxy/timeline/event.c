@@ -12,6 +12,13 @@ const char *envelope_name(envelope kind) {
     return kind == ENVELOPE_ACTION ? "GameAction" : kind == ENVELOPE_EVENT ? "GameEvent" : NULL;
 }
 
+event event_of_lone_message(const message *decoded, direction way) {
+    bool type_tells = way == DIRECTION_UNKNOWN && decoded->type;
+    return (event){.type = EVENT_MESSAGE,
+                   .direction = type_tells ? decoded->type->direction : way,
+                   .message = decoded};
+}
+
 bool event_ends_session(const event *happened) {
     static const char ending[] = "session-end";
     const field *kind =

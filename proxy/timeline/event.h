@@ -62,6 +62,9 @@ const char *event_type_name(event_type type);
 /* "GameAction", "GameEvent", or NULL for none. */
 const char *envelope_name(envelope kind);
 
+/* The event for a message that was decoded outside any session. `way` may be unknown. */
+event event_of_lone_message(const message *decoded, direction way);
+
 /* A zeroed sink is switched off. */
 typedef struct event_sink {
     void (*accept)(void *context, const event *happened);

@@ -196,7 +196,9 @@ static checksum_verdict inspect(session *self, reporter *report, const packet *p
     if (verdict == CHECKSUM_BAD) {
         counts->bad_checksums++;
         counts->errors++;
-        reporter_send_error(report, "the checksum of datagram %u is wrong",
+        reporter_send_error(report,
+                            "the checksum of datagram %u is wrong, so its receiver drops it "
+                            "(--ignore-checksums decodes it)",
                             (unsigned)parsed->header.sequence);
     }
     return verdict;
@@ -206,11 +208,12 @@ void session_receive(session *self, session_tools *tools, const packet *parsed,
                      packet_problem problem, size_t size) {
     reporter *report = &tools->reporter;
     checksum_verdict verdict = inspect(self, report, parsed, problem, size);
-    if (problem == PACKET_TOO_SHORT || problem == PACKET_UNKNOWN_FLAGS) {
+    if (problem == PACKET_TOO_SHORT || problem == PACKET_UNKNOWN_FLAGS ||
+        (verdict == CHECKSUM_BAD && !tools->ignore_checksums)) {
         return;
     }
-    bool trusted = problem == PACKET_OK && verdict != CHECKSUM_BAD;
-    arrival came = ordering_datagram(&self->sides[report->stamp.direction].order, parsed, trusted);
+    ordering *order = &self->sides[report->stamp.direction].order;
+    arrival came = ordering_datagram(order, parsed, problem == PACKET_OK);
     report_arrival(self, report, &parsed->header, came);
     if (came.kind == ARRIVAL_REPEATED) {
         return;

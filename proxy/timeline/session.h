@@ -12,6 +12,7 @@
 typedef struct session_tools {
     const catalogue *layouts;
     bool count_only;
+    bool ignore_checksums;
     reporter reporter;
     field_tree message_tree;
     capture_totals *totals; /* for the counts by type */

@@ -50,6 +50,7 @@ tracker *tracker_create(const tracker_settings *settings) {
     self->tools = (session_tools){
         .layouts = settings->layouts,
         .count_only = settings->count_only,
+        .ignore_checksums = settings->ignore_checksums,
         .reporter = {.out = settings->out, .keep_secrets = settings->keep_secrets},
         .totals = &self->totals,
     };

@@ -11,6 +11,7 @@ typedef struct tracker_settings {
     const char *file;
     uint16_t server_port;
     bool keep_secrets;
+    bool ignore_checksums;
     bool count_only;
     event_sink out;
     void (*session_ended)(void *context, const session_summary *summary);

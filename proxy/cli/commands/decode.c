@@ -49,11 +49,8 @@ static void decode_message(decoder *self, const uint8_t *bytes, size_t size,
     message decoded =
         message_decode(self->layouts, bytes, size, self->way,
                        self->as_json ? MESSAGE_ON_WIRE : MESSAGE_WITH_DEFAULTS, &self->tree);
-    event happened = {
-        .type = EVENT_MESSAGE, .direction = self->way, .message = &decoded, .checksum = checksum};
-    if (self->way == DIRECTION_UNKNOWN && decoded.type) {
-        happened.direction = decoded.type->direction;
-    }
+    event happened = event_of_lone_message(&decoded, self->way);
+    happened.checksum = checksum;
     reporter_send_message(&self->report, &happened);
 }
 
