@@ -24,6 +24,14 @@ static inline hull hull_moved(hull body, vec3 offset) {
     return body;
 }
 
+/* Whether a sphere, taken as the cube around it, reaches a box. */
+static inline bool probe_reaches(sphere bounds, const struct dat_box *box) {
+    vec3 below = vec3_sub(box->low, bounds.center);
+    vec3 above = vec3_sub(bounds.center, box->high);
+    return below.x <= bounds.radius && above.x <= bounds.radius && below.y <= bounds.radius &&
+           above.y <= bounds.radius && below.z <= bounds.radius && above.z <= bounds.radius;
+}
+
 typedef struct probe {
     sweep_purpose purpose;
     hull body;

@@ -208,18 +208,8 @@ static answer_kind find_floor_beneath(const probe *asked, const probe_mesh_shape
     return ANSWER_CLEAR;
 }
 
-/* A long wall's bounding sphere takes in a whole yard, so its box is worth a look. */
-static bool reaches_box(const probe *asked, const probe_mesh_shape *shape) {
-    sphere bounds = local_sphere(shape, asked->bounds);
-    vec3 below = vec3_sub(shape->mesh->box.low, bounds.center);
-    vec3 above = vec3_sub(bounds.center, shape->mesh->box.high);
-    return below.x <= bounds.radius && above.x <= bounds.radius && below.y <= bounds.radius &&
-           above.y <= bounds.radius && below.z <= bounds.radius && above.z <= bounds.radius;
-}
-
 answer_kind probe_mesh(const probe *asked, const probe_mesh_shape *shape, answer *out) {
-    /* The solid behind an open mesh may reach beyond its box. */
-    if (asked->purpose != SWEEP_PURPOSE_FIT && !reaches_box(asked, shape)) {
+    if (!probe_reaches(local_sphere(shape, asked->bounds), &shape->mesh->box)) {
         return ANSWER_CLEAR;
     }
     switch (asked->purpose) {

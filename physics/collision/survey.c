@@ -79,9 +79,9 @@ static vec3 block_offset(const survey_round *round, cell_id cell) {
     return cell_block_offset(round->way->request->from.cell, cell);
 }
 
-static bool is_near(const survey_round *round, sphere bounds, vec3 offset) {
-    bounds.center = vec3_add(bounds.center, offset);
-    return sphere_overlaps(bounds, round->asked.bounds);
+/* The body's bounds in the coordinates of a landblock that begins at `offset`. */
+static sphere bounds_in(const survey_round *round, vec3 offset) {
+    return (sphere){vec3_sub(round->asked.bounds.center, offset), round->asked.bounds.radius};
 }
 
 /* ---- One object ---- */
@@ -133,7 +133,7 @@ static sweep_verdict excuse(const survey_round *round, const struct world_object
 
 static answer_kind ask_part(const survey_round *round, const struct world_object *object,
                             const struct world_part *part, vec3 offset) {
-    if (!is_near(round, part->bounds, offset)) {
+    if (!sphere_overlaps(bounds_in(round, offset), part->bounds)) {
         return ANSWER_CLEAR;
     }
     probe_mesh_shape shape = {
@@ -161,6 +161,14 @@ static answer_kind ask_shape(const survey_round *round, const struct world_objec
     return ask_part(round, object, &object->meshes[index], offset);
 }
 
+/* Tells of what a solid object has besides the shapes that it collides by. */
+static void tell_of_the_rest(const survey_round *round, const struct world_object *object) {
+    for (uint32_t i = 0; i < object->drawn_count; i++) {
+        tell(round, shape_of(round, SWEEP_SHAPE_DRAWN_ONLY, object, object->drawn[i].index),
+             SWEEP_VERDICT_SKIPPED_NO_PHYSICS);
+    }
+}
+
 static bool search_object(survey_round *round, const struct world_object *object, vec3 offset) {
     sweep_shape_kind kind = kind_of(object);
     sweep_verdict verdict = excuse(round, object);
@@ -168,9 +176,13 @@ static bool search_object(survey_round *round, const struct world_object *object
         tell(round, shape_of(round, kind, object, 0), verdict);
         return false;
     }
+    if (passage_is_watched(round->way)) {
+        tell_of_the_rest(round, object);
+    }
     for (uint32_t index = 0; index < object->shape_count; index++) {
         answer_kind reply = ask_shape(round, object, index, offset);
-        if (hear(round, reply, shape_of(round, kind, object, index))) {
+        uint32_t part = object->shape == WORLD_SHAPE_MESH ? object->meshes[index].index : index;
+        if (hear(round, reply, shape_of(round, kind, object, part))) {
             return true;
         }
     }
@@ -184,7 +196,7 @@ static inline bool search_objects(survey_round *round, struct world_objects obje
         const struct world_object *object = objects.items[i];
         bool same_block = cell_landblock(object->cell) == cell_landblock(start);
         vec3 offset = same_block ? VEC3_ZERO : cell_block_offset(start, object->cell);
-        if (is_near(round, object->bounds, offset)) {
+        if (probe_reaches(bounds_in(round, offset), &object->box)) {
             if (search_object(round, object, offset)) {
                 return true;
             }

@@ -36,12 +36,13 @@ typedef struct sweep_switches {
 
 /* What a body carries from one sweep to the next. All zero is a body in the air. */
 typedef struct sweep_footing {
-    bool contact;  /* touching `ground` */
-    bool walkable; /* and level enough to stand on; contact without this is a steep face */
-    bool water;    /* wading: the feet lie below `ground` by the water's depth */
-    bool rounded;  /* `ground` is a tangent to a sphere or to a cylinder's top */
-    plane ground;  /* in the coordinates of the body's landblock */
-    bool sliding;  /* still pressed against what it last hit */
+    bool contact;   /* touching `ground` */
+    bool walkable;  /* and level enough to stand on; contact without this is a steep face */
+    bool water;     /* wading: the feet lie below `ground` by the water's depth */
+    bool rounded;   /* `ground` is a tangent to a sphere or to a cylinder's top */
+    plane ground;   /* in the coordinates of the body's landblock */
+    bool sliding;   /* still pressed against what it last hit */
+    bool may_yield; /* and that was a server's object, which can move or open */
     vec3 sliding_normal;
     int stalls; /* consecutive pieces of a fall that got nowhere; private to the sweep */
 } sweep_footing;
