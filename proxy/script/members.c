@@ -170,7 +170,8 @@ static bool read_word(const cJSON *raw, const char *key, const vocabulary *words
     }
     const char *given = cJSON_IsString(item) ? item->valuestring : "";
     uint32_t number = 0;
-    bool is_number = member_id(raw, key, &number, why);
+    failure not_a_number;
+    bool is_number = member_id(raw, key, &number, &not_a_number);
     for (const named *word = words->names; word->name != NULL; word++) {
         if (is_number ? number == word->value : strcmp(given, word->name) == 0) {
             *value = word->value;

@@ -134,6 +134,7 @@ static wire_slot interpreted_slot(motion_slot slot) {
     return (wire_slot){.command = slot.command, .speed = slot.speed};
 }
 
+/* ACE leaves the style empty when the client did, which it does out of combat. */
 wire_movement messages_movement(const motion_state *state, bool long_jump) {
     motion_state shown = *state;
     if (long_jump) {
@@ -143,7 +144,7 @@ wire_movement messages_movement(const motion_state *state, bool long_jump) {
     wire_movement movement = {
         .type = WIRE_INTERPRETED,
         .options = long_jump ? WIRE_OPTION_STANDING_LONG_JUMP : 0,
-        .style = shown.style,
+        .style = shown.style != MOTION_NON_COMBAT ? shown.style : WIRE_INVALID_COMMAND,
         .state = {.current_style = shown.style,
                   .forward = interpreted_slot(shown.forward),
                   .sidestep = interpreted_slot(shown.sidestep),

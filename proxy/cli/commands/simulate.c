@@ -73,7 +73,7 @@ static bool read_request(const arguments *given, cast_request *request, impairme
 /* Leaves `where` alone if the option was not given. */
 static bool read_address(const arguments *given, const char *name, endpoint *where, failure *why) {
     const char *word = arguments_text(given, name, NULL);
-    return word == NULL || os_address_parse(word, USUAL_SERVER_PORT, where, why);
+    return word == NULL || relay_options_read_address(name, word, USUAL_SERVER_PORT, where, why);
 }
 
 static bool open_sockets(simulation *sim, const arguments *given, failure *why) {
