@@ -242,17 +242,17 @@ void journey_settle(journey *trip, float above, float below) {
 
 /* ---- Reporting ---- */
 
-static void arrive(const passage *way, position *place) {
-    cell_id start = way->request->from.cell;
-    place->cell = passage_cell(way);
-    place->frame.origin = vec3_add(way->safe.feet, cell_block_offset(place->cell, start));
-    place->frame.rotation = way->request->target.rotation;
-    if (way->safe.cell == NULL) {
-        *place = position_moved(*place, VEC3_ZERO);
+/* Open ground has no cells to follow, so there the cell is that of the point. */
+static cell_id final_cell(const passage *way) {
+    cell_id cell = passage_cell(way);
+    if (way->safe.cell != NULL || cell_is_indoor(cell)) {
+        return cell;
     }
+    cell_id under = cell_outdoor_at(cell, way->safe.feet.x, way->safe.feet.y);
+    return under != CELL_NONE ? under : cell;
 }
 
-static sweep_footing final_footing(const journey *trip, cell_id cell) {
+static sweep_footing final_footing(const journey *trip, vec3 rebase) {
     const passage *way = &trip->way;
     support ground = way->ground.found ? way->ground : (support){0};
     return (sweep_footing){
@@ -260,7 +260,7 @@ static sweep_footing final_footing(const journey *trip, cell_id cell) {
         .walkable = way->walking,
         .water = ground.water,
         .rounded = ground.rounded,
-        .ground = plane_translate(ground.surface, cell_block_offset(cell, way->request->from.cell)),
+        .ground = plane_translate(ground.surface, rebase),
         .sliding = trip->sliding,
         .may_yield = trip->sliding && way->blamed.shape.object != 0,
         .sliding_normal = trip->sliding ? trip->sliding_normal : VEC3_ZERO,
@@ -277,10 +277,14 @@ static vec3 final_normal(const passage *way) {
 
 sweep_result journey_result(const journey *trip) {
     const passage *way = &trip->way;
+    cell_id cell = final_cell(way);
+    vec3 rebase = cell_block_offset(cell, way->request->from.cell);
     sweep_result result;
     result.status = SWEEP_DONE;
-    arrive(way, &result.position);
-    result.footing = final_footing(trip, result.position.cell);
+    result.position.cell = cell;
+    result.position.frame.origin = vec3_add(way->safe.feet, rebase);
+    result.position.frame.rotation = way->request->target.rotation;
+    result.footing = final_footing(trip, rebase);
     result.hit = way->hit;
     result.normal = final_normal(way);
     result.shape = way->blamed.shape;

@@ -27,7 +27,7 @@ static sweep_shape shape_of_cell(const survey_round *round, sweep_shape_kind kin
     return (sweep_shape){.kind = kind, .cell = round->cell};
 }
 
-static void tell(const survey_round *round, sweep_shape shape, sweep_verdict verdict) {
+static inline void tell(const survey_round *round, sweep_shape shape, sweep_verdict verdict) {
     if (passage_is_watched(round->way)) {
         vec3 normal = verdict == SWEEP_VERDICT_TOUCHED ? round->found->normal : VEC3_ZERO;
         passage_tell(round->way, (sweep_event){.kind = SWEEP_EVENT_SHAPE,
@@ -47,7 +47,7 @@ static answer_kind forgive(answer_kind kind, sweep_shape_kind shape, const answe
 }
 
 /* Deals with one shape's answer. True if that ends the survey. */
-static bool hear(survey_round *round, answer_kind kind, sweep_shape shape) {
+static inline bool hear(survey_round *round, answer_kind kind, sweep_shape shape) {
     tell(round, shape, kind == ANSWER_CLEAR ? SWEEP_VERDICT_CLEAR : SWEEP_VERDICT_TOUCHED);
     if (round->lenient) {
         kind = forgive(kind, shape.kind, round->found);
@@ -209,7 +209,7 @@ static inline bool search_objects(survey_round *round, struct world_objects obje
 
 /* ---- One cell ---- */
 
-static bool ask_terrain(survey_round *round, const probe_terrain_shape *terrain) {
+static inline bool ask_terrain(survey_round *round, const probe_terrain_shape *terrain) {
     answer_kind reply = probe_terrain(&round->asked, terrain, round->found);
     return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_TERRAIN));
 }
