@@ -8,6 +8,9 @@
 
 #include "proxy/base/memory.h"
 
+/* zstd's default of 3 makes recordings a few percent smaller, for half as much time again. */
+enum { ZSTD_LEVEL = 1 };
+
 enum { GZIP_WINDOW_BITS = 15 + 16 /* 32 KiB, in gzip's wrapping */, GZIP_MEMORY_LEVEL = 8 };
 
 /* zstd is written as one frame, since Wireshark stops at the end of the first. gzip is written as a
@@ -36,6 +39,9 @@ compressor *compressor_create(const char *path) {
     if (!ready) {
         free(self);
         return NULL;
+    }
+    if (self->zstd) {
+        ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
     }
     return self;
 }
