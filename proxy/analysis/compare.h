@@ -1,6 +1,11 @@
-/* Sets predicted positions beside reported ones, and says why they part. */
+/* Sets predicted positions beside reported ones, and says why they part.
+ *
+ *     message -> session_view -> player or remote -> follower -> predictor, judges -> outlet
+ *
+ * docs/compare.md has the method, and docs/findings.md the judges' rules. */
 #pragma once
 
+#include "physics/collision/sweep.h"
 #include "proxy/timeline/event.h"
 
 typedef struct gamedata gamedata;
@@ -9,6 +14,10 @@ typedef struct compare_settings {
     gamedata *world; /* the user's DAT files, or NULL */
     double run_rate; /* 0 to learn it from the wire */
     bool free_run;
+    sweep_switches switches;
+    byte_sink trace;   /* is given a JSON line for each sweep of a prediction */
+    bool keeps_scores; /* for the closing table */
+    int64_t from, to;  /* only lines within this span of `t` are made; `to` is 0 for no end */
 } compare_settings;
 
 typedef struct comparer comparer;
@@ -22,3 +31,6 @@ void comparer_accept(comparer *self, const event *happened);
 
 /* Ends the episodes that are still open. */
 void comparer_finish(comparer *self);
+
+/* The count of findings so far and, with `keeps_scores`, the table. */
+const struct scoreboard *comparer_scores(const comparer *self);

@@ -1,0 +1,116 @@
+#include "proxy/analysis/judges/jump.h"
+
+#include "physics/math/trig.h"
+
+#define DRIFT_TOLERANCE 0.2F /* metres; a retail standing jump ends where it began, to the bit */
+#define NOTE_TOLERANCE 0.5F  /* metres across its path, for a moving jump that could have hit */
+#define LEVEL_RISE 0.005F    /* metres between two points of one level floor */
+#define LEAST_DIRECTNESS 0.95F
+
+/* A landing at v m/s on a slope of a skids this times v sin(a) cos(a) metres. In ACE's runs on
+ * slopes of 10 to 30 degrees it is 0.50 to 0.54; the rest is for ground that is not one plane. */
+#define SKID_SECONDS 0.75F
+#define WORST_SINE_COSINE 0.5F
+
+void jump_begin(jump_watch *self, double time, position launch, vec3 velocity) {
+    self->is_open = true;
+    self->flight = (jump_flight){
+        .jump = {.launch = launch, .launch_time = time, .velocity = velocity},
+        .speed = vec3_length(vec3_horizontal(velocity)),
+        .in_world = true,
+    };
+}
+
+static void add_span(jump_flight *flight, const span *seen) {
+    flight->moved = vec3_add(flight->moved, seen->moved);
+    flight->expected = vec3_add(flight->expected, seen->expected);
+    flight->predicted = vec3_add(flight->predicted, seen->predicted);
+    flight->path += seen->path;
+    flight->speed = fmaxf(flight->speed, span_speed(seen));
+    flight->in_world &= seen->world != NULL;
+    flight->is_obstructed |= span_is_obstructed(seen);
+    flight->jump.skid += seen->skid;
+    flight->jump.ground_normal = seen->ground_normal;
+    flight->jump.excuse = doubt_either(flight->jump.excuse, seen->doubt);
+}
+
+/* Metres that a landing could have skidded in `sliding` seconds. A skid goes downhill, so the
+ * height that a standing jump lost gives the slope. A moving one may have landed on any. */
+static float possible_skid(const jump_flight *flight, double flying, double sliding) {
+    vec3 moved = flight->moved;
+    if (fabsf(moved.z) < LEVEL_RISE) {
+        return 0.0F;
+    }
+    float sine_cosine = WORST_SINE_COSINE;
+    if (flight->path < DRIFT_TOLERANCE) {
+        sine_cosine = fmaxf(-moved.z, 0.0F) * vec3_length(vec3_horizontal(moved)) /
+                      vec3_length_squared(moved);
+    }
+    double impact = PHYSICS_GRAVITY * flying - flight->jump.velocity.z;
+    double finished = 1.0 - trig_pow(1.0 - PHYSICS_FRICTION, sliding + SPAN_TIMING);
+    return SKID_SECONDS * sine_cosine * (float)(impact * finished);
+}
+
+/* The prediction has met the real ground, so all that is left is timing along the path. */
+static bool drifted_in_world(jump_flight *flight, const span *seen) {
+    vec3 drift = vec3_horizontal(vec3_sub(flight->moved, flight->predicted));
+    float timing = (float)(SPAN_TIMING + seen->owed) * flight->speed;
+    float tolerance = DRIFT_TOLERANCE + flight->slack + flight->jump.skid / 4.0F;
+    bool is_direct = vec3_length(flight->expected) >= LEAST_DIRECTNESS * flight->path;
+    vec3 parts = along_and_across(drift, vec3_normalize(vec3_horizontal(flight->predicted)));
+    flight->jump.drift = drift;
+    if (flight->is_obstructed) {
+        flight->jump.excuse = doubt_either(
+            flight->jump.excuse, "it hit something, where a small difference grows large");
+        tolerance += NOTE_TOLERANCE;
+    } else if (flight->speed > 0.0F) {
+        flight->jump.excuse = doubt_either(flight->jump.excuse, seen->obstacle_doubt);
+    }
+    return vec3_length(drift) > tolerance + timing ||
+           (is_direct && fabsf(parts.x) > tolerance + timing / 4.0F);
+}
+
+/* The prediction landed on level ground, with nothing in its way. */
+static bool drifted_in_the_open(jump_flight *flight, const span *seen, double flying) {
+    double level_flight = flight_seconds(flight->jump.velocity.z, 0.0);
+    double sliding = seen->start + seen->seconds - flight->jump.launch_time - flying;
+    float reach = vec3_length(flight->expected);
+    float timing = (float)(SPAN_TIMING + seen->owed + fabs(flying - level_flight)) * flight->speed;
+    flight->jump.skid = possible_skid(flight, flying, fmax(sliding, 0.0));
+    flight->jump.drift = vec3_horizontal(vec3_sub(flight->moved, flight->expected));
+    float tolerance = DRIFT_TOLERANCE + flight->slack + flight->jump.skid;
+    if (flight->path < DRIFT_TOLERANCE) {
+        return vec3_length(flight->jump.drift) > tolerance + timing;
+    }
+    if (reach < LEAST_DIRECTNESS * flight->path) {
+        return false;
+    }
+    vec3 progress = along_and_across(flight->moved, vec3_normalize(flight->expected));
+    if (beyond_reach(progress, reach + timing) > tolerance) {
+        return true;
+    }
+    flight->jump.excuse =
+        doubt_either(flight->jump.excuse, "without --dat it cannot be told from a glancing hit");
+    return fabsf(progress.x) > tolerance + NOTE_TOLERANCE - DRIFT_TOLERANCE &&
+           progress.y > reach - timing;
+}
+
+bool jump_judge(jump_watch *self, const span *seen, finding *out) {
+    jump_flight *flight = &self->flight;
+    add_span(flight, seen);
+    if (!seen->ends_on_ground) {
+        return false;
+    }
+    double flying = flight_seconds(flight->jump.velocity.z, flight->moved.z);
+    self->is_open = false;
+    self->landed = fmin(flight->jump.launch_time + flying, seen->start + seen->seconds);
+    if (!(flight->in_world ? drifted_in_world(flight, seen)
+                           : drifted_in_the_open(flight, seen, flying))) {
+        return false;
+    }
+    if (!flight->in_world && fabsf(flight->moved.z) < LEVEL_RISE) {
+        flight->jump.ground_normal = VEC3_UP;
+    }
+    drift_describe(out, &flight->jump, &self->history);
+    return true;
+}

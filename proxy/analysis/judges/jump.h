@@ -1,0 +1,31 @@
+/* `airborne-drift`: a jump that ends away from where its launch leads. Retail reports nothing in
+ * the air unless a key changes, so a jump is judged at the first report from the ground. */
+#pragma once
+
+#include "proxy/analysis/drift.h"
+#include "proxy/analysis/judges/span.h"
+
+typedef struct jump_flight {
+    drifted_jump jump;
+    vec3 moved, expected, predicted; /* as in a span, summed since the launch */
+    float path;
+    float speed;   /* metres a second: the most at which it flew or was told to run */
+    float slack;   /* metres that something else may have moved it */
+    bool in_world; /* every span had game data */
+    bool is_obstructed;
+} jump_flight;
+
+/* Starts zeroed. */
+typedef struct jump_watch {
+    bool is_open;
+    jump_flight flight;
+    double landed; /* `t` at which the last jump probably did */
+    drift_history history;
+} jump_watch;
+
+/* `velocity` is in world axes. */
+void jump_begin(jump_watch *self, double time, position launch, vec3 velocity);
+
+/* Takes each span from the launch on, and closes the jump with the first that ends on the ground.
+ * True when `out` holds a finding. */
+bool jump_judge(jump_watch *self, const span *seen, finding *out);

@@ -1,0 +1,257 @@
+/* Error along the path is mostly timing, which cancels from one report to the next. So it is added
+ * up, in seconds' worth of movement, and only a sum that timing cannot reach is a mismatch. */
+#include "proxy/analysis/judges/pace.h"
+
+#include "physics/math/trig.h"
+
+#define LAP_SECONDS 0.7
+#define FORGET_AFTER 30.0  /* seconds without this movement */
+#define LONGEST_TURN 170.0 /* degrees of error beyond which the way round is a guess */
+#define LEAST_PACE 0.05F   /* metres or degrees a second */
+#define SAME_PACE 0.001F   /* as a ratio */
+
+/* The least mismatch that counts, as a ratio. The run and the turn are measured to 0.1%; the
+ * sources for the walk and the sidestep differ by 4%. */
+#define MEASURED_TOLERANCE 0.04
+#define QUOTED_TOLERANCE 0.08
+
+/* Seconds' worth of travel that a start or stop of unmeasured shape may cost. */
+#define UNMEASURED_LINK 0.3
+#define STALLED_SHARE 0.3    /* of the commanded travel; less is a blockage, and not a speed */
+#define STRAIGHT_SHARE 0.02F /* of the travel, across it, within which no wall was met */
+#define STRAIGHT_FLOOR 0.04F /* metres */
+#define CLIMB_MARGIN 1.3     /* on the cos^2 rule, for steps and for ground that curves */
+#define TOGGLE_TOLERANCE 0.08
+
+static const char *const slot_names[PACE_SLOT_COUNT] = {"forward", "sidestep", "turn"};
+
+static float commanded_pace(pace_slot slot, const span *seen) {
+    switch (slot) {
+    case PACE_FORWARD:
+        return seen->drive.velocity.y;
+    case PACE_SIDESTEP:
+        return seen->drive.velocity.x;
+    default:
+        return -(float)trig_degrees(seen->drive.omega);
+    }
+}
+
+static bool is_measured(pace_slot slot, const span *seen) {
+    return seen->world || slot == PACE_TURN ||
+           (slot == PACE_FORWARD && seen->motion.forward.command == MOTION_RUN_FORWARD);
+}
+
+/* Seconds' worth that climbing may have cost. With game data the prediction has paid it. */
+static double climb_loss(const span *seen) {
+    double rise = seen->moved.z;
+    bool climbs = rise > 0.0 && !seen->world;
+    return climbs ? CLIMB_MARGIN * seen->seconds * rise * rise / vec3_length_squared(seen->moved)
+                  : 0.0;
+}
+
+/* False when the span says nothing of speed, because something seems to have been in the way. */
+static bool measure_travel(pace_slot slot, const span *seen, pace_lap *lap) {
+    vec3 facing = heading_direction(position_heading(seen->from) + seen->turned / 2.0F);
+    vec3 error = along_and_across(vec3_sub(seen->moved, seen->expected), facing);
+    double directness = seen->path > 0.0F ? vec3_length(seen->expected) / seen->path : 1.0;
+    double pace = commanded_pace(slot, seen) * fmax(directness, 0.5);
+    lap->excess = (slot == PACE_FORWARD ? error.y : error.x) / pace + seen->slip;
+    if (lap->excess < 0.0) {
+        lap->excess = fmin(lap->excess + climb_loss(seen), 0.0);
+    }
+    lap->leash = seen->leash_loss * seen->seconds;
+    lap->slow_doubt = seen->obstacle_doubt;
+
+    vec3 progress = span_progress(seen);
+    float timing = (float)SPAN_TIMING * span_speed(seen);
+    if (progress.y + timing / 2.0F < STALLED_SHARE * span_commanded(seen) ||
+        span_is_obstructed(seen)) {
+        return false;
+    }
+    if (fabsf(progress.x) <= STRAIGHT_SHARE * seen->path + STRAIGHT_FLOOR) {
+        return true;
+    }
+    if (seen->drive.velocity.x == 0.0F || seen->drive.velocity.y == 0.0F) {
+        return lap->excess > 0.0;
+    }
+    /* On a diagonal, a wall trades one slot's speed for the other's. */
+    if (!seen->world && beyond_reach(progress, span_commanded(seen) + timing) <= 0.0F) {
+        lap->doubt = doubt_either(lap->doubt, "sliding along a wall could do the same");
+    }
+    return true;
+}
+
+static bool measure(pace_slot slot, const span *seen, pace_lap *lap) {
+    *lap = (pace_lap){.since = seen->start,
+                      .place = seen->from,
+                      .seconds = seen->seconds,
+                      .owed = seen->owed,
+                      .reports = 1,
+                      .doubt = seen->doubt};
+    if (slot == PACE_TURN) {
+        lap->excess = seen->turn_error / commanded_pace(slot, seen) + seen->slip;
+        return fabsf(seen->turned) < LONGEST_TURN * 2.0;
+    }
+    lap->doubt = doubt_either(lap->doubt, seen->pace_doubt);
+    return span_is_direct(seen) && measure_travel(slot, seen, lap);
+}
+
+/* Extends `sum` by a lap that comes after it. */
+static void add_lap(pace_lap *sum, const pace_lap *later) {
+    if (sum->reports == 0) {
+        *sum = *later;
+        return;
+    }
+    sum->seconds += later->seconds;
+    sum->excess += later->excess;
+    sum->leash += later->leash;
+    sum->reports += later->reports;
+    sum->starts += later->starts;
+    sum->doubt = doubt_either(sum->doubt, later->doubt);
+    sum->slow_doubt = doubt_either(sum->slow_doubt, later->slow_doubt);
+}
+
+static void close_lap(pace_record *record) {
+    if (record->lap_count == PACE_LAPS) {
+        record->lap_count--;
+        memmove(record->laps, record->laps + 1, sizeof record->laps - sizeof *record->laps);
+    }
+    record->laps[record->lap_count++] = record->open;
+    record->open = (pace_lap){0};
+}
+
+static double timing_of(const pace_lap *lap) {
+    return SPAN_TIMING * sqrt(fmax(lap->starts, 1.0));
+}
+
+/* Whether the laps share one ratio that is off, and is so even without the worst of them, which
+ * could be a hitch. Slowness has more innocent causes, and needs a third lap. */
+static bool is_mismatch(const pace_lap *laps, int count, double tolerance, pace_lap *sum) {
+    *sum = (pace_lap){0};
+    for (int i = 0; i < count; i++) {
+        add_lap(sum, &laps[i]);
+    }
+    double sign = sum->excess > 0.0 ? 1.0 : -1.0;
+    double share = sum->excess / sum->seconds;
+    double worst = sign > 0.0 ? sum->owed : 0.0;
+    for (int i = 0; i < count; i++) {
+        double scatter = laps[i].excess - share * laps[i].seconds;
+        if (laps[i].excess * sign <= 0.0 ||
+            fabs(scatter) > timing_of(&laps[i]) + fabs(share) * laps[i].seconds / 4.0) {
+            return false;
+        }
+        worst = fmax(worst, laps[i].excess * sign);
+    }
+    return count >= (sign > 0.0 ? 2 : 3) && fabs(share) > tolerance &&
+           fabs(sum->excess) - worst > timing_of(sum);
+}
+
+static const char *find_excuse(pace_slot slot, const pace_lap *sum, const span *seen) {
+    double ratio = 1.0 + sum->excess / sum->seconds;
+    double toggled = slot == PACE_TURN ? seen->toggled_turn : seen->toggled_speed;
+    if (toggled > 0.0 && fabs(ratio / toggled - 1.0) < TOGGLE_TOLERANCE) {
+        return "the run key would do that, and retail does not report it";
+    }
+    if (sum->doubt || sum->excess > 0.0) {
+        return sum->doubt;
+    }
+    if (slot != PACE_TURN && fabs(ratio - seen->tired_speed) < MEASURED_TOLERANCE) {
+        return "a character with no stamina left runs at just that speed";
+    }
+    if (sum->leash > 0.0 && sum->leash + timing_of(sum) >= -sum->excess) {
+        return "retail slows a body that is far from the server's last position for it";
+    }
+    return sum->slow_doubt;
+}
+
+static void describe(pace_slot slot, const pace_lap *sum, const span *seen, finding *out) {
+    const char *excuse = find_excuse(slot, sum, seen);
+    const char *unit = slot == PACE_TURN ? "degrees a second" : "m/s";
+    double ratio = 1.0 + sum->excess / sum->seconds;
+    double commanded = fabsf(commanded_pace(slot, seen));
+    finding_start(out, FINDING_SPEED_MISMATCH, excuse ? FINDING_NOTE : FINDING_FAULT, sum->place);
+    finding_add_seconds(out, "since", sum->since);
+    finding_add_seconds(out, "seconds", sum->seconds);
+    field_add_text(&out->tree, "slot", slot_names[slot]);
+    finding_add_ratio(out, "ratio", ratio);
+    finding_add_ratio(out, "commanded_speed", commanded);
+    finding_add_ratio(out, "reported_speed", commanded * ratio);
+    field_add_integer(&out->tree, "reports", sum->reports);
+    text_printf(&out->summary,
+                "The %s slot moved at %.2f times its commanded speed over %d reports (%.2f %s for "
+                "%.2f)",
+                slot_names[slot], ratio, sum->reports, commanded * ratio, unit, commanded);
+    if (excuse) {
+        text_printf(&out->summary, ", but %s.", excuse);
+    } else if (slot == PACE_TURN) {
+        text_add(&out->summary, ". Retail turns at 1.5 rad/s, times 1.5 while Run is held.");
+    } else {
+        text_add(&out->summary, ". Check the run rate that the client uses against the server's, "
+                                "and the distance that its animation covers in a second.");
+    }
+}
+
+/* Looks for the longest mismatch that ends with the latest lap. */
+static bool find_mismatch(const pace_record *record, double tolerance, pace_lap *sum) {
+    for (int count = record->lap_count; count >= 2; count--) {
+        if (is_mismatch(record->laps + record->lap_count - count, count, tolerance, sum)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An episode lasts until the two latest laps together are back at the commanded speed. */
+static bool episode_is_over(const pace_record *record) {
+    if (record->lap_count < 2) {
+        return false;
+    }
+    const pace_lap *last = &record->laps[record->lap_count - 2];
+    return (last[0].excess + last[1].excess) * record->raised <
+           MEASURED_TOLERANCE / 2.0 * (last[0].seconds + last[1].seconds);
+}
+
+bool pace_judge(pace_watch *self, pace_slot slot, const span *seen, finding *out) {
+    pace_record *record = &self->slots[slot];
+    float commanded = fabsf(commanded_pace(slot, seen));
+    if (commanded < LEAST_PACE) {
+        return false;
+    }
+    if (fabsf(commanded - record->commanded) > SAME_PACE * commanded ||
+        seen->start - record->last_end > FORGET_AFTER) {
+        *record = (pace_record){.commanded = commanded, .last_end = -1.0, .raised = record->raised};
+    }
+    bool follows_on = fabs(seen->start - record->last_end) < PHYSICS_TICK;
+    record->last_end = seen->start + seen->seconds;
+    pace_lap lap;
+    if (!measure(slot, seen, &lap)) {
+        record->lap_count = 0;
+        record->open = (pace_lap){0};
+        return false;
+    }
+    lap.starts = !follows_on;
+    if (!follows_on && !is_measured(slot, seen)) {
+        lap.excess = copysign(fmax(fabs(lap.excess) - UNMEASURED_LINK, 0.0), lap.excess);
+    }
+    add_lap(&record->open, &lap);
+    if (record->open.seconds < LAP_SECONDS) {
+        return false;
+    }
+    close_lap(record);
+    if (record->raised != 0) {
+        if (episode_is_over(record)) {
+            *record = (pace_record){.commanded = commanded, .last_end = record->last_end};
+        }
+        return false;
+    }
+    pace_lap sum;
+    if (!find_mismatch(record, is_measured(slot, seen) ? MEASURED_TOLERANCE : QUOTED_TOLERANCE,
+                       &sum)) {
+        return false;
+    }
+    record->raised = sum.excess > 0.0 ? 1 : -1;
+    describe(slot, &sum, seen, out);
+    /* Both slots of a diagonal are one episode. */
+    return slot == PACE_TURN || self->slots[PACE_FORWARD + PACE_SIDESTEP - slot].raised == 0 ||
+           seen->drive.velocity.x == 0.0F || seen->drive.velocity.y == 0.0F;
+}

@@ -1,0 +1,21 @@
+/* `sequence`: counters that go backwards. A datagram that was resent or overtaken is the network's
+ * doing, and is never held against its sender. */
+#pragma once
+
+#include "proxy/analysis/finding.h"
+
+typedef struct regression {
+    const char *counter; /* its field's name */
+    uint32_t from, to;
+    bool by_client;
+    position place;
+} regression;
+
+/* Starts zeroed. */
+typedef struct sequence_watch {
+    bool has_found;
+    double last_time;
+} sequence_watch;
+
+/* True when this begins an episode, and `out` holds its finding. */
+bool sequence_judge(sequence_watch *self, double time, const regression *seen, finding *out);

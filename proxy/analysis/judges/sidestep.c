@@ -1,0 +1,81 @@
+#include "proxy/analysis/judges/sidestep.h"
+
+/* A span is sideways above this share of its travel. The slowest sidestep beside the fastest run
+ * is 0.087. */
+#define SIDEWAYS_SHARE 0.06F
+#define SIDEWAYS_FLOOR 0.02F /* metres */
+#define TELLING_TRAVEL 0.3F  /* metres; a shorter span that is straight does not end an episode */
+#define LEAST_SIDEWAYS 0.7F  /* metres; a change of stance was measured to move a body 0.25 */
+#define LEAST_SECONDS 0.5
+#define REACH_MARGIN 0.05F    /* metres */
+#define CLEAR_WAY_TIMING 0.03 /* seconds allowed when the game data shows no wall to slide on */
+
+static void begin(sidestep_watch *self, const span *seen) {
+    double timing = seen->world && !span_is_obstructed(seen) ? CLEAR_WAY_TIMING : SPAN_TIMING;
+    *self = (sidestep_watch){
+        .since = seen->start,
+        .place = seen->from,
+        .allowance = (float)(timing + seen->owed) * span_speed(seen),
+    };
+}
+
+/* The surplus must be sideways, or the body is only too fast while it slides along something. */
+static bool is_beyond_doubt(const sidestep_watch *self) {
+    float sideways = fabsf(self->progress.x);
+    return sideways >= LEAST_SIDEWAYS && self->seconds >= LEAST_SECONDS &&
+           sideways > 2.0F * (fabsf(self->progress.y) - self->commanded) &&
+           beyond_reach(self->progress, self->commanded + self->allowance) > REACH_MARGIN;
+}
+
+static void describe(const sidestep_watch *self, const span *seen, finding *out) {
+    bool is_backwards = seen->drive.velocity.y < 0.0F;
+    const char *side = (self->progress.x > 0.0F) != is_backwards ? "right" : "left";
+    double sideways = fabsf(self->progress.x);
+    finding_start(out, FINDING_UNDECLARED_SIDESTEP, self->doubt ? FINDING_NOTE : FINDING_FAULT,
+                  self->place);
+    finding_add_seconds(out, "since", self->since);
+    finding_add_seconds(out, "seconds", self->seconds);
+    field_add_text(&out->tree, "side", side);
+    finding_add_metres(out, "sideways", sideways);
+    finding_add_metres(out, "sideways_speed", sideways / self->seconds);
+    finding_add_metres(out, "commanded", self->commanded);
+    finding_add_metres(out, "advanced", self->progress.y);
+    text_printf(&out->summary,
+                "The body moved %.2f m to its %s in %.1f s with no sidestep on the wire, and kept "
+                "speed that a wall would have cost it",
+                sideways, side, self->seconds);
+    if (self->doubt) {
+        text_printf(&out->summary, ", but %s.", self->doubt);
+    } else {
+        text_add(&out->summary, ". Send sidestep_command in MoveToState whenever a sidestep key is "
+                                "down, alongside forward_command.");
+    }
+}
+
+bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
+    if (seen->motion.sidestep.command != MOTION_NONE || !span_is_direct(seen)) {
+        *self = (sidestep_watch){0};
+        return false;
+    }
+    vec3 progress = span_progress(seen);
+    bool is_sideways = fabsf(progress.x) > fmaxf(SIDEWAYS_SHARE * seen->path, SIDEWAYS_FLOOR);
+    bool is_open = self->seconds > 0.0;
+    if (!is_sideways &&
+        (!is_open || seen->path > TELLING_TRAVEL || seen->seconds > LEAST_SECONDS)) {
+        *self = (sidestep_watch){0};
+        return false;
+    }
+    if (!is_open || (is_sideways && progress.x * self->progress.x < 0.0F)) {
+        begin(self, seen);
+    }
+    self->seconds += seen->seconds;
+    self->progress = vec3_add(self->progress, progress);
+    self->commanded += span_commanded(seen);
+    self->doubt = doubt_either(self->doubt, seen->doubt);
+    if (self->raised || !is_beyond_doubt(self)) {
+        return false;
+    }
+    self->raised = true;
+    describe(self, seen, out);
+    return true;
+}

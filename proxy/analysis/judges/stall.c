@@ -1,0 +1,59 @@
+#include "proxy/analysis/judges/stall.h"
+
+/* Shares of the commanded travel. Without game data the first is a slide at 57 degrees to a wall.
+ * With it, a body that is turned further than 45 degrees by nothing is worth telling of. */
+#define STALLED_SHARE 0.3F
+#define DEFLECTED_SHARE 0.5F
+#define DEFLECTED_ACROSS 0.2F
+
+#define LEAST_SECONDS 0.6    /* a hitch holds a body for a third of that */
+#define LEAST_COMMANDED 1.0F /* metres */
+#define TELLING_TRAVEL 0.1F  /* metres; a shorter span neither begins nor ends an episode */
+
+bool span_is_stalled(const span *seen) {
+    float reach = vec3_length(seen->expected);
+    vec3 progress = span_progress(seen);
+    if (span_speed(seen) == 0.0F || reach < TELLING_TRAVEL) {
+        return false;
+    }
+    bool is_deflected = seen->world && fabsf(progress.x) > DEFLECTED_ACROSS * reach &&
+                        beyond_reach(progress, reach) < TELLING_TRAVEL;
+    return fabsf(progress.y) < (is_deflected ? DEFLECTED_SHARE : STALLED_SHARE) * reach &&
+           fabsf(progress.x) < DEFLECTED_SHARE * reach + TELLING_TRAVEL;
+}
+
+static const char *find_excuse(const span *seen) {
+    if (seen->leash_loss > DEFLECTED_SHARE) {
+        return "retail halts a body that is too far from the server's last position for it";
+    }
+    return doubt_either(seen->doubt, seen->obstacle_doubt);
+}
+
+bool stall_judge(stall_watch *self, const span *seen, finding *out) {
+    blockage *stop = &self->stop;
+    if (!span_is_stalled(seen)) {
+        if (vec3_length(seen->moved) >= TELLING_TRAVEL) {
+            *self = (stall_watch){0};
+        }
+        return false;
+    }
+    if (stop->seconds == 0.0) {
+        stop->since = seen->start;
+    }
+    stop->place = seen->to;
+    stop->world = seen->world;
+    stop->seconds += seen->seconds;
+    stop->commanded += span_commanded(seen);
+    stop->advanced += span_progress(seen).y;
+    stop->excuse = doubt_either(stop->excuse, find_excuse(seen));
+    if (span_is_obstructed(seen)) {
+        stop->shape = seen->obstacle.shape;
+        stop->normal = seen->obstacle.normal;
+    }
+    if (self->raised || stop->seconds < LEAST_SECONDS || stop->commanded < LEAST_COMMANDED) {
+        return false;
+    }
+    self->raised = true;
+    blockage_describe(out, stop);
+    return true;
+}

@@ -1,0 +1,17 @@
+/* `blocked`: movement is commanded, and the body does not advance. */
+#pragma once
+
+#include "proxy/analysis/blockage.h"
+#include "proxy/analysis/judges/span.h"
+
+/* The stalled stretch so far. Starts zeroed, and is zeroed to forget it. */
+typedef struct stall_watch {
+    blockage stop;
+    bool raised;
+} stall_watch;
+
+/* Whether the span made so little headway that the judge will want to know what was in its way. */
+bool span_is_stalled(const span *seen);
+
+/* Takes each span on the ground in turn. True when `out` holds a finding. */
+bool stall_judge(stall_watch *self, const span *seen, finding *out);

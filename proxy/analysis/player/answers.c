@@ -1,0 +1,242 @@
+/* What the server says of the player: echoes, corrections, motions of its own, and skills. */
+#include "proxy/analysis/player/player.h"
+
+#define ANSWER_TIME 1.0  /* seconds within which a server answers a report */
+#define SNAP_EPISODE 3.0 /* seconds without another that end an episode of snapping back */
+
+/* Metres. A server may set a body down a little away from its report. */
+#define SAME_PLACE 0.002F
+#define SNAP_DISTANCE 0.3F
+
+static outlet *outlet_of(const player *self) {
+    return self->follower.scene->out;
+}
+
+static float distance_between(position a, position b) {
+    return vec3_length(position_offset(a, b));
+}
+
+static bool was_reported(const player *self, position place) {
+    for (size_t age = 1; age <= self->report_count && age <= PLAYER_RECENT_REPORTS; age++) {
+        position report = self->recent[(self->report_count - age) % PLAYER_RECENT_REPORTS];
+        if (distance_between(report, place) < SAME_PLACE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* ---- Motions ---- */
+
+bool player_is_answered_by_motion(const player *self, const server_motion *update) {
+    motion_state expected = motion_relayed_by_ace(&self->keys, 1.0F);
+    const motion_state *state = &update->state;
+    return self->has_keys && update->is_autonomous &&
+           outlet_now(outlet_of(self)) - self->keys_time < ANSWER_TIME &&
+           update->stamps.instance == self->stamps.instance &&
+           update->stamps.server_control == self->stamps.server_control &&
+           state->forward.command == expected.forward.command &&
+           state->sidestep.command == expected.sidestep.command &&
+           state->turn.command == expected.turn.command &&
+           state->turn.speed * expected.turn.speed >= 0.0F;
+}
+
+/* A start that is already queued was asked for at the old rate, and has yet to play. */
+static void correct_run_rate(course *runner, const void *argument) {
+    float rate = *(const float *)argument;
+    body *mover = &runner->body;
+    gait_sequence *sequence = &mover->gait.sequence;
+    float before = mover->motion.forward.speed;
+    body_set_run_rate(mover, rate);
+    uint32_t count = sequence->link_count;
+    if (count > 0 && before != 0.0F &&
+        sequence->links[count - 1].goal == mover->motion.forward.command) {
+        sequence->links[count - 1].frame_rate *= mover->motion.forward.speed / before;
+    }
+}
+
+static void come_to_rest(course *runner, const void *style) {
+    body_set_long_jump(&runner->body, false);
+    body_set_keys(&runner->body, &(motion_raw){.style = *(const motion_command *)style});
+}
+
+static void yield_to_server(player *self, const server_motion *update) {
+    double now = outlet_now(outlet_of(self));
+    const motion_state *state = &update->state;
+    bool moves = update->is_order || update->is_sticky || !motion_is_stationary(state);
+    self->control = (server_control){
+        .is_active = true,
+        .has_moved = moves || (self->control.is_active && self->control.has_moved),
+        .is_idle = state->forward.command == MOTION_READY,
+        .since = now,
+        .stamp = update->stamps.server_control,
+    };
+    predictor_advance(&self->follower.predictor, now);
+    predictor_apply(&self->follower.predictor, come_to_rest, &state->style);
+    follower_expect_delay(&self->follower, now);
+    follower_act(&self->follower, now, &update->actions);
+}
+
+void player_hear_motion(player *self, const server_motion *update) {
+    if (!update->is_autonomous) {
+        yield_to_server(self, update);
+        return;
+    }
+    run_rate_hear(&self->rate, run_rate_in(update));
+    float rate = run_rate_value(&self->rate);
+    predictor_apply(&self->follower.predictor, correct_run_rate, &rate);
+}
+
+void player_hear_other(player *self, const message *received) {
+    if (!character_accept(&self->sheet, received)) {
+        return;
+    }
+    float before = run_rate_value(&self->rate);
+    run_rate_recompute(&self->rate, &self->sheet);
+    if (run_rate_value(&self->rate) != before) {
+        predictor_advance(&self->follower.predictor, outlet_now(outlet_of(self)));
+        follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
+    }
+}
+
+/* ---- Positions ---- */
+
+bool player_is_answered_by_position(const player *self, const server_position *update) {
+    return self->has_report && outlet_now(outlet_of(self)) - self->timer_start < ANSWER_TIME &&
+           update->stamps.instance == self->stamps.instance &&
+           update->stamps.teleport == self->stamps.teleport && was_reported(self, update->place);
+}
+
+void player_hear_teleport(player *self, uint16_t stamp) {
+    if (self->relocation.reason != UNSCORED_TELEPORT && stamp != self->stamps.teleport) {
+        self->relocation = (relocation){.reason = UNSCORED_TELEPORT};
+    }
+}
+
+static void snap_back(player *self, double time, position place, bool is_forced) {
+    position from = player_last_place(self);
+    vec3 offset = position_offset(from, place);
+    double distance = vec3_length(offset);
+    bool is_new = self->snapped_at == 0.0 || time - self->snapped_at > SNAP_EPISODE;
+    if (distance < SNAP_DISTANCE) {
+        return;
+    }
+    self->snapped_at = time;
+    if (!is_new) {
+        return;
+    }
+    finding *out = &outlet_of(self)->finding;
+    finding_start(out, FINDING_SNAP_BACK, is_forced ? FINDING_FAULT : FINDING_NOTE, from);
+    finding_add_seconds(out, "since", time);
+    finding_add_metres(out, "distance", distance);
+    finding_add_vector(out, "offset", offset);
+    field_add_bool(&out->tree, "forced", is_forced);
+    field_add_bool(&out->tree, "reported_earlier", was_reported(self, place));
+    text_printf(&out->summary,
+                "The server %s the body %.2f m from where the client last reported it. ",
+                is_forced ? "forced" : "placed", distance);
+    text_add(&out->summary,
+             is_forced
+                 ? "It refused that report: ACE does so when a body gains over 10 m of height "
+                   "with no jump, so compare the reports just before with what its log says."
+                 : "Retail ignores a position with no new force_position_sequence, but other "
+                   "players see the body there.");
+    outlet_finding(outlet_of(self), self->follower.id);
+}
+
+void player_settle_stray(player *self, const position *next) {
+    stray_position stray = self->stray;
+    self->stray.is_waiting = false;
+    if (!stray.is_waiting || (next && distance_between(*next, stray.place) < SAME_PLACE)) {
+        return;
+    }
+    snap_back(self, stray.time, stray.place, false);
+    follower_expect_delay(&self->follower, stray.time);
+}
+
+static report_cause find_cause(const player *self, const server_position *update) {
+    const stamps *known = self->has_server_stamps ? &self->server_stamps : &self->stamps;
+    bool has_stamps = self->has_server_stamps || self->has_report;
+    const relocation *moved = &self->relocation;
+    bool is_arrival =
+        moved->reason == UNSCORED_TELEPORT &&
+        (!moved->has_place || distance_between(moved->place, update->place) < SNAP_DISTANCE);
+    if (has_stamps && stamp_is_newer(update->stamps.teleport, known->teleport)) {
+        return CAUSE_TELEPORT;
+    }
+    if (has_stamps && stamp_is_newer(update->stamps.force_position, known->force_position)) {
+        return CAUSE_FORCED;
+    }
+    if (was_reported(self, update->place)) {
+        return CAUSE_ECHO;
+    }
+    return is_arrival ? CAUSE_TELEPORT : CAUSE_UPDATE;
+}
+
+/* ACE only sends back what it was last told, so that is the prediction of an echo. */
+static void write_line(player *self, const server_position *update, report_cause cause) {
+    outlet *out = outlet_of(self);
+    const predictor *ahead = &self->follower.predictor;
+    unscored_reason reason = SCORED;
+    if (cause == CAUSE_TELEPORT) {
+        reason = UNSCORED_TELEPORT;
+    } else if (!ahead->has_fix) {
+        reason = UNSCORED_FIRST_REPORT;
+    } else if (cause == CAUSE_UPDATE && self->control.is_active) {
+        reason = UNSCORED_SERVER_CONTROL;
+    }
+    if (reason != SCORED) {
+        outlet_unscored(out, self->follower.id, cause, reason, &update->place);
+        return;
+    }
+    course predicted = {.body.place = player_last_place(self)};
+    if (cause != CAUSE_ECHO) {
+        predicted = predictor_peek(ahead, outlet_now(out));
+    }
+    sample scored = {.reported = update->place, .predicted = &predicted};
+    outlet_sample(out, self->follower.id, cause, &scored);
+}
+
+static bool is_stale(player *self, const server_position *update, bool is_late) {
+    outlet *out = outlet_of(self);
+    regression seen = {"position_sequence", self->position_sequence, update->sequence, false,
+                       update->place};
+    if (!self->has_server_position || update->stamps.instance != self->server_stamps.instance ||
+        !stamp_is_newer(self->position_sequence, update->sequence)) {
+        return false;
+    }
+    if (!is_late) {
+        self->position_sequence = update->sequence;
+        if (sequence_judge(&self->server_sequence, outlet_now(out), &seen, &out->finding)) {
+            outlet_finding(out, self->follower.id);
+        }
+    }
+    return true;
+}
+
+void player_hear_position(player *self, const server_position *update, bool is_late) {
+    outlet *out = outlet_of(self);
+    double now = outlet_now(out);
+    report_cause cause = find_cause(self, update);
+    if (is_stale(self, update, is_late)) {
+        outlet_unscored(out, self->follower.id, cause, UNSCORED_STALE_SEQUENCE, &update->place);
+        return;
+    }
+    write_line(self, update, cause);
+    self->server_stamps = update->stamps;
+    self->position_sequence = update->sequence;
+    self->has_server_stamps = self->has_server_position = true;
+    if (self->report_count == 0) {
+        return;
+    }
+    leash_reset(&self->leash, now, distance_between(player_last_place(self), update->place));
+    if (cause == CAUSE_TELEPORT && update->stamps.teleport != self->stamps.teleport) {
+        self->relocation = (relocation){UNSCORED_TELEPORT, true, update->place};
+    } else if (cause == CAUSE_FORCED) {
+        self->relocation = (relocation){UNSCORED_FORCED, true, update->place};
+        snap_back(self, now, update->place, true);
+    } else if (cause == CAUSE_UPDATE && !self->control.is_active && !self->lost_keys &&
+               !self->stray.is_waiting) {
+        self->stray = (stray_position){true, now, update->place};
+    }
+}

@@ -1,0 +1,114 @@
+/* The session's own character: the one body whose keys are on the wire.
+ * reports.c reads what its client says, and answers.c what the server says back. */
+#pragma once
+
+#include "proxy/analysis/follower.h"
+#include "proxy/analysis/judges/cadence.h"
+#include "proxy/analysis/judges/sequence.h"
+#include "proxy/analysis/player/leash.h"
+#include "proxy/analysis/player/run_rate.h"
+
+/* An echo is looked for among this many reports: several seconds of the busiest retail play. */
+enum { PLAYER_RECENT_REPORTS = 64 };
+
+/* While the server, and not the keys, moves the body. */
+typedef struct server_control {
+    bool is_active;
+    bool has_moved; /* by a MoveTo or the like, since the last report */
+    bool is_idle;   /* its latest motion leaves the body free */
+    double since;   /* `t` of its latest motion */
+    uint16_t stamp;
+} server_control;
+
+/* A teleport or forced position that the client has yet to take up. */
+typedef struct relocation {
+    unscored_reason reason; /* SCORED for none */
+    bool has_place;
+    position place;
+} relocation;
+
+/* A position from the server that matches no report, and may yet match one that it overtook. */
+typedef struct stray_position {
+    bool is_waiting;
+    double time;
+    position place;
+} stray_position;
+
+typedef struct player {
+    follower follower; /* its id is 0 until the wire names the player */
+    bool has_known_gait;
+    character sheet;
+    run_rate rate;
+
+    bool has_keys;
+    motion_raw keys;
+    bool long_jump;
+    uint32_t keys_order;
+    double keys_time;
+    bool may_slide;    /* a sidestep and a turn were held together */
+    bool lost_packets; /* since the last report */
+    bool lost_keys;    /* since the last MoveToState */
+
+    bool has_report;
+    uint32_t order;
+    stamps stamps;       /* the client's latest */
+    double timer_start;  /* `t` of the last report that restarts retail's one-second timer */
+    bool ticks_unevenly; /* its reports do not all fall on a grid of 1/30 s */
+    float speed;         /* metres a second between the last two reports */
+    position recent[PLAYER_RECENT_REPORTS];
+    size_t report_count;
+
+    bool has_server_stamps;
+    stamps server_stamps;
+    bool has_server_position;
+    uint16_t position_sequence;
+    server_control control;
+    relocation relocation;
+    stray_position stray;
+    double snapped_at; /* `t` of the last snap-back, or 0 */
+    leash leash;
+
+    cadence_watch cadence;
+    sequence_watch sequence, server_sequence;
+    bool jump_was_noted;
+} player;
+
+/* `run_rate` is the user's, or 0. */
+void player_init(player *self, scene *stage, float run_rate, bool runs_free);
+
+/* Takes the player's id, or a new description of its body from the scene. */
+void player_become(player *self, uint32_t id);
+
+/* The client's latest position. There must be one. */
+static inline position player_last_place(const player *self) {
+    return self->recent[(self->report_count - 1) % PLAYER_RECENT_REPORTS];
+}
+
+/* ---- From the client. `is_late` is for a datagram that was resent or overtaken. ---- */
+
+void player_report(player *self, const client_report *report, bool is_late);
+
+/* Some of the client's datagrams were not seen. */
+void player_lose_packets(player *self);
+
+/* The client has asked the server to move the body, in place of moving it. */
+void player_hand_over(player *self);
+
+/* Ends the episodes that have gone quiet by `time`; all of them for INFINITY. */
+void player_expire(player *self, double time);
+
+/* ---- From the server ---- */
+
+/* Whether a message about some object answers this client, so that the object is the player. */
+bool player_is_answered_by_motion(const player *self, const server_motion *update);
+bool player_is_answered_by_position(const player *self, const server_position *update);
+
+void player_hear_motion(player *self, const server_motion *update);
+void player_hear_position(player *self, const server_position *update, bool is_late);
+void player_hear_teleport(player *self, uint16_t stamp);
+
+/* Takes any other message, for the skills and burden in it. */
+void player_hear_other(player *self, const message *received);
+
+/* Says what a stray position came to, now that `next` (or NULL, for nothing) has been reported. */
+void player_settle_stray(player *self, const position *next);

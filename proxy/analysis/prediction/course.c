@@ -1,0 +1,53 @@
+#include "proxy/analysis/prediction/course.h"
+
+#define TICK (1.0 / 30.0)
+#define TIME_EPSILON 0.0002 /* seconds; captures are stamped to the microsecond */
+
+void course_restart(course *self) {
+    *self = (course){.body = self->body, .steering = self->steering};
+}
+
+bool course_is_idle(const course *self) {
+    return self->steering.stage == STEERING_DONE && body_is_idle(&self->body);
+}
+
+gait_drive course_drive(const course *self) {
+    gait_drive drive = gait_steady_drive(&self->body.gait);
+    drive.velocity = vec3_scale(drive.velocity, self->body.def.scale);
+    return drive;
+}
+
+double course_whole_ticks(double seconds) {
+    return fmax(floor((seconds + TIME_EPSILON) / TICK), 0.0) * TICK;
+}
+
+static void step(course *self, const body_surroundings *around, float seconds) {
+    body *mover = &self->body;
+    position before = mover->place;
+    if (body_is_on_ground(mover)) {
+        self->skid += vec3_length(vec3_horizontal(mover->velocity)) * seconds;
+    }
+    body_report report = body_step(mover, around, seconds);
+    steering_update(&self->steering, mover);
+
+    self->travelled += report.travelled;
+    if (report.travelled > PHYSICS_EPSILON) {
+        self->direction = vec3_normalize(vec3_horizontal(position_offset(before, mover->place)));
+    }
+    quaternion was = before.frame.rotation;
+    if (was.z != mover->place.frame.rotation.z || was.w != mover->place.frame.rotation.w) {
+        self->turned += heading_difference(position_heading(mover->place), quaternion_heading(was));
+    }
+    if (report.obstructed && report.normal.z < PHYSICS_WALKABLE_Z) {
+        self->wall = mover->struck;
+        self->wall_normal = report.normal;
+    }
+}
+
+void course_run(course *self, const body_surroundings *around, double seconds) {
+    self->lived += fmax(seconds, 0.0);
+    while (seconds > TIME_EPSILON && !course_is_idle(self)) {
+        step(self, around, seconds > TICK - TIME_EPSILON ? PHYSICS_TICK : (float)seconds);
+        seconds -= TICK;
+    }
+}

@@ -1,0 +1,95 @@
+#include "proxy/analysis/prediction/learned_gait.h"
+
+#include <stddef.h>
+
+#include "physics/gait/human.h"
+
+#define MEMORY 4.0        /* seconds of movement after which a measurement counts for little */
+#define BLOCKED_SHARE 0.6 /* of the usual pace */
+#define FRAME_RATE 240.0F /* so fine that the frames, which are not known, do not show */
+#define FASTEST 50.0      /* metres or radians a second at speed 1; the cap on any velocity */
+
+/* Until it is seen: a human's, in metres or radians a second. */
+static const float first_guess[LEARNED_COUNT] = {2.6F, 4.0F, 1.5F};
+
+void pace_estimate_add(pace_estimate *self, double amount, double seconds) {
+    if (seconds <= 0.0 || amount > FASTEST * seconds) {
+        return;
+    }
+    if (pace_estimate_is_known(self)) {
+        double usual = pace_estimate_value(self) * seconds;
+        if (amount < BLOCKED_SHARE * usual) {
+            return;
+        }
+        /* What was seen before must have been a start, or a blockage. */
+        double kept = BLOCKED_SHARE * amount > usual ? 0.0 : MEMORY / (MEMORY + seconds);
+        self->amount *= kept;
+        self->seconds *= kept;
+    }
+    self->amount += amount;
+    self->seconds += seconds;
+}
+
+static int index_of(motion_command command) {
+    switch (command) {
+    case MOTION_WALK_FORWARD:
+        return LEARNED_WALK;
+    case MOTION_RUN_FORWARD:
+        return LEARNED_RUN;
+    case MOTION_TURN_RIGHT:
+        return LEARNED_TURN;
+    default:
+        return LEARNED_COUNT;
+    }
+}
+
+static motion_command resting_substate(const gait_table *table, motion_command style) {
+    (void)table;
+    (void)style;
+    return MOTION_READY;
+}
+
+/* It has no links, and borrows all that it does not learn from the human. */
+static const gait_motion *find(const gait_table *table, gait_key key) {
+    const learned_gait *self = (const learned_gait *)table;
+    int index = index_of(key.command);
+    if (key.role == GAIT_CYCLE && index != LEARNED_COUNT) {
+        return &self->cycles[index];
+    }
+    return key.role == GAIT_LINK ? NULL : gait_human()->find(gait_human(), key);
+}
+
+static void set_pace(learned_gait *self, int index, float pace) {
+    if (index == LEARNED_TURN) {
+        self->turns[0] = self->turns[1] = -pace / FRAME_RATE;
+    } else {
+        self->clips[index].even_offset.y = pace / FRAME_RATE;
+    }
+}
+
+void learned_gait_init(learned_gait *self) {
+    *self = (learned_gait){.table = {MOTION_NON_COMBAT, resting_substate, find}};
+    for (int i = 0; i < LEARNED_COUNT; i++) {
+        self->clips[i] = (gait_clip){.frame_rate = FRAME_RATE, .frame_count = 2};
+        self->cycles[i] = (gait_motion){.clips = &self->clips[i], .clip_count = 1};
+        set_pace(self, i, first_guess[i]);
+    }
+    self->clips[LEARNED_TURN].turns = self->turns;
+    self->cycles[LEARNED_TURN].starts_from_rest = true;
+}
+
+bool learned_gait_knows(const learned_gait *self, motion_command command) {
+    int index = index_of(command);
+    return index >= LEARNED_TURN || pace_estimate_is_known(&self->paces[index]);
+}
+
+void learned_gait_learn(learned_gait *self, motion_command command, double amount, double seconds) {
+    int index = index_of(command);
+    if (index == LEARNED_COUNT) {
+        return;
+    }
+    pace_estimate_add(&self->paces[index], amount, seconds);
+    if (pace_estimate_is_known(&self->paces[index])) {
+        set_pace(self, index, pace_estimate_value(&self->paces[index]));
+    }
+}

@@ -1,0 +1,229 @@
+#include "proxy/analysis/prediction/predictor.h"
+
+#include <stddef.h>
+
+#include "proxy/analysis/prediction/ground.h"
+
+/* Seconds by which an ordinary report lags behind the tick that it shows, on average. */
+#define MEAN_LAG (PHYSICS_TICK / 2.0)
+
+/* How much of a fit's shift is taken for a lasting error of the clock, and not for the lag of that
+ * one report. Tuned on retail recordings. */
+#define ORDINARY_GAIN 0.35
+#define ON_TICK_GAIN 0.8
+#define LONGEST_LEAD 0.03 /* seconds that a body can be ahead of its clock: under one tick */
+#define HITCH 0.07        /* seconds behind at which it will make up all of it */
+
+#define EXACT 0.002F        /* metres, and degrees times ten, within which no fit is needed */
+#define FOOTING_REACH 0.15F /* metres from the game data's floor at which a report still stands */
+#define FREE_REACH 100.0F   /* metres that a free body is moved to stay on inferred ground */
+
+void predictor_init(predictor *self, const body_def *def, const body_surroundings *around,
+                    bool runs_free) {
+    /* Until its first report the body stands nowhere in particular, ready to take inputs. */
+    position nowhere = position_make(1, VEC3_ZERO, 0.0F);
+    body_surroundings level = body_level_ground(nowhere);
+    *self = (predictor){.course.body = body_make(def, nowhere),
+                        .world = around->world,
+                        .around = *around,
+                        .runs_free = runs_free};
+    body_settle(&self->course.body, &level, FOOTING_REACH, FOOTING_REACH);
+}
+
+/* Trials and second bodies stay out of the trace. */
+static body_surroundings unobserved(const predictor *self) {
+    body_surroundings around = self->around;
+    around.observer = NULL;
+    return around;
+}
+
+/* False when the body would still be moving after the longest run. */
+static bool run_for(course *runner, const body_surroundings *around, double seconds) {
+    double allowed = fmax(PREDICTOR_LONGEST_RUN - runner->lived, 0.0);
+    course_run(runner, around, fmin(seconds, allowed));
+    if (seconds > allowed && !course_is_idle(runner)) {
+        return false;
+    }
+    course_run(runner, around, seconds - allowed);
+    return true;
+}
+
+static void advance_free(predictor *self, double time) {
+    if (self->runs_free && time > self->free_clock) {
+        body_surroundings around = unobserved(self);
+        run_for(&self->free, &around, time - self->free_clock);
+        self->free_clock = time;
+    }
+}
+
+void predictor_advance(predictor *self, double time) {
+    if (!self->has_fix) {
+        return;
+    }
+    self->is_steady = false;
+    advance_free(self, time);
+    if (time <= self->clock) {
+        return;
+    }
+    bool was_idle = course_is_idle(&self->course);
+    self->is_overdue |= !run_for(&self->course, &self->around, time - self->clock);
+    self->clock = time;
+    if (was_idle && self->course.travelled == 0.0F && self->course.turned == 0.0F) {
+        /* Nothing has happened since the report, so it might as well have been made now. */
+        course_restart(&self->course);
+        self->free.lived = 0.0;
+        self->last.time = time;
+        self->is_steady = true;
+    }
+}
+
+void predictor_apply(predictor *self, void (*input)(course *, const void *), const void *argument) {
+    input(&self->course, argument);
+    if (self->runs_free && self->has_fix) {
+        input(&self->free, argument);
+    }
+    if (self->is_steady) {
+        self->at_fix = self->course;
+    }
+}
+
+course predictor_peek(const predictor *self, double time) {
+    body_surroundings around = unobserved(self);
+    course ahead = self->course;
+    run_for(&ahead, &around, time - self->clock);
+    return ahead;
+}
+
+static bool is_exact(position a, position b) {
+    return vec3_length(vec3_horizontal(position_offset(a, b))) < EXACT &&
+           fabsf(heading_difference(position_heading(a), position_heading(b))) < 10.0F * EXACT;
+}
+
+/* A gait that moves in frames is exact over a range of durations, whose middle is worth finding. */
+static bool needs_fit(const course *predicted, position seen) {
+    const gait_clip *clip = predicted->body.gait.sequence.cycle.clip;
+    return !is_exact(predicted->body.place, seen) || (clip && !course_is_idle(predicted));
+}
+
+void predictor_forecast(predictor *self, const fix *seen, forecast *out) {
+    out->due = seen->time + (seen->on_tick ? MEAN_LAG : 0.0);
+    double seconds = fmax(out->due - self->clock, 0.0);
+    double lead_in = course_whole_ticks(seconds - FIT_REACH);
+    course nearly = self->course;
+    self->is_overdue |= !run_for(&nearly, &self->around, lead_in);
+    advance_free(self, out->due);
+
+    out->predicted = nearly;
+    course_run(&out->predicted, &self->around, seconds - lead_in);
+    out->fitted = out->predicted;
+    out->fit = (fit){0.0, true};
+    if (!needs_fit(&out->predicted, seen->place)) {
+        return;
+    }
+    body_surroundings around = unobserved(self);
+    out->fit = fit_duration(&nearly, &around, seconds - lead_in, seen->place);
+    out->fit.shift = fmax(out->fit.shift, -seconds);
+    if (out->fit.shift != 0.0) {
+        out->fitted = nearly;
+        course_run(&out->fitted, &around, seconds - lead_in + out->fit.shift);
+    }
+}
+
+course predictor_unhindered(const predictor *self, double seconds) {
+    course runner = self->at_fix;
+    body_surroundings level = body_level_ground(runner.body.place);
+    if (body_is_on_ground(&runner.body)) {
+        body_settle(&runner.body, &level, FOOTING_REACH, FOOTING_REACH);
+    }
+    run_for(&runner, &level, seconds);
+    return runner;
+}
+
+/* The clock is put where the fit says, less the part of that which was only this report's lag. */
+static double corrected_clock(const fix *seen, const forecast *told) {
+    double shift = told->fit.shift;
+    if (told->fit.matched && shift < -HITCH) {
+        return told->due + shift;
+    }
+    double lag = shift * (1.0 - (seen->on_tick ? ON_TICK_GAIN : ORDINARY_GAIN));
+    return told->due + fmin(fmax(lag, -LONGEST_LEAD), LONGEST_LEAD);
+}
+
+static void infer_ground(predictor *self, const fix *seen) {
+    body_surroundings *around = &self->around;
+    vec3 approach = position_offset(self->last.place, seen->place);
+    bool walked_here = self->has_fix && self->last.on_ground && !seen->new_plane;
+    around->world = NULL;
+    around->ground_cell = seen->place.cell;
+    if (!ground_of_terrain(seen->place, &around->ground)) {
+        around->ground = ground_of_approach(seen->place, walked_here ? approach : VEC3_ZERO);
+    }
+}
+
+/* Stands the body at the report: in the game data if that has a floor there. */
+static void stand(predictor *self, const fix *seen) {
+    body *mover = &self->course.body;
+    body_surroundings around = unobserved(self);
+    around.world = self->world;
+    if (self->world) {
+        body trial = *mover;
+        if (body_settle(&trial, &around, FOOTING_REACH, FOOTING_REACH) == SWEEP_DONE &&
+            trial.footing.contact) {
+            *mover = trial;
+            self->around.world = self->world;
+            return;
+        }
+    }
+    infer_ground(self, seen);
+    around = unobserved(self);
+    body_settle(mover, &around, FOOTING_REACH, FOOTING_REACH);
+}
+
+/* Leaves a body that is reported in the air to fly on, over the ground that it left. */
+static void hang(predictor *self, const fix *seen) {
+    vec3 point = position_origin_in(seen->place, self->around.ground_cell);
+    if (!self->around.world && plane_distance(self->around.ground, point) < 0.0F) {
+        infer_ground(self, seen);
+    }
+}
+
+static void carry_free_body(predictor *self, const fix *seen, bool afresh) {
+    if (afresh || !self->has_fix) {
+        self->free = self->course;
+        self->free_clock = seen->time;
+    } else if (!self->around.world && body_is_on_ground(&self->free.body)) {
+        body_surroundings around = unobserved(self);
+        body_settle(&self->free.body, &around, FREE_REACH, FREE_REACH);
+    }
+    course_restart(&self->free);
+}
+
+void predictor_anchor(predictor *self, const fix *seen, const forecast *told, bool afresh) {
+    self->clock = told ? corrected_clock(seen, told) : seen->time;
+    if (told) {
+        self->course = told->fitted;
+    }
+    course_restart(&self->course);
+    body *mover = &self->course.body;
+    bool is_in_place = self->around.world && told && is_exact(mover->place, seen->place) &&
+                       fabsf(mover->place.frame.origin.z - seen->place.frame.origin.z) < EXACT &&
+                       body_is_on_ground(mover) == seen->on_ground;
+    mover->place = position_moved(seen->place, VEC3_ZERO);
+    if (!told) {
+        mover->velocity = VEC3_ZERO;
+    }
+    if (!seen->on_ground && told && !body_is_on_ground(mover)) {
+        hang(self, seen);
+    } else if (!is_in_place ||
+               cell_landblock(told->fitted.body.place.cell) != cell_landblock(mover->place.cell)) {
+        stand(self, seen);
+    }
+    if (self->runs_free) {
+        carry_free_body(self, seen, afresh);
+    }
+    self->at_fix = self->course;
+    self->last = *seen;
+    self->has_fix = true;
+    self->is_steady = true;
+    self->is_overdue = false;
+}
