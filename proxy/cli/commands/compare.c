@@ -141,7 +141,7 @@ static int compare_file(const arguments *given, event_outputs *outputs, const tr
     }
     int status = is_tripped(wire, scores) ? EXIT_MATCHED : EXIT_DONE;
     pipeline_destroy(finished);
-    return exporter_close(fixture, why) ? status : EXIT_TROUBLE;
+    return !fixture || exporter_close(fixture, why) ? status : EXIT_TROUBLE;
 }
 
 static int run(const arguments *given, failure *why) {
