@@ -5,7 +5,7 @@ SHARE = $(DESTDIR)$(PREFIX)/share
 ZSH_FOLDER = zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
 DEB_ROOT := $(BUILD)/deb
 
-.PHONY: install uninstall dist deb
+.PHONY: install uninstall dist deb test-packaging
 
 # $(call describe,FORM,FILE): installs what `acscope manual FORM` prints.
 describe = $(PROGRAM) manual $(1) | install -D -m 644 /dev/stdin "$(SHARE)/$(2)"
@@ -43,3 +43,8 @@ deb:
 	@$(SUBMAKE) -s install DESTDIR=$(abspath $(DEB_ROOT))/root PREFIX=/usr \
 		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
 	@packaging/build-deb $(DEB_ROOT) $(VERSION)
+
+# It clones HEAD, so it tests what is committed.
+test-packaging:
+	@scripts/install-packages build test package
+	$(TEST_ENV) $(PYTHON) tests/support/run_tests.py tests/packaging 'test_*.py'

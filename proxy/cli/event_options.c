@@ -1,5 +1,7 @@
 #include "proxy/cli/event_options.h"
 
+#include <errno.h>
+
 #include "proxy/base/number.h"
 #include "proxy/cli/standard_output.h"
 #include "proxy/gamedata/gamedata.h"
@@ -91,6 +93,19 @@ static bool read_analysis(event_outputs *outputs, const arguments *given, failur
         settings->comparison.world = outputs->game_files = gamedata_open(folder, why);
     }
     return !folder || outputs->game_files;
+}
+
+/* A mistyped input must not cost the user an output that --force would replace. */
+static bool check_inputs(const arguments *given, failure *why) {
+    for (size_t i = 0; i < arguments_count(given); i++) {
+        const char *path = arguments_operand(given, i);
+        if (strcmp(path, "-") == 0 || os_path_kind_of(path) != OS_PATH_MISSING) {
+            return true;
+        }
+    }
+    return !arguments_has(given, "force") || arguments_count(given) == 0 ||
+           fail(why, "%s: %s", arguments_operand(given, arguments_count(given) - 1),
+                strerror(errno));
 }
 
 /* --force must not destroy the input, and two outputs must not share a file. */
@@ -189,8 +204,8 @@ bool event_outputs_open(event_outputs *outputs, const arguments *given, const ch
                                 &recording.rotate_seconds, why);
     recording.rotate_bytes = opened ? (uint64_t)rotate_bytes : 0;
     opened = opened && read_view(outputs, given, why) && read_analysis(outputs, given, why) &&
-             check_paths(given, why) && open_page(outputs, given, source, why) &&
-             open_files(outputs, given, &recording, why);
+             check_inputs(given, why) && check_paths(given, why) &&
+             open_page(outputs, given, source, why) && open_files(outputs, given, &recording, why);
     if (!opened) {
         output_file_discard(outputs->timeline);
         release(outputs);

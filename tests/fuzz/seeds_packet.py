@@ -10,7 +10,7 @@ MEND_CHECKSUM = 0x80
 
 sources = sorted(harness.PCAPS.glob("*.pcap")) + sorted(harness.SHARED.glob("*/*.pcap"))
 for source in sources:
-    lines = harness.parse_lines(harness.run("convert", source, "-", "--to-format", "jsonl").stdout)
+    lines = harness.parse_lines(harness.run("convert", source, "-", "--format", "jsonl").stdout)
     for start in range(0, min(len(lines), 400), 20):
         seed = b""
         for line in lines[start:start + 24]:
