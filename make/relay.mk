@@ -1,0 +1,28 @@
+# make tsan runs the tests of everything that has threads under ThreadSanitizer.
+# make soak runs 200 clients through the proxy for SOAK_SECONDS.
+TSAN = BUILD=build/tsan CFLAGS='-O1 -g' SANITIZE=-fsanitize=thread
+THREADED_TESTS ?= relay sniff extcap
+SOAK_SECONDS ?= 600
+
+.PHONY: tsan soak
+
+tsan:
+	@scripts/install-packages build test
+	@echo "Under ThreadSanitizer:"
+	@$(SUBMAKE) -s $(TSAN) build/tsan/acscope build/tsan/tests/unit
+	@TSAN_OPTIONS=halt_on_error=1 build/tsan/tests/unit --filter 'worker/*'
+	@for tests in $(THREADED_TESTS); do ACSCOPE_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 \
+		$(SUBMAKE) -s $(TSAN) test-integration ONLY=$$tests || exit 1; done
+
+soak:
+	@scripts/install-packages build test
+	@$(SUBMAKE) -s $(PROGRAM) $(BUILD)/bench/relay_load
+	@$(TEST_ENV) $(PYTHON) tests/bench/bench_soak.py --seconds $(SOAK_SECONDS)
+
+ifeq ($(PLATFORM),posix)
+test-integration: $(BUILD)/tests/stepping_clock.so
+endif
+
+$(BUILD)/tests/stepping_clock.so: tests/support/preload/stepping_clock.c
+	@mkdir -p $(@D)
+	@$(CC) -std=c11 $(WARNINGS) $(WERROR) $(PREPROCESS) -shared -fPIC -o $@ $<
