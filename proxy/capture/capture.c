@@ -50,7 +50,7 @@ static const container *recognise(byte_stream *bytes) {
     return NULL;
 }
 
-/* Says why no container fits, and returns whether that is only because the file is foreign. */
+/* Says why no container fits, and returns whether that is only because its kind is unknown. */
 static bool explain_refusal(const capture *self, failure *why) {
     byte_stream *bytes = self->bytes;
     for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
@@ -70,14 +70,19 @@ static bool explain_refusal(const capture *self, failure *why) {
     if (bytes->state == STREAM_CUT) {
         return fail(why, "%s is cut short before its first packet", self->name);
     }
-    fail(why, "%s is %s", self->name,
-         bytes->supplied == 0 ? "empty"
-                              : "not a capture: it does not start like a pcap, a pcapng or a JSONL "
-                                "recording");
+    if (bytes->supplied == 0) {
+        fail(why, "%s is empty", self->name);
+    } else {
+        fail(why,
+             "%s is not a capture: it starts like neither a pcap, a pcapng nor a recording with "
+             "one JSON object on each line",
+             self->name);
+    }
     return true;
 }
 
-capture *capture_from_stream(const char *name, byte_stream *bytes, bool *foreign, failure *why) {
+capture *capture_from_stream(const char *name, byte_stream *bytes, capture_refusal *refusal,
+                             failure *why) {
     capture *self = memory_new(1, sizeof *self);
     self->name = memory_copy_string(name);
     self->bytes = unpack(bytes);
@@ -85,7 +90,11 @@ capture *capture_from_stream(const char *name, byte_stream *bytes, bool *foreign
     if (self->format && self->format->start(self, why)) {
         return self;
     }
-    *foreign = self->format || explain_refusal(self, why);
+    if (self->format) {
+        *refusal = REFUSED_OTHER_JSON;
+    } else {
+        *refusal = explain_refusal(self, why) ? REFUSED_UNKNOWN : REFUSED_UNREADABLE;
+    }
     capture_close(self);
     return NULL;
 }
@@ -96,8 +105,8 @@ capture *capture_open(const char *path, failure *why) {
         fail(why, "cannot open %s: %s", path, strerror(errno));
         return NULL;
     }
-    bool foreign;
-    return capture_from_stream(strcmp(path, "-") == 0 ? "stdin" : path, bytes, &foreign, why);
+    capture_refusal refusal;
+    return capture_from_stream(strcmp(path, "-") == 0 ? "stdin" : path, bytes, &refusal, why);
 }
 
 void capture_close(capture *self) {

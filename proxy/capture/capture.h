@@ -10,9 +10,15 @@ typedef struct capture capture;
 /* Opens a file, or stdin for "-". */
 capture *capture_open(const char *path, failure *why);
 
-/* Takes over `bytes`, also on failure. `name` is what errors call it. On failure `*foreign` says
- * whether it is simply some other kind of file, and not a capture that is out of reach. */
-capture *capture_from_stream(const char *name, byte_stream *bytes, bool *foreign, failure *why);
+typedef enum capture_refusal {
+    REFUSED_UNREADABLE, /* it is, or may hold, a capture */
+    REFUSED_UNKNOWN,    /* it is of no known kind */
+    REFUSED_OTHER_JSON, /* a timeline, for example */
+} capture_refusal;
+
+/* Takes over `bytes`, also on failure, which sets `*refusal`. `name` is what errors call it. */
+capture *capture_from_stream(const char *name, byte_stream *bytes, capture_refusal *refusal,
+                             failure *why);
 
 void capture_close(capture *self);
 

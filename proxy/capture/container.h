@@ -10,7 +10,7 @@ enum { FRAME_SIZE_LIMIT = 1 << 20 };
 typedef struct container {
     /* Looks at the first bytes without taking them. */
     bool (*recognises)(byte_stream *bytes);
-    /* Sets `state`, also on failure. False when it turns out to be some other kind of file. */
+    /* Sets `state`, also on failure. False when it turns out to be some other kind of JSON. */
     bool (*start)(capture *self, failure *why);
     capture_status (*next)(capture *self, datagram *next, failure *why);
     void (*release)(void *state);

@@ -4,14 +4,17 @@
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
-#include "proxy/capture/extension.h"
+#include "proxy/capture/file_name.h"
 #include "proxy/os/file.h"
+
+static bool is_separator(char letter) {
+    return letter == '/' || letter == '\\';
+}
 
 /* macOS leaves a "._NAME" beside each file that it puts in a zip or on a shared disk. */
 static bool is_named_like_a_capture(const char *path) {
     const char *slash = strrchr(path, '/');
-    capture_format format = extension_format(path);
-    return (format == CAPTURE_PCAP || format == CAPTURE_PCAPNG) &&
+    return file_name_format(path) != CAPTURE_UNNAMED &&
            strncmp(slash ? slash + 1 : path, "._", 2) != 0;
 }
 
@@ -19,10 +22,8 @@ static capture_source *add_source(source_list *list, const char *name, const cha
                                   uint64_t size) {
     list->items = memory_grow(list->items, &list->capacity, list->count + 1, sizeof *list->items);
     list->size += size;
-    list->items[list->count] = (capture_source){.name = memory_copy_string(name),
-                                                .path = memory_copy_string(path),
-                                                .size = size,
-                                                .is_expected = is_named_like_a_capture(name)};
+    list->items[list->count] = (capture_source){
+        .name = memory_copy_string(name), .path = memory_copy_string(path), .size = size};
     return &list->items[list->count++];
 }
 
@@ -104,12 +105,11 @@ static void add_folder(source_list *list, const char *path, const open_folder *p
     } else if (!leads_back(path, parent) && !os_folder_list(path, &entries)) {
         add_problem(list, path, strerror(errno));
     }
-    char last = path[strlen(path) - 1];
+    const char *separator = is_separator(path[strlen(path) - 1]) ? "" : "/";
     text child = {0};
     for (size_t i = 0; i < entries.count; i++) {
         child.size = 0;
-        text_printf(&child, "%s%s%s", path, last == '/' || last == '\\' ? "" : "/",
-                    entries.names[i]);
+        text_printf(&child, "%s%s%s", path, separator, entries.names[i]);
         add_path(list, text_string(&child), &here);
     }
     text_free(&child);
@@ -118,7 +118,7 @@ static void add_folder(source_list *list, const char *path, const open_folder *p
 
 static void add_pipe(source_list *list, const char *name, const char *path) {
     capture_source *added = add_source(list, name, path, 0);
-    added->is_pipe = added->is_expected = true;
+    list->has_pipe = added->is_pipe = added->is_named = true;
 }
 
 /* A pipe or device is read only if the user named it. */
@@ -135,24 +135,56 @@ static void add_path(source_list *list, const char *path, const open_folder *par
         add_problem(list, path, strerror(errno));
     } else if (zip_is_archive(path)) {
         add_archive(list, path, size);
-    } else {
-        add_source(list, path, path, size)->is_expected |= !parent;
+    } else if (!parent || !file_name_matches(path, "*.markers.jsonl")) {
+        add_source(list, path, path, size)->is_named = !parent;
     }
 }
 
-void source_list_add(source_list *list, const char *path) {
-    list->is_many |= list->count > 0;
-    if (strcmp(path, "-") != 0) {
-        add_path(list, path, NULL);
-        return;
-    }
+static void add_stdin(source_list *list) {
     for (size_t i = 0; i < list->count; i++) {
-        if (strcmp(list->items[i].path, path) == 0) {
+        if (strcmp(list->items[i].path, "-") == 0) {
             add_problem(list, "stdin", "it is named twice");
             return;
         }
     }
-    add_pipe(list, "stdin", path);
+    add_pipe(list, "stdin", "-");
+}
+
+static void add_matches(source_list *list, const char *pattern) {
+    size_t start = strlen(pattern);
+    while (start > 0 && !is_separator(pattern[start - 1])) {
+        start--;
+    }
+    text path = {0};
+    text_add_bytes(&path, pattern, start);
+    os_listing entries = {0};
+    os_folder_list(start > 0 ? text_string(&path) : ".", &entries);
+    bool found = false;
+    for (size_t i = 0; i < entries.count; i++) {
+        if (file_name_matches(entries.names[i], pattern + start)) {
+            path.size = start;
+            text_add(&path, entries.names[i]);
+            add_path(list, text_string(&path), NULL);
+            found = true;
+        }
+    }
+    list->is_many |= found;
+    if (!found) {
+        add_problem(list, pattern, "no file's name matches it");
+    }
+    os_listing_free(&entries);
+    text_free(&path);
+}
+
+void source_list_add(source_list *list, const char *path) {
+    list->is_many |= list->count > 0;
+    if (strcmp(path, "-") == 0) {
+        add_stdin(list);
+    } else if (strpbrk(path, "*?") && os_path_kind_of(path) == OS_PATH_MISSING) {
+        add_matches(list, path);
+    } else {
+        add_path(list, path, NULL);
+    }
 }
 
 void source_list_free(source_list *list) {
@@ -197,8 +229,10 @@ capture *source_open(const capture_source *input, stream_watcher watcher, bool *
         fail(why, "cannot read %s: %s", input->name, strerror(errno));
         return NULL;
     }
-    bool foreign = false;
-    capture *opened = capture_from_stream(input->name, bytes, &foreign, why);
-    *passed_over = foreign && !input->is_expected;
+    capture_refusal refusal = REFUSED_UNREADABLE;
+    capture *opened = capture_from_stream(input->name, bytes, &refusal, why);
+    *passed_over =
+        !input->is_named && (refusal == REFUSED_OTHER_JSON ||
+                             (refusal == REFUSED_UNKNOWN && !is_named_like_a_capture(input->name)));
     return opened;
 }

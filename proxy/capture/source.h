@@ -14,8 +14,7 @@ typedef struct capture_source {
     bool is_member;
     zip_member member;
     uint64_t size; /* bytes to be read, or 0 for a pipe */
-    /* The user named it, or its name is a capture's, so it is an error for it not to be one. */
-    bool is_expected;
+    bool is_named; /* by the user, and not just found */
 } capture_source;
 
 /* Starts zeroed. */
@@ -24,11 +23,14 @@ typedef struct source_list {
     size_t count;
     size_t capacity;
     uint64_t size;
+    bool has_pipe;
     bool is_many; /* more than one plain file was named, whatever came of it */
 } source_list;
 
 /* Adds a file, the members of a zip archive, or all that is under a folder. Members and a folder's
- * entries come in byte order of their names. What cannot be listed is added with its problem. */
+ * entries come in byte order of their names. What cannot be listed is added with its problem.
+ * Since Windows' shells leave wildcards alone, `*` and `?` in the path's last part are expanded
+ * here when no file has that very name. */
 void source_list_add(source_list *list, const char *path);
 void source_list_free(source_list *list);
 

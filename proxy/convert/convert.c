@@ -104,9 +104,6 @@ static void report(const conversion *self, const capture_totals *totals) {
             notice("there is no session %" PRIu32, settings->sessions[i]);
         }
     }
-    if (os_stop_requested()) {
-        notice("stopped before the end");
-    }
     if (settings->quiet) {
         return;
     }
@@ -127,6 +124,7 @@ static void pump(conversion *self, merge *input, const catalogue *layouts) {
         .layouts = layouts,
         .server_port = self->settings->server_port,
         .keep_secrets = true,
+        .ignore_checksums = true, /* an account is worth learning even from a damaged datagram */
         .count_only = !self->scrub,
         .out = {self->scrub ? on_event : NULL, self->scrub},
         .datagram_placed = on_placed,
@@ -176,6 +174,9 @@ static bool convert_with(const catalogue *layouts, const source_list *sources,
     text_free(&self.redacted);
     if (self.failed) {
         return fail(why, "%s", self.problem.text);
+    }
+    if (os_stop_requested() && !sources->has_pipe) {
+        return fail(why, "stopped before the end, so %s is not complete", settings->output.path);
     }
     return is_sound || fail(why, "%s lacks what could not be read", settings->output.path);
 }

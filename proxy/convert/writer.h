@@ -1,7 +1,7 @@
 /* Writes datagrams as a pcap, a pcapng or a JSONL recording. */
 #pragma once
 
-#include "proxy/capture/extension.h"
+#include "proxy/capture/file_name.h"
 #include "proxy/convert/placed.h"
 
 typedef struct writer_settings {

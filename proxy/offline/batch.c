@@ -5,19 +5,21 @@
 #include "proxy/os/process.h"
 #include "proxy/os/stop.h"
 
-typedef enum channel { CHANNEL_SCREEN, CHANNEL_TIMELINE, CHANNEL_NOTICE } channel;
+enum { CHANNEL_SCREEN, CHANNEL_TIMELINE, CHANNEL_NOTICE, CHANNEL_PASSED_OVER };
+
+enum { NAMED_LIMIT = 10 }; /* files that are named when passed over; the rest are only counted */
 
 typedef struct batch {
     const batch_settings *settings;
     progress_bar *bar;
     atomic_size_t read;
     atomic_size_t failed;
-    atomic_size_t passed_over;
+    size_t passed_over;
     failure only_problem; /* when there is a single source */
 } batch;
 
 static bool deliver(void *context, uint32_t to, const char *bytes, size_t size) {
-    const batch *self = context;
+    batch *self = context;
     const batch_settings *settings = self->settings;
     if (to == CHANNEL_TIMELINE) {
         settings->pipeline.timeline.write(settings->pipeline.timeline.context, bytes, size);
@@ -25,8 +27,10 @@ static bool deliver(void *context, uint32_t to, const char *bytes, size_t size) 
         progress_hide(self->bar);
         if (to == CHANNEL_SCREEN) {
             settings->pipeline.screen.write(settings->pipeline.screen.context, bytes, size);
-        } else {
+        } else if (to == CHANNEL_NOTICE) {
             notice("%.*s", (int)size, bytes);
+        } else if (++self->passed_over <= NAMED_LIMIT) {
+            notice("passed over %.*s, which is not a capture", (int)size, bytes);
         }
         progress_release(self->bar);
     }
@@ -105,14 +109,12 @@ static void work(void *context, turn *task, size_t number) {
     if (os_stop_requested()) {
         return;
     }
+    const capture_source *input = &self->settings->sources->items[number];
     failure problem;
-    offline_result result =
-        read_capture(self, task, &self->settings->sources->items[number], &problem);
-    if (result.events) {
-        pipeline_destroy(result.events);
-    }
+    offline_result result = read_capture(self, task, input, &problem);
+    pipeline_destroy(result.events);
     if (result.passed_over) {
-        self->passed_over++;
+        turn_write(task, CHANNEL_PASSED_OVER, input->name, strlen(input->name));
     } else if (result.failed) {
         report_problem(self, task, &problem);
     } else {
@@ -140,24 +142,21 @@ static void write_headers(const batch_settings *settings) {
 static bool conclude(const batch *self, failure *why) {
     const batch_settings *settings = self->settings;
     size_t failed = self->failed;
-    size_t passed_over = self->passed_over;
-    if (os_stop_requested()) {
-        notice("stopped before the end");
-        return failed == 0 || fail(why, "not every file could be read");
+    if (!settings->sources->is_many && failed > 0) {
+        return fail(why, "%s", self->only_problem.text);
     }
-    if (!settings->sources->is_many) {
-        return failed == 0 || fail(why, "%s", self->only_problem.text);
+    if (self->passed_over > NAMED_LIMIT) {
+        notice("passed over %zu files in all that are not captures", self->passed_over);
     }
-    if (passed_over > 0) {
-        notice(passed_over == 1 ? "passed over %zu file that is not a capture"
-                                : "passed over %zu files that are not captures",
-               passed_over);
+    /* Ctrl-C is the usual way to leave a pipe or a paced replay. */
+    if (os_stop_requested() && !settings->sources->has_pipe && settings->speed == 0) {
+        return fail(why, "stopped before the end");
     }
     if (failed > 0) {
         return fail(why, "%zu of %zu files could not be read to the end", failed,
                     failed + self->read);
     }
-    return self->read > 0 || fail(why, "no capture was found there");
+    return self->read > 0 || os_stop_requested() || fail(why, "no capture was found there");
 }
 
 bool batch_run(const batch_settings *settings, failure *why) {

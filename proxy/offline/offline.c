@@ -202,7 +202,7 @@ pipeline *offline_read(const char *path, const pipeline_settings *settings, reco
              path, sources.count);
     }
     source_list_free(&sources);
-    if (result.failed && result.events) {
+    if (result.failed) {
         pipeline_destroy(result.events);
     }
     return result.failed ? NULL : result.events;

@@ -18,8 +18,8 @@ static void read_capture(byte_stream *bytes) {
     static catalogue *layouts;
     layouts = layouts ? layouts : catalogue_create();
     failure why;
-    bool foreign;
-    capture *file = capture_from_stream("fuzz", bytes, &foreign, &why);
+    capture_refusal refusal;
+    capture *file = capture_from_stream("fuzz", bytes, &refusal, &why);
     if (!file) {
         return;
     }

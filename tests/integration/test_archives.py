@@ -35,11 +35,13 @@ class Folders(CaptureCase):
         self.write("c.zip", zipped({"z.pcap": SHORT, "d/é.pcap.gz": gzip.compress(SHORT),
                                     "__MACOSX/._z.pcap": b"junk", "d/": b""}))
         self.write("notes.txt", "not a capture")
+        self.write("old.jsonl", harness.run("replay", "-", "--format", "jsonl", stdin=SHORT).stdout)
+        self.write("a-no-extension.markers.jsonl", "")
         order = ["a-no-extension", "b/10.jsonl", "b/2.pcap.zst", "c.zip/d/é.pcap.gz",
                  "c.zip/z.pcap"]
         done = harness.run("info", self.folder, "--format", "jsonl")
         self.assertEqual(self.names(harness.parse_lines(done.stdout)), order)
-        self.assertIn("passed over 2 files", done.stderr)
+        self.assertRegex(done.stderr, r"^.*passed over .*_z.pcap.*\n.*notes.txt.*\n.*old.jsonl.*\n$")
 
         lines = harness.jsonl("replay", self.folder, "--all")
         self.assertEqual([line["type"] for line in lines].count("header"), 1)
@@ -75,7 +77,7 @@ class Folders(CaptureCase):
 
     def test_bad_files_are_reported_and_the_rest_go_on(self):
         self.write("1.pcap", SHORT)
-        self.write("2.pcap", "garbage")
+        self.write("2.jsonl", "garbage")
         self.write("3.pcap", SHORT + b"\xFF" * 16)
         self.write("4.zip", zipped({"x.pcap": SHORT})[:-30])
         self.write("5.pcap", SHORT)
@@ -86,9 +88,16 @@ class Folders(CaptureCase):
         self.assertEqual([(line["messages"], "problem" in line) for line in lines],
                          [(6, False), (6, True), (6, False)])
         complaints = done.stderr.splitlines()
-        for complaint, name in zip(complaints, ("2.pcap", "3.pcap", "4.zip", "6.pcap", "4 of 6")):
+        for complaint, name in zip(complaints, ("2.jsonl", "3.pcap", "4.zip", "6.pcap", "4 of 6")):
             self.assertIn(name, complaint)
         self.assertEqual(len(complaints), 5)
+
+    def test_wildcards_that_no_shell_expanded(self):
+        for name in "a1.pcap", "A22.PCAP", "b1.pcap", "a1.pcap.txt":
+            self.write(name, SHORT)
+        for pattern, names in ("a*.pcap", ["A22.PCAP", "a1.pcap"]), ("b?.*", ["b1.pcap"]):
+            self.assertEqual(self.names(harness.jsonl("info", self.folder / pattern)), names)
+        self.assertIn("matches", harness.run("info", self.folder / "c*", status=2).stderr)
 
     def test_a_folder_without_captures_is_an_error(self):
         self.assertIn("no capture", harness.run("replay", self.folder, status=2).stderr)

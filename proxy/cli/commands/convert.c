@@ -48,7 +48,7 @@ static bool read_format(const arguments *given, writer_settings *output, failure
     } else if (is_stdout || os_path_kind_of(output->path) == OS_PATH_STREAM) {
         output->format = CAPTURE_PCAP;
     } else {
-        output->format = extension_format(output->path);
+        output->format = file_name_format(output->path);
     }
     if (output->format == CAPTURE_UNNAMED) {
         return fail(why,

@@ -1,16 +1,11 @@
+#include "proxy/cli/standard_output.h"
 #include "proxy/offline/batch.h"
 #include "proxy/offline/options.h"
-
-/* The first failure stays in stdout's error flag, which is reported when the command ends. */
-static void write_stdout(void *context, const char *bytes, size_t size) {
-    (void)context;
-    fwrite(bytes, 1, size, stdout);
-    fflush(stdout);
-}
+#include "proxy/os/stop.h"
 
 static bool stdout_failed(void *context) {
     (void)context;
-    return ferror(stdout);
+    return standard_output_failed();
 }
 
 static summary_style choose_style(const arguments *given, const source_list *sources) {
@@ -26,8 +21,10 @@ static bool summarise(const arguments *given, batch_settings settings, failure *
     if (style == SUMMARY_ROW && sources.count > 0) {
         text heading = {0};
         summary_add_heading(&heading);
-        write_stdout(NULL, heading.bytes, heading.size);
-        text_free(&heading);
+        standard_output_take(&heading);
+    }
+    if (sources.has_pipe) {
+        os_stop_watch(); /* so that Ctrl-C gives the summary of what has come */
     }
     settings.sources = &sources;
     settings.summaries = &style;
@@ -37,9 +34,12 @@ static bool summarise(const arguments *given, batch_settings settings, failure *
 }
 
 static int run(const arguments *given, failure *why) {
-    batch_settings settings = {.pipeline = {.count_only = true, .screen = {write_stdout, NULL}},
-                               .show_progress = !arguments_has(given, "no-progress"),
-                               .output_failed = stdout_failed};
+    batch_settings settings = {
+        .pipeline = {.count_only = true,
+                     .ignore_checksums = arguments_has(given, "ignore-checksums"),
+                     .screen = standard_output_sink()},
+        .show_progress = !arguments_has(given, "no-progress"),
+        .output_failed = stdout_failed};
     if (!options_read_jobs(given, &settings.jobs, why) ||
         !options_read_server_port(given, &settings.pipeline.server_port, why)) {
         return EXIT_TROUBLE;
@@ -55,6 +55,7 @@ static const option info_options[] = {
     {"format", "text|jsonl", "print text (the default), or a summary line of JSON for each file",
      0},
     {"verbose", NULL, "give each of several files in full, not as a row of a table", 'v'},
+    {"ignore-checksums", NULL, "decode a datagram even when its checksum is wrong", 0},
     {0},
 };
 

@@ -1,4 +1,5 @@
 #include "proxy/cli/event_options.h"
+#include "proxy/cli/standard_output.h"
 #include "proxy/offline/batch.h"
 #include "proxy/offline/options.h"
 #include "proxy/os/stop.h"
@@ -24,7 +25,8 @@ static bool check_sources(const arguments *given, const source_list *sources, fa
 static bool output_failed(void *context) {
     const event_outputs *outputs = context;
     failure kept; /* by the file, which reports it when it is closed */
-    return ferror(stdout) || (outputs->timeline && !output_file_check(outputs->timeline, &kept));
+    return standard_output_failed() ||
+           (outputs->timeline && !output_file_check(outputs->timeline, &kept));
 }
 
 static bool replay(const arguments *given, batch_settings settings, int64_t from, int64_t to,
@@ -41,11 +43,10 @@ static bool replay(const arguments *given, batch_settings settings, int64_t from
                              !arguments_has(given, "no-progress");
     settings.output_failed = output_failed;
     settings.context = &outputs;
-    if (settings.speed > 0 || outputs.recorder || outputs.inspector) {
-        settings.jobs = 1;
-    }
-    if (outputs.recorder || outputs.timeline) {
-        os_stop_watch(); /* so that they are finished properly */
+    bool is_serial = settings.speed > 0 || outputs.recorder || outputs.inspector;
+    settings.jobs = is_serial ? 1 : settings.jobs;
+    if (is_serial || outputs.timeline || settings.sources->has_pipe) {
+        os_stop_watch(); /* otherwise there is nothing to finish, and Ctrl-C may simply end it */
     }
     bool read = batch_run(&settings, why);
     if (!read && settings.sources->is_many) {
