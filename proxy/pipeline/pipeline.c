@@ -113,7 +113,11 @@ pipeline *pipeline_create(const pipeline_settings *settings) {
     self->terminal.colour = settings->colour;
     self->terminal.verbose = settings->verbose;
     if (settings->compare) {
-        self->comparison = comparer_create(&settings->comparison, (event_sink){show, self});
+        compare_settings *comparison = &self->settings.comparison;
+        if (comparison->trace.write) {
+            comparison->trace = text_sink(&self->screen); /* to stay in order with the samples */
+        }
+        self->comparison = comparer_create(comparison, (event_sink){show, self});
     }
     self->sessions = tracker_create(&(tracker_settings){
         .layouts = settings->layouts,

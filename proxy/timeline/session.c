@@ -21,8 +21,9 @@ bool session_is_replaced_by(const session *self, const packet *parsed) {
 }
 
 bool session_is_established(const session *self) {
-    return !self->disconnected && self->sides[TO_CLIENT].has_sent_message &&
-           (self->connected || self->sides[TO_SERVER].has_sent_message);
+    return !self->disconnected &&
+           ((self->connected && self->summary.saw_handshake) ||
+            (self->sides[TO_CLIENT].has_sent_message && self->sides[TO_SERVER].has_sent_message));
 }
 
 static void start_side(session_side *side, uint32_t seed) {

@@ -5,7 +5,7 @@
 #include "proxy/view/terminal/tree.h"
 
 /* In columns, each with the space after it. */
-enum { TIME_WIDTH = 9, PACKET_WIDTH = 8, SESSION_WIDTH = 3, NAME_WIDTH = 21, OBJECT_WIDTH = 15 };
+enum { TIME_WIDTH = 9, PACKET_WIDTH = 8, SESSION_WIDTH = 3, NAME_WIDTH = 22, OBJECT_WIDTH = 15 };
 
 static motion_memory *memory_of(terminal_view *self, const event *happened) {
     uint32_t body = happened->direction == TO_SERVER ? 0 : happened->object;
