@@ -19,21 +19,37 @@ static const gait_clip walk_clip = {
 static const gait_clip sidestep_clip = {
     .frame_rate = FRAME_RATE, .frame_count = 30, .even_offset = {1.2F / FRAME_RATE, 0.0F, 0.0F}};
 
-/* Measured: 0.50 m after 7 frames, 0.678 after 9 and 0.766 after 10, which is 0.567 m behind full
- * pace. The shape of the first 7 is assumed. A clip's last frame is never applied. */
+/* Measured from retail recordings, which show where a body was after each frame but the first two
+ * and the eighth. It ends 0.567 m behind full pace. A clip's last frame is never applied. */
 static const vec3 run_start_offsets[] = {
-    AHEAD(0.045F), AHEAD(0.058F), AHEAD(0.068F), AHEAD(0.076F),  AHEAD(0.081F), AHEAD(0.085F),
-    AHEAD(0.087F), AHEAD(0.089F), AHEAD(0.089F), AHEAD(0.0883F), AHEAD(0.0F),
+    AHEAD(0.038F), AHEAD(0.058F), AHEAD(0.074F),  AHEAD(0.083F),  AHEAD(0.080F), AHEAD(0.083F),
+    AHEAD(0.087F), AHEAD(0.087F), AHEAD(0.0877F), AHEAD(0.0886F), AHEAD(0.0F),
 };
 
-/* Measured: 0.7884 m in all, 0.34 of it in the first 0.12 s, over within 0.43 s. The even slowing
- * between those is assumed. */
+/* Measured likewise: 0.7884 m in all. The fifth frame and the last two are interpolated. */
 static const vec3 run_stop_offsets[] = {
-    AHEAD(0.105F), AHEAD(0.098F),  AHEAD(0.091F), AHEAD(0.083F), AHEAD(0.076F),
-    AHEAD(0.069F), AHEAD(0.062F),  AHEAD(0.055F), AHEAD(0.048F), AHEAD(0.041F),
-    AHEAD(0.034F), AHEAD(0.0264F), AHEAD(0.0F),
+    AHEAD(0.1034F), AHEAD(0.116F), AHEAD(0.121F),  AHEAD(0.119F),  AHEAD(0.108F), AHEAD(0.092F),
+    AHEAD(0.065F),  AHEAD(0.032F), AHEAD(0.0135F), AHEAD(0.0185F), AHEAD(0.0F),
 };
 
+/* Backing up plays these two in reverse, and two retail backsteps give their lengths: 0.365 m and
+ * 0.40 m. The same backsteps and one walk give their durations. The even change of pace is assumed.
+ */
+static const vec3 walk_start_offsets[] = {
+    AHEAD(0.005F), AHEAD(0.014F), AHEAD(0.023F), AHEAD(0.032F), AHEAD(0.041F),
+    AHEAD(0.049F), AHEAD(0.058F), AHEAD(0.067F), AHEAD(0.076F), AHEAD(0.0F),
+};
+static const vec3 walk_stop_offsets[] = {
+    AHEAD(0.076F), AHEAD(0.068F), AHEAD(0.060F), AHEAD(0.052F), AHEAD(0.044F), AHEAD(0.036F),
+    AHEAD(0.028F), AHEAD(0.020F), AHEAD(0.012F), AHEAD(0.004F), AHEAD(0.0F),
+};
+
+static const gait_clip walk_start_clip = {.frame_rate = FRAME_RATE,
+                                          .frame_count = COUNT(walk_start_offsets),
+                                          .offsets = walk_start_offsets};
+static const gait_clip walk_stop_clip = {.frame_rate = FRAME_RATE,
+                                         .frame_count = COUNT(walk_stop_offsets),
+                                         .offsets = walk_stop_offsets};
 static const gait_clip run_start_clip = {.frame_rate = FRAME_RATE,
                                          .frame_count = COUNT(run_start_offsets),
                                          .offsets = run_start_offsets};
@@ -64,6 +80,8 @@ static const entry entries[] = {
 
     {GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(run_start_clip)}},
     {GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS(run_stop_clip)}},
+    {GAIT_LINK, MOTION_READY, MOTION_WALK_FORWARD, {PLAYS(walk_start_clip)}},
+    {GAIT_LINK, MOTION_WALK_FORWARD, MOTION_READY, {PLAYS(walk_stop_clip)}},
 
     /* Assumed: the pace changes at once, and not by way of rest. */
     {GAIT_LINK, MOTION_WALK_FORWARD, MOTION_RUN_FORWARD, {.clip_count = 0}},

@@ -249,8 +249,12 @@ static unscored_reason find_reason(const remote *self, report_cause cause) {
     if (self->motion.is_sticky && runner->steering.stage == STEERING_DONE) {
         return UNSCORED_STICKY;
     }
-    bool is_unknown =
-        self->learns_gait && !learned_gait_knows(&self->gait, runner->body.motion.forward.command);
+    course ahead = self->learns_gait
+                       ? predictor_peek(&self->follower.predictor, outlet_now(outlet_of(self)))
+                       : *runner;
+    bool is_unknown = self->learns_gait &&
+                      (!learned_gait_knows(&self->gait, runner->body.motion.forward.command) ||
+                       !learned_gait_knows(&self->gait, ahead.body.motion.forward.command));
     return is_unknown ? UNSCORED_SPEED_UNKNOWN : SCORED;
 }
 
@@ -270,7 +274,10 @@ static sighting sight(const remote *self, const server_position *update, double 
     bool is_still = motion_is_stationary(state) && runner->travelled == 0.0F &&
                     vec3_is_zero(vec3_horizontal(runner->body.velocity));
     return (sighting){
-        .fix = {.time = time, .place = update->place, .on_ground = update->on_ground},
+        .fix = {.time = time,
+                .place = update->place,
+                .on_ground = update->on_ground,
+                .phase.is_exact = !is_player(self)},
         .cause = cause,
         .reason = find_reason(self, cause),
         .is_controlled = !self->motion.is_autonomous && is_still,

@@ -6,8 +6,9 @@
 #include "proxy/gamedata/gamedata.h"
 
 #define HUMAN_MOTION_TABLE 0x09000001U
-#define CROWD_REACH 3.0F /* metres: two bodies' radii, and what a creature moves between reports   \
-                          */
+#define CROWD_REACH                                                                                \
+    3.0F /* metres: two bodies' radii, and what a creature moves between reports                   \
+          */
 #define LEAST_SCALE 0.01F
 #define GREATEST_SCALE 100.0F
 enum { MOST_COMPLAINTS = 100 };

@@ -4,9 +4,8 @@
 #define ANSWER_TIME 1.0  /* seconds within which a server answers a report */
 #define SNAP_EPISODE 3.0 /* seconds without another that end an episode of snapping back */
 
-/* Metres. A server may set a body down a little away from its report. */
-#define SAME_PLACE 0.002F
-#define SNAP_DISTANCE 0.3F
+#define SNAP_DISTANCE 0.3F /* metres; a server may set a body down a little away from its report   \
+                            */
 
 static outlet *outlet_of(const player *self) {
     return self->follower.scene->out;
@@ -17,13 +16,9 @@ static float distance_between(position a, position b) {
 }
 
 static bool was_reported(const player *self, position place) {
-    for (size_t age = 1; age <= self->report_count && age <= PLAYER_RECENT_REPORTS; age++) {
-        position report = self->recent[(self->report_count - age) % PLAYER_RECENT_REPORTS];
-        if (distance_between(report, place) < SAME_PLACE) {
-            return true;
-        }
-    }
-    return false;
+    return report_log_has(&self->reports, place) ||
+           (self->follower.predictor.has_fix &&
+            distance_between(player_last_place(self), place) < REPORT_LOG_SAME_PLACE);
 }
 
 /* ---- Motions ---- */
@@ -66,7 +61,8 @@ static void yield_to_server(player *self, const server_motion *update) {
     bool moves = update->is_order || update->is_sticky || !motion_is_stationary(state);
     self->control = (server_control){
         .is_active = true,
-        .has_moved = moves || (self->control.is_active && self->control.has_moved),
+        .has_moved = moves || (self->control.is_active && self->control.has_moved &&
+                               self->timer_start <= self->control.since),
         .is_idle = state->forward.command == MOTION_READY,
         .since = now,
         .stamp = update->stamps.server_control,
@@ -147,7 +143,8 @@ static void snap_back(player *self, double time, position place, bool is_forced)
 void player_settle_stray(player *self, const position *next) {
     stray_position stray = self->stray;
     self->stray.is_waiting = false;
-    if (!stray.is_waiting || (next && distance_between(*next, stray.place) < SAME_PLACE)) {
+    if (!stray.is_waiting ||
+        (next && distance_between(*next, stray.place) < REPORT_LOG_SAME_PLACE)) {
         return;
     }
     snap_back(self, stray.time, stray.place, false);
@@ -173,7 +170,7 @@ static report_cause find_cause(const player *self, const server_position *update
     return is_arrival ? CAUSE_TELEPORT : CAUSE_UPDATE;
 }
 
-/* ACE only sends back what it was last told, so that is the prediction of an echo. */
+/* ACE only sends back what it was told, so that is the prediction. */
 static void write_line(player *self, const server_position *update, report_cause cause) {
     outlet *out = outlet_of(self);
     const predictor *ahead = &self->follower.predictor;
@@ -190,9 +187,7 @@ static void write_line(player *self, const server_position *update, report_cause
         return;
     }
     course predicted = {.body.place = player_last_place(self)};
-    if (cause != CAUSE_ECHO) {
-        predicted = predictor_peek(ahead, outlet_now(out));
-    }
+    report_log_expect(&self->reports, outlet_now(out), &predicted.body.place);
     sample scored = {.reported = update->place, .predicted = &predicted};
     outlet_sample(out, self->follower.id, cause, &scored);
 }
@@ -223,10 +218,11 @@ void player_hear_position(player *self, const server_position *update, bool is_l
         return;
     }
     write_line(self, update, cause);
+    report_log_answer(&self->reports, now, update->place);
     self->server_stamps = update->stamps;
     self->position_sequence = update->sequence;
     self->has_server_stamps = self->has_server_position = true;
-    if (self->report_count == 0) {
+    if (!self->follower.predictor.has_fix) {
         return;
     }
     leash_reset(&self->leash, now, distance_between(player_last_place(self), update->place));

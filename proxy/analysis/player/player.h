@@ -6,15 +6,13 @@
 #include "proxy/analysis/judges/cadence.h"
 #include "proxy/analysis/judges/sequence.h"
 #include "proxy/analysis/player/leash.h"
+#include "proxy/analysis/player/report_log.h"
 #include "proxy/analysis/player/run_rate.h"
-
-/* An echo is looked for among this many reports: several seconds of the busiest retail play. */
-enum { PLAYER_RECENT_REPORTS = 64 };
 
 /* While the server, and not the keys, moves the body. */
 typedef struct server_control {
     bool is_active;
-    bool has_moved; /* by a MoveTo or the like, since the last report */
+    bool has_moved; /* it has been given a MoveTo or the like, which may still be under way */
     bool is_idle;   /* its latest motion leaves the body free */
     double since;   /* `t` of its latest motion */
     uint16_t stamp;
@@ -51,12 +49,11 @@ typedef struct player {
 
     bool has_report;
     uint32_t order;
-    stamps stamps;       /* the client's latest */
-    double timer_start;  /* `t` of the last report that restarts retail's one-second timer */
-    bool ticks_unevenly; /* its reports do not all fall on a grid of 1/30 s */
-    float speed;         /* metres a second between the last two reports */
-    position recent[PLAYER_RECENT_REPORTS];
-    size_t report_count;
+    stamps stamps;      /* the client's latest */
+    double timer_start; /* `t` of the last report that restarts retail's one-second timer */
+    tick_tracker ticks;
+    float speed; /* metres a second between the last two reports */
+    report_log reports;
 
     bool has_server_stamps;
     stamps server_stamps;
@@ -81,7 +78,7 @@ void player_become(player *self, uint32_t id);
 
 /* The client's latest position. There must be one. */
 static inline position player_last_place(const player *self) {
-    return self->recent[(self->report_count - 1) % PLAYER_RECENT_REPORTS];
+    return self->follower.predictor.last.place;
 }
 
 /* ---- From the client. `is_late` is for a datagram that was resent or overtaken. ---- */

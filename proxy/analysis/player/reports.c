@@ -4,7 +4,6 @@
 
 /* Seconds. */
 #define EARLY_REPORT 0.95 /* sooner than this, a tick prompted it and not the timer */
-#define GRID_TOLERANCE 0.0005
 #define STEADY_SPAN 0.5   /* over which a pace can be read */
 #define CROSSING_TIME 1.0 /* for which a report can cross the server's message on the wire */
 #define NEW_LOGIN 3.0     /* that leaving the world and entering again takes, at the least */
@@ -107,6 +106,10 @@ static void take_over(player *self) {
         was.forward.command = MOTION_NONE;
     }
     predictor_apply(&self->follower.predictor, press_long_ago, &was);
+    if (self->control.has_moved) {
+        /* Retail ends the server's order with a stop before it obeys the key. */
+        predictor_apply(&self->follower.predictor, press, &(motion_raw){.style = was.style});
+    }
 }
 
 static bool is_posture(motion_command forward) {
@@ -323,18 +326,14 @@ static void add_other_paces(const player *self, sighting *seen) {
     seen->tired_speed = self->sheet.is_known ? 0.0F : 1.0F / run_rate_value(&self->rate);
 }
 
-/* Retail sends a position on the tick that brings a new cell or plane. A client whose every report
- * falls on a tick has no such difference between reports. */
+/* Before its timer is due, retail sends a position on the tick that brings a new cell or plane. */
 static fix fix_of(player *self, const client_report *report, double now) {
     const fix *last = &self->follower.predictor.last;
-    double waited = now - self->timer_start;
-    double off_grid = waited - course_whole_ticks(waited + GRID_TOLERANCE);
-    self->ticks_unevenly |= self->report_count > 0 && off_grid > GRID_TOLERANCE;
-    bool is_prompted = report->kind == REPORT_POSITION && waited < EARLY_REPORT;
+    bool is_prompted = report->kind == REPORT_POSITION && now - self->timer_start < EARLY_REPORT;
     return (fix){.time = now,
                  .place = report->place,
                  .on_ground = report->on_ground,
-                 .on_tick = is_prompted && self->ticks_unevenly,
+                 .phase = tick_tracker_see(&self->ticks, now, is_prompted),
                  .new_plane = is_prompted && report->place.cell == last->place.cell};
 }
 
@@ -383,7 +382,7 @@ static float commanded_speed(const player *self) {
 }
 
 static void see_position(player *self, const client_report *report, double now) {
-    bool is_first = self->report_count == 0;
+    bool is_first = !self->follower.predictor.has_fix;
     vec3 moved = is_first ? VEC3_ZERO : position_offset(player_last_place(self), report->place);
     double seconds = now - self->follower.predictor.last.time;
     cadence_report timing = {.kind = report->kind,
@@ -410,10 +409,12 @@ static void see_position(player *self, const client_report *report, double now) 
         self->speed = vec3_length(vec3_horizontal(moved)) / (float)seconds;
     }
     self->may_slide &= !result.matched || self->keys.sidestep.command != MOTION_NONE;
-    self->recent[self->report_count++ % PLAYER_RECENT_REPORTS] = report->place;
-    self->timer_start = report->kind == REPORT_JUMP ? self->timer_start : now;
+    if (report->kind != REPORT_JUMP) {
+        report_log_add(&self->reports, now, report->place);
+        self->timer_start = now;
+    }
     self->lost_packets = false;
-    self->control.has_moved &= !self->control.is_idle;
+
     follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
     resume_held_keys(self, seconds);
 }
@@ -423,10 +424,7 @@ static void take_overtaken(player *self, const client_report *report, double now
     if (report->has_place) {
         outlet_unscored(outlet_of(self), self->follower.id, CAUSE_CLIENT, UNSCORED_STALE_SEQUENCE,
                         &report->place);
-        position newest = self->report_count > 0 ? player_last_place(self) : report->place;
-        self->recent[(self->report_count + PLAYER_RECENT_REPORTS - 1) % PLAYER_RECENT_REPORTS] =
-            report->place;
-        self->recent[self->report_count++ % PLAYER_RECENT_REPORTS] = newest;
+        report_log_add(&self->reports, now, report->place);
     }
     if (report->kind == REPORT_KEYS && (int32_t)(report->order - self->keys_order) > 0) {
         obey_keys(self, report, now);

@@ -4,15 +4,16 @@
 
 #include "proxy/analysis/prediction/ground.h"
 
-/* Seconds by which an ordinary report lags behind the tick that it shows, on average. */
-#define MEAN_LAG (PHYSICS_TICK / 2.0)
-
-/* How much of a fit's shift is taken for a lasting error of the clock, and not for the lag of that
- * one report. Tuned on retail recordings. */
+/* How much of a fit's shift is taken for a lasting error of the clock, when the report's lag is
+ * unknown and when it is known. Tuned on retail recordings. */
 #define ORDINARY_GAIN 0.35
-#define ON_TICK_GAIN 0.8
-#define LONGEST_LEAD 0.03 /* seconds that a body can be ahead of its clock: under one tick */
-#define HITCH 0.07        /* seconds behind at which it will make up all of it */
+#define CERTAIN_GAIN 0.8
+#define LONGEST_LAG 0.03 /* seconds either way: under one tick */
+
+/* A body that is this many seconds behind, by whole frames of a run of this many metres, has met a
+ * hitch and will make it up. */
+#define HITCH 0.07
+#define HITCH_TRAVEL 1.0F
 
 #define EXACT 0.002F        /* metres, and degrees times ten, within which no fit is needed */
 #define FOOTING_REACH 0.15F /* metres from the game data's floor at which a report still stands */
@@ -106,7 +107,7 @@ static bool needs_fit(const course *predicted, position seen) {
 }
 
 void predictor_forecast(predictor *self, const fix *seen, forecast *out) {
-    out->due = seen->time + (seen->on_tick ? MEAN_LAG : 0.0);
+    out->due = seen->time + seen->phase.lead;
     double seconds = fmax(out->due - self->clock, 0.0);
     double lead_in = course_whole_ticks(seconds - FIT_REACH);
     course nearly = self->course;
@@ -139,14 +140,22 @@ course predictor_unhindered(const predictor *self, double seconds) {
     return runner;
 }
 
-/* The clock is put where the fit says, less the part of that which was only this report's lag. */
-static double corrected_clock(const fix *seen, const forecast *told) {
+/* Takes up the fitted body. Its clock goes where the fit says, less the part of the shift that was
+ * only this one report's lag. A sender with no lag has nothing to teach. */
+static void adopt(predictor *self, const fix *seen, const forecast *told) {
     double shift = told->fit.shift;
-    if (told->fit.matched && shift < -HITCH) {
-        return told->due + shift;
+    self->course = seen->phase.is_exact ? told->predicted : told->fitted;
+    self->clock = told->due;
+    if (seen->phase.is_exact || told->fitted.wall.kind != SWEEP_SHAPE_NONE) {
+        return;
     }
-    double lag = shift * (1.0 - (seen->on_tick ? ON_TICK_GAIN : ORDINARY_GAIN));
-    return told->due + fmin(fmax(lag, -LONGEST_LEAD), LONGEST_LEAD);
+    if (shift < -HITCH && told->fitted.travelled > HITCH_TRAVEL &&
+        is_exact(told->fitted.body.place, seen->place)) {
+        self->clock += shift;
+    } else if (fabs(shift) < HITCH) {
+        double gain = ORDINARY_GAIN + seen->phase.certainty * (CERTAIN_GAIN - ORDINARY_GAIN);
+        self->clock += fmin(fmax(shift * (1.0 - gain), -LONGEST_LAG), LONGEST_LAG);
+    }
 }
 
 static void infer_ground(predictor *self, const fix *seen) {
@@ -199,13 +208,14 @@ static void carry_free_body(predictor *self, const fix *seen, bool afresh) {
 }
 
 void predictor_anchor(predictor *self, const fix *seen, const forecast *told, bool afresh) {
-    self->clock = told ? corrected_clock(seen, told) : seen->time;
+    self->clock = seen->time;
     if (told) {
-        self->course = told->fitted;
+        adopt(self, seen, told);
     }
     course_restart(&self->course);
     body *mover = &self->course.body;
     bool is_in_place = self->around.world && told && is_exact(mover->place, seen->place) &&
+                       cell_landblock(mover->place.cell) == cell_landblock(seen->place.cell) &&
                        fabsf(mover->place.frame.origin.z - seen->place.frame.origin.z) < EXACT &&
                        body_is_on_ground(mover) == seen->on_ground;
     mover->place = position_moved(seen->place, VEC3_ZERO);
@@ -214,8 +224,7 @@ void predictor_anchor(predictor *self, const fix *seen, const forecast *told, bo
     }
     if (!seen->on_ground && told && !body_is_on_ground(mover)) {
         hang(self, seen);
-    } else if (!is_in_place ||
-               cell_landblock(told->fitted.body.place.cell) != cell_landblock(mover->place.cell)) {
+    } else if (!is_in_place) {
         stand(self, seen);
     }
     if (self->runs_free) {

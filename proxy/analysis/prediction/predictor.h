@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proxy/analysis/prediction/fit.h"
+#include "proxy/analysis/prediction/ticks.h"
 
 /* Seconds of movement with no report beyond which nothing is predicted. */
 #define PREDICTOR_LONGEST_RUN 60.0
@@ -12,7 +13,7 @@ typedef struct fix {
     double time; /* `t`, in seconds */
     position place;
     bool on_ground;
-    bool on_tick;   /* a tick prompted it, so it is fresher than most */
+    tick_phase phase;
     bool new_plane; /* the ground changed here, so the way to it says nothing of what lies ahead */
 } fix;
 
