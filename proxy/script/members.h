@@ -5,7 +5,10 @@
 #include <cjson/cJSON.h>
 
 #include "physics/motion/motion.h"
-#include "proxy/base/failure.h"
+#include "proxy/base/text_file.h"
+
+/* The line's object, which the caller deletes; or NULL, with the column and the likely cause. */
+cJSON *member_parse_line(const text_line *line, failure *why);
 
 /* NULL if it is absent or null. */
 const cJSON *member_find(const cJSON *object, const char *key);

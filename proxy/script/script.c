@@ -229,36 +229,9 @@ static bool read_object(reading *state, const cJSON *line, failure *why) {
     return read_header(state, line, why);
 }
 
-/* {"tick":0,05} is what a program that prints in a European locale writes. */
-static bool has_decimal_comma_near(const text_line *line, size_t at) {
-    for (size_t i = at > 2 ? at - 2 : 1; i <= at && i + 1 < line->size; i++) {
-        const char *comma = line->utf8 + i;
-        if (*comma == ',' && strchr("0123456789", comma[-1]) && strchr("0123456789", comma[1])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool explain_bad_json(const text_line *line, const char *stop, failure *why) {
-    size_t at = stop != NULL ? (size_t)(stop - line->utf8) : 0;
-    const char *hint = "each line must be one whole JSON object";
-    if (has_decimal_comma_near(line, at)) {
-        hint = "write decimals with a point, not a comma";
-    } else if (!line->ended && line->utf8[line->size - 1] != '}') {
-        hint = "the file seems to be cut off";
-    }
-    return fail(why, "not JSON at column %zu: %s", at + 1, hint);
-}
-
 static bool read_line(reading *state, const text_line *line, failure *why) {
-    const char *stop = NULL;
-    cJSON *parsed = cJSON_ParseWithLengthOpts(line->utf8, line->size + 1, &stop, true);
-    if (parsed == NULL) {
-        return explain_bad_json(line, stop, why);
-    }
-    bool is_read = cJSON_IsObject(parsed) ? read_object(state, parsed, why)
-                                          : fail(why, "each line must be one JSON object");
+    cJSON *parsed = member_parse_line(line, why);
+    bool is_read = parsed != NULL && read_object(state, parsed, why);
     cJSON_Delete(parsed);
     return is_read;
 }

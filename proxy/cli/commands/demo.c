@@ -101,24 +101,31 @@ static int run_on_recording(demonstration *self, const char *const *words) {
     return command_run(count, line);
 }
 
-static bool look_back(demonstration *self, failure *why) {
+static bool replay(demonstration *self, failure *why) {
     end_step();
     notice("2 of 3, replay: which keys did the client say that it held?");
-    const char *const replay[] = {"replay", "--filter", "name == MoveToState", NULL};
-    if (run_on_recording(self, replay) != EXIT_DONE) {
-        return fail(why, "the recording could not be replayed");
+    const char *const words[] = {"replay", "--filter", "name == MoveToState", NULL};
+    return run_on_recording(self, words) == EXIT_DONE ||
+           fail(why, "the recording could not be replayed");
+}
+
+static bool compare_laps(demonstration *self, failure *why) {
+    char lap[16];
+    snprintf(lap, sizeof lap, "%g", self->players.client.role.fault.from);
+    end_step();
+    notice("3 of 3, compare: predicted against reported positions. First, the clean lap.");
+    const char *const clean[] = {"compare", "--to", lap, "--fail-on", "fault", NULL};
+    if (run_on_recording(self, clean) != EXIT_DONE) {
+        return fail(why, "the comparison did not pass the clean lap");
     }
     end_step();
-    notice("3 of 3, compare: predicted against reported positions.");
-    const char *const compare[] = {"compare", "--fail-on", self->fault, NULL};
-    int status = run_on_recording(self, compare);
-    if (status != EXIT_MATCHED) {
-        return fail(why, "the comparison %s",
-                    status == EXIT_DONE ? "did not catch the planted fault" : "failed");
+    notice("and now the lap with the fault.");
+    const char *const faulty[] = {"compare", "--from", lap, "--fail-on", self->fault, NULL};
+    if (run_on_recording(self, faulty) != EXIT_MATCHED) {
+        return fail(why, "the comparison did not catch the planted fault");
     }
     end_step();
-    notice("the planted fault was caught: %s. To look at it in a browser:\n"
-           "acscope replay %s --ui",
+    notice("the planted fault was caught: %s. To look at it in a browser:\nacscope replay %s --ui",
            self->fault, text_string(&self->recording));
     return true;
 }
@@ -137,7 +144,8 @@ static int run(const arguments *given, failure *why) {
     if (!cast_open(&self.players, &request, why)) {
         return EXIT_TROUBLE;
     }
-    bool is_done = play_live(&self, why) && (os_stop_requested() || look_back(&self, why));
+    bool is_done = play_live(&self, why) &&
+                   (os_stop_requested() || (replay(&self, why) && compare_laps(&self, why)));
     cast_close(&self.players);
     text_free(&self.recording);
     return is_done ? EXIT_DONE : EXIT_TROUBLE;
