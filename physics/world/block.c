@@ -292,10 +292,9 @@ static bool add_neighbours(struct loader *loader) {
     for (int i = 0; added && i < 9; i++) {
         const int x = cell_landblock_x(loader->base) + i / 3 - 1;
         const int y = cell_landblock_y(loader->base) + i % 3 - 1;
-        const cell_id base = (cell_id)x << 24 | (cell_id)y << 16;
-        if (x >= 0 && x < LANDBLOCKS_PER_SIDE && y >= 0 && y < LANDBLOCKS_PER_SIDE &&
-            base != loader->base) {
-            added = add_info(loader, base);
+        const cell_id corner = cell_from_world_grid(x * CELLS_PER_SIDE, y * CELLS_PER_SIDE);
+        if (corner != CELL_NONE && cell_landblock(corner) != cell_landblock(loader->base)) {
+            added = add_info(loader, corner & 0xFFFF0000U);
         }
     }
     return added;

@@ -207,10 +207,21 @@ static bool place_spheres(const struct dat_setup *setup, struct dat_arena *arena
     return placed != NULL;
 }
 
+static void count_unused(const struct world_model *model, struct world_object *object) {
+    object->unused_meshes = object->shape != WORLD_SHAPE_MESH ? model->mesh_count : 0;
+    if (model->setup != NULL) {
+        object->unused_cylinders =
+            object->shape != WORLD_SHAPE_CYLINDERS ? model->setup->cylinder_count : 0;
+        object->unused_spheres =
+            object->shape != WORLD_SHAPE_SPHERES ? model->setup->sphere_count : 0;
+    }
+}
+
 bool world_model_place(struct world_cache *cache, const struct world_model *model,
                        struct dat_arena *arena, struct world_object *object) {
     object->model_id = model->id;
     object->shape = world_model_shape(model, object->state);
+    count_unused(model, object);
     struct dat_box box = DAT_BOX_EMPTY;
     bool placed = false;
     if (object->shape == WORLD_SHAPE_CYLINDERS) {

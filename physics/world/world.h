@@ -66,6 +66,11 @@ struct world_object {
      * stand in for them. */
     uint32_t drawn_count;
     const struct world_part *drawn;
+
+    /* Likewise, the shapes that its model has and that it does not collide by. */
+    uint32_t unused_meshes;
+    uint32_t unused_cylinders;
+    uint32_t unused_spheres;
 };
 
 struct world_objects {
