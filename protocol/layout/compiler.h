@@ -26,3 +26,31 @@ size_t compile_layout(compiler *self);
 /* Fills in what a finished program implies: its fixed runs and its lists' least sizes. False if a
  * list's item could take no bytes, which would let a count loop for nothing. */
 bool measure_steps(step *steps, size_t count);
+
+/* The rest is shared among the compiler's own files. */
+
+/* Records a mistake at the next token. */
+void compiler_fail(compiler *self, const char *problem);
+/* Returns the step's index. When memory runs out, the last step is overwritten instead. */
+size_t compiler_emit(compiler *self, step added);
+/* Emits a step that later ones may refer to by its name. */
+size_t compiler_declare(compiler *self, step added);
+/* Makes the step at `index` reach to the last one so far. */
+void compiler_extend(compiler *self, size_t index);
+/* Likewise, after emitting `op`. */
+void compiler_close(compiler *self, size_t index, step_op op);
+
+/* Has an earlier field's value, or its `@count`, kept for `user`. Returns its values' names. */
+const value_names *compiler_refer(compiler *self, step *user, const token *name, bool wants_count);
+/* Likewise for the `name` or `@name` that comes next. */
+const value_names *compiler_read_reference(compiler *self, step *user);
+/* `name:type` for a plain number, or `@name` with or without a type. */
+step compiler_read_number_field(compiler *self);
+
+/* Each compiles one item, whose keyword, if it has one, is already taken. */
+void compile_block(compiler *self);
+void compile_group(compiler *self, const layout_type *group);
+void compile_field(compiler *self);
+void compile_count(compiler *self);
+void compile_bits(compiler *self);
+void compile_sized(compiler *self);

@@ -25,13 +25,16 @@ static inline size_t cursor_left(const cursor *in) {
     return in->end - in->at;
 }
 
-/* The `width` bytes at the cursor, which the caller knows to be there. */
-static inline uint64_t cursor_number(const cursor *in, unsigned width) {
-    const uint8_t *at = in->bytes + in->at;
+static inline uint64_t load_number(const uint8_t *at, unsigned width) {
     if (width == 4) {
         return load_u32(at);
     }
     return width == 2 ? load_u16(at) : width == 1 ? *at : load_u64(at);
+}
+
+/* The `width` bytes at the cursor, which the caller knows to be there. */
+static inline uint64_t cursor_number(const cursor *in, unsigned width) {
+    return load_number(in->bytes + in->at, width);
 }
 
 static inline size_t cursor_packed_size(const cursor *in) {

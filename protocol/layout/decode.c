@@ -48,42 +48,45 @@ static uint64_t extend_sign(uint64_t value, unsigned bits) {
     return (value ^ sign) - sign;
 }
 
-static inline bool decode_number(decoder *self, const step *number) {
-    if (number->width > cursor_left(&self->in)) {
-        return fail(self, PROBLEM_CUT_SHORT, number->shape.name);
+/* A count or a size, which has no node. */
+static bool decode_count(decoder *self, const step *count) {
+    if (count->width > cursor_left(&self->in)) {
+        return fail(self, PROBLEM_CUT_SHORT, count->shape.name);
     }
-    uint64_t raw = cursor_number(&self->in, number->width);
-    self->in.slots[number->slot] = (uint32_t)raw;
-    if (number->op == STEP_COUNT || number->op == STEP_SIZED) {
-        self->in.at += number->width;
-        return true;
-    }
-    field *node = take(self, &number->shape, number->width);
-    if (!node) {
-        return false;
-    }
-    node->value.u = raw; /* which is also an f64's bits */
-    if (number->op == STEP_SIGNED) {
-        node->value.u = extend_sign(raw, 8U * number->width);
-    } else if (number->op == STEP_INDEX && raw < number->table->index_count) {
-        node->value.u = number->table->by_index[raw];
-    }
+    self->in.slots[count->slot] = (uint32_t)cursor_number(&self->in, count->width);
+    self->in.at += count->width;
     return true;
 }
 
-/* Most fields are four bytes wide, and get a path of their own. */
-static inline bool decode_word(decoder *self, const step *word) {
-    field *node = take(self, &word->shape, 4);
-    if (!node) {
-        return false;
+/* Also right for an f64, whose bits are the node's value. */
+static inline field *decode_unsigned(decoder *self, const step *number) {
+    const uint8_t *at = self->in.bytes + self->in.at;
+    field *node = take(self, &number->shape, number->width);
+    if (node) {
+        node->value.u = load_number(at, number->width);
+        self->in.slots[number->slot] = (uint32_t)node->value.u;
     }
-    const uint8_t *at = self->in.bytes + self->in.at - 4;
-    if (word->op == STEP_F32) {
-        memcpy(&node->value.f32, &(uint32_t){load_u32(at)}, sizeof node->value.f32);
-    } else {
-        node->value.u = self->in.slots[word->slot] = load_u32(at);
+    return node;
+}
+
+/* A signed number or an index. */
+static bool decode_widened(decoder *self, const step *number) {
+    field *node = decode_unsigned(self, number);
+    if (node && number->op == STEP_SIGNED) {
+        node->value.u = extend_sign(node->value.u, 8U * number->width);
+    } else if (node && node->value.u < number->table->index_count) {
+        node->value.u = number->table->by_index[node->value.u];
     }
-    return true;
+    return node != NULL;
+}
+
+static inline bool decode_f32(decoder *self, const step *number) {
+    field *node = take(self, &number->shape, 4);
+    if (node) {
+        uint32_t bits = load_u32(self->in.bytes + node->offset);
+        memcpy(&node->value.f32, &bits, sizeof bits);
+    }
+    return node != NULL;
 }
 
 static inline bool decode_packed(decoder *self, const step *packed) {
@@ -190,7 +193,7 @@ static bool decode_list(decoder *self, const step *list) {
 
 static bool decode_sized(decoder *self, const step *sized) {
     cursor *in = &self->in;
-    if (!decode_number(self, sized) ||
+    if (!decode_count(self, sized) ||
         !fits(self, &sized->shape, (extent){.size = in->slots[sized->slot]})) {
         return false;
     }
@@ -222,8 +225,9 @@ static bool decode_derived(decoder *self, const step *derived) {
     field *node = take(self, &derived->shape, 0);
     if (node && derived->op == STEP_HEADING) {
         node->value.f64 = heading_of(node - 4);
-    } else if (node && derived->op == STEP_TEST) {
-        node->value.u = (self->in.slots[derived->source] & derived->operand) != 0;
+    } else if (node && derived->op == STEP_DERIVE) {
+        uint32_t bits = self->in.slots[derived->source] & derived->operand;
+        node->value.u = node->kind == FIELD_BOOL ? bits != 0 : bits;
     }
     return node != NULL;
 }
@@ -279,15 +283,18 @@ static bool decode_steps(decoder *self, const step *next) {
         case STEP_END:
             return true;
         case STEP_UNSIGNED:
+        case STEP_F64:
+            is_whole = decode_unsigned(self, current) != NULL;
+            break;
         case STEP_F32:
-            is_whole =
-                current->width == 4 ? decode_word(self, current) : decode_number(self, current);
+            is_whole = decode_f32(self, current);
             break;
         case STEP_SIGNED:
-        case STEP_F64:
         case STEP_INDEX:
+            is_whole = decode_widened(self, current);
+            break;
         case STEP_COUNT:
-            is_whole = decode_number(self, current);
+            is_whole = decode_count(self, current);
             break;
         case STEP_PACKED:
             is_whole = decode_packed(self, current);
@@ -331,7 +338,7 @@ static bool decode_steps(decoder *self, const step *next) {
         case STEP_ELSE:
             break;
         case STEP_ZERO:
-        case STEP_TEST:
+        case STEP_DERIVE:
         case STEP_HEADING:
             is_whole = decode_derived(self, current);
             break;

@@ -283,7 +283,7 @@ static bool encode_steps(encoder *self, const step *next, source *from) {
             break;
         case STEP_ELSE:
         case STEP_ZERO:
-        case STEP_TEST:
+        case STEP_DERIVE:
         case STEP_HEADING:
         case STEP_PICK:
             break;

@@ -33,7 +33,7 @@ typedef enum step_op {
     STEP_ELSE,        /* always goes on `span` steps later */
     /* Derived fields, which take no bytes. */
     STEP_ZERO,
-    STEP_TEST,    /* whether slot `source` has a bit of `operand` */
+    STEP_DERIVE,  /* the bits of slot `source` that are in `operand` */
     STEP_HEADING, /* of the rotation in the four fields before it */
     STEP_PICK,    /* the value under the key `operand` in the table before it */
 } step_op;
@@ -80,7 +80,7 @@ static inline size_t padding_after(size_t size) {
 }
 
 static inline uint32_t low_bits(uint32_t word, unsigned count) {
-    return (uint32_t)(word & ((UINT64_C(1) << count) - 1));
+    return count < 32 ? word & ((UINT32_C(1) << count) - 1) : word;
 }
 
 /* The nodes that hold bytes which no layout explains, so that a message can be written again. */

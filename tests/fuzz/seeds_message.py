@@ -9,7 +9,7 @@ import sys
 from harness import ROOT, SHARED
 
 ENVELOPES = {"action": struct.pack("<II", 0xF7B1, 1), "event": struct.pack("<III", 0xF7B0, 2, 1)}
-HEADING = re.compile(r"^(action|event|client|server|both) (0x\w+) (\w+)", re.MULTILINE)
+HEADING = re.compile(r"\b(action|event|client|server|both) (0x\w+) (\w+)")
 
 folder = pathlib.Path(sys.argv[1])
 for family in sorted((ROOT / "protocol/messages").glob("*.layout")):

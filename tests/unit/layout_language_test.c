@@ -49,7 +49,7 @@ Test(layout_language, names_the_file_line_word_and_cause_of_a_mistake) {
 
 static const char every_form[] =
     "server 1 A movement { @xs:u8 use g xs:{ e:index(E) }[] bits u8 { f:F/7 b:bool/1? }\n"
-    " when f { 1 d:f32=1 } test f&2 t:bool if f&4 zero z:f32 else z:f32 sized s:g\n"
+    " when f { 1 d:f32=1 } derive f&2 t:bool if f&4 zero z:f32 else z:f32 sized s:g\n"
     " switch f { case 1 2 w:wstr!chat else r:i32[runs f] } m:{ key:E v:u8 }[table]\n"
     " pick X as x if left!=2 y:bytes[f-1] align }\n"
     "group g { p:packed(0x100) q:str[2] } enum E u32 { X 0x10001: Y } flags F u8 { 1: B }";

@@ -35,7 +35,7 @@ static void write_low_bytes(generator *self, uint64_t value, size_t count) {
 static void gather_offers(generator *self, const step *next, uint8_t slot, uint32_t *value,
                           uint32_t *offers) {
     for (; next->op != STEP_END; next++) {
-        if (next->source == slot && next->op != STEP_IF_BITS && next->op != STEP_TEST) {
+        if (next->source == slot && next->op != STEP_IF_BITS && next->op != STEP_DERIVE) {
             uint32_t offer = next->operand + (next->op == STEP_IF_EQUAL ? 0 : noise(self) % 4);
             *value = noise(self) % ++*offers == 0 ? offer : *value;
         }

@@ -78,6 +78,18 @@ Test(message, reads_a_jump_of_each_length) {
     }
 }
 
+Test(message, names_what_an_enchantment_changes) {
+    message decoded = test_decode_hex(
+        EVENT "c2020000 da03 0100 4d00 0000 2c010000 0000000000000000 000000000020ac40 01000050"
+              "00000000 008026c4 0000000000000000 10900002 18000000 00002042",
+        TO_CLIENT);
+    expect_field(decoded, "enchantment.duration", "3600");
+    expect_field(decoded, "enchantment.modifier.key", "24");
+    expect_field(decoded, "enchantment.modifier.skill", "Run");
+    cr_expect_null(field_find(decoded.fields, "enchantment.modifier.attribute"));
+    test_round_trip(&decoded);
+}
+
 Test(message, shows_game_text_as_utf8) {
     message tell = test_decode_hex(ACTION "15000000 0500 63616fe980 00", TO_SERVER);
     expect_field(tell, "text", "cao\xC3\xA9\xE2\x82\xAC");
@@ -199,7 +211,7 @@ Test(catalogue, marks_all_text_that_could_be_private) {
         const field *root = catalogue_describe(test_catalogue(), type, &tree);
         for (const field *node = root + 1; node < root + root->span; node++) {
             const char *name = node->name ? node->name : node[-1].name;
-            if (node->kind != FIELD_CP1252 && node->kind != FIELD_UTF16) {
+            if (!name || (node->kind != FIELD_CP1252 && node->kind != FIELD_UTF16)) {
                 continue;
             }
             unsigned wanted = strstr(name, "account") ? FIELD_ACCOUNT : FIELD_ACCOUNT | FIELD_CHAT;
