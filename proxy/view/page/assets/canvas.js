@@ -8,10 +8,9 @@ export function themed(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }
 
-/** @typedef {{pen: CanvasRenderingContext2D, width: number, height: number}} Surface */
-
 /**
- * Clears a canvas, or the one inside `holder`, for drawing in CSS pixels at the screen's own resolution.
+ * Clears a canvas, or the one inside `holder`, for drawing in CSS pixels at the screen's own
+ * resolution.
  * @param {HTMLElement} holder
  * @returns {Surface}
  */

@@ -19,7 +19,8 @@ function membersOf(value) {
 }
 
 /**
- * The top of an event's tree: a message's fields, or what any other event says. "@" marks what is not a field.
+ * The top of an event's tree: a message's fields, or what any other event says. "@" marks what is
+ * not a field.
  * @param {TimelineEvent} event
  * @returns {[string, unknown][]}
  */
@@ -37,7 +38,10 @@ class DetailView {
   constructor() {
     /** @type {Detail | null} */
     this.detail = null;
-    /** The chosen field and the branches that the user folded or opened; both carry over to the next message. */
+    /**
+     * The chosen field and the branches that the user folded or opened; both carry over to the next
+     * message.
+     */
     this.chosen = '';
     /** @type {Map<string, boolean>} */
     this.opened = new Map();
@@ -215,7 +219,7 @@ class DetailView {
 }
 
 /**
- * @param {import('./store.js').Store} store
+ * @param {Store} store
  * @param {Source} source
  */
 export function startDetail(store, source) {

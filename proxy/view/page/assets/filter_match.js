@@ -2,7 +2,6 @@
 import { BUILT_IN_KEYS, KIND, fieldPath, foldCase } from './filter_vocabulary.js';
 
 /** @typedef {{shown: any, kind: number, table?: number}} FilterValue */
-/** @typedef {import('./filter_vocabulary.js').Vocabulary} Names */
 
 /** The orders of a value against a literal (below, same, above) that satisfy each comparison. */
 const ACCEPTED_ORDERS = new Map([
@@ -50,7 +49,7 @@ function valuesOfKey(key, { event, object, spans }) {
 /**
  * A value as a number: exact for the whole kinds.
  * @param {FilterValue} value
- * @param {Names} names
+ * @param {Vocabulary} names
  * @returns {number | bigint}
  */
 function numberOf({ shown, kind, table }, names) {
@@ -63,7 +62,7 @@ function numberOf({ shown, kind, table }, names) {
  * -1, 0 or 1 as the value is below, the same as or above the literal; NaN if they do not compare.
  * @param {FilterValue} value
  * @param {Literal} literal
- * @param {Names} names
+ * @param {Vocabulary} names
  */
 function orderOf(value, literal, names) {
   /** @type {<T>(a: T, b: T) => number} */
@@ -82,7 +81,7 @@ function orderOf(value, literal, names) {
 /**
  * @param {FilterValue} value
  * @param {Literal} literal
- * @param {Names} names
+ * @param {Vocabulary} names
  */
 function hasBits(value, literal, names) {
   const mask =
@@ -95,7 +94,7 @@ function hasBits(value, literal, names) {
  * @param {FilterValue} value
  * @param {string} operator
  * @param {Literal[]} literals
- * @param {Names} names
+ * @param {Vocabulary} names
  */
 function passesTest(value, operator, literals, names) {
   if (operator === 'present') return value.shown !== false;
@@ -113,7 +112,7 @@ function passesTest(value, operator, literals, names) {
 /**
  * @param {FilterNode} node
  * @param {ReportRow} row
- * @param {Names} names
+ * @param {Vocabulary} names
  * @returns {boolean}
  */
 export function filterHolds(node, row, names) {

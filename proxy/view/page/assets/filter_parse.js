@@ -1,4 +1,5 @@
-// The filter language of docs/filter.md, for a report, which has no server to ask. tests/browser holds this and
+// The filter language of docs/filter.md, for a report, which has no server to ask. tests/browser
+// holds this and
 // proxy/filter/ to the same cases.
 import { foldCase } from './filter_vocabulary.js';
 import { Refusal } from './server_source.js';
@@ -36,7 +37,7 @@ function bareLiteral(word) {
 class FilterParser {
   /**
    * @param {string} source
-   * @param {import('./filter_vocabulary.js').Vocabulary} vocabulary
+   * @param {Vocabulary} vocabulary
    */
   constructor(source, vocabulary) {
     this.source = source;
@@ -183,7 +184,7 @@ class FilterParser {
 /**
  * Throws a Refusal that points at the first mistake.
  * @param {string} source
- * @param {import('./filter_vocabulary.js').Vocabulary} vocabulary
+ * @param {Vocabulary} vocabulary
  */
 export function parseFilter(source, vocabulary) {
   if (new TextEncoder().encode(source).length > LONGEST_FILTER_BYTES) {

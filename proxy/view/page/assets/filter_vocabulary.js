@@ -75,7 +75,8 @@ function editDistance(first, second) {
 }
 
 /**
- * "; did you mean X?", or nothing if no candidate is near. A key's last part counts as near the key.
+ * "; did you mean X?", or nothing if no candidate is near. A key's last part counts as near the
+ * key.
  * @param {string} word
  * @param {string[]} candidates
  */

@@ -13,13 +13,13 @@ const KEY_CAPS = new Map([
 
 /**
  * One or two keys and what they do. Of two keys, the first acts with -1 and the second with 1.
- * @typedef {[keys: string[], help: string, act: (direction: 1 | -1, event: KeyboardEvent) => void]} Binding
+ * @typedef {[string[], string, (direction: 1 | -1, event: KeyboardEvent) => void]} Binding
  */
 
 /**
  * @param {State} state
- * @param {import('./pilot.js').Pilot} pilot
- * @param {import('./message_list.js').MessageList} messages
+ * @param {Pilot} pilot
+ * @param {MessageList} messages
  * @param {{step: (direction: 1 | -1) => void}} fields
  * @returns {Binding[]}
  */

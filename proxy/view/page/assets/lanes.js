@@ -1,4 +1,5 @@
-// The motion slots, the hold key and the jumps as lanes over time, and what each holds at the cursor.
+// The motion slots, the hold key and the jumps as lanes over time, and what each holds at the
+// cursor.
 import { timeToX } from './canvas.js';
 import { byId, element, setText } from './dom.js';
 import {
@@ -23,8 +24,9 @@ const NARROWEST_LABEL_PX = 14;
 /** @typedef {{left: number, right: number, label: string, crowded: boolean}} Segment */
 
 /**
- * Cuts a lane into segments. The work depends on the lane's width, not on how many records are in view.
- * @param {import('./track.js').Series} series
+ * Cuts a lane into segments. The work depends on the lane's width, not on how many records are in
+ * view.
+ * @param {Series} series
  * @param {(index: number) => string} labelOf Empty while the lane is at rest.
  * @param {(index: number) => number} endOf When a record stops holding.
  * @param {Span} view
@@ -76,7 +78,7 @@ function placeSegments(lane, segments) {
 }
 
 /**
- * @param {import('./track.js').Series} jumps
+ * @param {Series} jumps
  * @param {number} index
  */
 function describeJump(jumps, index) {
@@ -157,7 +159,7 @@ function showHeld(state) {
   byId('keys').setAttribute('aria-label', `Keys held: ${keys.join('+') || 'none'}`);
 }
 
-/** @param {import('./store.js').Store} store */
+/** @param {Store} store */
 export function startLanes(store) {
   store.subscribe(['track', 'side', 'view', 'catalog', 'progress', 'layout'], drawLanes);
   store.subscribe(['track', 'side', 'cursor', 'catalog'], showHeld);

@@ -1,11 +1,15 @@
 // Keeps the store's catalog, findings, markers and track up with the source.
 import { Track } from './track.js';
 
-/** A track is loaded afresh once the source has dropped this many more rows, which bounds the page's memory too. */
+/**
+ * A track is loaded afresh once the source has dropped this many more rows, which bounds the page's
+ * memory too.
+ */
 export const RELOAD_AFTER_DROPPED_ROWS = 500000;
 
 /**
- * The track to show in a session when the user has picked none: its latest player, or else its first object.
+ * The track to show in a session when the user has picked none: its latest player, or else its
+ * first object.
  * @param {Catalog} catalog
  * @param {number} session
  */
@@ -16,7 +20,7 @@ export function defaultTrack(catalog, session) {
 }
 
 /**
- * @param {import('./store.js').Store} store
+ * @param {Store} store
  * @param {number} session
  * @param {number} trackId
  */
@@ -36,7 +40,7 @@ function defaultSession({ catalog, progress }) {
 }
 
 /**
- * @param {import('./store.js').Store} store
+ * @param {Store} store
  * @param {Source} source
  */
 export function startLoader(store, source) {

@@ -16,7 +16,7 @@ const DRAG_THRESHOLD_PX = 4;
 
 /**
  * The positions that fall within every span, as a half-open range.
- * @param {import('./track.js').Path} path
+ * @param {Path} path
  * @param {...Span} spans
  */
 function positionsWithin(path, ...spans) {
@@ -41,7 +41,7 @@ function traceCircle(pen, x, y, radius) {
 
 class MapView {
   /**
-   * @param {import('./store.js').Store} store
+   * @param {Store} store
    * @param {Source} source
    */
   constructor(store, source) {
@@ -108,7 +108,7 @@ class MapView {
   /**
    * Draws the whole stretch faintly, and the part that the timeline shows in full.
    * @param {CanvasRenderingContext2D} pen
-   * @param {import('./track.js').Path} path
+   * @param {Path} path
    * @param {string} tint
    * @param {number} thickness
    */
@@ -143,7 +143,7 @@ class MapView {
 
   /**
    * @param {CanvasRenderingContext2D} pen
-   * @param {import('./track.js').Path} path
+   * @param {Path} path
    * @param {{first: number, end: number}} range
    */
   strokePath(pen, path, { first, end }) {
@@ -190,8 +190,9 @@ class MapView {
     const [x, y, z, heading] = [POSITION.x, POSITION.y, POSITION.z, POSITION.heading].map(
       (column) => path.value(index, column),
     );
-    byId('map-where').textContent =
-      `0x${formatHex(path.words[index], 8)}  ${heading.toFixed(1)}°\n${[x, y, z].map((part) => part.toFixed(2)).join('  ')}`;
+    const origin = [x, y, z].map((part) => part.toFixed(2)).join('  ');
+    const cell = `0x${formatHex(path.words[index], 8)}`;
+    byId('map-where').textContent = `${cell}  ${heading.toFixed(1)}°\n${origin}`;
     pen.translate(camera.x(path.east(index)), camera.y(path.north(index)));
     pen.rotate((heading * Math.PI) / 180);
     const arrow = new Path2D('M0 -10L7 7L0 3.5L-7 7Z');
@@ -224,9 +225,9 @@ class MapView {
 }
 
 /**
- * @param {import('./store.js').Store} store
+ * @param {Store} store
  * @param {Source} source
- * @param {import('./pilot.js').Pilot} pilot
+ * @param {Pilot} pilot
  */
 export function startMap(store, source, pilot) {
   const map = new MapView(store, source);

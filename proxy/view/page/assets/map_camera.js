@@ -38,7 +38,7 @@ export class Camera {
 
   /**
    * Frames the positions from `first` up to `end`.
-   * @param {import('./track.js').Path} path
+   * @param {Path} path
    * @param {number} first
    * @param {number} end
    */

@@ -7,15 +7,18 @@ import { LANDBLOCK_M } from './track.js';
 const GRID_SPACING_PX = 44;
 /** Outdoors, geometry is shown this many landblocks around the body's own. */
 const LANDBLOCK_REACH = 1;
-/** Floors and walls within this height of the body's feet are its own storey; others are drawn faintly. */
+/**
+ * Floors and walls within this height of the body's feet are its own storey; others are drawn
+ * faintly.
+ */
 const STOREY_M = 2.5;
 const FIRST_INDOOR_CELL = 0x100;
 
 /** @typedef {{cell: number, z: number}} Standpoint */
 
 /**
- * @param {import('./canvas.js').Surface} surface
- * @param {import('./map_camera.js').Camera} camera
+ * @param {Surface} surface
+ * @param {Camera} camera
  */
 function drawMapGrid({ pen, width, height }, camera) {
   const step = roundStep(GRID_SPACING_PX / camera.scale);
@@ -26,8 +29,8 @@ function drawMapGrid({ pen, width, height }, camera) {
 }
 
 /**
- * @param {import('./canvas.js').Surface} surface
- * @param {import('./map_camera.js').Camera} camera
+ * @param {Surface} surface
+ * @param {Camera} camera
  */
 function drawScaleBar({ pen, width, height }, camera) {
   const step = roundStep(GRID_SPACING_PX / camera.scale);
@@ -41,7 +44,7 @@ function drawScaleBar({ pen, width, height }, camera) {
  * Sorts a landblock's polygons in view into those on the body's storey and the rest.
  * @param {number[][]} polygons
  * @param {number} landblock
- * @param {import('./map_camera.js').Camera} camera
+ * @param {Camera} camera
  * @param {number} z
  */
 function outlines(polygons, landblock, camera, z) {
@@ -103,7 +106,7 @@ export class Ground {
 
   /**
    * @param {CanvasRenderingContext2D} pen
-   * @param {import('./map_camera.js').Camera} camera
+   * @param {Camera} camera
    * @param {number} landblock
    * @param {number} z
    */
@@ -129,7 +132,7 @@ export class Ground {
   }
 
   /**
-   * @param {import('./map_camera.js').Camera} camera
+   * @param {Camera} camera
    * @param {Standpoint | null} standpoint Where the body is, or null to draw no geometry.
    */
   draw(camera, standpoint) {

@@ -1,4 +1,5 @@
-// The filtered list of messages. It holds the ids of the matching rows, and fetches only the rows near the view.
+// The filtered list of messages. It holds the ids of the matching rows, and fetches only the rows
+// near the view.
 import { byId, controlById, element, printable, setText } from './dom.js';
 import { RELOAD_AFTER_DROPPED_ROWS } from './loader.js';
 import { clamp, countLeading, formatCount } from './numbers.js';
@@ -46,9 +47,9 @@ class Matches {
 
 export class MessageList {
   /**
-   * @param {import('./store.js').Store} store
+   * @param {Store} store
    * @param {Source} source
-   * @param {import('./pilot.js').Pilot} pilot
+   * @param {Pilot} pilot
    */
   constructor(store, source, pilot) {
     this.store = store;

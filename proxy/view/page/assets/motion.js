@@ -1,10 +1,14 @@
-// What a motion record means: each slot's command, speed and hold key, and the keys that a player would be holding.
+// What a motion record means: each slot's command, speed and hold key, and the keys that a player
+// would be holding.
 import { formatBrief } from './numbers.js';
 import { JUMP } from './track.js';
 
 export const SLOTS = /** @type {const} */ (['forward', 'sidestep', 'turn']);
 
-/** A motion record's word: two bits of hold key for the body and for each slot, flags, and the stance on top. */
+/**
+ * A motion record's word: two bits of hold key for the body and for each slot, flags, and the
+ * stance on top.
+ */
 const HOLD_KEYS = ['', 'Walk', 'Run', 'Unknown'];
 const CHARGING = 0x100;
 const SERVER_DRIVEN = { 1: 'MoveTo', 2: 'TurnTo' };
@@ -25,7 +29,7 @@ const KEYS_BY_COMMAND = new Map([
 
 /**
  * One slot of a motion record, or null while the slot is at rest.
- * @param {import('./track.js').Series} motions
+ * @param {Series} motions
  * @param {number} index
  * @param {number} slot An index into SLOTS.
  * @param {Catalog['commands']} commands
@@ -47,8 +51,9 @@ export function slotState(motions, index, slot, commands) {
 }
 
 /**
- * The body's hold key. The server's form of a motion has none, but running shows in its forward command.
- * @param {import('./track.js').Series} motions
+ * The body's hold key. The server's form of a motion has none, but running shows in its forward
+ * command.
+ * @param {Series} motions
  * @param {number} index
  * @param {Catalog['commands']} commands
  */
@@ -61,7 +66,7 @@ export function holdKey(motions, index, commands) {
 
 /**
  * The stance's name, or nothing for the peaceful one.
- * @param {import('./track.js').Series} motions
+ * @param {Series} motions
  * @param {number} index
  * @param {Catalog['commands']} commands
  */
@@ -74,7 +79,7 @@ export function stanceName(motions, index, commands) {
 
 /**
  * Whether the record says that a standing long jump is being charged.
- * @param {import('./track.js').Series} motions
+ * @param {Series} motions
  * @param {number} index
  */
 export function isCharging(motions, index) {
@@ -90,7 +95,7 @@ export function describeSlot({ key, command, speed, hold }) {
 
 /**
  * How long a jump lasts over level ground.
- * @param {import('./track.js').Series} jumps
+ * @param {Series} jumps
  * @param {number} index
  */
 export function flightTime(jumps, index) {
@@ -100,7 +105,7 @@ export function flightTime(jumps, index) {
 
 /**
  * The jump under way at `t`, or -1.
- * @param {import('./track.js').Series} jumps
+ * @param {Series} jumps
  * @param {number} t
  */
 export function jumpAt(jumps, t) {

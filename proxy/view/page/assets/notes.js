@@ -37,8 +37,8 @@ function fillFinding(line, finding, selected) {
 }
 
 /**
- * @param {import('./store.js').Store} store
- * @param {import('./pilot.js').Pilot} pilot
+ * @param {Store} store
+ * @param {Pilot} pilot
  */
 export function startFindings(store, pilot) {
   const { state } = store;
@@ -60,9 +60,9 @@ export function startFindings(store, pilot) {
 }
 
 /**
- * @param {import('./store.js').Store} store
+ * @param {Store} store
  * @param {Source} source
- * @param {import('./pilot.js').Pilot} pilot
+ * @param {Pilot} pilot
  */
 export function startMarkers(store, source, pilot) {
   const [form, note] = [byId('marker-form'), controlById('marker-note')];

@@ -34,7 +34,8 @@ export function roundStep(least) {
 }
 
 /**
- * The multiples of `step` from `from` to `to`; none if the step is too fine for the numbers' precision.
+ * The multiples of `step` from `from` to `to`; none if the step is too fine for the numbers'
+ * precision.
  * @param {number} from
  * @param {number} to
  * @param {number} step

@@ -10,7 +10,7 @@ const MOMENT_VIEW_S = 20;
 const VIEW_MARGIN = 0.02;
 
 export class Pilot {
-  /** @param {import('./store.js').Store} store */
+  /** @param {Store} store */
   constructor(store) {
     this.store = store;
     this.state = store.state;

@@ -8,17 +8,20 @@ import { ERROR, POSITION, shownSide } from './track.js';
 /** The least that a plot spans, so that rounding noise does not look like a mountain. */
 const LEAST_HEIGHT_SPAN_M = 1;
 const LEAST_ERROR_SPAN_M = 0.2;
-/** Reports come about once a second while anything moves; a longer silence is not bridged by a line. */
+/**
+ * Reports come about once a second while anything moves; a longer silence is not bridged by a line.
+ */
 const LONGEST_JOIN_S = 3;
 const DOT_SPACING_PX = 4;
 const VALUE_SPACING_PX = 26;
 const PLOT_PADDING_PX = 9;
 
-/** @typedef {{series: import('./track.js').Series, column: number, tint: string, dashed?: boolean}} Line */
+/** @typedef {{series: Series, column: number, tint: string, dashed?: boolean}} Line */
 /** @typedef {{x: number, low: number, high: number, joined: boolean}} Bucket */
 
 /**
- * Reduces a line to its lowest and highest value in each pixel column, so that no spike is lost at any zoom.
+ * Reduces a line to its lowest and highest value in each pixel column, so that no spike is lost at
+ * any zoom.
  * @param {Line} line
  * @param {Span} view
  * @param {number} width
@@ -44,7 +47,7 @@ function thin({ series, column }, view, width) {
 }
 
 /**
- * @param {import('./canvas.js').Surface} surface
+ * @param {Surface} surface
  * @param {Span} view
  * @param {Span} range
  * @param {(value: number) => number} toY
@@ -62,7 +65,7 @@ function drawPlotGrid({ pen, width, height }, view, range, toY) {
 }
 
 /**
- * @param {import('./canvas.js').Surface} surface
+ * @param {Surface} surface
  * @param {Line} line
  * @param {Bucket[]} buckets
  * @param {(value: number) => number} toY
@@ -138,7 +141,7 @@ function drawPlots(state) {
 
 /**
  * @param {string} id
- * @param {import('./track.js').Series} series
+ * @param {Series} series
  * @param {number} column
  * @param {number} t
  */
@@ -147,7 +150,7 @@ function showMetres(id, series, column, t) {
   setText(byId(id), index < 0 ? '' : `${series.value(index, column).toFixed(3)} m`);
 }
 
-/** @param {import('./store.js').Store} store */
+/** @param {Store} store */
 export function startPlots(store) {
   store.subscribe(['track', 'side', 'view', 'theme', 'layout'], drawPlots);
   store.subscribe(['track', 'side', 'cursor'], (state) => {

@@ -15,7 +15,8 @@ const CHUNKS_PER_SLICE = 4;
 const PART_POLL_MS = 30;
 
 /**
- * A part's bytes, once the browser has read that far into the file; null if the file has no such part.
+ * A part's bytes, once the browser has read that far into the file; null if the file has no such
+ * part.
  * @param {string} id
  * @returns {Promise<Response | null>}
  */

@@ -1,4 +1,5 @@
-// The page's one piece of state. Views subscribe to the keys that they show, and run at most once a frame.
+// The page's one piece of state. Views subscribe to the keys that they show, and run at most once a
+// frame.
 import { Track } from './track.js';
 
 export class Store {
@@ -85,7 +86,8 @@ export class Store {
   }
 
   /**
-   * Wraps a job so that only one run is under way; calls made meanwhile become one more run. A failure is shown.
+   * Wraps a job so that only one run is under way; calls made meanwhile become one more run. A
+   * failure is shown.
    * @param {() => Promise<void>} job
    * @returns {() => void}
    */

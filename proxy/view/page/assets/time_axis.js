@@ -89,7 +89,7 @@ function drawOverview(state, whole) {
 
 /**
  * @param {State} state
- * @param {import('./pilot.js').Pilot} pilot
+ * @param {Pilot} pilot
  */
 function placeFlags(state, pilot) {
   const width = byId('scrubber').clientWidth;
@@ -130,8 +130,8 @@ function timeUnder(event, area, span) {
 }
 
 /**
- * @param {import('./store.js').Store} store
- * @param {import('./pilot.js').Pilot} pilot
+ * @param {Store} store
+ * @param {Pilot} pilot
  */
 function bindTimeGestures({ state }, pilot) {
   const [scrubber, overview] = [byId('scrubber'), byId('overview')];
@@ -160,8 +160,8 @@ function bindTimeGestures({ state }, pilot) {
 }
 
 /**
- * @param {import('./store.js').Store} store
- * @param {import('./pilot.js').Pilot} pilot
+ * @param {Store} store
+ * @param {Pilot} pilot
  */
 export function startTimeAxis(store, pilot) {
   bindTimeGestures(store, pilot);

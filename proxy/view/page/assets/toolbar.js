@@ -87,7 +87,7 @@ function rememberedTheme(theme) {
   }
 }
 
-/** @param {import('./store.js').Store} store */
+/** @param {Store} store */
 function startTheme(store) {
   const darkSystem = matchMedia('(prefers-color-scheme: dark)');
   const apply = (/** @type {string | null | undefined} */ remembered) => {
@@ -102,8 +102,8 @@ function startTheme(store) {
 }
 
 /**
- * @param {import('./store.js').Store} store
- * @param {import('./pilot.js').Pilot} pilot
+ * @param {Store} store
+ * @param {Pilot} pilot
  */
 export function startToolbar(store, pilot) {
   const picked = (/** @type {string} */ id) => Number(controlById(id).value);

@@ -127,7 +127,8 @@ export class Path extends Series {
   }
 
   /**
-   * Whether the body came to this position by a teleport, or from further away than anything walks between reports.
+   * Whether the body came to this position by a teleport, or from further away than anything walks
+   * between reports.
    * @param {number} index
    */
   isBreak(index) {
@@ -169,7 +170,9 @@ export class Track {
   constructor() {
     this.client = emptySide();
     this.server = emptySide();
-    /** The row to ask the source for next, and the first row that the source had when loading began. */
+    /**
+     * The row to ask the source for next, and the first row that the source had when loading began.
+     */
     this.next = 0;
     this.firstRow = 0;
   }

@@ -1,5 +1,20 @@
 // The shapes that the C side sends, and the interface that hides whether a server or a file holds them.
 
+type Camera = import('./map_camera.js').Camera;
+type MessageList = import('./message_list.js').MessageList;
+type Path = import('./track.js').Path;
+type Pilot = import('./pilot.js').Pilot;
+type Series = import('./track.js').Series;
+type Store = import('./store.js').Store;
+type Vocabulary = import('./filter_vocabulary.js').Vocabulary;
+
+/** A canvas that is ready to draw on, and its size in CSS pixels. */
+interface Surface {
+  pen: CanvasRenderingContext2D;
+  width: number;
+  height: number;
+}
+
 /** One line of the timeline format. */
 type TimelineEvent = Record<string, any>;
 

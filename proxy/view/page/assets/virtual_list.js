@@ -2,7 +2,10 @@
 import { element, wheelPixels } from './dom.js';
 import { clamp } from './numbers.js';
 
-/** Browsers cap an element's height (Firefox at 17 million pixels); a longer list scrolls at a smaller scale. */
+/**
+ * Browsers cap an element's height (Firefox at 17 million pixels); a longer list scrolls at a
+ * smaller scale.
+ */
 const TALLEST_LIST_PX = 8e6;
 
 export class VirtualList {
@@ -78,7 +81,7 @@ export class VirtualList {
     this.length = length;
     this.placeholder.textContent = whyEmpty;
     this.placeholder.hidden = length > 0;
-    this.viewport.style.height = `${Math.min(this.scroller.clientHeight, length * this.lineHeight)}px`;
+    this.viewport.style.height = `${Math.min(this.page, length) * this.lineHeight}px`;
     this.extent.style.height = `${Math.min(length * this.lineHeight, TALLEST_LIST_PX)}px`;
     this.scrollTo(this.top);
   }
