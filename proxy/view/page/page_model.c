@@ -17,6 +17,17 @@ enum {
     LIVE_CLOCK_STEP = 100000,              /* microseconds; a live page's clock ticks by this */
 };
 
+/* A report goes to other people, who need not learn the user's folders. */
+static const char *without_folders(const char *path) {
+    const char *name = path;
+    for (const char *at = path; *at; at++) {
+        if ((*at == '/' || *at == '\\') && at[1]) {
+            name = at + 1;
+        }
+    }
+    return name;
+}
+
 bool page_model_open(page_model *self, const inspector_settings *settings, failure *why) {
     if (settings->dat_folder) {
         self->ground = map_geometry_open(settings->dat_folder, why);
@@ -25,7 +36,7 @@ bool page_model_open(page_model *self, const inspector_settings *settings, failu
         }
     }
     self->layouts = settings->layouts;
-    self->title = memory_copy_string(settings->title ? settings->title : "");
+    self->title = memory_copy_string(without_folders(settings->title ? settings->title : ""));
     self->marker_file = markers_path(settings->recording);
     self->live = settings->live;
     self->rows =
@@ -114,6 +125,13 @@ static void add_detail(text *out, const field *details, const char *key) {
     }
 }
 
+static int64_t episode_length(const event *finding) {
+    double end = (double)finding->t;
+    double start =
+        field_number(field_find(finding->details, "evidence.since"), -1) * MICROSECONDS_PER_SECOND;
+    return start >= 0 && start < end ? (int64_t)(end - start) : 0;
+}
+
 static void note_finding(page_model *self, const event *happened, const history_row *row,
                          track_place place) {
     if (self->finding_count == PAGE_FINDING_LIMIT) {
@@ -130,6 +148,7 @@ static void note_finding(page_model *self, const event *happened, const history_
     json_integer(out, "track", row->track);
     json_integer(out, "session", row->session);
     json_seconds(out, "t", place.at);
+    json_seconds(out, "since", place.at - episode_length(happened));
     add_detail(out, happened->details, "kind");
     add_detail(out, happened->details, "severity");
     add_detail(out, happened->details, "summary");

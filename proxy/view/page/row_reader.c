@@ -50,6 +50,16 @@ static const char *tone_of(row_reader *self) {
     return text_string(&self->scratch);
 }
 
+static void add_who(const history_row *row, text *out) {
+    const char *name = history_row_object(row)->name;
+    uint32_t object = history_row_header(row)->object;
+    if (name || !object) {
+        json_string(out, "who", name ? name : "");
+    } else {
+        json_id(out, "who", object);
+    }
+}
+
 void row_reader_add_line(row_reader *self, uint32_t id, text *out) {
     const event *happened = &self->revived.happened;
     bool has_direction = happened->direction != DIRECTION_UNKNOWN;
@@ -59,6 +69,7 @@ void row_reader_add_line(row_reader *self, uint32_t id, text *out) {
     json_string(out, "dir", has_direction ? direction_name(happened->direction) : "");
     json_string(out, "name",
                 happened->message ? happened->message->name : event_type_name(happened->type));
+    add_who(self->row, out);
     json_string(out, "tone", tone_of(self));
     self->scratch.size = 0;
     summary_add(&self->scratch, happened);

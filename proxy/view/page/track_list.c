@@ -48,6 +48,18 @@ static bool is_own_movement(const event *happened) {
     return said && said->type && said->type->is_movement && happened->direction == TO_SERVER;
 }
 
+/* Once the player's id is known, it carries on the track that was begun without one. */
+static void adopt_unnamed_player(track_list *self, track_entry *player) {
+    track_entry *unnamed = id_map_get(&self->entries, key_of(player->session, 0));
+    if (unnamed && unnamed != player && unnamed->has_records && !player->has_records) {
+        uint32_t spare = player->number;
+        player->number = unnamed->number;
+        player->has_records = true;
+        unnamed->number = spare;
+        unnamed->has_records = false;
+    }
+}
+
 track_entry *track_list_note(track_list *self, uint32_t session, const event *happened) {
     note_session(self, session);
     bool is_own = is_own_movement(happened);
@@ -67,6 +79,7 @@ track_entry *track_list_note(track_list *self, uint32_t session, const event *ha
     }
     if (!entry->is_player && (is_own || (known && known->is_player))) {
         entry->is_player = true;
+        adopt_unnamed_player(self, entry);
         self->revision++;
     }
     return entry;

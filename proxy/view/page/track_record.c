@@ -156,15 +156,17 @@ static void add_message(record_maker *maker, const message *said) {
     }
 }
 
-static bool is_from_server(const field *details) {
-    const field *source = field_find(details, "source");
-    return source && source->kind == FIELD_UTF8 && source->length == strlen("server") &&
-           memcmp(source->value.bytes, "server", source->length) == 0;
+static bool says(const field *details, const char *key, const char *word) {
+    const field *found = field_find(details, key);
+    return found && found->kind == FIELD_UTF8 && found->length == strlen(word) &&
+           memcmp(found->value.bytes, word, found->length) == 0;
 }
 
 static void add_sample(record_maker *maker, const field *details) {
     const field *error = field_find(details, "error");
-    add_position(maker, RECORD_PREDICTED, field_find(details, "predicted"), 0);
+    if (!says(details, "cause", "echo")) { /* an echo's "prediction" is the client's own report */
+        add_position(maker, RECORD_PREDICTED, field_find(details, "predicted"), 0);
+    }
     add_record(maker,
                (record){.kind = RECORD_ERROR,
                         .values = {number_at(error, "along", NAN), number_at(error, "across", NAN),
@@ -174,8 +176,8 @@ static void add_sample(record_maker *maker, const field *details) {
 
 track_records track_records_of(const event *happened, track_place place) {
     record_maker maker = {.place = place};
-    maker.from_server =
-        happened->message ? happened->direction == TO_CLIENT : is_from_server(happened->details);
+    maker.from_server = happened->message ? happened->direction == TO_CLIENT
+                                          : says(happened->details, "source", "server");
     if (happened->type == EVENT_MESSAGE) {
         add_message(&maker, happened->message);
     } else if (happened->type == EVENT_SAMPLE) {

@@ -21,8 +21,9 @@ export function clearedSurface(holder) {
     Math.round(width * devicePixelRatio),
     Math.round(height * devicePixelRatio),
   ];
-  if (canvas.width !== across || canvas.height !== down)
+  if (canvas.width !== across || canvas.height !== down) {
     Object.assign(canvas, { width: across, height: down });
+  }
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, width, height);

@@ -25,8 +25,9 @@ function membersOf(value) {
  * @returns {[string, unknown][]}
  */
 function topMembers(event) {
-  if (event.type !== 'message')
+  if (event.type !== 'message') {
     return Object.entries(event).filter(([key]) => !HEADLINE_KEYS.includes(key));
+  }
   const present = (/** @type {string[]} */ keys) =>
     keys
       .filter((key) => key in event)
@@ -57,11 +58,12 @@ class DetailView {
   show(detail, finding, whyEmpty) {
     this.detail = detail;
     this.members = detail ? topMembers(detail.event) : [];
-    if (finding)
+    if (finding) {
       this.members.unshift([
         'finding',
         { summary: finding.event.summary, ...finding.event.evidence },
       ]);
+    }
     const { name, type, packet, size } = detail ? detail.event : /** @type {TimelineEvent} */ ({});
     const parts = [
       name || type,
@@ -165,8 +167,9 @@ class DetailView {
       .sort(([, a], [, b]) => a[1] - b[1]);
     if (holders.length === 0) return;
     const steps = holders[0][0].split('.');
-    for (let depth = 1; depth < steps.length; depth++)
+    for (let depth = 1; depth < steps.length; depth++) {
       this.opened.set(steps.slice(0, depth).join('.'), true);
+    }
     this.choose(holders[0][0]);
   }
 
@@ -212,8 +215,9 @@ class DetailView {
         ),
       );
     }
-    if (end < hex.length / 2)
+    if (end < hex.length / 2) {
       lines.push(element('div', 'offset', `${formatCount(hex.length / 2 - end)} more bytes`));
+    }
     byId('bytes').replaceChildren(...lines);
   }
 }
@@ -226,8 +230,9 @@ export function startDetail(store, source) {
   const view = new DetailView();
   const load = store.oneAtATime(async () => {
     const { selectedRow, selectedFinding } = store.state;
-    if (selectedRow < 0)
+    if (selectedRow < 0) {
       return view.show(null, null, 'Select a message to see its fields and bytes.');
+    }
     const about =
       selectedFinding && selectedFinding.row !== selectedRow
         ? await source.detail(selectedFinding.row)

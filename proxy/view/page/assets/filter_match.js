@@ -22,8 +22,9 @@ const ACCEPTED_ORDERS = new Map([
  */
 function valuesUnder(node, path, steps, spans) {
   const below = (/** @type {string | number} */ step) => (path ? `${path}.${step}` : String(step));
-  if (Array.isArray(node))
+  if (Array.isArray(node)) {
     return node.flatMap((item, index) => valuesUnder(item, below(index), steps, spans));
+  }
   if (steps.length === 0) return [{ shown: node, kind: spans[path][2], table: spans[path][3] }];
   if (!Array.isArray(spans[below(steps[0])]) || node[steps[0]] === undefined) return [];
   return valuesUnder(node[steps[0]], below(steps[0]), steps.slice(1), spans);
@@ -37,8 +38,9 @@ function valuesUnder(node, path, steps, spans) {
 function valuesOfKey(key, { event, object, spans }) {
   const kind = BUILT_IN_KEYS.get(key);
   const steps = (key === 'object' ? 'object.id' : fieldPath(key)).split('.');
-  if (kind === undefined)
+  if (kind === undefined) {
     return valuesUnder(event.type === 'message' ? event.fields : event, '', steps, spans);
+  }
   const shown = steps.reduce(
     (node, step) => node && node[step],
     steps[0] === 'object' ? { object } : event,
@@ -68,8 +70,9 @@ function orderOf(value, literal, names) {
   /** @type {<T>(a: T, b: T) => number} */
   const order = (a, b) => (a < b ? -1 : a > b ? 1 : a >= b ? 0 : NaN);
   if (value.kind === KIND.record) return NaN;
-  if (literal.number === undefined || value.kind >= KIND.firstText)
+  if (literal.number === undefined || value.kind >= KIND.firstText) {
     return order(foldCase(String(value.shown)), foldCase(literal.word));
+  }
   const single = Math.fround(literal.number);
   const other = value.kind === KIND.f32 && Number.isFinite(single) ? single : literal.number;
   return order(

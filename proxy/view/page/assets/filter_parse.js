@@ -159,8 +159,9 @@ class FilterParser {
    */
   unary(depth) {
     this.skipSpace();
-    if (depth > DEEPEST_FILTER)
+    if (depth > DEEPEST_FILTER) {
       throw this.refusal(`nested deeper than the limit of ${DEEPEST_FILTER}`);
+    }
     if (this.take('!', 'not')) return { joiner: 'not', parts: [this.unary(depth + 1)] };
     if (!this.take('(')) return this.test();
     const inner = this.chain('or', depth + 1);

@@ -63,8 +63,9 @@ function startHelp(bindings) {
   const help = /** @type {HTMLDialogElement} */ (byId('help'));
   const cap = (/** @type {string} */ key) =>
     element('kbd', '', KEY_CAPS.get(key) || (key.length > 1 ? key : key.toUpperCase()));
-  for (const [keys, text] of bindings)
+  for (const [keys, text] of bindings) {
     byId('help-keys').append(element('dt', '', ...keys.map(cap)), element('dd', '', text));
+  }
   byId('show-help').onclick = () => help.open || help.showModal();
   help.onclick = () => help.close();
 }

@@ -19,7 +19,9 @@ import { JUMP, shownSide } from './track.js';
 const NARROWEST_SEGMENT_PX = 3;
 /** How many records of a crowded block are looked at to learn whether the lane is in use there. */
 const CROWD_SAMPLES = 16;
-const NARROWEST_LABEL_PX = 14;
+/** A letter's usual width in a lane, and the room that a segment's edge takes. */
+const LETTER_PX = 5.8;
+const SEGMENT_EDGE_PX = 7;
 
 /** @typedef {{left: number, right: number, label: string, crowded: boolean}} Segment */
 
@@ -40,8 +42,9 @@ function segmentsOf(series, labelOf, endOf, view, width) {
   for (let index = first; index < end;) {
     const next = Math.max(index + 1, series.indexAt(series.times[index] + narrowestS));
     const labels = new Set();
-    for (let at = index; at < next; at += Math.ceil((next - index) / CROWD_SAMPLES))
+    for (let at = index; at < next; at += Math.ceil((next - index) / CROWD_SAMPLES)) {
       labels.add(labelOf(at));
+    }
     const crowded = labels.size > 1;
     const label = crowded ? '' : labelOf(index);
     const left = Math.max(-2, timeToX(series.times[index], view, width));
@@ -60,6 +63,19 @@ function segmentsOf(series, labelOf, endOf, view, width) {
 }
 
 /**
+ * As many of a label's parts as fit whole.
+ * @param {string} label
+ * @param {number} width
+ */
+function fittedLabel(label, width) {
+  const parts = label.split('  ');
+  while (parts.length > 0 && SEGMENT_EDGE_PX + parts.join('  ').length * LETTER_PX > width) {
+    parts.pop();
+  }
+  return parts.join('  ');
+}
+
+/**
  * @param {HTMLElement} lane
  * @param {Segment[]} segments
  */
@@ -73,7 +89,7 @@ function placeSegments(lane, segments) {
     box.style.left = `${left}px`;
     box.style.width = `${Math.max(2, right - left)}px`;
     box.setAttribute('aria-label', label);
-    setText(box, right - left >= NARROWEST_LABEL_PX ? label : '');
+    setText(box, fittedLabel(label, right - left));
   });
 }
 
@@ -96,12 +112,9 @@ function drawLanes(state) {
   } = state;
   const { motion, jump } = state.track[shownSide(state)];
   const width = byId('lane-forward').clientWidth;
+  const lastEnd = progress.live && !progress.finished ? view.to : progress.end;
   const untilNext = (/** @type {number} */ index) =>
-    index + 1 < motion.length
-      ? motion.times[index + 1]
-      : progress.live && !progress.finished
-        ? view.to
-        : progress.end;
+    index + 1 < motion.length ? motion.times[index + 1] : lastEnd;
   /** @param {(index: number) => string} labelOf */
   const motionSegments = (labelOf) => segmentsOf(motion, labelOf, untilNext, view, width);
 
@@ -154,13 +167,21 @@ function showHeld(state) {
     hold,
     jumping ? 'Space' : '',
   ].filter(Boolean);
-  for (const cap of byId('keys').querySelectorAll('kbd'))
+  for (const cap of byId('keys').querySelectorAll('kbd')) {
     cap.classList.toggle('held', keys.includes(cap.dataset.key || ''));
+  }
   byId('keys').setAttribute('aria-label', `Keys held: ${keys.join('+') || 'none'}`);
 }
 
 /** @param {Store} store */
 export function startLanes(store) {
+  // The scrubber lies over the lanes, so it shows their tooltips.
+  byId('scrubber').onmousemove = ({ clientX, clientY }) => {
+    const under = document
+      .elementsFromPoint(clientX, clientY)
+      .find((each) => each.matches('.segment'));
+    byId('scrubber').title = (under && under.getAttribute('aria-label')) || '';
+  };
   store.subscribe(['track', 'side', 'view', 'catalog', 'progress', 'layout'], drawLanes);
   store.subscribe(['track', 'side', 'cursor', 'catalog'], showHeld);
   for (const side of /** @type {Side[]} */ (['client', 'server'])) {

@@ -1,5 +1,6 @@
 // Puts the page together. This is the only file that does anything when it is loaded.
 import { startDetail } from './detail.js';
+import { byId } from './dom.js';
 import { startKeyboard } from './keyboard.js';
 import { startLanes } from './lanes.js';
 import { startLoader } from './loader.js';
@@ -10,6 +11,7 @@ import { Pilot } from './pilot.js';
 import { startPlots } from './plots.js';
 import { ReportSource } from './report_source.js';
 import { ServerSource } from './server_source.js';
+import { startSplitters } from './splitters.js';
 import { Store } from './store.js';
 import { startTimeAxis } from './time_axis.js';
 import { startToolbar } from './toolbar.js';
@@ -31,7 +33,9 @@ function main() {
     new MessageList(store, source, pilot),
     startDetail(store, source),
   );
-  addEventListener('resize', () => store.set({ layout: store.state.layout + 1 }));
+  startSplitters();
+  const resized = new ResizeObserver(() => store.touch('layout'));
+  for (const id of ['strips', 'map', 'rows', 'findings', 'detail']) resized.observe(byId(id));
   startLoader(store, source);
 }
 

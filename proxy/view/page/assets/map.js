@@ -4,6 +4,7 @@ import { byId, onDrag, wheelPixels } from './dom.js';
 import { Camera } from './map_camera.js';
 import { Ground } from './map_ground.js';
 import { formatHex } from './numbers.js';
+import { LONGEST_JOIN_S } from './plots.js';
 import { WHEEL_DOUBLING_PX } from './time_axis.js';
 import { POSITION, shownSide } from './track.js';
 
@@ -100,6 +101,7 @@ class MapView {
     this.drawPath(surface.pen, state.track.server.position, 'server', 4);
     this.drawPath(surface.pen, state.track.client.position, 'client', 2);
     this.drawPath(surface.pen, state.track[shownSide(state)].predicted, 'predicted', 1.5);
+    this.drawMisses(surface.pen);
     this.drawFindings(surface.pen);
     this.scene = this.currentScene();
     this.drawBody();
@@ -120,13 +122,14 @@ class MapView {
     pen.strokeStyle = pen.fillStyle = themed(tint);
     pen.lineWidth = 1;
     pen.globalAlpha = 0.25;
-    if (tint !== 'predicted' && whole.end - whole.first > shown.end - shown.first)
+    if (tint !== 'predicted' && whole.end - whole.first > shown.end - shown.first) {
       this.strokePath(pen, path, whole);
+    }
     const sparse = shown.end - shown.first <= MOST_PATH_DOTS;
     pen.globalAlpha = tint === 'server' ? 0.7 : 1;
     pen.lineWidth = sparse ? thickness : 1;
     pen.setLineDash(tint === 'predicted' && sparse ? [5, 4] : []);
-    this.strokePath(pen, path, shown);
+    this.strokePath(pen, path, shown, tint === 'predicted' ? LONGEST_JOIN_S : Infinity);
     pen.setLineDash([]);
     pen.beginPath();
     for (let index = shown.first; sparse && index < shown.end; index++) {
@@ -145,14 +148,36 @@ class MapView {
    * @param {CanvasRenderingContext2D} pen
    * @param {Path} path
    * @param {{first: number, end: number}} range
+   * @param {number} longestJoin Seconds.
    */
-  strokePath(pen, path, { first, end }) {
+  strokePath(pen, path, { first, end }, longestJoin = Infinity) {
     const stride = Math.ceil((end - first) / MOST_PATH_POINTS);
     pen.beginPath();
     for (let index = first; index < end; index += stride) {
       const [x, y] = [this.camera.x(path.east(index)), this.camera.y(path.north(index))];
-      if (path.isBreak(index)) pen.moveTo(x, y);
-      else pen.lineTo(x, y);
+      if (path.isBreak(index) || path.times[index] - path.times[index - 1] > longestJoin) {
+        pen.moveTo(x, y);
+      } else pen.lineTo(x, y);
+    }
+    pen.stroke();
+  }
+
+  /**
+   * Ties each prediction to the report that it was made for.
+   * @param {CanvasRenderingContext2D} pen
+   */
+  drawMisses(pen) {
+    const { camera, state } = this;
+    const { position, predicted } = state.track[shownSide(state)];
+    const { first, end } = positionsWithin(predicted, this.stretch, state.view);
+    if (end - first > MOST_PATH_DOTS) return;
+    pen.strokeStyle = themed('across');
+    pen.lineWidth = 1;
+    pen.beginPath();
+    for (let index = first; index < end; index++) {
+      const report = position.indexAt(predicted.times[index]);
+      pen.moveTo(camera.x(predicted.east(index)), camera.y(predicted.north(index)));
+      pen.lineTo(camera.x(position.east(report)), camera.y(position.north(report)));
     }
     pen.stroke();
   }
@@ -174,8 +199,9 @@ class MapView {
       pen.beginPath();
       for (const finding of shown.filter((each) => each.severity === severity)) {
         const index = path.indexAt(finding.t);
-        if (index >= 0)
+        if (index >= 0) {
           traceCircle(pen, this.camera.x(path.east(index)), this.camera.y(path.north(index)), 13);
+        }
       }
       pen.stroke();
     }

@@ -64,8 +64,9 @@ function outlines(polygons, landblock, camera, z) {
       Math.min(...xs) > camera.width ||
       Math.max(...ys) < 0 ||
       Math.min(...ys) > camera.height
-    )
+    ) {
       continue;
+    }
     const outline = Math.min(...zs) < z + STOREY_M && Math.max(...zs) > z - STOREY_M ? near : far;
     outline.moveTo(xs[xs.length - 1], ys[ys.length - 1]);
     xs.forEach((x, index) => outline.lineTo(x, ys[index]));
@@ -143,8 +144,9 @@ export class Ground {
       const within = (/** @type {number} */ middle) =>
         multiples(Math.max(0, middle - reach), Math.min(0xfe, middle + reach), 1);
       for (const x of within(standpoint.cell >>> 24)) {
-        for (const y of within((standpoint.cell >>> 16) & 0xff))
+        for (const y of within((standpoint.cell >>> 16) & 0xff)) {
           this.drawLandblock(surface.pen, camera, (x << 8) | y, standpoint.z);
+        }
       }
     }
     drawScaleBar(surface, camera);

@@ -30,8 +30,9 @@ class Matches {
 
   /** @param {Uint32Array} ids */
   append(ids) {
-    if (this.length + ids.length > this.ids.length)
+    if (this.length + ids.length > this.ids.length) {
       this.ids = grown(this.ids, 2 * (this.length + ids.length));
+    }
     this.ids.set(ids, this.length);
     this.length += ids.length;
   }
@@ -196,10 +197,17 @@ export class MessageList {
   fill(line, id) {
     const row = this.cache.get(id);
     const cells = row
-      ? [row.t.toFixed(3), row.packet ? String(row.packet) : '', row.dir, row.name, row.summary]
-      : ['', '', '', '', row === null ? 'no longer in memory' : ''];
+      ? [
+          row.t.toFixed(3),
+          row.packet ? String(row.packet) : '',
+          row.dir,
+          row.name,
+          row.who,
+          row.summary,
+        ]
+      : ['', '', '', '', '', row === null ? 'no longer in memory' : ''];
     line.className = row ? `row ${row.dir} ${row.tone}` : 'row';
-    line.title = printable(cells[4]);
+    line.title = printable(cells.slice(3).join('  '));
     line.setAttribute('aria-selected', String(id === this.state.selectedRow));
     cells.forEach((text, column) =>
       setText(line.children[column] || line.appendChild(element('span', '')), text),

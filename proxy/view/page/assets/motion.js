@@ -39,10 +39,11 @@ export function slotState(motions, index, slot, commands) {
   const word = motions.words[index];
   const driven = /** @type {1 | 2} */ ((word >>> 9) & 3);
   const speed = motions.value(index, SLOTS.length + slot);
-  if (driven)
+  if (driven) {
     return slot === (driven === 1 ? 0 : 2)
       ? { key: '', command: SERVER_DRIVEN[driven], speed, hold: '' }
       : null;
+  }
   const number = motions.value(index, slot);
   const command = commands[number] || `command ${number}`;
   if (number === 0 || command === 'Ready') return null;

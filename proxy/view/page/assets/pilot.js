@@ -111,9 +111,10 @@ export class Pilot {
   /**
    * Centres every view on a moment.
    * @param {number} t
+   * @param {number} since An earlier time that should be in view too.
    */
-  visit(t) {
-    const width = Math.min(this.width, MOMENT_VIEW_S);
+  visit(t, since = t) {
+    const width = Math.max(Math.min(this.width, MOMENT_VIEW_S), 2.2 * (t - since));
     this.store.set({ playing: false });
     this.seek(t);
     this.setView(t - width / 2, width);
@@ -122,7 +123,7 @@ export class Pilot {
   /** @param {Finding} finding */
   visitFinding(finding) {
     showTrack(this.store, finding.session, finding.track || this.state.trackId);
-    this.visit(finding.t);
+    this.visit(finding.t, finding.since);
     this.store.set({ picked: true, selectedFinding: finding, selectedRow: finding.message_row });
   }
 

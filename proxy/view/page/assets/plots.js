@@ -11,7 +11,7 @@ const LEAST_ERROR_SPAN_M = 0.2;
 /**
  * Reports come about once a second while anything moves; a longer silence is not bridged by a line.
  */
-const LONGEST_JOIN_S = 3;
+export const LONGEST_JOIN_S = 3;
 const DOT_SPACING_PX = 4;
 const VALUE_SPACING_PX = 26;
 const PLOT_PADDING_PX = 9;
@@ -40,8 +40,9 @@ function thin({ series, column }, view, width) {
       if (value < low) low = value;
       if (value > high) high = value;
     } while (index < end && series.times[index] < t + pixelS);
-    if (Number.isFinite(high - low))
+    if (Number.isFinite(high - low)) {
       buckets.push({ x: timeToX(t, view, width), low, high, joined });
+    }
   }
   return buckets;
 }
@@ -56,12 +57,14 @@ function drawPlotGrid({ pen, width, height }, view, range, toY) {
   const step = roundStep(((range.to - range.from) * VALUE_SPACING_PX) / Math.max(height, 1));
   const values = multiples(range.from, range.to, step);
   pen.fillStyle = themed('grid');
-  for (const t of timeTicks(view, width).times)
+  for (const t of timeTicks(view, width).times) {
     pen.fillRect(Math.round(timeToX(t, view, width)), 0, 1, height);
+  }
   for (const value of values) pen.fillRect(0, Math.round(toY(value)), width, 1);
   pen.fillStyle = themed('muted');
-  for (const value of values)
+  for (const value of values) {
     pen.fillText(`${value.toFixed(decimalsFor(step))} m`, 5, Math.max(10, toY(value) - 3));
+  }
 }
 
 /**
@@ -88,14 +91,13 @@ function drawPlotLine({ pen, width }, line, buckets, toY) {
 }
 
 /**
- * @param {string} id
+ * @param {Surface} surface
  * @param {Line[]} lines
  * @param {Span} view
  * @param {number} leastSpan
  * @param {string} whyEmpty
  */
-function drawPlot(id, lines, view, leastSpan, whyEmpty) {
-  const surface = clearedSurface(byId(id));
+function drawPlot(surface, lines, view, leastSpan, whyEmpty) {
   const thinned = lines.map((line) => thin(line, view, surface.width));
   const shown = thinned.flat().filter(({ x }) => x >= 0 && x <= surface.width);
   if (shown.length === 0) return drawEmpty(surface, whyEmpty);
@@ -109,34 +111,37 @@ function drawPlot(id, lines, view, leastSpan, whyEmpty) {
   lines.forEach((line, index) => drawPlotLine(surface, line, thinned[index], toY));
 }
 
+/**
+ * Marks the reports that could not be predicted, along the foot of a plot.
+ * @param {Surface} surface
+ * @param {Series} unscored
+ * @param {Span} view
+ */
+function drawUnscored({ pen, width, height }, unscored, view) {
+  pen.fillStyle = themed('muted');
+  for (const { x } of thin({ series: unscored, column: 0, tint: '' }, view, width)) {
+    pen.fillRect(x - 1, height - 5, 2, 5);
+  }
+}
+
 /** @param {State} state */
 function drawPlots(state) {
-  const { client, server } = state.track;
-  const { predicted, error } = state.track[shownSide(state)];
-  drawPlot(
-    'plot-height',
-    [
-      { series: server.position, column: POSITION.z, tint: 'server' },
-      { series: predicted, column: POSITION.z, tint: 'predicted', dashed: true },
-      { series: client.position, column: POSITION.z, tint: 'client' },
-    ],
-    state.view,
-    LEAST_HEIGHT_SPAN_M,
-    'No position was reported in this stretch',
-  );
-  drawPlot(
-    'plot-error',
-    [
-      { series: error, column: ERROR.z, tint: 'up' },
-      { series: error, column: ERROR.along, tint: 'along' },
-      { series: error, column: ERROR.across, tint: 'across' },
-    ],
-    state.view,
-    LEAST_ERROR_SPAN_M,
-    error.length > 0
-      ? 'Nothing was scored in this stretch'
-      : 'Nothing was scored (predictions need --compare)',
-  );
+  const { track, view } = state;
+  const { predicted, error, unscored } = track[shownSide(state)];
+  const heights = [
+    { series: track.server.position, column: POSITION.z, tint: 'server' },
+    { series: predicted, column: POSITION.z, tint: 'predicted', dashed: true },
+    { series: track.client.position, column: POSITION.z, tint: 'client' },
+  ];
+  const errors = [
+    { series: error, column: ERROR.z, tint: 'up' },
+    { series: error, column: ERROR.along, tint: 'along' },
+    { series: error, column: ERROR.across, tint: 'across' },
+  ];
+  const [upper, lower] = ['plot-height', 'plot-error'].map((id) => clearedSurface(byId(id)));
+  drawPlot(upper, heights, view, LEAST_HEIGHT_SPAN_M, 'No position was reported in this stretch');
+  drawPlot(lower, errors, view, LEAST_ERROR_SPAN_M, 'Nothing was scored in this stretch');
+  drawUnscored(lower, unscored, view);
 }
 
 /**

@@ -158,8 +158,9 @@ export class ReportSource {
       id++, at += INDEX_COLUMNS
     ) {
       const inSession = !session || !index[at] || index[at] === session;
-      if (inSession && (!track || index[at + 1] === track) && index[at + 2] <= widest)
+      if (inSession && (!track || index[at + 1] === track) && index[at + 2] <= widest) {
         ids[count++] = id;
+      }
     }
     return ids.subarray(0, count);
   }
@@ -167,8 +168,9 @@ export class ReportSource {
   /** @type {Source['match']} */
   async match(query, from) {
     const { progress, chunk_rows: chunkRows } = this.manifest;
-    if (!query.filter)
+    if (!query.filter) {
       return { ids: await this.inScope(query, from, progress.end_row), next: progress.end_row };
+    }
     this.vocabulary =
       this.vocabulary ||
       requirePart('vocabulary-0').then(async (part) => new Vocabulary(await part.json()));

@@ -43,7 +43,7 @@ export class Store {
       selectedRow: -1,
       selectedFinding: null,
       theme: 'light',
-      layout: 0,
+      layout: null,
     };
     /** @type {{keys: (keyof State)[], run: (state: State) => void}[]} */
     this.subscribers = [];

@@ -1,7 +1,7 @@
 // The overview strip, the ruler, the flags and the cursor, with the gestures that move them.
 import { clearedSurface, themed, timeToX } from './canvas.js';
 import { byId, element, onDrag, printable, setText, wheelPixels } from './dom.js';
-import { decimalsFor, formatDuration, multiples, roundStep } from './numbers.js';
+import { clamp, decimalsFor, formatDuration, multiples, roundStep } from './numbers.js';
 
 const TICK_SPACING_PX = 80;
 /** Flags closer than this are drawn as one. */
@@ -115,6 +115,18 @@ function placeFlags(state, pilot) {
   );
 }
 
+/** @param {State} state */
+function shadeEpisode({ selectedFinding, view }) {
+  const shade = byId('episode');
+  shade.hidden = !selectedFinding;
+  if (!selectedFinding) return;
+  const [left, right] = [selectedFinding.since, selectedFinding.t].map((t) =>
+    clamp(timeToX(t, view, 100), 0, 100),
+  );
+  shade.className = selectedFinding.severity;
+  Object.assign(shade.style, { left: `${left}%`, width: `${right - left}%` });
+}
+
 /**
  * The time under the pointer, on an element that spans `span`.
  * @param {MouseEvent} event
@@ -123,10 +135,7 @@ function placeFlags(state, pilot) {
  */
 function timeUnder(event, area, span) {
   const box = area.getBoundingClientRect();
-  return (
-    span.from +
-    Math.max(0, Math.min(1, (event.clientX - box.left) / box.width)) * (span.to - span.from)
-  );
+  return span.from + clamp((event.clientX - box.left) / box.width, 0, 1) * (span.to - span.from);
 }
 
 /**
@@ -173,6 +182,7 @@ export function startTimeAxis(store, pilot) {
   store.subscribe(['view', 'findings', 'markers', 'session', 'layout'], (state) =>
     placeFlags(state, pilot),
   );
+  store.subscribe(['view', 'selectedFinding'], shadeEpisode);
   store.subscribe(['view', 'cursor', 'progress'], ({ view, cursor }) => {
     const [left, right] = [view.from, view.to].map((t) => timeToX(t, pilot.bounds, 100));
     Object.assign(byId('brush').style, { left: `${left}%`, width: `${right - left}%` });

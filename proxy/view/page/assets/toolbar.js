@@ -16,8 +16,9 @@ function setOptions(id, options, chosen) {
   if (select.dataset.options !== signature) {
     select.dataset.options = signature;
     select.replaceChildren();
-    for (const [value, label] of options)
+    for (const [value, label] of options) {
       select.append(new Option(printable(label), String(value)));
+    }
   }
   select.value = String(chosen);
   select.disabled = options.length === 0;
@@ -68,7 +69,6 @@ function showStatus(state) {
   const notice = connected
     ? problem || progress.notice
     : 'acscope is no longer answering. The page will carry on if it comes back.';
-  if (byId('notice').hidden === Boolean(notice)) dispatchEvent(new Event('resize'));
   setText(byId('notice'), notice);
   byId('notice').hidden = !notice;
   byId('follow').hidden = !progress.live || progress.finished;

@@ -68,6 +68,8 @@ interface Finding {
   message_row: number;
   track: number;
   t: number;
+  /** When the episode that it tells of began. */
+  since: number;
   session: number;
   kind: string;
   severity: string;
@@ -85,6 +87,7 @@ interface Row {
   packet: number;
   dir: string;
   name: string;
+  who: string;
   tone: string;
   summary: string;
 }
@@ -150,8 +153,8 @@ interface State {
   selectedRow: number;
   selectedFinding: Finding | null;
   theme: 'light' | 'dark';
-  /** Rises when the window changes size. */
-  layout: number;
+  /** Has no value: it is touched when a panel changes size. */
+  layout: null;
 }
 
 /** What a report holds ahead of its parts. */
