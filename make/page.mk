@@ -15,5 +15,5 @@ lint-js:
 	@tsc --project $(PAGE_ASSET_DIR)
 
 # ONLY=report runs tests/browser/test_report*.py alone. SCREENSHOTS=DIR keeps pictures of the page.
-test-browser: $(PROGRAM)
+test-browser: $(PROGRAM) $(BUILD)/tests/town/client_portal.dat
 	$(TEST_ENV) $(PYTHON) tests/support/run_tests.py tests/browser 'test_$(ONLY)*.py'

@@ -10,6 +10,7 @@ import captures
 import live_rig
 
 PLAYER, NEIGHBOUR, LANDBLOCK = 0x50000001, 0x80000002, 0xA9B40000
+TOWN = 0x50500000  # the landblock of test_town.h
 WALK_FORWARD, SIDESTEP_RIGHT, TURN_LEFT = 0x45000005, 0x6500000F, 0x6500000E
 RUN_SPEED, SIDESTEP_SPEED = 4.0, 1.56  # metres a second, at run rate 1
 # Markup, a terminal's escapes, and bytes that are neither UTF-8 nor all Windows-1252.

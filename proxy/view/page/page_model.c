@@ -223,11 +223,11 @@ static char *locate_marker(page_model *self, marker *placed) {
 bool page_model_mark(page_model *self, int64_t at, const char *note, failure *why) {
     marker placed = {MARKER_NO_TIME, at, note};
     char *path = locate_marker(self, &placed);
-    pthread_mutex_lock(&self->lock);
-    bool added = marker_list_add(&self->markers, (marker){placed.time, at, note}, why);
-    pthread_mutex_unlock(&self->lock);
-    added = added && (!path || markers_append(path, placed, why));
+    bool added = !path || markers_append(path, placed, why);
     free(path);
+    pthread_mutex_lock(&self->lock);
+    added = added && marker_list_add(&self->markers, (marker){placed.time, at, note}, why);
+    pthread_mutex_unlock(&self->lock);
     return added;
 }
 

@@ -57,37 +57,40 @@ export function fieldPath(key) {
 }
 
 /**
- * How many letters must be added, dropped or changed to make one word of the other.
+ * How many insertions, deletions, changes and swaps of neighbours make one word of the other.
  * @param {string} first
  * @param {string} second
  */
 function editDistance(first, second) {
-  let above = Array.from({ length: second.length + 1 }, (_, column) => column);
+  const rows = [Array.from({ length: second.length + 1 }, (_, column) => column)];
   for (let row = 1; row <= first.length; row++) {
-    const current = [row];
+    const [above, current] = [rows[row - 1], [row]];
     for (let column = 1; column <= second.length; column++) {
       const changed = above[column - 1] + Number(first[row - 1] !== second[column - 1]);
-      current.push(Math.min(changed, above[column] + 1, current[column - 1] + 1));
+      const isSwap = first[row - 1] === second[column - 2] && first[row - 2] === second[column - 1];
+      const swapped = isSwap ? rows[row - 2][column - 2] + 1 : Infinity;
+      current.push(Math.min(changed, swapped, above[column] + 1, current[column - 1] + 1));
     }
-    above = current;
+    rows.push(current);
   }
-  return above[second.length];
+  return rows[first.length][second.length];
 }
 
 /**
- * "; did you mean X?", or nothing if no candidate is near. A key's last part counts as near the
- * key.
+ * "; did you mean X?", or nothing if no candidate is near. The rules are proxy/base/nearest.c's.
  * @param {string} word
  * @param {string[]} candidates
  */
 function suggestion(word, candidates) {
-  const typed = foldCase(word.slice(0, 100));
-  let [best, least] = ['', Math.max(2, typed.length / 2) + 0.01];
-  for (const candidate of new Set(candidates)) {
-    const distance = foldCase(candidate).endsWith(`.${typed}`)
-      ? 1
-      : editDistance(typed, foldCase(candidate));
-    if (distance < least) [best, least] = [candidate, distance];
+  const longestWord = 96;
+  let [best, least] = ['', Infinity];
+  for (const candidate of word.length > longestWord ? [] : new Set(candidates)) {
+    const isPart = word.length >= 3 && candidate.includes(word);
+    const asPart = isPart ? 1 + Math.floor((candidate.length - word.length) / 8) : Infinity;
+    const distance = Math.min(asPart, editDistance(foldCase(word), foldCase(candidate)));
+    if (distance < least && (isPart || distance <= 1 + word.length / 3)) {
+      [best, least] = [candidate, distance];
+    }
   }
   return best && `; did you mean ${best}?`;
 }
@@ -110,6 +113,11 @@ export class Vocabulary {
     );
   }
 
+  /** @param {number | undefined} table */
+  namesIn(table) {
+    return table === undefined ? [] : this.names[table];
+  }
+
   /**
    * The number that a table gives a name, if any.
    * @param {number | undefined} table
@@ -125,7 +133,9 @@ export class Vocabulary {
    */
   objectionToKey(key) {
     if (key.startsWith('evidence.') || this.entriesFor(key).length > 0) return '';
-    if (!this.objectionToName('name', key)) return `${key} is a message; write name == ${key}`;
+    if (this.entriesFor('name').some(([, , table]) => this.namesIn(table).includes(key))) {
+      return `${key} is a message; write name == ${key}`;
+    }
     return `no event has the key ${key}${
       suggestion(
         key,
@@ -147,7 +157,7 @@ export class Vocabulary {
     if (takes || key.startsWith('evidence.')) return '';
     return `${key} is never ${name}${suggestion(
       name,
-      entries.flatMap(([, , table]) => (table === undefined ? [] : this.names[table])),
+      entries.flatMap(([, , table]) => this.namesIn(table)),
     )}`;
   }
 }
