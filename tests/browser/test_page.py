@@ -4,7 +4,6 @@ import json
 import os
 import pathlib
 import struct
-import subprocess
 
 import captures
 import chromium
@@ -88,9 +87,11 @@ class PageCase(live_rig.Case):
 class Live(PageCase):
     def test_w_and_d_through_the_proxy_appear_in_the_lanes_and_markers_are_kept(self):
         recording = self.folder / "live.pcap"
-        self.start_proxy("--quiet", "--ui", "127.0.0.1:0", "--record", recording,
-                         stdin=subprocess.PIPE)
-        self.addCleanup(self.proxy.process.stdin.close)
+        keyboard, terminal = (self.kept(open(each, "r+b", buffering=0)) for each in os.openpty())
+        # A session leader's first terminal becomes its own.
+        self.start_proxy("--quiet", "--ui", "127.0.0.1:0", "--record", recording, stdin=terminal,
+                         start_new_session=True,
+                         preexec_fn=lambda: os.close(os.open(os.ttyname(0), os.O_RDWR)))
         self.browser.open(page_rig.Inspector(self.proxy).url)
         self.browser.wait_for("#status", "Live")
         talk = captures.Conversation()
@@ -104,8 +105,7 @@ class Live(PageCase):
         self.assertEqual(self.browser.texts("#lane-turn .segment"), [])
         self.assertEqual(self.browser.texts("#keys .held"), ["W", "D", "Run"])
 
-        self.proxy.process.stdin.write(b"from the terminal\n")
-        self.proxy.process.stdin.flush()
+        keyboard.write(b"from the terminal\n")
         self.browser.wait_for(".marker", "from the terminal")
         self.browser.press(f"mstairs, second try{chromium.ENTER}")
         self.browser.wait_for(".marker", "stairs, second try")

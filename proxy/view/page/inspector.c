@@ -46,6 +46,10 @@ bool inspector_serve(inspector *self, const char *address, failure *why) {
     return self->server != NULL;
 }
 
+void inspector_set_recording(inspector *self, const char *recording) {
+    page_model_set_recording(&self->model, recording);
+}
+
 void inspector_finish(inspector *self) {
     uint64_t dropped = page_model_finish(&self->model);
     if (dropped > 0) {

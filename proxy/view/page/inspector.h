@@ -9,6 +9,8 @@ typedef struct inspector_settings {
     const char *dat_folder; /* or NULL */
     const char *recording;  /* markers are kept beside this file; may be NULL */
     bool live;
+    bool
+        paced; /* a recording that is read at a set speed: the page follows it as if it were live */
     size_t memory_limit; /* bytes, past which the oldest events go; 0 for the usual 1 GiB */
 } inspector_settings;
 
@@ -24,6 +26,9 @@ event_sink inspector_sink(inspector *self);
 /* Serves the page from a thread of its own, and prints its URL. `address` is ADDR:PORT, or "" for
  * the default. */
 bool inspector_serve(inspector *self, const char *address, failure *why);
+
+/* Keeps later markers beside this file, the newest of a rotated recording. Safe on any thread. */
+void inspector_set_recording(inspector *self, const char *recording);
 
 /* Says that no more events will come. */
 void inspector_finish(inspector *self);

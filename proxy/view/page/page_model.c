@@ -36,9 +36,11 @@ bool page_model_open(page_model *self, const inspector_settings *settings, failu
         }
     }
     self->layouts = settings->layouts;
-    self->title = memory_copy_string(without_folders(settings->title ? settings->title : ""));
+    const char *title = settings->live ? settings->recording : settings->title;
+    self->title = memory_copy_string(without_folders(title ? title : ""));
     self->marker_file = markers_path(settings->recording);
     self->live = settings->live;
+    self->paced = settings->paced;
     self->rows =
         history_create(settings->memory_limit ? settings->memory_limit : USUAL_MEMORY_LIMIT);
     pthread_mutex_init(&self->lock, NULL);
@@ -72,12 +74,13 @@ static const page_capture *capture_of(page_model *self, const event *happened) {
             memory_grow(self->captures, &self->capture_capacity, count + 1, sizeof(page_capture));
         self->captures[self->capture_count++] = (page_capture){
             .file = happened->file ? memory_copy_string(happened->file) : NULL,
-            .origin = happened->time - happened->t,
             .start = count > 0 ? self->end + CAPTURE_GAP : 0,
             .session = self->objects.last_session,
         };
     }
-    return &self->captures[self->capture_count - 1];
+    page_capture *latest = &self->captures[self->capture_count - 1];
+    latest->origin = happened->time - happened->t;
+    return latest;
 }
 
 static row_listing listing_of(const event *happened) {
@@ -201,6 +204,14 @@ uint64_t page_model_finish(page_model *self) {
     return dropped;
 }
 
+void page_model_set_recording(page_model *self, const char *recording) {
+    char *path = markers_path(recording);
+    pthread_mutex_lock(&self->lock);
+    free(self->marker_file);
+    self->marker_file = path;
+    pthread_mutex_unlock(&self->lock);
+}
+
 /* The marker as its capture's file should have it, and that file, for free(). */
 static char *locate_marker(page_model *self, marker *placed) {
     pthread_mutex_lock(&self->lock);
@@ -214,10 +225,9 @@ static char *locate_marker(page_model *self, marker *placed) {
         placed->time = capture->origin + placed->t;
     }
     const char *file = capture ? capture->file : NULL; /* never freed before the model is */
+    char *usual = !file && self->marker_file ? memory_copy_string(self->marker_file) : NULL;
     pthread_mutex_unlock(&self->lock);
-    return file                ? markers_path(file)
-           : self->marker_file ? memory_copy_string(self->marker_file)
-                               : NULL;
+    return file ? markers_path(file) : usual;
 }
 
 bool page_model_mark(page_model *self, int64_t at, const char *note, failure *why) {
@@ -264,7 +274,7 @@ void page_model_progress(page_model *self, bool writable, text *out) {
     int64_t start = has_rows && range.first > 0 ? history_row_at(self->rows, range.first)->at : 0;
     json_open(out, NULL, '{');
     json_string(out, "title", self->title);
-    json_bool(out, "live", self->live);
+    json_bool(out, "live", self->live || self->paced);
     json_bool(out, "finished", self->finished);
     json_bool(out, "writable", writable);
     json_bool(out, "keeps_markers",

@@ -23,12 +23,13 @@ typedef struct page_capture {
 typedef struct page_model {
     const catalogue *layouts;
     char *title;
-    char *marker_file; /* or NULL */
     bool live;
+    bool paced;
     history *rows;
     map_geometry *ground; /* or NULL */
 
     pthread_mutex_t lock; /* over all that follows; held only briefly */
+    char *marker_file;    /* or NULL */
     track_list objects;
     page_capture *captures;
     size_t capture_count;
@@ -51,6 +52,8 @@ void page_model_close(page_model *self);
 void page_model_accept(page_model *self, const event *happened);
 /* Returns how many events are no longer rows, or never were. */
 uint64_t page_model_finish(page_model *self);
+
+void page_model_set_recording(page_model *self, const char *recording);
 
 /* Adds a marker at `at` on the axis, and keeps it beside the recording if there is one. */
 bool page_model_mark(page_model *self, int64_t at, const char *note, failure *why);

@@ -207,12 +207,11 @@ static bool start_listening(page_server *self, const char *address, failure *why
     if (!parse_address(address, &where, &any_port, why)) {
         return false;
     }
-    bool listening = listen_at(self, &where, why);
-    if (!listening && any_port) {
+    failure taken;
+    if (any_port && !listen_at(self, &where, &taken)) {
         where.port = 0;
-        listening = listen_at(self, &where, why);
     }
-    if (!listening) {
+    if (!self->listener && !listen_at(self, &where, why)) {
         return false;
     }
     if (!evhttp_bind_listener(self->http, self->listener)) {

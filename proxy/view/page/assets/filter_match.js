@@ -75,10 +75,10 @@ function orderOf(value, literal, names) {
   }
   const single = Math.fround(literal.number);
   const other = value.kind === KIND.f32 && Number.isFinite(single) ? single : literal.number;
-  return order(
-    numberOf(value, names),
-    value.kind <= KIND.enum && literal.whole !== undefined ? literal.whole : other,
-  );
+  const isExact =
+    (value.kind === KIND.unsigned || value.kind === KIND.hex) && literal.whole !== undefined;
+  const own = numberOf(value, names);
+  return isExact ? order(own, literal.whole) : order(Number(own), other);
 }
 
 /**

@@ -20,7 +20,7 @@ const NARROWEST_SEGMENT_PX = 3;
 /** How many records of a crowded block are looked at to learn whether the lane is in use there. */
 const CROWD_SAMPLES = 16;
 /** A letter's usual width in a lane, and the room that a segment's edge takes. */
-const LETTER_PX = 5.8;
+const LETTER_PX = 6.1;
 const SEGMENT_EDGE_PX = 7;
 
 /** @typedef {{left: number, right: number, label: string, crowded: boolean}} Segment */
@@ -78,8 +78,9 @@ function fittedLabel(label, width) {
 /**
  * @param {HTMLElement} lane
  * @param {Segment[]} segments
+ * @param {number} endPx Where the recording ends. A label may run on past there.
  */
-function placeSegments(lane, segments) {
+function placeSegments(lane, segments, endPx) {
   while (lane.children.length > segments.length) lane.children[segments.length].remove();
   segments.forEach(({ left, right, label, crowded }, index) => {
     const box = /** @type {HTMLElement} */ (
@@ -89,7 +90,7 @@ function placeSegments(lane, segments) {
     box.style.left = `${left}px`;
     box.style.width = `${Math.max(2, right - left)}px`;
     box.setAttribute('aria-label', label);
-    setText(box, fittedLabel(label, right - left));
+    setText(box, right >= endPx ? label : fittedLabel(label, right - left));
   });
 }
 
@@ -112,31 +113,26 @@ function drawLanes(state) {
   } = state;
   const { motion, jump } = state.track[shownSide(state)];
   const width = byId('lane-forward').clientWidth;
-  const lastEnd = progress.live && !progress.finished ? view.to : progress.end;
   const untilNext = (/** @type {number} */ index) =>
-    index + 1 < motion.length ? motion.times[index + 1] : lastEnd;
+    index + 1 < motion.length ? motion.times[index + 1] : progress.end;
   /** @param {(index: number) => string} labelOf */
   const motionSegments = (labelOf) => segmentsOf(motion, labelOf, untilNext, view, width);
 
-  SLOTS.forEach((name, slot) =>
-    placeSegments(
-      byId(`lane-${name}`),
-      motionSegments((index) => {
-        const held = slotState(motion, index, slot, commands);
-        return held ? describeSlot(held) : '';
-      }),
-    ),
-  );
-  placeSegments(
-    byId('lane-hold'),
-    motionSegments((index) =>
-      [holdKey(motion, index, commands), stanceName(motion, index, commands)]
-        .filter(Boolean)
-        .join('  '),
-    ),
-  );
+  /** @type {(name: string, segments: Segment[]) => void} */
+  const place = (name, segments) =>
+    placeSegments(byId(`lane-${name}`), segments, timeToX(progress.end, view, width));
+
+  SLOTS.forEach((name, slot) => {
+    place(
+      name,
+      motionSegments((index) => describeSlot(slotState(motion, index, slot, commands))),
+    );
+  });
+  const holdAndStance = (/** @type {number} */ index) =>
+    `${holdKey(motion, index, commands)}  ${stanceName(motion, index, commands)}`.trim();
+  place('hold', motionSegments(holdAndStance));
   const untilLanding = (/** @type {number} */ index) => jump.times[index] + flightTime(jump, index);
-  placeSegments(byId('lane-jump'), [
+  place('jump', [
     ...motionSegments((index) => (isCharging(motion, index) ? 'Space  charging' : '')),
     ...segmentsOf(jump, (index) => describeJump(jump, index), untilLanding, view, width),
   ]);

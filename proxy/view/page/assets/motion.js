@@ -87,8 +87,10 @@ export function isCharging(motions, index) {
   return (motions.words[index] & CHARGING) !== 0;
 }
 
-/** @param {SlotState} state */
-export function describeSlot({ key, command, speed, hold }) {
+/** @param {SlotState | null} state */
+export function describeSlot(state) {
+  if (!state) return '';
+  const { key, command, speed, hold } = state;
   return [key, command, speed === 1 ? '' : `×${formatBrief(speed)}`, hold]
     .filter(Boolean)
     .join('  ');

@@ -3,7 +3,7 @@ import { byId, controlById, element, printable, setText } from './dom.js';
 import { formatCount } from './numbers.js';
 import { VirtualList } from './virtual_list.js';
 
-const FINDING_HEIGHT_PX = 68;
+const FINDING_HEIGHT_PX = 84;
 
 /**
  * @param {number} count
@@ -84,6 +84,7 @@ export function startMarkers(store, source, pilot) {
   });
   store.subscribe(['progress'], ({ progress }) => {
     form.hidden = !progress.writable;
+    byId('marker-heading').hidden = !progress.writable && progress.markers === 0;
     form.title = progress.keeps_markers
       ? 'Kept beside the recording'
       : 'Not kept: there is no recording to keep it beside';

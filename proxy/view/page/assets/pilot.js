@@ -6,7 +6,7 @@ const NARROWEST_VIEW_S = 0.05;
 /** How much a live page shows, and how much surrounds a finding or a marker that was clicked. */
 const LIVE_VIEW_S = 30;
 const MOMENT_VIEW_S = 20;
-/** The share of the view that is left empty beyond either end of the recording. */
+/** The share of the view that is left empty beyond the end of the recording. */
 const VIEW_MARGIN = 0.02;
 
 export class Pilot {
@@ -24,12 +24,11 @@ export class Pilot {
     return this.state.view.to - this.state.view.from;
   }
 
-  /** The recording with its margins: as far as the view can go. */
+  /** The recording with its margin: as far as the view can go. */
   get bounds() {
     const { start, end, live } = this.state.progress;
-    const length = Math.max(end - start, live ? LIVE_VIEW_S : 1);
-    const margin = VIEW_MARGIN * Math.min(length, this.width);
-    return { from: start, to: start + length + margin };
+    const margin = VIEW_MARGIN * Math.min(end - start, this.width);
+    return { from: start, to: Math.max(end + margin, start + (live ? LIVE_VIEW_S : 1)) };
   }
 
   keepUp() {

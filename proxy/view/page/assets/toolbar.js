@@ -41,7 +41,7 @@ function fillPickers({ catalog, session, trackId }) {
     'object',
     tracks.map(({ id, name, object, player }) => [
       id,
-      `${name || (player ? 'Player' : '')} ${object}`,
+      `${name || (player ? 'Player' : '')} ${Number(object) ? object : ''}`,
     ]),
     trackId,
   );
@@ -65,7 +65,7 @@ function showStatus(state) {
   setText(byId('status'), text);
   byId('status').className = `badge ${tone}`;
   setText(byId('title'), progress.title);
-  document.title = `${printable(progress.title)} · acscope`;
+  document.title = `${printable(progress.title) || 'Live'} · acscope`;
   const notice = connected
     ? problem || progress.notice
     : 'acscope is no longer answering. The page will carry on if it comes back.';
