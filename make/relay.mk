@@ -1,7 +1,7 @@
 # make tsan runs the tests of everything that has threads under ThreadSanitizer.
 # make soak runs 200 clients through the proxy for SOAK_SECONDS.
 TSAN = BUILD=build/tsan CFLAGS='-O1 -g' SANITIZE=-fsanitize=thread
-THREADED_TESTS ?= relay sniff extcap
+THREADED_TESTS ?= relay sniff extcap archives
 SOAK_SECONDS ?= 600
 
 .PHONY: tsan soak
@@ -9,8 +9,7 @@ SOAK_SECONDS ?= 600
 tsan:
 	@scripts/install-packages build test
 	@echo "Under ThreadSanitizer:"
-	@$(SUBMAKE) -s $(TSAN) build/tsan/acscope build/tsan/tests/unit
-	@TSAN_OPTIONS=halt_on_error=1 build/tsan/tests/unit --filter 'worker/*'
+	@$(SUBMAKE) -s $(TSAN) build/tsan/acscope
 	@for tests in $(THREADED_TESTS); do ACSCOPE_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 \
 		$(SUBMAKE) -s $(TSAN) test-integration ONLY=$$tests || exit 1; done
 

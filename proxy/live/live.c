@@ -15,10 +15,15 @@
 #include "proxy/os/terminal.h"
 #include "proxy/view/page/markers.h"
 
-enum { NOTICE_QUEUE_BYTES = 64 << 10 };
+enum {
+    NOTICE_QUEUE_BYTES = 64 << 10,
+    /* As long as a repeated request to stop is ignored, so the advice holds when it is given. */
+    QUIET_WAIT_MICROSECONDS = OS_STOP_REPEAT_MICROSECONDS,
+};
 
 struct live {
     live_settings settings;
+    tap out;
     recording recording;
     decoding decoding;
     screen *screen; /* or NULL */
@@ -73,8 +78,7 @@ static bool wants_more(void *context) {
 static void *run_source(void *context) {
     live *self = context;
     const live_source *source = &self->settings.source;
-    tap out = {accept_datagram, queue_sentence, wants_more, self};
-    self->source_succeeded = source->run(source->context, &out, &self->source_failure);
+    self->source_succeeded = source->run(source->context, &self->out, &self->source_failure);
     self->source_ended = true;
     if (self->recording.file) {
         worker_close(self->recording.stage.worker);
@@ -128,6 +132,7 @@ static void watch(void *context) {
 live *live_start(const live_settings *settings) {
     live *self = memory_new(1, sizeof *self);
     self->settings = *settings;
+    self->out = (tap){accept_datagram, queue_sentence, wants_more, self};
     self->clock = stamps_start();
     const event_outputs *outputs = settings->outputs;
     pipeline_settings wiring = outputs->settings;
@@ -149,8 +154,14 @@ void live_wait(const live *self) {
     }
 }
 
-static void wait_for(const stage *which) {
+static void wait_for(live *self, const stage *which) {
+    int64_t tell_at = os_monotonic_microseconds() + QUIET_WAIT_MICROSECONDS;
     while (which->worker && !worker_has_finished(which->worker)) {
+        if (os_monotonic_microseconds() > tell_at) {
+            tell_at = INT64_MAX;
+            tap_tell(&self->out, "waiting for %s to finish; Ctrl-C gives up what is still queued",
+                     which->name);
+        }
         os_sleep_microseconds(WORKER_ROUND_MICROSECONDS / 4);
     }
 }
@@ -186,8 +197,8 @@ static bool close_stages(live *self, text *losses) {
 bool live_finish(live *self, failure *why) {
     self->stopping = true;
     pthread_join(self->source_thread, NULL);
-    wait_for(&self->recording.stage);
-    wait_for(&self->decoding.stage);
+    wait_for(self, &self->recording.stage);
+    wait_for(self, &self->decoding.stage);
     if (self->screen) {
         screen_drain(self->screen);
     }

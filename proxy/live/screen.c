@@ -14,7 +14,7 @@ enum {
     PIECE_BYTES = 4096,
     /* At the end, a reader may pause for the first of these, and take the second in all. Windows
      * allows a closing console five seconds, but by then the files are finished. */
-    DRAIN_PAUSE_MICROSECONDS = 1000000,
+    DRAIN_PAUSE_MICROSECONDS = 2000000,
     DRAIN_LIMIT_MICROSECONDS = 10000000,
 };
 

@@ -25,9 +25,9 @@ void os_dump_buffer_collect(os_dump_buffer *self, text *out);
     EACH(activate)                                                                                 \
     EACH(close)                                                                                    \
     EACH(compile)                                                                                  \
-    EACH(create) EACH(datalink) EACH(dispatch) EACH(findalldevs) EACH(freealldevs) EACH(freecode)  \
-        EACH(geterr) EACH(set_buffer_size) EACH(set_timeout) EACH(setfilter) EACH(setnonblock)     \
-            EACH(stats)
+    EACH(create)                                                                                   \
+    EACH(datalink) EACH(dispatch) EACH(findalldevs) EACH(freealldevs) EACH(freecode) EACH(geterr)  \
+        EACH(set_buffer_size) EACH(set_timeout) EACH(setfilter) EACH(setnonblock) EACH(stats)
 
 #define OS_CAPTURE_MEMBER(name) __typeof__(pcap_##name) *(name);
 

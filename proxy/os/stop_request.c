@@ -5,10 +5,6 @@
 
 #include <stdatomic.h>
 
-/* One request often arrives twice (`timeout` signals the child, then its group), and people press
- * Ctrl-C twice. Neither may cut a file short. */
-enum { REPEAT_IGNORED_MICROSECONDS = 3000000 };
-
 /* When the first request came, or 0. */
 static atomic_llong requested_at;
 
@@ -16,7 +12,7 @@ bool os_stop_take_request(void) {
     long long now = os_monotonic_microseconds();
     long long first = 0;
     return atomic_compare_exchange_strong(&requested_at, &first, now) ||
-           now - first < REPEAT_IGNORED_MICROSECONDS;
+           now - first < OS_STOP_REPEAT_MICROSECONDS;
 }
 
 bool os_stop_requested(void) {

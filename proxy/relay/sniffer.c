@@ -15,6 +15,7 @@ enum {
     GATHER_MILLISECONDS = 50,
     IDLE_MICROSECONDS = 10000,
     FRAMES_PER_ROUND = 1024,
+    FINAL_ROUNDS = 512, /* enough to empty the buffer, and no more under a flood */
     KNOWN_FLOWS = 4096,
 };
 
@@ -61,13 +62,15 @@ static void on_frame(u_char *context, const struct pcap_pkthdr *header, const u_
     }
 }
 
-static bool take_frames(sniffer *self, failure *why) {
-    int count = self->pcap.dispatch(self->handle, FRAMES_PER_ROUND, on_frame, (u_char *)self);
-    if (count == 0) {
-        os_sleep_microseconds(IDLE_MICROSECONDS);
+/* Returns how many there were, or a negative number on failure. */
+static int take_frames(sniffer *self) {
+    return self->pcap.dispatch(self->handle, FRAMES_PER_ROUND, on_frame, (u_char *)self);
+}
+
+static void take_the_rest(sniffer *self) {
+    os_sleep_microseconds(3 * GATHER_MILLISECONDS * 1000); /* the last are still being gathered */
+    for (int round = 0; round < FINAL_ROUNDS && take_frames(self) > 0; round++) {
     }
-    return count >= 0 || fail(why, "the capture on %s has ended: %s", self->device,
-                              self->pcap.geterr(self->handle));
 }
 
 static unsigned missed_frames(sniffer *self) {
@@ -79,20 +82,20 @@ static unsigned missed_frames(sniffer *self) {
 static bool run(void *context, const tap *out, failure *why) {
     sniffer *self = context;
     self->out = out;
-    bool told = false;
-    int64_t end = INT64_MAX;
-    while (os_monotonic_microseconds() < end) {
-        if (!take_frames(self, why)) {
-            return false;
+    for (bool told = false; out->wants_more(out->context);) {
+        int count = take_frames(self);
+        if (count < 0) {
+            return fail(why, "the capture on %s has ended: %s", self->device,
+                        self->pcap.geterr(self->handle));
         }
-        if (!told && (told = missed_frames(self) > 0)) {
+        if (count == 0) {
+            os_sleep_microseconds(IDLE_MICROSECONDS);
+        } else if (!told && missed_frames(self) > 0) {
+            told = true;
             tap_tell(out, "frames come faster than they can be read; --server-port narrows them");
         }
-        if (end == INT64_MAX && !out->wants_more(out->context)) {
-            /* The last frames are still being gathered. */
-            end = os_monotonic_microseconds() + 3 * GATHER_MILLISECONDS * 1000;
-        }
     }
+    take_the_rest(self);
     unsigned missed = missed_frames(self);
     return missed == 0 || fail(why, "%u frames on %s were missed", missed, self->device);
 }

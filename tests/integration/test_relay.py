@@ -28,7 +28,7 @@ class RetailSession(live_rig.Case):
     @harness.needs_shared
     def test_arrives_unchanged_and_replays_to_the_live_timeline(self):
         recording, timeline = self.folder / "séance 1.pcap.zst", self.folder / "live.jsonl"
-        self.start_proxy("--all", "--record", recording, "--timeline", timeline)
+        self.start_proxy("--all", "--compare", "--record", recording, "--timeline", timeline)
         datagrams = live_rig.retail_datagrams()
         client = self.pass_through(datagrams)
         self.proxy.stop()
@@ -41,7 +41,7 @@ class RetailSession(live_rig.Case):
             ends = client.getsockname(), ("127.0.0.1", self.server.port + offset)
             self.assertEqual((frame.source, frame.destination), ends[::1 if from_client else -1])
         self.assertEqual([frame.payload for frame in frames[1:]], [d[2] for d in datagrams[1:]])
-        replayed = harness.run("replay", recording, "--all", "--format", "jsonl")
+        replayed = harness.run("replay", recording, "--all", "--compare", "--format", "jsonl")
         live = timeline.read_text()
         self.assertEqual(live.splitlines()[1:], replayed.stdout.splitlines()[1:])
         self.assertEqual(len(harness.parse_lines(live, "message")), 229)
@@ -175,14 +175,20 @@ class Recordings(live_rig.Case):
         self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_rotation_keeps_every_datagram_in_parts_that_sort_in_order(self):
-        self.start_proxy("--record", self.folder / "a.pcap.zst", "--rotate-size", "10k")
+        parts_folder, timeline = self.folder / "parts", self.folder / "a.jsonl"
+        parts_folder.mkdir()
+        self.start_proxy("--record", parts_folder / "a.pcap.zst", "--rotate-size", "10k",
+                         "--timeline", timeline)
         self.play(self.client(), range(1, 301))
         self.proxy.stop()
-        parts = sorted(self.folder.iterdir())
+        parts = sorted(parts_folder.iterdir())
         self.assertEqual([part.name for part in parts[:2]], ["a.pcap.zst", "a_00002.pcap.zst"])
         self.assertIn(f"in {len(parts)} parts", self.proxy.said)
         self.assertEqual([frame.payload for part in parts for frame in read_frames(part)],
                          [position(number) for number in range(1, 301)])
+        harness.run("convert", *parts, self.folder / "whole.pcap")
+        self.assertEqual(harness.parse_lines(timeline.read_text())[1:],
+                         harness.jsonl("replay", self.folder / "whole.pcap")[1:])
 
     @unittest.skipIf(live_rig.UNDER_WINE, "a POSIX terminal")
     def test_enter_sets_a_marker_that_a_replay_shows_too(self):
@@ -250,6 +256,19 @@ class Impairment(live_rig.Case):
         self.assertNotEqual(numbers, sorted(numbers))
         self.assertEqual(sorted(numbers), list(range(200)))
         self.assertEqual(len(came["up"]), 200)
+
+    def test_a_simulated_session_over_a_bad_link_replays_to_its_live_timeline(self):
+        simulated = self.kept(live_rig.Program(["simulate", "--listen", "127.0.0.1:0"]))
+        self.server.address = simulated.wait_for(r"127\.0\.0\.1:\d+")[0]
+        recording, timeline = self.folder / "a.pcap", self.folder / "a.jsonl"
+        self.start_proxy("--loss", "10", "--delay", "20", "--jitter", "15", "--seed", "3", "--all",
+                         "--compare", "--record", recording, "--timeline", timeline)
+        harness.run("simulate", "--server", f"127.0.0.1:{self.port}", "--scenario", "jump")
+        self.proxy.stop()
+        live = harness.parse_lines(timeline.read_text())[1:]
+        self.assertEqual(live, harness.jsonl("replay", recording, "--all", "--compare")[1:])
+        self.assertIn("Jump", [line.get("name") for line in live])
+        self.assertIn(" 0 bad", self.proxy.said)
 
 
 class Usage(live_rig.Case):

@@ -4,11 +4,13 @@ import os
 import random
 import resource
 import signal
+import socket
 import stat
 import struct
 import subprocess
 import time
 import unittest
+import urllib.request
 
 import harness
 import live_rig
@@ -109,6 +111,17 @@ class Disk(live_rig.Case):
         missed = int(self.proxy.wait_for(r"the recording missed (\d+) datagrams")[1])
         self.assertEqual(len(read_frames(copy)) + missed, sent)
 
+    def test_a_disk_that_never_returns_is_given_up_on_request(self):
+        pipe = self.folder / "stuck.pcap"
+        os.mkfifo(pipe)
+        self.addCleanup(os.close, os.open(pipe, os.O_RDONLY | os.O_NONBLOCK))
+        self.start_proxy("--record", pipe)
+        for _ in range(3):
+            self.send_up(self.client(), bytes(60_000))
+        self.proxy.process.send_signal(signal.SIGINT)
+        self.proxy.wait_for("waiting for the recording to finish")
+        self.proxy.stop(status=-signal.SIGINT)
+
     def test_files_are_their_owners_alone_whatever_the_umask_or_the_old_mode(self):
         recording, timeline = self.folder / "a.pcap", self.folder / "a.jsonl.zst"
         recording.touch()
@@ -124,10 +137,10 @@ class Disk(live_rig.Case):
 class Viewer(live_rig.Case):
     COUNT = 2000  # several times what a pipe holds
 
-    def start_playing(self, **options):
+    def start_playing(self, *more, **options):
         self.recording, self.timeline = self.folder / "a.pcap", self.folder / "a.jsonl"
         self.start_proxy("--record", self.recording, "--timeline", self.timeline, "--format",
-                         "jsonl", **{"stdout": subprocess.PIPE, **options})
+                         "jsonl", *more, **{"stdout": subprocess.PIPE, **options})
         self.player = self.client()
         self.send_up(self.player, login())
 
@@ -173,6 +186,19 @@ class Viewer(live_rig.Case):
         self.proxy.stop()
         draining.wait(live_rig.PATIENCE)
         self.assertEqual(message_count(self.folder / "shown"), self.COUNT)
+
+    def test_a_browser_that_asks_and_never_reads(self):
+        self.start_playing("--ui", "127.0.0.1:0", stdout=subprocess.DEVNULL)
+        host, port = self.proxy.wait_for(r"inspector is at http://([\d.]+):(\d+)").groups()
+        browser = self.kept(socket.create_connection((host, int(port))))
+        request = f"GET / HTTP/1.1\r\nHost: {host}:{port}\r\n\r\n".encode()
+        browser.sendall(request * 50)
+        for first in range(1, self.COUNT, 100):
+            self.play(self.player, range(first, first + 100))
+            with urllib.request.urlopen(f"http://{host}:{port}/api/progress") as other_browser:
+                self.assertEqual(other_browser.status, 200)
+        self.proxy.stop()
+        self.assert_files_are_whole()
 
 
 class Timeline(live_rig.Case):
