@@ -11,7 +11,8 @@
 
 enum { COMPRESSION_DEPTH_LIMIT = 3 };
 
-static const container *const containers[] = {&pcap_container, &pcapng_container, &jsonl_container};
+static const container *const containers[] = {&pcap_container, &pcapng_container, &jsonl_container,
+                                              NULL};
 
 /* Files that may well hold captures, in a form that is not read here. */
 static const struct {
@@ -42,7 +43,7 @@ static byte_stream *unpack(byte_stream *bytes) {
 }
 
 static const container *recognise(byte_stream *bytes) {
-    for (size_t i = 0; i < COUNT_OF(containers); i++) {
+    for (size_t i = 0; containers[i]; i++) {
         if (containers[i]->recognises(bytes)) {
             return containers[i];
         }

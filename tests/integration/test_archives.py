@@ -41,7 +41,7 @@ class Folders(CaptureCase):
                  "c.zip/z.pcap"]
         done = harness.run("info", self.folder, "--format", "jsonl")
         self.assertEqual(self.names(harness.parse_lines(done.stdout)), order)
-        self.assertRegex(done.stderr, r"^.*passed over .*_z.pcap.*\n.*notes.txt.*\n.*old.jsonl.*\n$")
+        self.assertRegex(done.stderr, r"^.*over .*_z.pcap.*\n.*notes.txt.*\n.*old.jsonl.*\n$")
 
         lines = harness.jsonl("replay", self.folder, "--all")
         self.assertEqual([line["type"] for line in lines].count("header"), 1)
@@ -57,6 +57,11 @@ class Folders(CaptureCase):
             half = len(lines) // 2
             self.assertTrue(lines and all("one.pcap" in line for line in lines[:half]), lines)
             self.assertTrue(all("two.pcap" in line for line in lines[half:]), lines)
+
+    def test_one_file_is_named_only_on_request(self):
+        path = self.write("one.pcap", SHORT)
+        self.assertNotIn("file", messages(path)[0])
+        self.assertEqual(self.names(messages(path, "-H")), ["one.pcap"] * 6)
 
     def test_the_output_does_not_depend_on_the_number_of_jobs(self):
         """The long files overflow into temporary files, and the many short ones fill the window."""

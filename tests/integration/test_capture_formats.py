@@ -120,7 +120,8 @@ class Formats(CaptureCase):
         tcp[23] = 6
         later_piece = bytearray(captures.frame(WALK[0]))
         later_piece[21] = 1
-        others = [captures.frame(lookup), bytes(12) + b"\x08\x06" + bytes(28), tcp, later_piece, b""]
+        arp = bytes(12) + b"\x08\x06" + bytes(28)
+        others = [captures.frame(lookup), arp, tcp, later_piece, b""]
         path = self.write("mixed", captures.pcap_header() + b"".join(
             captures.pcap_record(each.time, bytes(data))
             for each in WALK for data in others + [captures.frame(each)]))

@@ -94,7 +94,7 @@ class Convert(CaptureCase):
     def test_the_password_is_hidden_and_other_traffic_left_out(self):
         talk = captures.Conversation(start=captures.START - 100_000)
         talk.send_raw(True, captures.login("someone", "opensesame"))
-        lookup = captures.Datagram(captures.START, (captures.CLIENT, 4), ("192.0.2.5", 53), b"q" * 30)
+        lookup = captures.Datagram(captures.START, (captures.CLIENT, 4), ("192.0.2.5", 53), b"query")
         path = self.write("in.pcap", captures.pcap(talk.datagrams + [lookup] + WALK))
         self.assertEqual(self.convert(path)[1:], WALK)
         self.assertNotIn(b"opensesame", self.out.read_bytes())

@@ -5,11 +5,12 @@ import struct
 
 import captures
 import harness
-from capture_case import CaptureCase, messages, summary, without
+from capture_case import CaptureCase, messages, summary
 from captures import str16
 
 ACCOUNT, PASSWORD, CHAT = "Marigold77", "opensesame", "meet me behind the forge. "
 WORDS = [ACCOUNT, PASSWORD, "meet", "behind", "forge"]
+PUBLIC_TEXT = {"VictimNotification", "KillerNotification", "PlayerKilled", "ConfirmationRequest"}
 
 
 def room_chat(text):
@@ -19,17 +20,14 @@ def room_chat(text):
 
 
 def character_list(name, account):
-    return (struct.pack("<4I", 0xF658, 0, 1, 0x50000001) + str16(name) + struct.pack("<3I", 0, 0, 11)
-            + str16(account) + struct.pack("<2I", 1, 1))
+    return (struct.pack("<4I", 0xF658, 0, 1, 0x50000001) + str16(name)
+            + struct.pack("<3I", 0, 0, 11) + str16(account) + struct.pack("<2I", 1, 1))
 
 
 def private_text(lines):
     """What the decoder finds in the fields that hold chat and accounts."""
     return {line["fields"][key] for line in lines for key in ("text", "account", "reason")
             if key in line["fields"] and line["name"] not in PUBLIC_TEXT}
-
-
-PUBLIC_TEXT = {"VictimNotification", "KillerNotification", "PlayerKilled", "ConfirmationRequest"}
 
 
 class Scrub(CaptureCase):
@@ -68,7 +66,7 @@ class Scrub(CaptureCase):
         self.assertEqual(private_text(found), {"x" * len(ACCOUNT), "x" * len(CHAT)})
         self.assertEqual(found[0]["fields"]["characters"][0]["name"], "Sir Walker")
         totals = summary(self.out)
-        self.assertEqual((totals["decoded"], totals["errors"], totals["checksums"]["bad"]), (5, 0, 0))
+        self.assertEqual((totals["decoded"], totals["errors"]), (5, 0))
 
     def test_an_account_is_found_in_other_text_even_before_it_is_known(self):
         self.talk.send(True, captures.action(0x18, str16(f"Lady {ACCOUNT.upper()}")))

@@ -39,8 +39,8 @@ class Replay(CaptureCase):
         self.assertGreaterEqual(time.monotonic() - started, 1.9 / 4)
 
     def test_speed_does_not_wait_for_what_is_before_from(self):
-        late = WALK + [each._replace(time=each.time + 3000 * 10**6) for each in captures.walk(11)[20:]]
-        path = self.write("late.pcap", captures.pcap(late))
+        late = [each._replace(time=each.time + 3000 * 10**6) for each in captures.walk(11)[20:]]
+        path = self.write("late.pcap", captures.pcap(WALK + late))
         self.assertEqual(len(messages(path, "--speed", 1, "--from", 2000)), 2)
 
     def test_record_copies_the_span_and_hides_the_password(self):

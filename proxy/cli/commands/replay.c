@@ -66,14 +66,17 @@ static int run(const arguments *given, failure *why) {
         return EXIT_TROUBLE;
     }
     source_list sources = options_list_sources(given, arguments_count(given));
+    bool done = check_sources(given, &sources, why);
+    sources.is_many |= arguments_has(given, "with-filename");
     settings.sources = &sources;
-    bool done = check_sources(given, &sources, why) && replay(given, settings, from, to, why);
+    done = done && replay(given, settings, from, to, why);
     source_list_free(&sources);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }
 
 static const option replay_options[] = {
     {"speed", "N", "keep the capture's pace, N times as fast (default: no waiting)", 0},
+    {"with-filename", NULL, "put the file's name on each line even when there is only one", 'H'},
     {0},
 };
 
