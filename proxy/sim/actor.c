@@ -15,6 +15,7 @@ static bool suffers(const actor *self, finding_kind kind) {
 
 static void tell(actor *self, actor_report report) {
     report.place = self->body.place;
+    self->has_reported = true;
     self->listener.hear(self->listener.context, &report);
 }
 
@@ -110,11 +111,12 @@ actor actor_make(const actor_role *role, position start, actor_listener listener
         .body = body_make(&role->def, start),
         .around = body_level_ground(start),
         .routine = routine_begin(role->plan, start, role->seed),
-        .owes_report = true,
     };
     self.around.world = role->world;
     body_settle(&self.body, &self.around, PLACING_TOLERANCE, PLACING_TOLERANCE);
     body_set_keys(&self.body, &(motion_raw){.hold = MOTION_HOLD_RUN});
+    self.reported_place = self.body.place;
+    self.reported_ground = self.body.footing.ground;
     return self;
 }
 
@@ -122,6 +124,9 @@ void actor_frame(actor *self, double seconds) {
     double elapsed = seconds - self->seconds;
     self->seconds = seconds;
     run_physics(self, elapsed);
+    if (!self->has_reported) {
+        report_keys(self);
+    }
     script_input due;
     while (routine_next(&self->routine, seconds, &self->body, &due)) {
         press(self, &due);

@@ -1,6 +1,6 @@
 /* A simulated player: a body worked by a routine, which reports as the retail client does.
  *
- *     MoveToState         on each key event, and when a jump begins to charge
+ *     MoveToState         on entering, on each key event, and when a jump begins to charge
  *     Jump                when the jump key is let go
  *     AutonomousPosition  only on walkable ground: at once in a new cell, on a new plane or after a
  *                         forced position; otherwise after a second's silence, if it has moved
@@ -58,8 +58,9 @@ typedef struct actor {
     routine routine;
     double seconds; /* of play so far */
 
+    bool has_reported;
     double reported_at;
-    position reported_place; /* by the last AutonomousPosition */
+    position reported_place; /* by the last AutonomousPosition; at first, the start */
     plane reported_ground;
     bool owes_report;
 } actor;
