@@ -133,8 +133,7 @@ static bool stay(passage *way) {
     if (way->before.found) {
         way->halt = true;
         float height = plane_distance(way->before.surface, passage_center(way, way->safe.feet));
-        /* A wader's sphere may be any way under its ground. */
-        if (way->before.water || fabsf(height) < passage_radius(way) + PHYSICS_EPSILON) {
+        if (fabsf(height) < passage_radius(way) + PHYSICS_EPSILON) {
             way->ground = way->before;
             stands = way->walking;
         }

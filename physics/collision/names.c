@@ -62,6 +62,7 @@ const char *sweep_verdict_name(sweep_verdict verdict) {
         [SWEEP_VERDICT_SKIPPED_PLAYER] = "player",
         [SWEEP_VERDICT_SKIPPED_CREATURE] = "creature",
         [SWEEP_VERDICT_SKIPPED_NO_PHYSICS] = "no_physics",
+        [SWEEP_VERDICT_SKIPPED_SUPERSEDED] = "superseded",
         [SWEEP_VERDICT_SKIPPED_FAR] = "out_of_reach",
     };
     return NAME_OF(NAMES, verdict);

@@ -31,6 +31,7 @@ typedef enum sweep_verdict {
     SWEEP_VERDICT_SKIPPED_PLAYER,     /* players pass through each other */
     SWEEP_VERDICT_SKIPPED_CREATURE,   /* a creature's spheres cannot be stood on */
     SWEEP_VERDICT_SKIPPED_NO_PHYSICS, /* it is only drawn */
+    SWEEP_VERDICT_SKIPPED_SUPERSEDED, /* the object collides by another kind of shape */
     SWEEP_VERDICT_SKIPPED_FAR         /* out of the body's reach */
 } sweep_verdict;
 

@@ -161,8 +161,18 @@ static answer_kind ask_shape(const survey_round *round, const struct world_objec
     return ask_part(round, object, &object->meshes[index], offset);
 }
 
+static void tell_of_unused(const survey_round *round, const struct world_object *object,
+                           sweep_shape_kind kind, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        tell(round, shape_of(round, kind, object, i), SWEEP_VERDICT_SKIPPED_SUPERSEDED);
+    }
+}
+
 /* Tells of what a solid object has besides the shapes that it collides by. */
 static void tell_of_the_rest(const survey_round *round, const struct world_object *object) {
+    tell_of_unused(round, object, SWEEP_SHAPE_BSP, object->unused_meshes);
+    tell_of_unused(round, object, SWEEP_SHAPE_CYLINDER, object->unused_cylinders);
+    tell_of_unused(round, object, SWEEP_SHAPE_SPHERE, object->unused_spheres);
     for (uint32_t i = 0; i < object->drawn_count; i++) {
         tell(round, shape_of(round, SWEEP_SHAPE_DRAWN_ONLY, object, object->drawn[i].index),
              SWEEP_VERDICT_SKIPPED_NO_PHYSICS);
