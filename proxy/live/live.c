@@ -140,7 +140,7 @@ live *live_start(const live_settings *settings) {
         self->screen = screen_start();
         wiring.screen = screen_sink(self->screen);
     }
-    recording_start(&self->recording, outputs->recorder);
+    recording_start(&self->recording, outputs->recorder, outputs->inspector);
     decoding_start(&self->decoding, &wiring, outputs->timeline);
     self->watcher = worker_start(&(worker_job){
         .take = say, .pause = watch, .context = self, .queue_bytes = NOTICE_QUEUE_BYTES});

@@ -15,11 +15,22 @@ static void take(void *context, const uint8_t *item, size_t size) {
     self->taken++;
 }
 
+static void follow_rotation(recording *self) {
+    unsigned part = recorder_parts(self->file);
+    if (part != self->part && self->page) {
+        text path = {0};
+        recorder_add_part_path(&path, recorder_path(self->file), part);
+        inspector_set_recording(self->page, text_string(&path));
+        text_free(&path);
+    }
+    self->part = part;
+}
+
 static void flush(recording *self) {
     failure why;
     if (recorder_flush(self->file, &why)) {
         self->flushed = self->taken;
-        self->part = recorder_parts(self->file);
+        follow_rotation(self);
     } else {
         stage_note_failed_write(&self->stage, &why);
     }
@@ -39,10 +50,11 @@ static void finish(void *context) {
     }
 }
 
-void recording_start(recording *self, recorder *file) {
+void recording_start(recording *self, recorder *file, inspector *page) {
     *self = (recording){
         .stage = {.name = "the recording", .unit = "datagrams"},
         .file = file,
+        .page = page,
         .part = 1,
     };
     if (file) {

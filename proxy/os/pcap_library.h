@@ -21,13 +21,12 @@ void os_dump_buffer_collect(os_dump_buffer *self, text *out);
 
 /* The functions that capture from an interface. On Windows they are Npcap's, which is loaded only
  * when asked for, so that everything else works without it. */
-#define OS_CAPTURE_FUNCTIONS(EACH)                                                                 \
-    EACH(activate)                                                                                 \
-    EACH(close)                                                                                    \
-    EACH(compile)                                                                                  \
-    EACH(create)                                                                                   \
-    EACH(datalink) EACH(dispatch) EACH(findalldevs) EACH(freealldevs) EACH(freecode) EACH(geterr)  \
-        EACH(set_buffer_size) EACH(set_timeout) EACH(setfilter) EACH(setnonblock) EACH(stats)
+/* clang-format off */
+#define OS_CAPTURE_FUNCTIONS(EACH) \
+    EACH(activate) EACH(close) EACH(compile) EACH(create) EACH(datalink) EACH(dispatch) \
+    EACH(findalldevs) EACH(freealldevs) EACH(freecode) EACH(geterr) EACH(set_buffer_size) \
+    EACH(set_timeout) EACH(setfilter) EACH(setnonblock) EACH(stats)
+/* clang-format on */
 
 #define OS_CAPTURE_MEMBER(name) __typeof__(pcap_##name) *(name);
 

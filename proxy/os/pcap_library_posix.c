@@ -2,6 +2,7 @@
 
 #include "proxy/os/pcap_library.h"
 
+#include <stdio_ext.h>
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
@@ -21,6 +22,7 @@ os_dump_buffer *os_dump_buffer_open(pcap_t *format) {
         free(self);
         return NULL;
     }
+    __fsetlocking(self->stream, FSETLOCKING_BYCALLER); /* one thread uses it at a time */
     return self;
 }
 

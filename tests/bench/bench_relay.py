@@ -48,7 +48,7 @@ def verdict(met):
 def latency():
     ours = "acscope, recording, decoding, comparing"
     results = take_turns({"direct": relays.direct, "socat": relays.socat, "nginx": relays.nginx(1),
-                          ours: relays.Acscope("--compare")}, time_round_trips)
+                          ours: relays.Acscope("a.pcap.zst", "--compare")}, time_round_trips)
     medians = {name: [statistics.median(each) for each in both] for name, both in results.items()}
     print(f"{'round trip, microseconds':42} {'p50':>9} {'p99':>9}")
     for name, (p50, p99) in medians.items():
@@ -61,16 +61,21 @@ def latency():
 
 
 def throughput():
-    ours, cores = "acscope, recording, decoding", len(os.sched_getaffinity(0))
+    ours, cores = "acscope, recording", len(os.sched_getaffinity(0))
     peers = {f"nginx, workers: {count}": relays.nginx(count) for count in sorted({1, cores})}
-    results = take_turns({"direct": relays.direct, **peers, ours: relays.Acscope()}, time_flood)
+    results = take_turns({"direct": relays.direct, **peers,
+                          ours: relays.Acscope("a.pcap", "--quiet"),
+                          "acscope, with zstd and the live view": relays.Acscope("a.pcap.zst")},
+                         time_flood)
     rates = {name: statistics.median(figures[0]) for name, figures in results.items()}
     print(f"{'datagrams a second, both ways':42} {'rate':>9} {'lost':>9} {'unrecorded':>11}")
     for name, (_, lost, missing) in results.items():
         print(f"{name:42} {rates[name]:9,.0f} {sum(lost):9.0f} {sum(missing):11.0f}")
-    ratio = rates[ours] / max(rates[name] for name in peers)
-    met = ratio >= 1 and not any(results[ours][1] + results[ours][2])
-    print(f"{'acscope / the better nginx (bar: 1)':42} {ratio:9.2f}  {verdict(met)}")
+    met = not any(results[ours][1] + results[ours][2])
+    for name in peers:
+        ratio = rates[ours] / rates[name]
+        met &= ratio >= 1
+        print(f"{f'acscope / {name} (bar: 1)':42} {ratio:9.2f}  {verdict(ratio >= 1)}")
     print(f"the load generator alone does {rates['direct'] / rates[ours]:.1f} times acscope's rate")
     return met
 

@@ -19,7 +19,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=30)
     seconds = parser.parse_args().seconds
-    proxy, memory = relays.Acscope("--compare"), []
+    proxy, memory = relays.Acscope("a.pcap.zst", "--compare"), []
     with relays.game_server() as server_port, tempfile.TemporaryDirectory() as folder:
         with proxy(server_port, pathlib.Path(folder)) as port:
             with concurrent.futures.ThreadPoolExecutor() as background:

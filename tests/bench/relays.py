@@ -72,12 +72,12 @@ def nginx(workers):
 class Acscope:
     """The proxy, recording, with its live view going to /dev/null."""
 
-    def __init__(self, *flags):
-        self.flags = flags
+    def __init__(self, recording_name, *flags):
+        self.recording_name, self.flags = recording_name, flags
 
     @contextlib.contextmanager
     def __call__(self, server_port, folder):
-        self.recording = folder / "bench.pcap.zst"
+        self.recording = folder / self.recording_name
         self.program = live_rig.Program(
             ["proxy", "--server", f"127.0.0.1:{server_port}", "--listen", "127.0.0.1:0",
              "--record", self.recording, "--force", *self.flags])
