@@ -150,6 +150,9 @@ static int run(const arguments *given, failure *why) {
         !cast_open(&players, &request, why)) {
         return EXIT_TROUBLE;
     }
+    if (!has_client(given)) {
+        players.server.realm.fault.from = 0; /* it cannot know how long a client will play */
+    }
     players.client.account = arguments_text(given, "account", players.client.account);
     players.client.password = arguments_text(given, "password", players.client.password);
     recorder_settings recording = {.path = arguments_text(given, "record", NULL),
