@@ -59,14 +59,14 @@ static endpoint server_port(const relay *self, unsigned port_offset) {
 /* Forwarding */
 
 static void show(relay *self, const passage *moving) {
-    endpoint near = moving->client;
-    endpoint far = server_port(self, moving->port_offset);
-    if (near.version != far.version) { /* a recorded frame has one version of IP */
-        near = os_address_as_ipv6(&near);
-        far = os_address_as_ipv6(&far);
+    endpoint client_end = moving->client;
+    endpoint server_end = server_port(self, moving->port_offset);
+    if (client_end.version != server_end.version) { /* a recorded frame has one version of IP */
+        client_end = os_address_as_ipv6(&client_end);
+        server_end = os_address_as_ipv6(&server_end);
     }
-    datagram seen = {.source = moving->way == TO_SERVER ? near : far,
-                     .destination = moving->way == TO_SERVER ? far : near,
+    datagram seen = {.source = moving->way == TO_SERVER ? client_end : server_end,
+                     .destination = moving->way == TO_SERVER ? server_end : client_end,
                      .bytes = moving->bytes,
                      .size = moving->size};
     self->out->accept(self->out->context, &seen);
