@@ -200,9 +200,9 @@ Test(collision_property, a_standing_jump_never_drifts_on_terrain_or_on_a_tilted_
     }
 }
 
-static uint64_t mix(uint64_t hash, const walker *runner) {
-    vec3 feet = runner->body.place.frame.origin;
-    uint32_t words[4] = {runner->body.place.cell};
+static uint64_t mix(uint64_t hash, position place) {
+    vec3 feet = place.frame.origin;
+    uint32_t words[4] = {place.cell};
     memcpy(words + 1, &feet, sizeof feet);
     for (int i = 0; i < 4; i++) {
         hash = (hash ^ words[i]) * 0x100000001B3ULL;
@@ -226,7 +226,7 @@ static uint64_t hash_of_runs(const sweep_observer *observer, bool shadowed) {
             world_move_object(world, SELF, shadowed ? runner.body.place.cell : CELL_NONE,
                               runner.body.place.frame);
             thrash(&runner);
-            hash = mix(hash, &runner);
+            hash = mix(hash, runner.body.place);
         }
     }
     return hash;
@@ -247,10 +247,41 @@ Test(collision_property, a_body_never_meets_itself) {
     cr_expect_eq(skipped_and_met[1], 0);
 }
 
-/* The hash is the same under every compiler, optimisation level and platform. It changes only
- * when the rules of the body or the sweep do. */
 Test(collision_property, every_run_gives_the_same_bits) {
-    uint64_t hash = hash_of_runs(NULL, false);
-    cr_expect_eq(hash_of_runs(NULL, false), hash);
-    cr_expect_eq(hash, 0x4773E38CB55EC8BAULL, "the hash is 0x%llX", (unsigned long long)hash);
+    cr_expect_eq(hash_of_runs(NULL, false), hash_of_runs(NULL, false));
+}
+
+/* Sweeps alone, so that a change to the gait does not change the hash. */
+static uint64_t hash_of_sweeps(walker start) {
+    sweep_request request = {.world = world,
+                             .mover = &start.body.def.mover,
+                             .from = start.body.place,
+                             .footing = start.body.footing};
+    uint64_t hash = 0;
+    vec3 stride = VEC3_ZERO;
+    for (int step = 0; step < 3000; step++) {
+        vec3 move = stride;
+        if (step % 25 == 0) {
+            stride = vec3_scale(heading_direction(between(0, 360)), 0.6F);
+            move.z = between(-2, 2);
+        } else if (!request.footing.walkable) {
+            move.z = -0.2F;
+        }
+        request.velocity = vec3_make(0, 0, move.z);
+        request.target = request.from.frame;
+        request.target.origin = vec3_add(request.target.origin, move);
+        sweep_result result = sweep(&request);
+        request.from = result.position;
+        request.footing = result.footing;
+        hash = mix(hash, result.position);
+    }
+    return hash;
+}
+
+/* The hash is the same under every compiler, optimisation level and platform. It changes only when
+ * the rules of the sweep do, or the course. */
+Test(collision_property, every_platform_gives_the_same_bits) {
+    uint64_t hash = hash_of_sweeps(walker_at(world, COURSE, vec3_make(147, 145, 0), 0));
+    hash ^= hash_of_sweeps(on_the_hills());
+    cr_expect_eq(hash, 0x3D131A3390956135ULL, "the hash is 0x%llX", (unsigned long long)hash);
 }
