@@ -3,9 +3,11 @@
 import gzip
 import io
 import os
+import struct
 import subprocess
 import unittest
 import zipfile
+import zlib
 
 import captures
 import harness
@@ -145,6 +147,15 @@ class Zips(CaptureCase):
         for method, wide in (zipfile.ZIP_STORED, False), (zipfile.ZIP_DEFLATED, True):
             path = self.write("a.zip", zipped({"x.pcap": SHORT}, method, force_zip64=wide))
             self.assertEqual(summary(path)["messages"], 6)
+
+    def test_a_zstd_member(self):
+        """zipfile cannot write one, so a stored member is relabelled in the directory."""
+        packed = bytearray(zipped({"x.pcap": zstd(SHORT)}, zipfile.ZIP_STORED))
+        entry = packed.index(b"PK\1\2")
+        struct.pack_into("<H", packed, entry + 10, 93)
+        struct.pack_into("<I", packed, entry + 16, zlib.crc32(SHORT))
+        struct.pack_into("<I", packed, entry + 24, len(SHORT))
+        self.assertEqual(summary(self.write("a.zip", packed))["messages"], 6)
 
     def test_a_zip64_directory(self):
         limit, zipfile.ZIP64_LIMIT = zipfile.ZIP64_LIMIT, 10

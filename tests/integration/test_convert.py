@@ -52,6 +52,17 @@ class Convert(CaptureCase):
         done = harness.run("convert", self.out, "-", "--format", "jsonl", "--keep-secrets")
         self.assertEqual(done.stdout, original.read_text())
 
+    @harness.needs_shared
+    def test_the_in_game_loggers_captures_survive_every_format(self):
+        for name in "in-world", "enter-world", "login":
+            original = harness.SHARED / "captures" / f"{name}.pcap"
+            expected = without(messages(original), "time")
+            for kind in "pcap", "pcapng", "jsonl":
+                with self.subTest(name=name, kind=kind):
+                    harness.run("convert", original, self.folder / f"{name}.{kind}")
+                    found = messages(self.folder / f"{name}.{kind}")
+                    self.assertTrue(without(found, "time") == expected)
+
     @unittest.skipUnless(shutil.which("tshark"), "needs tshark")
     def test_tshark_reads_the_pcapng(self):
         path = self.folder / "a.pcapng"
@@ -94,7 +105,7 @@ class Convert(CaptureCase):
     def test_the_password_is_hidden_and_other_traffic_left_out(self):
         talk = captures.Conversation(start=captures.START - 100_000)
         talk.send_raw(True, captures.login("someone", "opensesame"))
-        lookup = captures.Datagram(captures.START, (captures.CLIENT, 4), ("192.0.2.5", 53), b"query")
+        lookup = captures.Datagram(captures.START, (captures.CLIENT, 4), ("192.0.2.5", 53), b"name")
         path = self.write("in.pcap", captures.pcap(talk.datagrams + [lookup] + WALK))
         self.assertEqual(self.convert(path)[1:], WALK)
         self.assertNotIn(b"opensesame", self.out.read_bytes())

@@ -112,6 +112,14 @@ class Scrub(CaptureCase):
         self.assertEqual([len(each.payload) for each in scrubbed],
                          [len(each.payload) for each in self.talk.datagrams])
 
+    def test_a_wrong_checksum_stays_wrong_and_hides_nothing(self):
+        damaged = bytearray(captures.packet(2, pieces=[
+            captures.fragment(1, captures.server_text(CHAT))]))
+        damaged[8] ^= 1
+        self.talk.send_raw(False, bytes(damaged))
+        self.scrub()
+        self.assertEqual(summary(self.out)["checksums"]["bad"], 1)
+
     def test_addresses_are_replaced_in_headers_and_referrals(self):
         world = ipaddress.ip_address("192.0.2.201").packed
         referral = struct.pack("<QH", 1, 2) + struct.pack(">H", 9004) + world + bytes(16)
