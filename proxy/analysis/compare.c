@@ -64,9 +64,9 @@ static session_view *open_view(comparer *self, uint32_t session) {
     return view;
 }
 
-static bool is_gap_from_client(const event *happened) {
+static bool is_gap(const event *happened) {
     const field *kind = field_find(happened->details, "kind");
-    return happened->direction == TO_SERVER && kind && kind->length == strlen("gap") &&
+    return kind && kind->length == strlen("gap") &&
            memcmp(kind->value.bytes, "gap", kind->length) == 0;
 }
 
@@ -78,8 +78,10 @@ void comparer_accept(comparer *self, const event *happened) {
     } else if (view && event_ends_session(happened)) {
         player_expire(&view->player, INFINITY);
         destroy_view(id_map_remove(&self->sessions, happened->session));
-    } else if (view && is_gap_from_client(happened)) {
+    } else if (view && is_gap(happened) && happened->direction == TO_SERVER) {
         player_lose_packets(&view->player);
+    } else if (view && is_gap(happened)) {
+        scene_lose_packets(&view->scene);
     }
 }
 

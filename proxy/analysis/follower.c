@@ -6,10 +6,10 @@
  * down, or a change of stance, with something queued behind it. */
 #define SKID_SECONDS 1.3
 #define ANIMATION_SECONDS 3.0
+#define HOP_SECONDS 6.0 /* seconds for which a landing may lead to others on rolling ground */
 
-#define STANCE_SHUFFLE 0.3F /* metres that a change of stance was measured to move a body */
-#define MOVEMENT 0.005F     /* metres; less is standing still */
-#define PROBE_SECONDS 0.3   /* for which a stalled body is run on, to see what is before it */
+#define MOVEMENT 0.005F /* metres; less is standing still */
+#define HELD_BACK 0.7F  /* of its travel, below which what a prediction touched has stopped it */
 
 /* Degrees of unexplained turning that mean the mouse. With no turn key the heading keeps to the
  * bit; a key's turn may show two ticks early, and any turn a frame late. */
@@ -42,6 +42,7 @@ void follower_launch(follower *self, double time, vec3 velocity) {
         jump_begin(&self->jump, time, self->predictor.course.body.place, velocity);
     }
     self->is_falling = false;
+    self->may_hop = true;
 }
 
 static void act(course *runner, const void *argument) {
@@ -156,7 +157,7 @@ static void write_sample(const follower *self, const sighting *seen, const forec
  * slope that was only inferred. */
 static bool was_unhindered(const predictor *ahead, const course *fitted) {
     if (ahead->around.world) {
-        return fitted->wall.kind == SWEEP_SHAPE_NONE;
+        return fitted->wall.shape.kind == SWEEP_SHAPE_NONE;
     }
     return ahead->around.ground.normal.z == 1.0F;
 }
@@ -169,7 +170,7 @@ static span measure_span(const follower *self, const sighting *seen, const forec
         unhindered = predictor_unhindered(ahead, told->fitted.lived);
     }
     double seconds = seen->fix.time - ahead->last.time;
-    return (span){
+    span last = {
         .start = ahead->last.time,
         .seconds = seconds,
         .slip = told->fitted.lived - seconds,
@@ -184,18 +185,27 @@ static span measure_span(const follower *self, const sighting *seen, const forec
         .path = unhindered.travelled,
         .turned = told->fitted.turned,
         .turn_error = heading_error(&told->fitted, seen->fix.place),
+        .is_held = ahead->last.time < self->playing_until &&
+                   !(told->fit.matched && fabs(told->fit.shift) < SPAN_TIMING / 2.0),
         .matched = told->fit.matched,
         .world = ahead->around.world,
         .predicted = position_offset(from, told->fitted.body.place),
-        .obstacle = {told->fitted.wall, told->fitted.wall_normal},
+        .obstacle = told->fitted.wall,
         .skid = told->fitted.skid,
+        .left_ground = told->fitted.left_ground,
         .leash_loss = seen->leash_loss,
         .toggled_speed = seen->toggled_speed,
         .toggled_turn = seen->toggled_turn,
-        .tired_speed = seen->tired_speed,
         .doubt = seen->doubt,
         .pace_doubt = seen->pace_doubt,
     };
+    if (last.world && span_is_stalled(&last)) {
+        float headway = vec3_dot(last.predicted, vec3_normalize(last.expected));
+        last.stopper = headway < HELD_BACK * vec3_length(last.expected)
+                           ? last.obstacle
+                           : predictor_probe(ahead, &ahead->at_fix);
+    }
+    return last;
 }
 
 /* Adds what can be seen from the report itself, where the body now stands. */
@@ -204,14 +214,10 @@ static void look_around(const follower *self, span *last) {
     if (ahead->around.world || ahead->around.ground.normal.z < 1.0F) {
         last->ground_normal = ahead->course.body.footing.ground.normal;
     }
-    if (last->matched) {
-        return;
+    if (last->world && span_is_stalled(last) && last->stopper.shape.kind == SWEEP_SHAPE_NONE) {
+        last->stopper = predictor_probe(ahead, &ahead->course);
     }
-    if (last->world && !span_is_obstructed(last) && span_is_stalled(last)) {
-        course probe = predictor_peek(ahead, ahead->clock + PROBE_SECONDS);
-        last->obstacle = (obstacle){probe.wall, probe.wall_normal};
-    }
-    if (last->doubt) {
+    if (last->matched || last->doubt) {
         return;
     }
     if (scene_is_crowded(self->scene, self->id, last->from, last->to)) {
@@ -228,8 +234,9 @@ static void note_debt(follower *self, const span *last) {
         return;
     }
     double short_by = (span_commanded(last) - span_progress(last).y) / speed;
-    self->owed =
-        fmin(fmax(self->owed - FORGIVEN_A_SECOND * last->seconds + short_by, 0.0), MOST_OWED);
+    self->behind =
+        fmin(fmax(self->behind - FORGIVEN_A_SECOND * last->seconds + short_by, 0.0), MOST_OWED);
+    self->owed = self->behind;
 }
 
 static void send_if(const follower *self, bool found) {
@@ -253,24 +260,34 @@ static void interrupt_judges(follower *self) {
     self->owed = OWED_AT_REST;
 }
 
-/* A body that runs as predicted is evidently playing nothing else. */
+/* A body that runs as predicted is evidently playing nothing else. One that keeps some velocity
+ * from a landing can leave the ground at a crest and land again, so off the level it is given
+ * longer. */
 static bool is_settled(follower *self, const span *last) {
-    if (last->matched && span_speed(last) > 0.0F && last->path > STANCE_SHUFFLE) {
+    bool runs_true =
+        last->matched && !last->is_held && span_speed(last) > 0.0F && last->path > SPAN_NUDGE;
+    if (runs_true) {
         self->playing_until = 0.0;
     }
-    return last->start >= self->playing_until && last->start >= self->jump.landed + SKID_SECONDS;
+    if (last->left_ground) {
+        self->jump.landed = last->start + last->seconds;
+    }
+    double since_landing = last->start - self->jump.landed;
+    self->may_hop = since_landing < SKID_SECONDS || (self->may_hop && since_landing < HOP_SECONDS &&
+                                                     !runs_true && fabsf(last->moved.z) > MOVEMENT);
+    return !self->may_hop && last->skid < MOVEMENT;
 }
 
 static void judge(follower *self, const sighting *seen, span *last, bool is_steady) {
     look_around(self, last);
     if (self->jump.is_open) {
-        self->jump.flight.slack = last->start < self->playing_until || seen->is_controlled
-                                      ? STANCE_SHUFFLE
-                                      : self->jump.flight.slack;
+        if (last->is_held || seen->is_controlled) {
+            self->jump.flight.slack = SPAN_NUDGE;
+        }
         send_if(self, jump_judge(&self->jump, last, &self->scene->out->finding));
         interrupt_judges(self);
     } else if (is_steady && last->ends_on_ground && !seen->is_controlled &&
-               (last->matched || !seen->is_mouse_turn) && is_settled(self, last)) {
+               is_settled(self, last) && (last->matched || !seen->is_mouse_turn)) {
         judge_on_ground(self, last);
         note_debt(self, last);
     } else {
@@ -331,7 +348,7 @@ verdict follower_see(follower *self, const sighting *seen) {
         outlet_unscored(self->scene->out, self->id, seen->cause, result.reason, &seen->fix.place);
     }
     /* The mouse cannot move a body that jumps on the spot, and nor can a spell or a stance. */
-    bool still_counts = self->jump.is_open && told.predicted.travelled < STANCE_SHUFFLE &&
+    bool still_counts = self->jump.is_open && told.predicted.travelled < SPAN_NUDGE &&
                         (result.reason == UNSCORED_MOUSE_TURNING ||
                          (result.reason == UNSCORED_SERVER_CONTROL && seen->is_controlled));
     bool is_judged =

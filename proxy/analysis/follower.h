@@ -14,6 +14,8 @@ typedef struct follower {
     predictor predictor;
     bool is_judged;       /* a creature is not: the server itself computes its positions */
     bool is_falling;      /* it was last reported in the air, and no launch explains that */
+    bool may_hop;         /* it has yet to run true since it last landed */
+    double behind;        /* seconds of travel that it was seen to lose lately */
     double owed;          /* as in a span */
     double playing_until; /* `t` until which an animation of unknown length may hold it back */
     jump_watch jump;
@@ -33,7 +35,7 @@ typedef struct sighting {
     bool ignores_heading;   /* a wrong heading is no sign of the mouse */
 
     /* As in a span. */
-    float leash_loss, toggled_speed, toggled_turn, tired_speed;
+    float leash_loss, toggled_speed, toggled_turn;
     const char *doubt, *pace_doubt;
 } sighting;
 

@@ -171,10 +171,12 @@ void remote_hear_velocity(remote *self, vec3 velocity) {
     }
     release_held(self);
     predictor_advance(&self->follower.predictor, now);
+    bool was_at_rest = self->follower.predictor.is_steady && !self->follower.jump.is_open;
     if (!is_player(self)) {
         self->follower.is_falling |= !vec3_is_zero(velocity);
     } else if (!vec3_is_zero(velocity)) {
         self->jump_time = now;
+        self->is_launch_sure = was_at_rest;
         self->motion.long_jump = false;
         follower_launch(&self->follower, now, velocity);
     }
@@ -266,6 +268,11 @@ static report_cause find_cause(const remote *self, const server_position *update
     return self->has_position_stamps && is_forced ? CAUSE_FORCED : CAUSE_UPDATE;
 }
 
+static bool is_reliable(const remote *self, double since) {
+    return self->follower.scene->unreliable_until < since ||
+           self->follower.scene->unreliable_until == 0.0;
+}
+
 static sighting sight(const remote *self, const server_position *update, double time) {
     const motion_state *state = &self->motion.state;
     const course *runner = &self->follower.predictor.course;
@@ -285,7 +292,8 @@ static sighting sight(const remote *self, const server_position *update, double 
                          turn_speed != RUNNING_TURN,
         .starts_turn = self->has_held && self->held.state.turn.command != MOTION_NONE,
         .ignores_heading = !is_player(self),
-        .doubt = is_still && self->follower.jump.is_open
+        .doubt = is_still && self->follower.jump.is_open && self->is_launch_sure &&
+                         is_reliable(self, self->follower.predictor.last.time)
                      ? NULL
                      : "another player's keys and timing are known only as the server relays them",
     };

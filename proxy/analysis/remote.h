@@ -19,6 +19,7 @@ typedef struct remote {
     server_motion held;
     double held_time;
     double jump_time;
+    bool is_launch_sure; /* the last jump began where a report had left the body standing */
 
     bool learns_gait;
     learned_gait gait;

@@ -7,8 +7,9 @@
 
 #define HUMAN_MOTION_TABLE 0x09000001U
 #define CROWD_REACH                                                                                \
-    3.0F /* metres: two bodies' radii, and what a creature moves between reports                   \
-          */
+    3.0F                   /* metres: two bodies' radii, and what a creature moves between reports \
+                            */
+#define RESEND_SECONDS 5.0 /* within which a lost datagram has been sent again, and acted on */
 #define LEAST_SCALE 0.01F
 #define GREATEST_SCALE 100.0F
 enum { MOST_COMPLAINTS = 100 };
@@ -47,6 +48,10 @@ void scene_restart(scene *self) {
         world_remove_all_objects(self->world);
     }
     self->is_complete = true;
+}
+
+void scene_lose_packets(scene *self) {
+    self->unreliable_until = outlet_now(self->out) + RESEND_SECONDS;
 }
 
 const prop *scene_find(const scene *self, uint32_t id) {

@@ -35,7 +35,8 @@ typedef struct scene {
     outlet *out;
     struct world *world; /* NULL without game data */
     id_map props;
-    bool is_complete; /* the player was seen to enter the world, so no object was missed */
+    double unreliable_until; /* `t`; some of what the server said lately was lost or late */
+    bool is_complete;        /* the player was seen to enter the world, so no object was missed */
 } scene;
 
 void scene_init(scene *self, atlas *maps, outlet *out);
@@ -43,6 +44,9 @@ void scene_free(scene *self);
 
 /* Forgets every object, for a player who enters the world. */
 void scene_restart(scene *self);
+
+/* Some of the server's datagrams were lost or overtaken. */
+void scene_lose_packets(scene *self);
 
 /* NULL if it is not known. Valid until the scene next changes. */
 const prop *scene_find(const scene *self, uint32_t id);

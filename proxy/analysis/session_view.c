@@ -222,6 +222,9 @@ static void label_trace(const session_view *self, const wire_message *given) {
 }
 
 void session_view_accept(session_view *self, const message *received) {
+    if (is_late(self) && self->scene.out->moment.direction == TO_CLIENT) {
+        scene_lose_packets(&self->scene);
+    }
     wire_message given = {0};
     bool is_movement = wire_message_read(received, &given);
     if (self->scene.atlas->trace) {

@@ -13,6 +13,7 @@
 #define SLIDE_ACCELERATION 5.4
 
 #define SAME_GRADE 0.02F /* rise over run; terrain changes in steps of 0.083 */
+#define STAIR_GRADE 0.2F /* steeper may be stairs, whose every tread is a new plane */
 #define GRADE_RUN 0.02F  /* metres over which a grade can be read */
 
 #define BURST_GAP 1.0 /* seconds that end a burst */
@@ -23,6 +24,7 @@
 /* Retail repeats its keys twice when the chat bar opens, and once for each spell tried. */
 #define REPEATED_KEYS_WEIGHT 0.4
 
+#define STRAIGHT_ON 1.0F         /* degrees of turning, within which a path is its chord */
 #define CELL_REPORT_DELAY 0.3F   /* seconds of travel into a cell by which retail has reported it */
 #define MISSED_CELL_EPISODE 60.0 /* seconds within which another miss is the same episode */
 
@@ -106,6 +108,7 @@ static bool missed_a_cell(const cadence_watch *self, const cadence_report *repor
     position to = report->place;
     return from.cell != to.cell && cell_is_outdoor(from.cell) && cell_is_outdoor(to.cell) &&
            report->as_commanded && report->airborne == 0.0 && !report->doubt &&
+           fabsf(heading_difference(position_heading(to), position_heading(from))) < STRAIGHT_ON &&
            cell_outdoor_at(from.cell, from.frame.origin.x, from.frame.origin.y) == from.cell &&
            depth_in_cell(to, moved) > CELL_REPORT_DELAY * report->speed;
 }
@@ -115,7 +118,8 @@ static bool missed_a_cell(const cadence_watch *self, const cadence_report *repor
 static double extra_weight(cadence_watch *self, const cadence_report *report, vec3 moved) {
     float run = vec3_length(vec3_horizontal(moved));
     float grade = run > GRADE_RUN ? moved.z / run : self->last_grade;
-    bool same_plane = fabsf(grade - self->last_grade) < SAME_GRADE;
+    bool same_plane = fabsf(grade - self->last_grade) < SAME_GRADE &&
+                      (fabsf(grade) < STAIR_GRADE || moved.z == 0.0F);
     self->last_grade = grade;
     if (report->time - self->last_time >= EARLY_REPORT || report->is_prompted) {
         return 0.0;

@@ -52,7 +52,7 @@ static float possible_skid(const jump_flight *flight, double flying, double slid
 }
 
 /* The prediction has met the real ground, so all that is left is timing along the path. */
-static bool drifted_in_world(jump_flight *flight, const span *seen) {
+static bool drifted_in_world(jump_flight *flight, const span *seen, double landed) {
     vec3 drift = vec3_horizontal(vec3_sub(flight->moved, flight->predicted));
     float timing = (float)(SPAN_TIMING + seen->owed) * flight->speed;
     float tolerance = DRIFT_TOLERANCE + flight->slack + flight->jump.skid / 4.0F;
@@ -63,6 +63,10 @@ static bool drifted_in_world(jump_flight *flight, const span *seen) {
         flight->jump.excuse = doubt_either(
             flight->jump.excuse, "it hit something, where a small difference grows large");
         tolerance += NOTE_TOLERANCE;
+    } else if (-parts.y > 2.0F * fabsf(parts.x) && span_speed(seen) > 0.0F &&
+               seen->start + seen->seconds > landed + 2.0 * SPAN_TIMING) {
+        flight->jump.excuse =
+            doubt_either(flight->jump.excuse, "it may have been held up after it landed");
     } else if (flight->speed > 0.0F) {
         flight->jump.excuse = doubt_either(flight->jump.excuse, seen->obstacle_doubt);
     }
@@ -86,7 +90,7 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
         return false;
     }
     vec3 progress = along_and_across(flight->moved, vec3_normalize(flight->expected));
-    if (beyond_reach(progress, reach + timing) > tolerance) {
+    if (beyond_reach(progress, reach + timing, flight->path - reach) > tolerance) {
         return true;
     }
     flight->jump.excuse =
@@ -104,7 +108,7 @@ bool jump_judge(jump_watch *self, const span *seen, finding *out) {
     double flying = flight_seconds(flight->jump.velocity.z, flight->moved.z);
     self->is_open = false;
     self->landed = fmin(flight->jump.launch_time + flying, seen->start + seen->seconds);
-    if (!(flight->in_world ? drifted_in_world(flight, seen)
+    if (!(flight->in_world ? drifted_in_world(flight, seen, self->landed)
                            : drifted_in_the_open(flight, seen, flying))) {
         return false;
     }

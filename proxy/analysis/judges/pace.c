@@ -5,8 +5,9 @@
 #include "physics/math/trig.h"
 
 #define LAP_SECONDS 0.7
-#define FORGET_AFTER 30.0  /* seconds without this movement */
-#define LONGEST_TURN 170.0 /* degrees of error beyond which the way round is a guess */
+#define FORGET_AFTER 120.0 /* seconds without this movement */
+#define LONGEST_TURN 340.0 /* degrees in one span, beyond which a wrong rate could hide a circle   \
+                            */
 #define LEAST_PACE 0.05F   /* metres or degrees a second */
 #define SAME_PACE 0.001F   /* as a ratio */
 
@@ -17,6 +18,7 @@
 
 /* Seconds' worth of travel that a start or stop of unmeasured shape may cost. */
 #define UNMEASURED_LINK 0.3
+#define START_BIAS 0.008     /* seconds by which every short press may err the same way */
 #define STALLED_SHARE 0.3    /* of the commanded travel; less is a blockage, and not a speed */
 #define STRAIGHT_SHARE 0.02F /* of the travel, across it, within which no wall was met */
 #define STRAIGHT_FLOOR 0.04F /* metres */
@@ -75,7 +77,8 @@ static bool measure_travel(pace_slot slot, const span *seen, pace_lap *lap) {
         return lap->excess > 0.0;
     }
     /* On a diagonal, a wall trades one slot's speed for the other's. */
-    if (!seen->world && beyond_reach(progress, span_commanded(seen) + timing) <= 0.0F) {
+    if (!seen->world &&
+        beyond_reach(progress, span_commanded(seen) + timing, span_bend(seen)) <= 0.0F) {
         lap->doubt = doubt_either(lap->doubt, "sliding along a wall could do the same");
     }
     return true;
@@ -90,10 +93,12 @@ static bool measure(pace_slot slot, const span *seen, pace_lap *lap) {
                       .doubt = seen->doubt};
     if (slot == PACE_TURN) {
         lap->excess = seen->turn_error / commanded_pace(slot, seen) + seen->slip;
-        return fabsf(seen->turned) < LONGEST_TURN * 2.0;
+        return fabsf(seen->turned) < LONGEST_TURN &&
+               !(seen->is_held && lap->excess < -SPAN_TIMING / 2.0);
     }
     lap->doubt = doubt_either(lap->doubt, seen->pace_doubt);
-    return span_is_direct(seen) && measure_travel(slot, seen, lap);
+    return span_is_direct(seen) && measure_travel(slot, seen, lap) &&
+           !(seen->is_held && lap->excess < 0.0);
 }
 
 /* Extends `sum` by a lap that comes after it. */
@@ -121,7 +126,8 @@ static void close_lap(pace_record *record) {
 }
 
 static double timing_of(const pace_lap *lap) {
-    return SPAN_TIMING * sqrt(fmax(lap->starts, 1.0));
+    double starts = fmax(lap->starts, 1.0);
+    return SPAN_TIMING * sqrt(starts) + START_BIAS * (starts - 1.0);
 }
 
 /* Whether the laps share one ratio that is off, and is so even without the worst of them, which
@@ -136,7 +142,7 @@ static bool is_mismatch(const pace_lap *laps, int count, double tolerance, pace_
     double worst = sign > 0.0 ? sum->owed : 0.0;
     for (int i = 0; i < count; i++) {
         double scatter = laps[i].excess - share * laps[i].seconds;
-        if (laps[i].excess * sign <= 0.0 ||
+        if (laps[i].excess * sign <= fabs(share) * laps[i].seconds / 4.0 ||
             fabs(scatter) > timing_of(&laps[i]) + fabs(share) * laps[i].seconds / 4.0) {
             return false;
         }
@@ -154,9 +160,6 @@ static const char *find_excuse(pace_slot slot, const pace_lap *sum, const span *
     }
     if (sum->doubt || sum->excess > 0.0) {
         return sum->doubt;
-    }
-    if (slot != PACE_TURN && fabs(ratio - seen->tired_speed) < MEASURED_TOLERANCE) {
-        return "a character with no stamina left runs at just that speed";
     }
     if (sum->leash > 0.0 && sum->leash + timing_of(sum) >= -sum->excess) {
         return "retail slows a body that is far from the server's last position for it";

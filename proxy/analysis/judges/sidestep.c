@@ -24,7 +24,8 @@ static bool is_beyond_doubt(const sidestep_watch *self) {
     float sideways = fabsf(self->progress.x);
     return sideways >= LEAST_SIDEWAYS && self->seconds >= LEAST_SECONDS &&
            sideways > 2.0F * (fabsf(self->progress.y) - self->commanded) &&
-           beyond_reach(self->progress, self->commanded + self->allowance) > REACH_MARGIN;
+           beyond_reach(self->progress, self->commanded + self->allowance, self->bend) >
+               (self->was_held ? SPAN_NUDGE : REACH_MARGIN);
 }
 
 static void describe(const sidestep_watch *self, const span *seen, finding *out) {
@@ -53,7 +54,9 @@ static void describe(const sidestep_watch *self, const span *seen, finding *out)
 }
 
 bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
-    if (seen->motion.sidestep.command != MOTION_NONE || !span_is_direct(seen)) {
+    if (seen->motion.sidestep.command != MOTION_NONE || !span_is_direct(seen) ||
+        (seen->is_held && span_speed(seen) == 0.0F) ||
+        (seen->matched && span_is_obstructed(seen))) {
         *self = (sidestep_watch){0};
         return false;
     }
@@ -71,6 +74,8 @@ bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
     self->seconds += seen->seconds;
     self->progress = vec3_add(self->progress, progress);
     self->commanded += span_commanded(seen);
+    self->bend += span_bend(seen);
+    self->was_held |= seen->is_held;
     self->doubt = doubt_either(self->doubt, seen->doubt);
     if (self->raised || !is_beyond_doubt(self)) {
         return false;

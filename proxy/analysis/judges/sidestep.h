@@ -11,8 +11,10 @@ typedef struct sidestep_watch {
     position place;
     vec3 progress;   /* metres across (x) and along (y) the expected path */
     float commanded; /* metres */
+    float bend;      /* likewise */
     float allowance; /* metres more that timing could account for */
     const char *doubt;
+    bool was_held;
     bool raised;
 } sidestep_watch;
 

@@ -21,9 +21,13 @@ bool span_is_direct(const span *seen) {
            fabsf(seen->turn_error) <= HEADING_TOLERANCE;
 }
 
-float beyond_reach(vec3 progress, float reach) {
+float span_bend(const span *seen) {
+    return fmaxf(seen->path - vec3_length(seen->expected), 0.0F);
+}
+
+float beyond_reach(vec3 progress, float reach, float bend) {
     float radius = fmaxf(reach, 0.0F) / 2.0F;
-    return vec3_length(vec3_make(progress.x, progress.y - radius, 0.0F)) - radius;
+    return vec3_length(vec3_make(progress.x, progress.y - radius, 0.0F)) - radius - bend / 2.0F;
 }
 
 double flight_seconds(double upward_speed, double rise) {

@@ -5,17 +5,14 @@
  * a diameter. That is how a fault is told from a collision without game data. */
 #pragma once
 
-#include "physics/body/body.h"
+#include "proxy/analysis/prediction/course.h"
 
 /* Seconds by which the time between two reports can differ from the time that the body lived: a
  * tick (0.037 at most in retail recordings), an animation frame, and 0.02 of jitter at each end. */
 #define SPAN_TIMING 0.10
 
-/* What the game data puts in a body's way. */
-typedef struct obstacle {
-    sweep_shape shape; /* SWEEP_SHAPE_NONE for nothing */
-    vec3 normal;
-} obstacle;
+/* Metres that an animation may move a body. A change of stance was measured at 0.25. */
+#define SPAN_NUDGE 0.3F
 
 typedef struct span {
     double start;   /* `t` of the first report, in seconds */
@@ -32,18 +29,20 @@ typedef struct span {
     float path;          /* metres along the way to `expected` */
     float turned;        /* degrees to the right that it should have turned, in the fitted time */
     float turn_error;    /* degrees to the right of that heading at which it ended */
+    bool is_held;        /* an animation of unknown length may have held it back, or nudged it */
     bool matched;        /* the fit reached the report */
 
     struct world *world; /* NULL without game data for this place */
     vec3 predicted;      /* the displacement with the game data in the way */
-    obstacle obstacle;
-    vec3 ground_normal; /* at the second report; zero when not known */
-    float skid;         /* metres that the prediction slid after a landing */
+    obstacle obstacle;   /* the last thing that the prediction touched */
+    obstacle stopper;    /* what holds a body back there, if this one was stalled */
+    vec3 ground_normal;  /* at the second report; zero when not known */
+    float skid;          /* metres that the prediction slid after a landing */
+    bool left_ground;    /* the prediction did, with no jump */
 
     float leash_loss;    /* the share of its travel that the leash may have taken */
     float toggled_speed; /* the ratio of speeds if the run key changed, which is not reported */
     float toggled_turn;  /* likewise, of turn rates */
-    float tired_speed;   /* the ratio of speeds if its stamina ran out unseen; 0 if it did not */
 
     /* Each is a clause that turns a fault into a note, or NULL. */
     const char *doubt;          /* of anything */
@@ -80,8 +79,12 @@ float span_commanded(const span *seen);
  * for its two ends to say where the body went. */
 bool span_is_direct(const span *seen);
 
-/* Metres by which `progress` lies outside the circle of `reach` metres of unhindered travel. */
-float beyond_reach(vec3 progress, float reach);
+/* Metres that the expected path is longer than the straight line between its ends. */
+float span_bend(const span *seen);
+
+/* Metres by which `progress` lies outside the circle of `reach` metres of unhindered travel. Each
+ * step has a circle of its own, so the `bend` of a curved path widens their sum. */
+float beyond_reach(vec3 progress, float reach, float bend);
 
 /* Seconds in the air for a launch at `upward_speed` that ends `rise` metres higher. */
 double flight_seconds(double upward_speed, double rise);

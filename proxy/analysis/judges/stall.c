@@ -13,11 +13,11 @@
 bool span_is_stalled(const span *seen) {
     float reach = vec3_length(seen->expected);
     vec3 progress = span_progress(seen);
-    if (span_speed(seen) == 0.0F || reach < TELLING_TRAVEL) {
+    if (span_speed(seen) == 0.0F || seen->is_held || reach < TELLING_TRAVEL) {
         return false;
     }
     bool is_deflected = seen->world && fabsf(progress.x) > DEFLECTED_ACROSS * reach &&
-                        beyond_reach(progress, reach) < TELLING_TRAVEL;
+                        beyond_reach(progress, reach, span_bend(seen)) < TELLING_TRAVEL;
     return fabsf(progress.y) < (is_deflected ? DEFLECTED_SHARE : STALLED_SHARE) * reach &&
            fabsf(progress.x) < DEFLECTED_SHARE * reach + TELLING_TRAVEL;
 }
@@ -46,11 +46,16 @@ bool stall_judge(stall_watch *self, const span *seen, finding *out) {
     stop->commanded += span_commanded(seen);
     stop->advanced += span_progress(seen).y;
     stop->excuse = doubt_either(stop->excuse, find_excuse(seen));
-    if (span_is_obstructed(seen)) {
-        stop->shape = seen->obstacle.shape;
-        stop->normal = seen->obstacle.normal;
+    if (seen->stopper.shape.kind != SWEEP_SHAPE_NONE) {
+        stop->shape = seen->stopper.shape;
+        stop->normal = seen->stopper.normal;
     }
-    if (self->raised || stop->seconds < LEAST_SECONDS || stop->commanded < LEAST_COMMANDED) {
+    /* One span could have met something between its ends, where nothing has been probed. */
+    bool is_unexplained = stop->world && stop->shape.kind == SWEEP_SHAPE_NONE;
+    bool is_conclusive = stop->seconds > seen->seconds + LEAST_SECONDS / 2.0 ||
+                         vec3_length(seen->moved) < TELLING_TRAVEL;
+    if (self->raised || stop->seconds < LEAST_SECONDS || stop->commanded < LEAST_COMMANDED ||
+        (is_unexplained && !is_conclusive)) {
         return false;
     }
     self->raised = true;

@@ -4,8 +4,9 @@
 #define ANSWER_TIME 1.0  /* seconds within which a server answers a report */
 #define SNAP_EPISODE 3.0 /* seconds without another that end an episode of snapping back */
 
-#define SNAP_DISTANCE 0.3F /* metres; a server may set a body down a little away from its report   \
-                            */
+#define SNAP_DISTANCE                                                                              \
+    0.3F /* metres; a server may set a body down a little away from its report                     \
+          */
 
 static outlet *outlet_of(const player *self) {
     return self->follower.scene->out;
@@ -109,8 +110,7 @@ void player_hear_teleport(player *self, uint16_t stamp) {
     }
 }
 
-static void snap_back(player *self, double time, position place, bool is_forced) {
-    position from = player_last_place(self);
+static void snap_back(player *self, double time, position from, position place, bool is_forced) {
     vec3 offset = position_offset(from, place);
     double distance = vec3_length(offset);
     bool is_new = self->snapped_at == 0.0 || time - self->snapped_at > SNAP_EPISODE;
@@ -140,15 +140,14 @@ static void snap_back(player *self, double time, position place, bool is_forced)
     outlet_finding(outlet_of(self), self->follower.id);
 }
 
-void player_settle_stray(player *self, const position *next) {
+void player_settle_stray(player *self) {
     stray_position stray = self->stray;
     self->stray.is_waiting = false;
-    if (!stray.is_waiting ||
-        (next && distance_between(*next, stray.place) < REPORT_LOG_SAME_PLACE)) {
-        return;
+    if (!report_log_has(&self->reports, stray.place)) {
+        snap_back(self, stray.time, stray.from, stray.place, false);
+        /* Unlike retail, this client may have gone there. */
+        follower_expect_delay(&self->follower, stray.time);
     }
-    snap_back(self, stray.time, stray.place, false);
-    follower_expect_delay(&self->follower, stray.time);
 }
 
 static report_cause find_cause(const player *self, const server_position *update) {
@@ -230,9 +229,9 @@ void player_hear_position(player *self, const server_position *update, bool is_l
         self->relocation = (relocation){UNSCORED_TELEPORT, true, update->place};
     } else if (cause == CAUSE_FORCED) {
         self->relocation = (relocation){UNSCORED_FORCED, true, update->place};
-        snap_back(self, now, update->place, true);
+        snap_back(self, now, player_last_place(self), update->place, true);
     } else if (cause == CAUSE_UPDATE && !self->control.is_active && !self->lost_keys &&
                !self->stray.is_waiting) {
-        self->stray = (stray_position){true, now, update->place};
+        self->stray = (stray_position){true, now, player_last_place(self), update->place};
     }
 }

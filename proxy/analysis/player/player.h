@@ -29,6 +29,7 @@ typedef struct relocation {
 typedef struct stray_position {
     bool is_waiting;
     double time;
+    position from; /* the client's latest then */
     position place;
 } stray_position;
 
@@ -107,5 +108,5 @@ void player_hear_teleport(player *self, uint16_t stamp);
 /* Takes any other message, for the skills and burden in it. */
 void player_hear_other(player *self, const message *received);
 
-/* Says what a stray position came to, now that `next` (or NULL, for nothing) has been reported. */
-void player_settle_stray(player *self, const position *next);
+/* Says what a stray position came to, once any report that it overtook has had time to arrive. */
+void player_settle_stray(player *self);

@@ -3,11 +3,11 @@
 #include "proxy/analysis/player/player.h"
 
 /* Seconds. */
-#define EARLY_REPORT 0.95 /* sooner than this, a tick prompted it and not the timer */
-#define STEADY_SPAN 0.5   /* over which a pace can be read */
-#define CROSSING_TIME 1.0 /* for which a report can cross the server's message on the wire */
-#define NEW_LOGIN 3.0     /* that leaving the world and entering again takes, at the least */
-#define STRAY_PATIENCE 1.0
+#define EARLY_REPORT 0.95  /* sooner than this, a tick prompted it and not the timer */
+#define STEADY_SPAN 0.5    /* over which a pace can be read */
+#define CROSSING_TIME 1.0  /* for which a report can cross the server's message on the wire */
+#define NEW_LOGIN 3.0      /* that leaving the world and entering again takes, at the least */
+#define STRAY_PATIENCE 0.2 /* by which an echo can seem to come before its report */
 
 #define ARRIVAL_REACH                                                                              \
     10.0F                 /* metres from where the server put it, by which a body has gone there */
@@ -65,7 +65,7 @@ void player_hand_over(player *self) {
 void player_expire(player *self, double time) {
     send_if(self, cadence_expire(&self->cadence, time, &outlet_of(self)->finding));
     if (self->stray.is_waiting && time - self->stray.time > STRAY_PATIENCE) {
-        player_settle_stray(self, NULL);
+        player_settle_stray(self);
     }
 }
 
@@ -323,7 +323,6 @@ static void add_other_paces(const player *self, sighting *seen) {
     gait_drive other = drive_with(self, &toggled);
     seen->toggled_speed = speed > 0.0F ? vec3_length(other.velocity) / speed : 0.0F;
     seen->toggled_turn = held.omega != 0.0F ? other.omega / held.omega : 0.0F;
-    seen->tired_speed = self->sheet.is_known ? 0.0F : 1.0F / run_rate_value(&self->rate);
 }
 
 /* Before its timer is due, retail sends a position on the tick that brings a new cell or plane. */
@@ -391,7 +390,7 @@ static void see_position(player *self, const client_report *report, double now) 
                              .repeats_keys = repeats_keys(self, report),
                              .speed = commanded_speed(self),
                              .doubt = self->lost_packets ? find_doubt(self) : NULL};
-    player_settle_stray(self, &report->place);
+
     sighting seen = sight(self, report, now, moved);
     learn_from_run(self, moved, seconds);
     verdict result = follower_see(&self->follower, &seen);

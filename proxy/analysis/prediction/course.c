@@ -1,6 +1,11 @@
 #include "proxy/analysis/prediction/course.h"
 
+#include <stddef.h>
+
 #define TICK (1.0 / 30.0)
+#define PROBE_SECONDS 0.4
+#define PROBE_SWERVE 5.0F   /* degrees */
+#define HELD_BACK 0.7F      /* of the travel that was asked for */
 #define TIME_EPSILON 0.0002 /* seconds; captures are stamped to the microsecond */
 
 void course_restart(course *self) {
@@ -31,6 +36,7 @@ static void step(course *self, const body_surroundings *around, float seconds) {
     steering_update(&self->steering, mover);
 
     self->travelled += report.travelled;
+    self->left_ground |= report.left_ground;
     if (report.travelled > PHYSICS_EPSILON) {
         self->direction = vec3_normalize(vec3_horizontal(position_offset(before, mover->place)));
     }
@@ -39,8 +45,7 @@ static void step(course *self, const body_surroundings *around, float seconds) {
         self->turned += heading_difference(position_heading(mover->place), quaternion_heading(was));
     }
     if (report.obstructed && report.normal.z < PHYSICS_WALKABLE_Z) {
-        self->wall = mover->struck;
-        self->wall_normal = report.normal;
+        self->wall = (obstacle){mover->struck, report.normal};
     }
 }
 
@@ -50,4 +55,31 @@ void course_run(course *self, const body_surroundings *around, double seconds) {
         step(self, around, seconds > TICK - TIME_EPSILON ? PHYSICS_TICK : (float)seconds);
         seconds -= TICK;
     }
+}
+
+static obstacle try_way(course trial, const body_surroundings *around, float swerve,
+                        float seconds) {
+    body *mover = &trial.body;
+    position start = mover->place;
+    float asked = vec3_length(course_drive(&trial).velocity) * (float)PROBE_SECONDS;
+    gait_drop_links(&mover->gait);
+    mover->place.frame.rotation = quaternion_from_heading(position_heading(start) + swerve);
+    course_restart(&trial);
+    for (int steps = (int)ceil(PROBE_SECONDS / seconds); steps > 0; steps--) {
+        step(&trial, around, seconds);
+    }
+    return trial.travelled < HELD_BACK * asked ? trial.wall : (obstacle){0};
+}
+
+obstacle course_probe(const course *self, const body_surroundings *around) {
+    static const struct {
+        float swerve, ticks;
+    } ways[] = {
+        {0.0F, 1.0F}, {0.0F, 0.3F}, {0.0F, 1.15F}, {PROBE_SWERVE, 1.0F}, {-PROBE_SWERVE, 1.0F}};
+    obstacle found = {0};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways && found.shape.kind == SWEEP_SHAPE_NONE;
+         i++) {
+        found = try_way(*self, around, ways[i].swerve, ways[i].ticks * PHYSICS_TICK);
+    }
+    return found;
 }

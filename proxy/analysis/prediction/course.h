@@ -3,6 +3,12 @@
 
 #include "physics/body/steering.h"
 
+/* What the game data puts in a body's way. */
+typedef struct obstacle {
+    sweep_shape shape; /* SWEEP_SHAPE_NONE for nothing */
+    vec3 normal;
+} obstacle;
+
 typedef struct course {
     body body;
     steering steering;
@@ -12,9 +18,9 @@ typedef struct course {
     float travelled;  /* metres, horizontal */
     float turned;     /* degrees to the right, which may exceed a full circle */
     float skid;       /* metres on the ground by free velocity */
+    bool left_ground; /* with no jump */
     vec3 direction;   /* level unit vector of the last movement; zero if there was none */
-    sweep_shape wall; /* the last thing in its way that was not ground */
-    vec3 wall_normal;
+    obstacle wall;    /* the last thing in its way that was not ground */
 } course;
 
 /* Forgets the way so far, and keeps the body as it is. */
@@ -22,6 +28,10 @@ void course_restart(course *self);
 
 /* Lets `seconds` pass in whole ticks and a remainder. Time at rest costs nothing. */
 void course_run(course *self, const body_surroundings *around, double seconds);
+
+/* What holds the body back if it goes on from here, or nothing. Whether a body clears a post or
+ * climbs a step can turn on a few centimetres, so it tries several courses and lengths of step. */
+obstacle course_probe(const course *self, const body_surroundings *around);
 
 /* Whether time would change nothing. */
 bool course_is_idle(const course *self);

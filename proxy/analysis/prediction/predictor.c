@@ -140,13 +140,18 @@ course predictor_unhindered(const predictor *self, double seconds) {
     return runner;
 }
 
+obstacle predictor_probe(const predictor *self, const course *from) {
+    body_surroundings around = unobserved(self);
+    return course_probe(from, &around);
+}
+
 /* Takes up the fitted body. Its clock goes where the fit says, less the part of the shift that was
  * only this one report's lag. A sender with no lag has nothing to teach. */
 static void adopt(predictor *self, const fix *seen, const forecast *told) {
     double shift = told->fit.shift;
     self->course = seen->phase.is_exact ? told->predicted : told->fitted;
     self->clock = told->due;
-    if (seen->phase.is_exact || told->fitted.wall.kind != SWEEP_SHAPE_NONE) {
+    if (seen->phase.is_exact || told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE) {
         return;
     }
     if (shift < -HITCH && told->fitted.travelled > HITCH_TRAVEL &&

@@ -61,6 +61,9 @@ void predictor_forecast(predictor *self, const fix *seen, forecast *out);
 /* The way from the last fix, over `seconds`, on level ground with nothing on it. */
 course predictor_unhindered(const predictor *self, double seconds);
 
+/* course_probe, in the predictor's surroundings. */
+obstacle predictor_probe(const predictor *self, const course *from);
+
 /* Starts again from `seen`. `told` is its forecast, or NULL. With `afresh`, so does the free body.
  */
 void predictor_anchor(predictor *self, const fix *seen, const forecast *told, bool afresh);
