@@ -8,8 +8,10 @@
 #define ANIMATION_SECONDS 3.0
 #define HOP_SECONDS 6.0 /* seconds for which a landing may lead to others on rolling ground */
 
-#define MOVEMENT 0.005F /* metres; less is standing still */
-#define HELD_BACK 0.7F  /* of its travel, below which what a prediction touched has stopped it */
+#define CYCLE_TRAVEL 1.0F /* metres; more than any start or stop */
+#define FULL_PACE 0.7F    /* of the commanded travel, which only a body in its cycle reaches */
+#define MOVEMENT 0.005F   /* metres; less is standing still */
+#define HELD_BACK 0.7F    /* of its travel, below which what a prediction touched has stopped it */
 
 /* Degrees of unexplained turning that mean the mouse. With no turn key the heading keeps to the
  * bit; a key's turn may show two ticks early, and any turn a frame late. */
@@ -255,18 +257,19 @@ static void judge_on_ground(follower *self, const span *last) {
 }
 
 static void interrupt_judges(follower *self) {
-    self->sidestep = (sidestep_watch){0};
-    self->stall = (stall_watch){0};
+    sidestep_interrupt(&self->sidestep);
+    stall_interrupt(&self->stall);
     self->owed = OWED_AT_REST;
 }
 
-/* A body that runs as predicted is evidently playing nothing else. One that keeps some velocity
+/* A body that is well under way is evidently playing nothing else. One that keeps some velocity
  * from a landing can leave the ground at a crest and land again, so off the level it is given
  * longer. */
 static bool is_settled(follower *self, const span *last) {
     bool runs_true =
         last->matched && !last->is_held && span_speed(last) > 0.0F && last->path > SPAN_NUDGE;
-    if (runs_true) {
+    if (span_speed(last) > 0.0F && last->path > CYCLE_TRAVEL &&
+        span_progress(last).y > FULL_PACE * span_commanded(last)) {
         self->playing_until = 0.0;
     }
     if (last->left_ground) {

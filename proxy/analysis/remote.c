@@ -32,6 +32,7 @@ void remote_init(remote *self, scene *stage, uint32_t id, bool runs_free) {
     def.rules = is_player_id(id) ? BODY_RULES_RETAIL : BODY_RULES_ACE;
     follower_init(&self->follower, stage, id, &def, runs_free);
     self->follower.is_judged = is_player_id(id);
+    self->follower.predictor.skips_fit = !is_player_id(id);
     if (self->learns_gait) {
         self->follower.predictor.world = NULL;
     }
@@ -125,7 +126,7 @@ static bool is_stale(remote *self, const char *counter, uint16_t *latest, uint16
         return true;
     }
     *latest = sequence;
-    if (is_older && sequence_judge(&self->sequence, outlet_now(out), &seen, &out->finding)) {
+    if (is_older && sequence_judge(&self->regressions, outlet_now(out), &seen, &out->finding)) {
         outlet_finding(out, self->follower.id);
     }
     return is_older;
@@ -281,10 +282,7 @@ static sighting sight(const remote *self, const server_position *update, double 
     bool is_still = motion_is_stationary(state) && runner->travelled == 0.0F &&
                     vec3_is_zero(vec3_horizontal(runner->body.velocity));
     return (sighting){
-        .fix = {.time = time,
-                .place = update->place,
-                .on_ground = update->on_ground,
-                .phase.is_exact = !is_player(self)},
+        .fix = {.time = time, .place = update->place, .on_ground = update->on_ground},
         .cause = cause,
         .reason = find_reason(self, cause),
         .is_controlled = !self->motion.is_autonomous && is_still,

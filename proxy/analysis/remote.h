@@ -31,7 +31,7 @@ typedef struct remote {
     bool has_position_stamps, has_motion_stamps;
     stamps stamps;
     uint16_t position_sequence, motion_sequence;
-    sequence_watch sequence;
+    episode regressions;
 } remote;
 
 /* It starts from the scene's place for the object, if there is one. */

@@ -169,11 +169,9 @@ static bool judge_gap(cadence_watch *self, const cadence_report *report, finding
     vec3 moved = position_offset(self->last_place, report->place);
     double gap = report->time - self->last_time;
     double weight = extra_weight(self, report, moved);
-    bool was_silent = self->was_silent;
-    self->was_silent = seconds_moving(report, gap, moved) > LONGEST_SILENCE;
-    if (self->was_silent) {
+    if (seconds_moving(report, gap, moved) > LONGEST_SILENCE) {
         describe_silence(self, report, moved, out);
-        return !was_silent;
+        return episode_extend(&self->silences, self->last_time, report->time, LONGEST_SILENCE);
     }
     if (weight > 0.0 && add_to_burst(&self->burst, report, weight)) {
         describe_burst(&self->burst, FINDING_FAULT, out);
@@ -182,11 +180,8 @@ static bool judge_gap(cadence_watch *self, const cadence_report *report, finding
     if (!missed_a_cell(self, report, moved)) {
         return false;
     }
-    bool is_new =
-        self->missed_cell == 0.0 || report->time - self->missed_cell > MISSED_CELL_EPISODE;
-    self->missed_cell = report->time;
     describe_missed_cell(report, self->last_time, out);
-    return is_new;
+    return episode_extend(&self->missed_cells, self->last_time, report->time, MISSED_CELL_EPISODE);
 }
 
 bool cadence_judge(cadence_watch *self, const cadence_report *report, finding *out) {

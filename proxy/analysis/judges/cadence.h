@@ -5,6 +5,7 @@
 #pragma once
 
 #include "proxy/analysis/finding.h"
+#include "proxy/analysis/judges/episode.h"
 #include "proxy/analysis/reading.h"
 
 /* One of the client's reports, and what led up to it. */
@@ -36,9 +37,8 @@ typedef struct cadence_watch {
     bool has_last;
     double last_time;
     position last_place;
-    float last_grade;   /* rise over run on the way to the last report */
-    bool was_silent;    /* the last report ended a silence */
-    double missed_cell; /* `t` of the last cell report that was missed, or 0 */
+    float last_grade; /* rise over run on the way to the last report */
+    episode silences, missed_cells;
     cadence_burst burst;
 } cadence_watch;
 

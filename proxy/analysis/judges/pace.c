@@ -6,10 +6,11 @@
 
 #define LAP_SECONDS 0.7
 #define FORGET_AFTER 120.0 /* seconds without this movement */
-#define LONGEST_TURN 340.0 /* degrees in one span, beyond which a wrong rate could hide a circle   \
-                            */
-#define LEAST_PACE 0.05F   /* metres or degrees a second */
-#define SAME_PACE 0.001F   /* as a ratio */
+#define LONGEST_TURN                                                                               \
+    340.0                /* degrees in one span, beyond which a wrong rate could hide a circle     \
+                          */
+#define LEAST_PACE 0.05F /* metres or degrees a second */
+#define SAME_PACE 0.001F /* as a ratio */
 
 /* The least mismatch that counts, as a ratio. The run and the turn are measured to 0.1%; the
  * sources for the walk and the sidestep differ by 4%. */

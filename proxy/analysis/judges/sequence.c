@@ -2,10 +2,8 @@
 
 #define EPISODE_GAP 5.0 /* seconds without a regression that end an episode */
 
-bool sequence_judge(sequence_watch *self, double time, const regression *seen, finding *out) {
-    bool is_new = !self->has_found || time - self->last_time > EPISODE_GAP;
-    *self = (sequence_watch){true, time};
-    if (!is_new) {
+bool sequence_judge(episode *latest, double time, const regression *seen, finding *out) {
+    if (!episode_extend(latest, time, time, EPISODE_GAP)) {
         return false;
     }
     const char *sender = seen->by_client ? "client" : "server";

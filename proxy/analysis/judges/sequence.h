@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proxy/analysis/finding.h"
+#include "proxy/analysis/judges/episode.h"
 
 typedef struct regression {
     const char *counter; /* its field's name */
@@ -11,11 +12,5 @@ typedef struct regression {
     position place;
 } regression;
 
-/* Starts zeroed. */
-typedef struct sequence_watch {
-    bool has_found;
-    double last_time;
-} sequence_watch;
-
 /* True when this begins an episode, and `out` holds its finding. */
-bool sequence_judge(sequence_watch *self, double time, const regression *seen, finding *out);
+bool sequence_judge(episode *latest, double time, const regression *seen, finding *out);

@@ -7,12 +7,14 @@
 #define TELLING_TRAVEL 0.3F  /* metres; a shorter span that is straight does not end an episode */
 #define LEAST_SIDEWAYS 0.7F  /* metres; a change of stance was measured to move a body 0.25 */
 #define LEAST_SECONDS 0.5
+#define EPISODE_GAP 1.5       /* seconds */
 #define REACH_MARGIN 0.05F    /* metres */
 #define CLEAR_WAY_TIMING 0.03 /* seconds allowed when the game data shows no wall to slide on */
 
 static void begin(sidestep_watch *self, const span *seen) {
     double timing = seen->world && !span_is_obstructed(seen) ? CLEAR_WAY_TIMING : SPAN_TIMING;
     *self = (sidestep_watch){
+        .episode = self->episode,
         .since = seen->start,
         .place = seen->from,
         .allowance = (float)(timing + seen->owed) * span_speed(seen),
@@ -53,11 +55,15 @@ static void describe(const sidestep_watch *self, const span *seen, finding *out)
     }
 }
 
+void sidestep_interrupt(sidestep_watch *self) {
+    *self = (sidestep_watch){.episode = self->episode};
+}
+
 bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
     if (seen->motion.sidestep.command != MOTION_NONE || !span_is_direct(seen) ||
         (seen->is_held && span_speed(seen) == 0.0F) ||
         (seen->matched && span_is_obstructed(seen))) {
-        *self = (sidestep_watch){0};
+        sidestep_interrupt(self);
         return false;
     }
     vec3 progress = span_progress(seen);
@@ -65,7 +71,7 @@ bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
     bool is_open = self->seconds > 0.0;
     if (!is_sideways &&
         (!is_open || seen->path > TELLING_TRAVEL || seen->seconds > LEAST_SECONDS)) {
-        *self = (sidestep_watch){0};
+        sidestep_interrupt(self);
         return false;
     }
     if (!is_open || (is_sideways && progress.x * self->progress.x < 0.0F)) {
@@ -77,10 +83,10 @@ bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
     self->bend += span_bend(seen);
     self->was_held |= seen->is_held;
     self->doubt = doubt_either(self->doubt, seen->doubt);
-    if (self->raised || !is_beyond_doubt(self)) {
+    if (!is_beyond_doubt(self) ||
+        !episode_extend(&self->episode, self->since, seen->start + seen->seconds, EPISODE_GAP)) {
         return false;
     }
-    self->raised = true;
     describe(self, seen, out);
     return true;
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "proxy/analysis/finding.h"
+#include "proxy/analysis/judges/episode.h"
 #include "proxy/analysis/judges/span.h"
 
-/* The sideways stretch so far. Starts zeroed, and is zeroed to forget it. */
+/* The sideways stretch so far. Starts zeroed. */
 typedef struct sidestep_watch {
     double since;
     double seconds;
@@ -15,8 +16,11 @@ typedef struct sidestep_watch {
     float allowance; /* metres more that timing could account for */
     const char *doubt;
     bool was_held;
-    bool raised;
+    episode episode;
 } sidestep_watch;
+
+/* Ends the stretch, at a span that cannot be judged. */
+void sidestep_interrupt(sidestep_watch *self);
 
 /* Takes each span on the ground in turn. True when `out` holds a finding. */
 bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out);

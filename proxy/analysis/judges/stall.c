@@ -6,6 +6,7 @@
 #define DEFLECTED_SHARE 0.5F
 #define DEFLECTED_ACROSS 0.2F
 
+#define EPISODE_GAP 1.0      /* seconds */
 #define LEAST_SECONDS 0.6    /* a hitch holds a body for a third of that */
 #define LEAST_COMMANDED 1.0F /* metres */
 #define TELLING_TRAVEL 0.1F  /* metres; a shorter span neither begins nor ends an episode */
@@ -29,11 +30,15 @@ static const char *find_excuse(const span *seen) {
     return doubt_either(seen->doubt, seen->obstacle_doubt);
 }
 
+void stall_interrupt(stall_watch *self) {
+    *self = (stall_watch){.episode = self->episode};
+}
+
 bool stall_judge(stall_watch *self, const span *seen, finding *out) {
     blockage *stop = &self->stop;
     if (!span_is_stalled(seen)) {
         if (vec3_length(seen->moved) >= TELLING_TRAVEL) {
-            *self = (stall_watch){0};
+            stall_interrupt(self);
         }
         return false;
     }
@@ -54,11 +59,11 @@ bool stall_judge(stall_watch *self, const span *seen, finding *out) {
     bool is_unexplained = stop->world && stop->shape.kind == SWEEP_SHAPE_NONE;
     bool is_conclusive = stop->seconds > seen->seconds + LEAST_SECONDS / 2.0 ||
                          vec3_length(seen->moved) < TELLING_TRAVEL;
-    if (self->raised || stop->seconds < LEAST_SECONDS || stop->commanded < LEAST_COMMANDED ||
-        (is_unexplained && !is_conclusive)) {
+    if (stop->seconds < LEAST_SECONDS || stop->commanded < LEAST_COMMANDED ||
+        (is_unexplained && !is_conclusive) ||
+        !episode_extend(&self->episode, stop->since, seen->start + seen->seconds, EPISODE_GAP)) {
         return false;
     }
-    self->raised = true;
     blockage_describe(out, stop);
     return true;
 }

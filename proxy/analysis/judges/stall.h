@@ -2,13 +2,17 @@
 #pragma once
 
 #include "proxy/analysis/blockage.h"
+#include "proxy/analysis/judges/episode.h"
 #include "proxy/analysis/judges/span.h"
 
-/* The stalled stretch so far. Starts zeroed, and is zeroed to forget it. */
+/* The stalled stretch so far. Starts zeroed. */
 typedef struct stall_watch {
     blockage stop;
-    bool raised;
+    episode episode;
 } stall_watch;
+
+/* Ends the stretch, at a span that cannot be judged. */
+void stall_interrupt(stall_watch *self);
 
 /* Whether the span made so little headway that the judge will want to know what was in its way. */
 bool span_is_stalled(const span *seen);

@@ -113,12 +113,7 @@ void player_hear_teleport(player *self, uint16_t stamp) {
 static void snap_back(player *self, double time, position from, position place, bool is_forced) {
     vec3 offset = position_offset(from, place);
     double distance = vec3_length(offset);
-    bool is_new = self->snapped_at == 0.0 || time - self->snapped_at > SNAP_EPISODE;
-    if (distance < SNAP_DISTANCE) {
-        return;
-    }
-    self->snapped_at = time;
-    if (!is_new) {
+    if (distance < SNAP_DISTANCE || !episode_extend(&self->snaps, time, time, SNAP_EPISODE)) {
         return;
     }
     finding *out = &outlet_of(self)->finding;
@@ -201,7 +196,7 @@ static bool is_stale(player *self, const server_position *update, bool is_late) 
     }
     if (!is_late) {
         self->position_sequence = update->sequence;
-        if (sequence_judge(&self->server_sequence, outlet_now(out), &seen, &out->finding)) {
+        if (sequence_judge(&self->server_regressions, outlet_now(out), &seen, &out->finding)) {
             outlet_finding(out, self->follower.id);
         }
     }

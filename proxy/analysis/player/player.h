@@ -63,11 +63,11 @@ typedef struct player {
     server_control control;
     relocation relocation;
     stray_position stray;
-    double snapped_at; /* `t` of the last snap-back, or 0 */
+    episode snaps;
     leash leash;
 
     cadence_watch cadence;
-    sequence_watch sequence, server_sequence;
+    episode regressions, server_regressions;
     bool jump_was_noted;
 } player;
 

@@ -238,7 +238,7 @@ static void check_counters(player *self, const client_report *report, double now
         }
     }
     if (seen.counter) {
-        send_if(self, sequence_judge(&self->sequence, now, &seen, &outlet_of(self)->finding));
+        send_if(self, sequence_judge(&self->regressions, now, &seen, &outlet_of(self)->finding));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "proxy/analysis/prediction/fit.h"
 
 #define METRES_A_DEGREE 0.05F /* makes a frame of turning weigh as much as a frame of running */
-#define MATCH 0.06F           /* metres; under half a frame of running */
+#define DEGREES_A_PART 114.6F /* in a small turn whose quaternion has a z of 1 */
 #define SAME_MISS 0.001F      /* metres within which two durations fit equally well */
 #define USUAL_SHIFT 0.015     /* seconds; the spread that two unknown tick phases give */
 
@@ -23,7 +23,7 @@ static double shift_of(const trials *tried, int index) {
 /* Each trial is whole ticks and one short step, as the prediction itself is. */
 static void try_durations(trials *tried, const course *start, const body_surroundings *around,
                           double seconds, position seen) {
-    float heading = position_heading(seen);
+    quaternion undo = quaternion_inverse(seen.frame.rotation);
     course ticked = *start;
     double done = 0.0;
     for (int i = 0; i < TRIALS; i++) {
@@ -34,8 +34,8 @@ static void try_durations(trials *tried, const course *start, const body_surroun
         course trial = ticked;
         course_run(&trial, around, wanted - done);
         position place = trial.body.place;
-        tried->heading_miss[i] =
-            fabsf(heading_difference(heading, position_heading(place))) * METRES_A_DEGREE;
+        tried->heading_miss[i] = fabsf(quaternion_multiply(place.frame.rotation, undo).z) *
+                                 DEGREES_A_PART * METRES_A_DEGREE;
         tried->pose_miss[i] =
             vec3_length(vec3_horizontal(position_offset(place, seen))) + tried->heading_miss[i];
     }
@@ -75,15 +75,15 @@ fit fit_duration(const course *start, const body_surroundings *around, double se
                  position seen) {
     trials near = {.step = NEAR_STEP};
     try_durations(&near, start, around, seconds, seen);
-    if (least_of(near.pose_miss) <= MATCH) {
+    if (least_of(near.pose_miss) <= FIT_MATCH) {
         return (fit){likeliest_shift(&near, near.pose_miss), true};
     }
-    if (least_of(near.heading_miss) <= MATCH && start->body.gait.sequence.drive.omega != 0.0F) {
+    if (least_of(near.heading_miss) <= FIT_MATCH && start->body.gait.sequence.drive.omega != 0.0F) {
         return (fit){likeliest_shift(&near, near.heading_miss), false};
     }
     trials far = {.step = FAR_STEP};
     try_durations(&far, start, around, seconds, seen);
-    if (least_of(far.pose_miss) <= MATCH) {
+    if (least_of(far.pose_miss) <= FIT_MATCH) {
         return (fit){likeliest_shift(&far, far.pose_miss), true};
     }
     return (fit){likeliest_shift(&far, far.heading_miss), false};

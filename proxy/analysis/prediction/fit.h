@@ -9,6 +9,9 @@
 /* Seconds either way that a fit may look: enough for a hitch. */
 #define FIT_REACH 0.26
 
+#define FIT_MATCH                                                                                  \
+    0.06F /* metres from a report that count as reaching it: under half a frame's run */
+
 typedef struct fit {
     double shift; /* seconds longer than was predicted */
     bool matched; /* the report was reached; if not, `shift` goes by the heading alone, or is 0 */

@@ -101,9 +101,31 @@ static bool is_exact(position a, position b) {
 }
 
 /* A gait that moves in frames is exact over a range of durations, whose middle is worth finding. */
-static bool needs_fit(const course *predicted, position seen) {
+static bool needs_fit(const predictor *self, const course *nearly, const course *predicted,
+                      position seen) {
+    if (self->skips_fit || course_is_idle(nearly)) {
+        return false;
+    }
     const gait_clip *clip = predicted->body.gait.sequence.cycle.clip;
-    return !is_exact(predicted->body.place, seen) || (clip && !course_is_idle(predicted));
+    return (clip && !course_is_idle(predicted)) || !is_exact(predicted->body.place, seen);
+}
+
+/* Sweeping the world for every trial would cost more than all the rest. So the trials run in the
+ * open, and aim at the report less whatever difference the world made to the prediction. */
+static fit fit_in_the_open(const course *nearly, const course *predicted, double seconds,
+                           position seen) {
+    const body *mover = &nearly->body;
+    body_surroundings open = {.ground = mover->footing.ground, .ground_cell = mover->place.cell};
+    if (!mover->footing.contact) {
+        open = body_is_on_ground(&predicted->body) ? body_level_ground(predicted->body.place)
+                                                   : (body_surroundings){0};
+    }
+    course start = *nearly;
+    start.body.footing.sliding = false;
+    course unhindered = start;
+    course_run(&unhindered, &open, seconds);
+    vec3 difference = position_offset(predicted->body.place, unhindered.body.place);
+    return fit_duration(&start, &open, seconds, position_moved(seen, difference));
 }
 
 void predictor_forecast(predictor *self, const fix *seen, forecast *out) {
@@ -117,17 +139,22 @@ void predictor_forecast(predictor *self, const fix *seen, forecast *out) {
     out->predicted = nearly;
     course_run(&out->predicted, &self->around, seconds - lead_in);
     out->fitted = out->predicted;
-    out->fit = (fit){0.0, true};
-    if (!needs_fit(&out->predicted, seen->place)) {
+    if (!needs_fit(self, &nearly, &out->predicted, seen->place)) {
+        out->fit = (fit){0.0, is_exact(out->predicted.body.place, seen->place)};
         return;
     }
     body_surroundings around = unobserved(self);
-    out->fit = fit_duration(&nearly, &around, seconds - lead_in, seen->place);
+    out->fit = around.world
+                   ? fit_in_the_open(&nearly, &out->predicted, seconds - lead_in, seen->place)
+                   : fit_duration(&nearly, &around, seconds - lead_in, seen->place);
     out->fit.shift = fmax(out->fit.shift, -seconds);
     if (out->fit.shift != 0.0) {
         out->fitted = nearly;
         course_run(&out->fitted, &around, seconds - lead_in + out->fit.shift);
     }
+    out->fit.matched &=
+        vec3_length(vec3_horizontal(position_offset(out->fitted.body.place, seen->place))) <=
+        FIT_MATCH;
 }
 
 course predictor_unhindered(const predictor *self, double seconds) {
