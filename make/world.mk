@@ -9,3 +9,5 @@ $(BUILD)/tests/town/client_portal.dat: $(BUILD)/tests/write_town
 	@$< $(@D)
 
 test-integration fuzz-dat: $(BUILD)/tests/town/client_portal.dat
+
+$(BUILD)/fuzzers/trace: $(call objects,$(TOWN_SOURCES))

@@ -14,6 +14,8 @@
 /* Bytes of message lines that may wait for the session to be chosen. Entering a town takes 2 MB. */
 #define WAITING_LIMIT ((size_t)64 << 20)
 
+#define UNFINISHED ".unfinished"
+
 enum { FILE_MANIFEST, FILE_INPUTS, FILE_POSES, FILE_MESSAGES, FILE_COUNT };
 
 static const char *const file_names[FILE_COUNT] = {"fixture.json", "inputs.jsonl", "poses.jsonl",
@@ -66,16 +68,41 @@ static void destroy(exporter *self) {
     free(self);
 }
 
+/* Valid until `out` is next changed. */
+static const char *path_of(const exporter *self, size_t index, const char *ending, text *out) {
+    out->size = 0;
+    text_printf(out, "%s/%s%s", self->settings.folder, file_names[index], ending);
+    return text_string(out);
+}
+
+/* Each is written under another name until all are whole, so a failure keeps an older fixture. */
 static bool create_file(exporter *self, size_t index, failure *why) {
-    self->line.size = 0;
-    text_printf(&self->line, "%s/%s", self->settings.folder, file_names[index]);
-    const char *path = text_string(&self->line);
+    text name = {0};
+    const char *path = path_of(self, index, "", &name);
     if (os_path_same_file(path, self->settings.source)) {
-        return fail(why, "%s is the recording itself; export to another folder", path);
+        fail(why, "%s is the recording itself; export to another folder", path);
+    } else if (!self->settings.force && os_path_kind_of(path) != OS_PATH_MISSING) {
+        fail(why, "%s exists; --force overwrites it", path);
+    } else {
+        self->files[index] = output_file_create(path_of(self, index, UNFINISHED, &name), true, why);
     }
-    self->files[index] = output_file_create(path, self->settings.force, why);
-    self->line.size = 0;
+    text_free(&name);
     return self->files[index] != NULL;
+}
+
+static bool complete_file(exporter *self, size_t index, failure *why) {
+    text names[2] = {0};
+    const char *from = path_of(self, index, UNFINISHED, &names[0]);
+    const char *to = path_of(self, index, "", &names[1]);
+    const bool is_complete = output_file_close(self->files[index], why) &&
+                             (os_file_rename(from, to) || fail(why, "%s: %s", to, strerror(errno)));
+    self->files[index] = NULL;
+    if (!is_complete) {
+        os_file_remove(from);
+    }
+    text_free(&names[0]);
+    text_free(&names[1]);
+    return is_complete;
 }
 
 exporter *exporter_create(const export_settings *settings, failure *why) {
@@ -286,13 +313,10 @@ bool exporter_close(exporter *self, failure *why) {
         return true;
     }
     bool written = finish_files(self, why);
-    if (written) {
-        for (size_t i = 0; i < FILE_COUNT; i++) {
-            written = output_file_close(self->files[i], why) && written;
-        }
-    } else {
-        discard_files(self);
+    for (size_t i = 0; written && i < FILE_COUNT; i++) {
+        written = complete_file(self, i, why);
     }
+    discard_files(self);
     destroy(self);
     return written;
 }

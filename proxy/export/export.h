@@ -30,6 +30,6 @@ exporter *exporter_create(const export_settings *settings, failure *why);
 
 event_sink exporter_sink(exporter *self);
 
-/* Finishes the files, and frees the exporter. Accepts NULL. Fails, leaving no files, if a write did
- * or the stretch holds no position of the player. */
+/* Finishes the files, and frees the exporter. Accepts NULL. Fails, leaving the folder as it was, if
+ * a write did or the stretch holds no position of the player. */
 bool exporter_close(exporter *self, failure *why);

@@ -2,6 +2,7 @@
 
 #include "physics/motion/rates.h"
 #include "proxy/base/json.h"
+#include "proxy/script/command_json.h"
 
 enum { TICKS_A_SECOND = 30, HIGHEST_SKILL = 5000 };
 
@@ -20,29 +21,6 @@ void export_add_pose(text *out, position place, bool on_ground) {
     json_integer(out, "ground", on_ground);
 }
 
-static void add_command(text *out, const char *key, motion_command command) {
-    static const struct {
-        motion_command command;
-        const char *name;
-    } names[] = {
-        {MOTION_READY, "Ready"},
-        {MOTION_WALK_FORWARD, "WalkForward"},
-        {MOTION_WALK_BACKWARDS, "WalkBackwards"},
-        {MOTION_RUN_FORWARD, "RunForward"},
-        {MOTION_SIDESTEP_RIGHT, "SideStepRight"},
-        {MOTION_SIDESTEP_LEFT, "SideStepLeft"},
-        {MOTION_TURN_RIGHT, "TurnRight"},
-        {MOTION_TURN_LEFT, "TurnLeft"},
-    };
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (names[i].command == command) {
-            json_string(out, key, names[i].name);
-            return;
-        }
-    }
-    json_id(out, key, command);
-}
-
 static void add_hold(text *out, const char *key, motion_hold hold) {
     if (hold != MOTION_HOLD_UNSET) {
         json_string(out, key, hold == MOTION_HOLD_RUN ? "Run" : "None");
@@ -54,7 +32,7 @@ static void add_slot(text *out, const char *key, const char *hold_key, const cha
     if (slot.command == MOTION_NONE || slot.command == MOTION_READY) {
         return;
     }
-    add_command(out, key, slot.command);
+    json_command(out, key, slot.command);
     add_hold(out, hold_key, slot.hold);
     if (slot.speed != 0.0F && slot.speed != 1.0F && isfinite(slot.speed)) {
         json_f32(out, speed_key,

@@ -49,7 +49,8 @@ class Dump(harness.Case):
                 material = rest[0]
             elif word == "f":
                 faces.append((material == "walkable", [vertices[int(at) - 1] for at in rest]))
-        expected = [face for shape in json.loads(dump("0x5051"))["shapes"] for face in shape["faces"]]
+        in_json = json.loads(dump("0x5051"))["shapes"]
+        expected = [face for shape in in_json for face in shape["faces"]]
         self.assertEqual(faces, [(face["walkable"], face["vertices"]) for face in expected])
         harness.run("world", "dump", "5051", "--dat", TOWN, "-o", path, status=2)
         dump("0x5051", "--output", path, "--force")
@@ -108,7 +109,8 @@ class Check(harness.Case):
         self.assertIn("nowhere", self.refusal(self.folder / "nowhere"))
         self.assertIn("takes the folder", self.refusal(self.game / PORTAL))
         data = (self.game / CELL).read_bytes()
-        for content, cause in (data[:2000], "cut short"), (b"", "0 bytes"), (b"x" * 999, "not a DAT"):
+        broken = (data[:2000], "cut short"), (b"", "0 bytes"), (b"x" * 999, "not a DAT")
+        for content, cause in broken:
             (self.game / CELL).write_bytes(content)
             self.assertIn(f"{CELL}: {cause}", self.refusal(self.game))
         (self.game / CELL).unlink()

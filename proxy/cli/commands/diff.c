@@ -1,0 +1,126 @@
+#include "proxy/diff/diff.h"
+
+#include "proxy/base/number.h"
+#include "proxy/cli/command.h"
+#include "proxy/gamedata/gamedata.h"
+
+static void write_out(void *context, const char *bytes, size_t size) {
+    fwrite(bytes, 1, size, context);
+}
+
+static bool read_wishes(const arguments *given, choice_wishes *wishes, failure *why) {
+    long long a = 0;
+    long long b = 0;
+    long long object = 0;
+    if (!arguments_integer(given, "session-a", 1, UINT32_MAX, &a, why) ||
+        !arguments_integer(given, "session-b", 1, UINT32_MAX, &b, why) ||
+        !arguments_integer(given, "object", 1, UINT32_MAX, &object, why)) {
+        return false;
+    }
+    *wishes =
+        (choice_wishes){(uint32_t)object, {(uint32_t)a, (uint32_t)b}, arguments_has(given, "own")};
+    if (wishes->own_players && wishes->object != 0) {
+        return fail(why, "--own and --object each choose the bodies; give one of them");
+    }
+    return strcmp(arguments_operand(given, SIDE_A), "-") != 0 ||
+           strcmp(arguments_operand(given, SIDE_B), "-") != 0 ||
+           fail(why, "only one of A and B can be stdin");
+}
+
+static bool read_sides(const arguments *given, const diff_settings *settings, gamedata *files,
+                       side sides[SIDE_COUNT], failure *why) {
+    pipeline_settings reading = {
+        .layouts = settings->layouts, .compare = true, .comparison.world = files};
+    long long port = 0;
+    if (!arguments_integer(given, "server-port", 1, UINT16_MAX, &port, why)) {
+        return false;
+    }
+    reading.server_port = (uint16_t)port;
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        sides[i].path = arguments_operand(given, i);
+        if (!side_read(&sides[i], &reading, settings->wishes.object, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int compare_files(const arguments *given, const diff_settings *settings, gamedata *files,
+                         failure *why) {
+    side sides[SIDE_COUNT] = {0};
+    diff_outcome outcome = {0};
+    bool is_done = read_sides(given, settings, files, sides, why) &&
+                   diff_sides(sides, settings, &outcome, why);
+    if (is_done && !arguments_has(given, "quiet")) {
+        fflush(stdout);
+        notice("%s", text_string(&outcome.summary));
+    }
+    if (is_done && settings->world != NULL && world_damage(settings->world) != NULL) {
+        is_done = gamedata_explain(files, world_damage(settings->world), why);
+    }
+    text_free(&outcome.summary);
+    side_free(&sides[SIDE_A]);
+    side_free(&sides[SIDE_B]);
+    if (!is_done) {
+        return EXIT_TROUBLE;
+    }
+    return outcome.differs ? EXIT_MATCHED : EXIT_DONE;
+}
+
+static int run(const arguments *given, failure *why) {
+    diff_settings settings = {.as_json =
+                                  strcmp(arguments_text(given, "format", "text"), "text") != 0,
+                              .shows_all = arguments_has(given, "all"),
+                              .out = {write_out, stdout}};
+    if (!read_wishes(given, &settings.wishes, why)) {
+        return EXIT_TROUBLE;
+    }
+    gamedata *files = NULL;
+    gamedata_world place = {0};
+    if (arguments_has(given, "dat")) {
+        files = gamedata_open(arguments_text(given, "dat", ""), why);
+        if (files == NULL || !gamedata_world_open(&place, files, why)) {
+            gamedata_close(files);
+            return EXIT_TROUBLE;
+        }
+    }
+    catalogue *layouts = catalogue_create();
+    settings.layouts = layouts;
+    settings.world = place.world;
+    const int status = layouts != NULL ? compare_files(given, &settings, files, why)
+                                       : (fail(why, "out of memory"), EXIT_TROUBLE);
+    catalogue_destroy(layouts);
+    gamedata_world_close(&place);
+    gamedata_close(files);
+    return status;
+}
+
+static const option options[] = {
+    {"format", "text|jsonl", "how to print the differences", 0},
+    {"all", NULL, "list every matched action, and a difference each time that it recurs", 0},
+    {"dat", "DIR", "the game's DAT files, for findings and to run a resolve log's sweeps again", 0},
+    {"object", "ID", "the body to follow in both files", 0},
+    {"own", NULL, "compare each recording's own player, even if B observed A's", 0},
+    {"session-a", "N", "the session of A, in place of its busiest", 0},
+    {"session-b", "N", "the session of B", 0},
+    {"server-port", "N", "the server's login port, when it cannot be worked out", 0},
+    {"quiet", NULL, "leave out the closing summary on stderr", 0},
+    {0},
+};
+
+const command command_diff = {
+    .name = "diff",
+    .summary = "say what a recording or another engine's trace does differently from a reference",
+    .operands = "A B",
+    .fewest_operands = 2,
+    .most_operands = 2,
+    .description =
+        "Lines A and B up by their input changes, and reports fields, values, order, cadence and "
+        "where the paths part. If B observed A's player, it compares the two views of that body. "
+        "B may also be a trace: pose lines as predict writes them, or acdream's resolve log. Exits "
+        "with 1 if anything differs, and prints nothing on stdout if nothing does.",
+    .example = "acscope diff pcaps/w-plus-d.pcap pcaps/w-plus-d-undeclared.pcap\n"
+               "acscope diff retail.pcap resolve.jsonl --dat game",
+    .options = {options},
+    .run = run,
+};

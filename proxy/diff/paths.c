@@ -1,0 +1,305 @@
+#include "proxy/diff/paths.h"
+
+#include "proxy/analysis/judges/span.h"
+#include "proxy/base/json.h"
+
+#define PARTED 0.2F         /* metres, before any allowance for timing */
+#define PARTED_HEADING 5.0F /* degrees, likewise */
+#define TURN_RATE 86.0F     /* degrees a second at a speed factor of 1 */
+#define SAME_START 0.5F     /* metres within which two legs begin on the same ground */
+#define SPEED_WINDOW 0.25   /* seconds on each side of a moment, over which a speed is taken */
+
+/* How far a body can be from the line between two poses, as a share of its travel to the nearer. */
+#define STRAIGHT_SLACK 0.3F
+#define CURVED_SLACK 1.5F
+#define JUMP_AND_SKID 4.0 /* seconds from a jump within which no path counts as straight */
+
+/* A stop, or a landing's skid, goes on for up to this many seconds and this many metres. A leg that
+ * begins within it on one side alone has that much more travel. */
+#define SETTLING_SECONDS 1.5
+#define SETTLING_TRAVEL 0.8F
+
+/* Seconds by which another player is shown late: a relay's delay, and a glide to each position. */
+#define OBSERVER_LAG 1.25
+
+/* Retail reports after 1 s of movement, and besides at each new cell or slope. */
+#define LONGEST_SILENCE 1.3
+#define SILENCE_TOLERANCE 0.5
+enum { REPORT_RATIO = 3, MILLIMETRES = 3 };
+
+/* One side of a leg. */
+typedef struct track {
+    const take *body;
+    const take_action *action;
+    position start;
+    double seconds;
+} track;
+
+/* A track at one moment. */
+typedef struct glimpse {
+    take_estimate estimate;
+    vec3 travel; /* in the axes of the start: x right, y forward */
+    float turned;
+    float speed;
+    float slack; /* seconds of travel by which `travel` may be wrong */
+} glimpse;
+
+static float speed_around(const track *side, double t) {
+    const double from = fmax(t - SPEED_WINDOW, side->action->when.t);
+    const vec3 way = position_offset(take_estimate_at(side->body, from).place,
+                                     take_estimate_at(side->body, t + SPEED_WINDOW).place);
+    return vec3_length(way) / (float)(t + SPEED_WINDOW - from);
+}
+
+static glimpse glimpse_at(const track *side, double after) {
+    const double t = side->action->when.t + after;
+    const take_action *held = take_action_at(side->body, t);
+    glimpse seen = {.estimate = take_estimate_at(side->body, t), .speed = speed_around(side, t)};
+    seen.travel = along_and_across(position_offset(side->start, seen.estimate.place),
+                                   heading_direction(position_heading(side->start)));
+    seen.turned =
+        heading_difference(position_heading(seen.estimate.place), position_heading(side->start));
+    const bool is_straight = action_travels(held) && !action_turns(held) &&
+                             seen.estimate.nearest->footing == FOOTING_GROUND &&
+                             take_jump_near(side->body, t, JUMP_AND_SKID) == NULL;
+    seen.slack = (is_straight ? STRAIGHT_SLACK : CURVED_SLACK) * (float)seen.estimate.gap;
+    return seen;
+}
+
+/* Whether one side began the leg while still slowing or speeding up, and the other did not. */
+static bool is_unsettled(const track sides[SIDE_COUNT]) {
+    double waits[SIDE_COUNT];
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        const take_action *action = sides[i].action;
+        waits[i] = action > sides[i].body->actions ? action->when.t - action[-1].when.t : INFINITY;
+        waits[i] = fmin(waits[i], SETTLING_SECONDS);
+    }
+    return fabs(waits[SIDE_A] - waits[SIDE_B]) > SPAN_TIMING;
+}
+
+static float turn_rate(const track *side, double after) {
+    const take_action *held = take_action_at(side->body, side->action->when.t + after);
+    const take_action *before = side->action > side->body->actions ? side->action - 1 : held;
+    float factor = 0.0F;
+    const take_action *const candidates[] = {before, side->action, held};
+    for (size_t i = 0; i < 3; i++) {
+        factor = action_turns(candidates[i]) ? fmaxf(factor, fabsf(candidates[i]->state.turn.speed))
+                                             : factor;
+    }
+    return TURN_RATE * factor;
+}
+
+typedef struct parting {
+    double after; /* seconds into the leg; infinite for none */
+    glimpse seen[SIDE_COUNT];
+    vec3 apart; /* B from A */
+    float turned_apart;
+} parting;
+
+static bool parts_at(const track sides[SIDE_COUNT], double after, parting *out) {
+    const glimpse a = glimpse_at(&sides[SIDE_A], after);
+    const glimpse b = glimpse_at(&sides[SIDE_B], after);
+    const float gap = (float)(a.estimate.gap + b.estimate.gap);
+    const bool is_fresh = gap < SPAN_TIMING;
+    const bool on_same_ground =
+        is_fresh && a.estimate.nearest->footing == FOOTING_GROUND &&
+        b.estimate.nearest->footing == FOOTING_GROUND &&
+        vec3_length(position_offset(sides[SIDE_A].start, sides[SIDE_B].start)) < SAME_START;
+    vec3 apart = vec3_sub(b.travel, a.travel);
+    apart.z = on_same_ground && fabsf(apart.z) > SAME_START ? apart.z : 0.0F;
+    const float speed = fmaxf(fmaxf(a.speed, b.speed), fmaxf(a.estimate.speed, b.estimate.speed));
+    const float tolerance = PARTED + (float)SPAN_TIMING * fmaxf(a.speed, b.speed) +
+                            speed * (a.slack + b.slack) +
+                            (is_unsettled(sides) ? SETTLING_TRAVEL : 0.0F);
+    const float rate = fmaxf(turn_rate(&sides[SIDE_A], after), turn_rate(&sides[SIDE_B], after));
+    const float turned_apart = heading_difference(b.turned, a.turned);
+    const bool headings_part =
+        is_fresh && sides[SIDE_A].body->has_headings && sides[SIDE_B].body->has_headings &&
+        fabsf(turned_apart) > PARTED_HEADING + rate * ((float)SPAN_TIMING + gap);
+    if (!(vec3_length(apart) > tolerance) && !headings_part) {
+        return false;
+    }
+    *out = (parting){after, {a, b}, apart, turned_apart};
+    return true;
+}
+
+static void find_parting(const track sides[SIDE_COUNT], const track *own, parting *first) {
+    const double start = own->action->when.t;
+    for (size_t i = take_poses_until(own->body, start); i < own->body->pose_count; i++) {
+        const double after = own->body->poses[i].when.t - start;
+        if (after > own->seconds || after >= first->after || parts_at(sides, after, first)) {
+            return;
+        }
+    }
+}
+
+static void add_metres(text *out, float metres, const char *more, const char *less) {
+    text_add_fixed(out, fabsf(metres), 2);
+    text_printf(out, " m %s", metres < 0.0F ? less : more);
+}
+
+static void report_parting(report *out, const parting *first) {
+    text *words = &out->summary;
+    text_add(words, "the paths part ");
+    text_add_fixed(words, first->after, 2);
+    text_add(words, " s after this: B is ");
+    add_metres(words, first->apart.y, "ahead of A, ", "behind A, ");
+    add_metres(words, first->apart.x, "to the right", "to the left");
+    if (first->apart.z != 0.0F) {
+        text_add(words, ", ");
+        add_metres(words, first->apart.z, "higher", "lower");
+    }
+    if (fabsf(first->turned_apart) > PARTED_HEADING && out->takes[SIDE_B]->has_headings) {
+        text_printf(words, ", and turned %d degrees further %s", (int)fabsf(first->turned_apart),
+                    first->turned_apart < 0.0F ? "left" : "right");
+    }
+    json_rounded(&out->evidence, "after", first->after, MILLIMETRES);
+    json_rounded(&out->evidence, "distance", vec3_length(first->apart), MILLIMETRES);
+    report_json_vector(&out->evidence, "apart", first->apart);
+    json_rounded(&out->evidence, "heading", first->turned_apart, 1);
+    report_json_position(&out->evidence, "a", first->seen[SIDE_A].estimate.place);
+    report_json_position(&out->evidence, "b", first->seen[SIDE_B].estimate.place);
+    report_difference(out, DIFFERENCE_PATH, NULL);
+}
+
+void diff_leg_paths(report *out, leg along) {
+    track sides[SIDE_COUNT];
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        const take *body = out->takes[i];
+        const take_action *action = i == SIDE_A ? along.pair->a : along.pair->b;
+        if (body->pose_count == 0 || take_estimate_at(body, action->when.t).gap > SPAN_TIMING) {
+            return; /* where it began is not known */
+        }
+        const double last = body->poses[body->pose_count - 1].when.t;
+        along.seconds = fmin(along.seconds, last - action->when.t + SPAN_TIMING / 2.0);
+        sides[i] = (track){body, action, take_estimate_at(body, action->when.t).place, 0.0};
+    }
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        sides[i].seconds = along.seconds;
+        if (!sides[i].body->has_headings) {
+            sides[i].start.frame.rotation = sides[1 - i].start.frame.rotation;
+        }
+    }
+    parting first = {.after = INFINITY};
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        /* A trace has a pose for each of a recording's, and the reverse would only be a guess. */
+        if (!take_is_trace(sides[i].body) || take_is_trace(sides[1 - i].body)) {
+            find_parting(sides, &sides[i], &first);
+        }
+    }
+    if (isfinite(first.after)) {
+        report_parting(out, &first);
+    }
+}
+
+/* ---- Cadence ---- */
+
+typedef struct cadence {
+    size_t reports;
+    double silence; /* the longest, in seconds */
+} cadence;
+
+static cadence cadence_of(const take *body, double start, double seconds) {
+    cadence found = {0};
+    double last = start;
+    const size_t end = take_poses_until(body, start + seconds);
+    for (size_t i = take_poses_until(body, start); i < end; i++) {
+        found.reports += body->poses[i].is_report;
+        found.silence = fmax(found.silence, body->poses[i].when.t - last);
+        last = body->poses[i].when.t;
+    }
+    found.silence = fmax(found.silence, start + seconds - last);
+    return found;
+}
+
+void diff_leg_cadence(report *out, leg along) {
+    const take_action *const actions[] = {along.pair->a, along.pair->b};
+    cadence found[SIDE_COUNT];
+    bool is_moving = true;
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        found[i] = cadence_of(out->takes[i], actions[i]->when.t, along.seconds);
+        const take_action *last =
+            take_action_at(out->takes[i], actions[i]->when.t + along.seconds / 2);
+        is_moving &= !actions[i]->is_jump && last == actions[i] &&
+                     (action_travels(last) || action_turns(last));
+    }
+    const cadence a = found[SIDE_A];
+    const cadence b = found[SIDE_B];
+    const bool falls_silent = is_moving && fmax(a.silence, b.silence) > LONGEST_SILENCE &&
+                              fabs(a.silence - b.silence) > SILENCE_TOLERANCE;
+    if (!falls_silent && a.reports < REPORT_RATIO * (b.reports + 1) &&
+        b.reports < REPORT_RATIO * (a.reports + 1)) {
+        return;
+    }
+    text_printf(&out->summary,
+                "in the next %.1f s A reports its position %zu times and B %zu; the longest "
+                "silences are %.1f s and %.1f s",
+                along.seconds, a.reports, b.reports, a.silence, b.silence);
+    json_rounded(&out->evidence, "seconds", along.seconds, MILLIMETRES);
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        json_open(&out->values[i], NULL, '{');
+        json_integer(&out->values[i], "reports", (int64_t)found[i].reports);
+        json_rounded(&out->values[i], "silence", found[i].silence, MILLIMETRES);
+        text_add_char(&out->values[i], '}');
+    }
+    report_difference(out, DIFFERENCE_CADENCE, NULL);
+}
+
+/* ---- One body ---- */
+
+/* Metres from the pose to the other side's path around `t`, beyond what sparse poses excuse. */
+static float stray(const take *own, const take_pose *pose, const take *other, double t) {
+    const double lag =
+        own->kind == TAKE_OBSERVED || other->kind == TAKE_OBSERVED ? OBSERVER_LAG : 2 * SPAN_TIMING;
+    const take_estimate there = take_estimate_at(other, t);
+    return take_distance_to_path(other, pose->place, t - lag, t + lag) -
+           STRAIGHT_SLACK * there.speed * (float)there.gap;
+}
+
+static void report_stray(report *out, size_t checked, const take_pose *pose, double t,
+                         size_t count) {
+    const take_estimate there = take_estimate_at(out->takes[1 - checked], t);
+    stance stances[SIDE_COUNT];
+    position places[SIDE_COUNT];
+    stances[checked] = (stance){pose->when, NULL};
+    stances[1 - checked] = (stance){{t, there.nearest->when.item}, NULL};
+    places[checked] = pose->place;
+    places[1 - checked] = there.place;
+    const vec3 apart = position_offset(places[SIDE_A], places[SIDE_B]);
+    report_at(out, stances[SIDE_A], stances[SIDE_B]);
+    text_printf(&out->summary,
+                "the paths first part here, by %.2f m; %zu of %c's positions are off %c's path",
+                (double)vec3_length(apart), count, (int)('A' + checked), (int)('B' - checked));
+    json_rounded(&out->evidence, "distance", vec3_length(apart), MILLIMETRES);
+    json_integer(&out->evidence, "positions", (int64_t)count);
+    report_json_position(&out->evidence, "a", places[SIDE_A]);
+    report_json_position(&out->evidence, "b", places[SIDE_B]);
+    report_difference(out, DIFFERENCE_PATH, NULL);
+}
+
+size_t diff_same_path(report *out, const lineup *lined, size_t checked) {
+    const take *own = out->takes[checked];
+    const take *other = out->takes[1 - checked];
+    const take_pose *first = NULL;
+    double first_t = 0.0;
+    size_t compared = 0;
+    size_t strays = 0;
+    for (size_t i = 0; i < own->pose_count && other->pose_count > 0; i++) {
+        const take_pose *pose = &own->poses[i];
+        const double t =
+            (checked == SIDE_A ? lineup_time_in_b : lineup_time_in_a)(lined, pose->when.t);
+        if (t < other->poses[0].when.t || t > other->ends ||
+            (take_is_trace(other) && take_estimate_at(other, t).gap > OBSERVER_LAG)) {
+            continue;
+        }
+        compared++;
+        if (stray(own, pose, other, t) > PARTED && strays++ == 0) {
+            first = pose;
+            first_t = t;
+        }
+    }
+    if (first != NULL) {
+        report_stray(out, checked, first, first_t, strays);
+    }
+    return compared;
+}

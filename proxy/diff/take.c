@@ -1,0 +1,228 @@
+#include "proxy/diff/take.h"
+
+#include "proxy/base/memory.h"
+
+#include <stdlib.h>
+
+enum { PART_FORWARD, PART_SIDESTEP, PART_TURN, PART_STYLE, PART_CHARGE, PART_COUNT };
+enum { FORWARD_NONE, FORWARD_WALK, FORWARD_RUN, FORWARD_BACK, FORWARD_OTHER };
+enum { SIDE_NONE, SIDE_RIGHT, SIDE_LEFT };
+enum { PART_LIMIT = 250 }; /* leaves room to add 1 within a byte */
+
+void take_add_pose(take *self, take_pose pose) {
+    self->poses = memory_grow(self->poses, &self->pose_capacity, self->pose_count + 1, sizeof pose);
+    self->poses[self->pose_count++] = pose;
+}
+
+void take_add_action(take *self, take_action action) {
+    self->actions =
+        memory_grow(self->actions, &self->action_capacity, self->action_count + 1, sizeof action);
+    self->actions[self->action_count++] = action;
+    self->has_keys |= !action.is_jump;
+}
+
+void take_add_sweep(take *self, take_sweep swept) {
+    self->sweeps =
+        memory_grow(self->sweeps, &self->sweep_capacity, self->sweep_count + 1, sizeof swept);
+    self->sweeps[self->sweep_count++] = swept;
+}
+
+void take_destroy(take *self) {
+    free(self->poses);
+    free(self->actions);
+    free(self->sweeps);
+    text_free(&self->messages);
+    free(self);
+}
+
+/* ---- Gestures ---- */
+
+static unsigned part_of(gesture whole, int part) {
+    return (unsigned)(whole >> 8 * part) & 0xFFU;
+}
+
+static gesture forward_part(motion_slot slot) {
+    if (slot.command == MOTION_READY) {
+        return FORWARD_NONE;
+    }
+    if (slot.command != MOTION_WALK_FORWARD && slot.command != MOTION_RUN_FORWARD) {
+        return FORWARD_OTHER + slot.command % (PART_LIMIT - FORWARD_OTHER);
+    }
+    if (slot.speed < 0.0F) {
+        return FORWARD_BACK;
+    }
+    return slot.command == MOTION_RUN_FORWARD ? FORWARD_RUN : FORWARD_WALK;
+}
+
+static gesture side_part(motion_slot slot) {
+    if (slot.command == MOTION_NONE) {
+        return SIDE_NONE;
+    }
+    return slot.speed < 0.0F ? SIDE_LEFT : SIDE_RIGHT;
+}
+
+/* While a standing long jump charges, forward and sidestep are neither performed nor relayed. */
+static gesture gesture_of(const take_action *action) {
+    const motion_state *state = &action->state;
+    const gesture travel = forward_part(state->forward) | side_part(state->sidestep) << 8;
+    const gesture style = state->style == MOTION_NON_COMBAT ? 0 : 1 + state->style % PART_LIMIT;
+    return (action->is_charging ? (gesture)1 << 8 * PART_CHARGE : travel) |
+           side_part(state->turn) << 8 * PART_TURN | style << 8 * PART_STYLE |
+           (action->is_jump ? GESTURE_JUMP : 0);
+}
+
+static gesture change_between(gesture before, gesture after) {
+    gesture change = after & GESTURE_JUMP;
+    for (int part = 0; part < PART_COUNT && change != GESTURE_JUMP; part++) {
+        if (part_of(before, part) != part_of(after, part)) {
+            change |= (gesture)(part_of(after, part) + 1) << 8 * part;
+        }
+    }
+    return change;
+}
+
+int gesture_distance(gesture a, gesture b) {
+    int distance = 0;
+    for (gesture unlike = a ^ b; unlike != 0; unlike >>= 8) {
+        distance += (unlike & 0xFFU) != 0;
+    }
+    return distance;
+}
+
+static bool same_speeds(const motion_state *a, const motion_state *b) {
+    return a->forward.speed == b->forward.speed && a->sidestep.speed == b->sidestep.speed &&
+           a->turn.speed == b->turn.speed && a->forward.command == b->forward.command;
+}
+
+void take_finish(take *self) {
+    take_action before = {.state = motion_at_rest()};
+    for (size_t i = 0; i < self->action_count; i++) {
+        take_action *action = &self->actions[i];
+        if (action->is_jump) {
+            action->keys = before.keys;
+            action->state = before.state;
+        }
+        action->held = gesture_of(action);
+        action->change = change_between(before.held, action->held);
+        action->is_repeat = action->change == 0 && same_speeds(&before.state, &action->state);
+        before = *action;
+    }
+}
+
+bool action_travels(const take_action *action) {
+    const unsigned forward = part_of(action->held, PART_FORWARD);
+    return (forward != FORWARD_NONE && forward < FORWARD_OTHER) ||
+           part_of(action->held, PART_SIDESTEP) != SIDE_NONE;
+}
+
+bool action_turns(const take_action *action) {
+    return part_of(action->held, PART_TURN) != SIDE_NONE;
+}
+
+void action_add_name(text *out, const take_action *action) {
+    static const char *const forwards[] = {NULL, "walk", "run", "back", "pose"};
+    static const char *const sidesteps[] = {NULL, "sidestep right", "sidestep left"};
+    static const char *const turns[] = {NULL, "turn right", "turn left"};
+    const unsigned forward = part_of(action->held, PART_FORWARD);
+    const char *const words[] = {
+        action->is_jump ? "jump" : NULL,
+        action->is_charging ? "charge" : NULL,
+        forwards[forward < FORWARD_OTHER ? forward : FORWARD_OTHER],
+        sidesteps[part_of(action->held, PART_SIDESTEP)],
+        turns[part_of(action->held, PART_TURN)],
+    };
+    const size_t start = out->size;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (words[i] != NULL) {
+            text_printf(out, "%s%s", out->size > start ? " + " : "", words[i]);
+        }
+    }
+    text_add(out, out->size > start ? "" : "still");
+}
+
+/* ---- Time and place ---- */
+
+/* Poses and actions both begin with their moment. */
+static size_t count_until(const void *items, size_t count, size_t size, double t) {
+    size_t low = 0;
+    while (low < count) {
+        const size_t middle = low + (count - low) / 2;
+        if (((const moment *)((const char *)items + middle * size))->t <= t) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
+
+size_t take_poses_until(const take *self, double t) {
+    return count_until(self->poses, self->pose_count, sizeof(take_pose), t);
+}
+
+const take_action *take_action_at(const take *self, double t) {
+    const size_t count = count_until(self->actions, self->action_count, sizeof(take_action), t);
+    return count > 0 ? &self->actions[count - 1] : NULL;
+}
+
+const take_action *take_jump_near(const take *self, double t, double seconds) {
+    enum { MOST_ACTIONS = 64 }; /* far more than fingers can make in a moment */
+    const size_t first =
+        count_until(self->actions, self->action_count, sizeof(take_action), t - seconds);
+    const take_action *nearest = NULL;
+    for (size_t i = first; i < self->action_count && i < first + MOST_ACTIONS; i++) {
+        const take_action *action = &self->actions[i];
+        if (action->is_jump && fabs(action->when.t - t) <= seconds) {
+            nearest = action;
+            seconds = fabs(action->when.t - t);
+        }
+    }
+    return nearest;
+}
+
+take_estimate take_estimate_at(const take *self, double t) {
+    const size_t count = take_poses_until(self, t);
+    const take_pose *before = &self->poses[count > 0 ? count - 1 : 0];
+    const take_pose *after = &self->poses[count < self->pose_count ? count : count - 1];
+    const take_pose *nearest = t - before->when.t <= after->when.t - t ? before : after;
+    take_estimate estimate = {nearest->place, nearest, fabs(t - nearest->when.t), 0.0F};
+    const double seconds = after->when.t - before->when.t;
+    if (seconds > 0.0) {
+        const vec3 way = position_offset(before->place, after->place);
+        const float share = (float)((t - nearest->when.t) / seconds);
+        estimate.place.frame.origin = vec3_add_scaled(nearest->place.frame.origin, way, share);
+        estimate.speed = (float)fmin(vec3_length(way) / seconds, 1.0e9);
+    }
+    return estimate;
+}
+
+vec3 take_launch_in_world(const take *self, const take_action *jump) {
+    if (self->kind == TAKE_OBSERVED || self->pose_count == 0) {
+        return jump->velocity;
+    }
+    return quaternion_rotate(take_estimate_at(self, jump->when.t).place.frame.rotation,
+                             jump->velocity);
+}
+
+/* Both ends are relative to the point. */
+static float distance_to_segment(vec3 from, vec3 to) {
+    const vec3 way = vec3_sub(to, from);
+    const float length_squared = vec3_length_squared(way);
+    const float share = length_squared > 0.0F ? -vec3_dot(from, way) / length_squared : 0.0F;
+    return vec3_length(vec3_add_scaled(from, way, fminf(fmaxf(share, 0.0F), 1.0F)));
+}
+
+float take_distance_to_path(const take *self, position place, double from, double to) {
+    enum { MOST_POSES = 2048 }; /* a second or two of the fastest engine */
+    vec3 last = position_offset(place, take_estimate_at(self, from).place);
+    float distance = vec3_length(last);
+    const size_t first = take_poses_until(self, from);
+    const size_t end = take_poses_until(self, to);
+    for (size_t i = first; i <= end && i < first + MOST_POSES; i++) {
+        const vec3 next = position_offset(place, i < end ? self->poses[i].place
+                                                         : take_estimate_at(self, to).place);
+        distance = fminf(distance, distance_to_segment(last, next));
+        last = next;
+    }
+    return distance;
+}
