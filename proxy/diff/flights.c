@@ -141,7 +141,7 @@ static const take_pose *find_drift(const take *body, const flight *jump, vec3 ve
         const float reach =
             speed * (1.0F + PACE_TOLERANCE) * (float)(pose->when.t - jump->launch->when.t);
         const vec3 progress = along_and_across(travel(jump->launch, pose), ahead);
-        const float excess = beyond_reach(progress, reach + timing / 2.0F) - timing / 2.0F;
+        const float excess = beyond_reach(progress, reach + timing / 2.0F, 0.0F) - timing / 2.0F;
         if (excess > worst_excess) {
             worst = pose;
             worst_excess = excess;

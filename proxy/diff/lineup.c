@@ -109,12 +109,12 @@ static void fill_row(stretch a, stretch b, size_t i, float *const rows[3], uint8
             [STEP_A_ALONE] = rows[1][j] + from_a->alone,
             [STEP_B_ALONE] = rows[0][j - 1] + from_b->alone,
         };
-        uint8_t best = STEP_MATCH;
-        for (uint8_t each = STEP_SWAP; each <= STEP_B_ALONE; each++) {
+        int best = STEP_MATCH;
+        for (int each = STEP_SWAP; each <= STEP_B_ALONE; each++) {
             best = scores[each] > scores[best] ? each : best;
         }
         rows[0][j] = scores[best];
-        steps[j - 1] = best;
+        steps[j - 1] = (uint8_t)best;
     }
 }
 

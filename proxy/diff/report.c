@@ -218,9 +218,9 @@ void report_free(report *self) {
         free(self->tallies.slots[i].value);
     }
     id_map_free(&self->tallies);
-    text *const texts[] = {&self->summary, &self->values[SIDE_A], &self->values[SIDE_B],
-                           &self->evidence, &self->line};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        text_free(texts[i]);
-    }
+    text_free(&self->summary);
+    text_free(&self->values[SIDE_A]);
+    text_free(&self->values[SIDE_B]);
+    text_free(&self->evidence);
+    text_free(&self->line);
 }

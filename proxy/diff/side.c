@@ -135,7 +135,8 @@ static bool holds_trace(byte_stream *stream) {
             start[length++] = (char)byte;
         }
     }
-    return (start[0] == '{' || start[0] == '[') && strstr(start, "\"data\":") == NULL;
+    /* A comment or a Markdown fence in front is then refused by its line number. */
+    return length > 0 && strchr("{[#/`", start[0]) != NULL && strstr(start, "\"data\":") == NULL;
 }
 
 /* Some of a pipe has been read already, so it cannot be opened again. Takes over `stream`. */
