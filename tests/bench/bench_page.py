@@ -55,10 +55,13 @@ def player_messages(second):
 
 
 def creature_message(number, t):
-    """Creatures circle, and the server reports each about five times a second."""
+    """As in retail recordings, the server sends a creature somewhere, and then reports it about
+    five times a second."""
     lap, which = divmod(number, CREATURES)
     angle = t / 20 + which
     place = page_rig.position(96 + 60 * math.cos(angle), 96 + 60 * math.sin(angle))
+    if lap % 50 == 0:
+        return False, page_rig.move_to_position(page_rig.NEIGHBOUR + which, place, lap)
     return False, page_rig.update_position(page_rig.NEIGHBOUR + which, place, lap)
 
 
@@ -95,7 +98,7 @@ def time_opening(browser, url, started):
     browser.wait_for("#lane-forward .segment")
     usable = time.monotonic() - started
     browser.wait_for("#status", "Recording|Report")
-    browser.wait_for("#row-count", r"^\d,\d{3},\d{3}$")
+    browser.wait_for("#row-count", r"^(999|\d,\d{3}),\d{3}$")
     return usable, time.monotonic() - started
 
 
@@ -152,6 +155,7 @@ def measure_report(browser, recording):
 
 
 def main():
+    live_rig.PATIENCE = 300  # a slow result is to be printed, not given up on
     recording = harness.BUILD / "bench" / "page-two-hours.pcap"
     recording.parent.mkdir(exist_ok=True)
     if not recording.exists():

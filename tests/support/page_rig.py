@@ -55,6 +55,12 @@ def running(mover, sequence):
     return head + struct.pack("<BBHIH2x", 0, 0, 0x3D, 0x2, 7)
 
 
+def move_to_position(mover, place, sequence):
+    head = struct.pack("<IIHHHBx", 0xF74C, mover, 1, sequence % 65536, sequence % 65536, 0)
+    params = struct.pack("<I7f", 0x1EE0F, 0.6, 0, 100, 1, 15, 0, 1)
+    return head + struct.pack("<BBH", 7, 0, 0x3D) + place[:16] + params
+
+
 def create_object(mover, name, place):
     physics = struct.pack("<II", 0x8000, 0x404) + place + struct.pack("<9H2x", *[0] * 8, 1)
     weenie = struct.pack("<I", 0) + raw_text(name) + struct.pack("<HHII", 1, 1, 0x10, 0)

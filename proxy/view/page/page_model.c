@@ -88,9 +88,8 @@ static row_listing listing_of(const event *happened) {
         const message_type *type = happened->message->type;
         return type && type->is_movement ? LISTED_ALWAYS : LISTED_WITH_ALL;
     }
-    return happened->type == EVENT_SAMPLE     ? LISTED_BY_FILTER
-           : happened->type == EVENT_UNSCORED ? LISTED_WITH_ALL
-                                              : LISTED_ALWAYS;
+    bool is_score = happened->type == EVENT_SAMPLE || happened->type == EVENT_UNSCORED;
+    return is_score ? LISTED_BY_FILTER : LISTED_ALWAYS;
 }
 
 /* The row of the message that a finding is about. A packet may hold several: one about the same
