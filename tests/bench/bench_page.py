@@ -97,7 +97,7 @@ def time_opening(browser, url, started):
     browser.wait_for("#rows .row", "UpdatePosition")
     browser.wait_for("#lane-forward .segment")
     usable = time.monotonic() - started
-    browser.wait_for("#status", "Recording|Report")
+    browser.wait_for("#status", "Comparing|Recording|Report")
     browser.wait_for("#row-count", r"^(999|\d,\d{3}),\d{3}$")
     return usable, time.monotonic() - started
 
@@ -120,10 +120,12 @@ def measure_served(browser, recording):
     try:
         page = page_rig.Inspector(program)
         usable, whole = time_opening(browser, page.url, started)
-        passed = report("from the command to rows and lanes", usable, "s", OPEN_LIMIT_S)
-        report("from the command to the last message, compared", whole, "s")
+        report("from the command to the first rows and lanes", usable, "s")
+        passed = report("from the command to every message", whole, "s", OPEN_LIMIT_S)
         browser.leave()
-        passed &= report("opening the page again, with every message",
+        page.wait_until_finished()
+        report("from the command to the end of the comparison", time.monotonic() - started, "s")
+        passed &= report("opening the page again, with every sample",
                          time_opening(browser, page.url, time.monotonic())[1], "s", OPEN_LIMIT_S)
         passed &= measure_frames(browser)
         started = time.monotonic()

@@ -13,7 +13,7 @@ typedef struct history history;
 typedef enum row_listing { LISTED_ALWAYS, LISTED_WITH_ALL, LISTED_BY_FILTER } row_listing;
 
 typedef struct history_row {
-    int64_t at; /* microseconds on the page's time axis; never decreases */
+    int64_t at; /* microseconds on the page's time axis */
     const struct kept_event *kept;
     uint32_t session; /* as the page numbers them: on from one file to the next */
     uint32_t track;   /* or 0 */
@@ -44,7 +44,7 @@ void history_unpin(history *self);
 /* These need a pin, or the appending thread. */
 
 const history_row *history_row_at(const history *self, uint32_t id);
-/* The last row at or before `at`, or else the first. `range` must not be empty. */
+/* The last row at or before `at`, or else the first. `range` must be in time order. */
 uint32_t history_locate(const history *self, row_range range, int64_t at);
 const uint8_t *history_row_records(const history_row *row);
 /* The row's event with its header alone: no message, details or objects. */

@@ -4,9 +4,14 @@
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
+#include "proxy/offline/offline.h"
 #include "proxy/record/output_file.h"
 #include "proxy/view/page/report.h"
 #include "proxy/view/page/server.h"
+
+/* Bytes: some ten thousand messages. Below this a single pass is quick, and keeps the findings in
+ * their places among the messages. */
+enum { READ_AHEAD_SIZE = 1 << 20 };
 
 struct inspector {
     page_model model;
@@ -44,6 +49,46 @@ bool inspector_serve(inspector *self, const char *address, failure *why) {
         notice("the inspector is at %s", page_server_url(self->server));
     }
     return self->server != NULL;
+}
+
+/* The run that follows gives the same warnings and errors. */
+static void ignore_warning(void *context, const char *bytes, size_t size) {
+    (void)context;
+    (void)bytes;
+    (void)size;
+}
+
+static void read_messages(inspector *self, const capture_source *input,
+                          const pipeline_settings *settings) {
+    pipeline_settings decoding = {
+        .layouts = settings->layouts,
+        .server_port = settings->server_port,
+        .keep_secrets = settings->keep_secrets,
+        .ignore_checksums = settings->ignore_checksums,
+        .from = settings->from,
+        .to = settings->to,
+        .observer = inspector_sink(self),
+    };
+    failure repeated;
+    offline_result result = offline_run(
+        input, &decoding, &(offline_settings){.warnings.write = ignore_warning}, &repeated);
+    if (result.events) {
+        pipeline_destroy(result.events);
+        page_model_await_comparison(&self->model);
+    }
+}
+
+void inspector_read_ahead(inspector *self, const char *path, const pipeline_settings *settings) {
+    if (!self || !self->server || self->model.paced) {
+        return;
+    }
+    source_list sources = {0};
+    source_list_add(&sources, path);
+    if (!sources.is_many && sources.count == 1 && !sources.items->is_pipe &&
+        sources.items->size >= READ_AHEAD_SIZE) {
+        read_messages(self, sources.items, settings);
+    }
+    source_list_free(&sources);
 }
 
 void inspector_set_recording(inspector *self, const char *recording) {

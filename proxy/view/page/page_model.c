@@ -92,11 +92,40 @@ static row_listing listing_of(const event *happened) {
     return is_score ? LISTED_BY_FILTER : LISTED_ALWAYS;
 }
 
+static row_range ordered_part(const page_model *self, row_range range) {
+    return (row_range){range.first, self->read_ahead ? self->ordered_end : range.end};
+}
+
+static row_range rows_until(const page_model *self, int64_t at) {
+    row_range range = ordered_part(self, history_range(self->rows));
+    if (range.first < range.end) {
+        range.end = history_locate(self->rows, range, at) + 1;
+    }
+    return range;
+}
+
+/* Whether an event of the second pass is the comparison's. Both passes can give errors. */
+static bool is_new(const page_model *self, const event *happened) {
+    if (happened->type != EVENT_ERROR) {
+        return happened->type == EVENT_SAMPLE || happened->type == EVENT_UNSCORED ||
+               happened->type == EVENT_FINDING;
+    }
+    row_range range = rows_until(self, happened->t);
+    for (uint32_t id = range.end; id > range.first; id--) {
+        const event *earlier = history_row_header(history_row_at(self->rows, id - 1));
+        if (earlier->t != happened->t || earlier->type == EVENT_ERROR) {
+            return earlier->t != happened->t;
+        }
+    }
+    return range.first == 0;
+}
+
 /* The row of the message that a finding is about. A packet may hold several: one about the same
  * object is preferred, and one that moves it most of all. */
-static uint32_t find_message(history *rows, const history_row *finding, uint32_t own_row,
+static uint32_t find_message(const page_model *self, const history_row *finding, uint32_t own_row,
                              uint64_t packet) {
-    row_range range = history_range(rows);
+    history *rows = self->rows;
+    row_range range = rows_until(self, finding->at);
     uint32_t best = own_row;
     int best_score = 0;
     for (uint32_t id = range.end; packet > 0 && id > range.first; id--) {
@@ -146,7 +175,7 @@ static void note_finding(page_model *self, const event *happened, const history_
     self->finding_at[self->finding_count++] = out->size;
     json_open(out, NULL, '{');
     json_integer(out, "row", place.row);
-    json_integer(out, "message_row", find_message(self->rows, row, place.row, happened->packet));
+    json_integer(out, "message_row", find_message(self, row, place.row, happened->packet));
     json_integer(out, "track", row->track);
     json_integer(out, "session", row->session);
     json_seconds(out, "t", place.at);
@@ -168,14 +197,17 @@ static void note_marker(page_model *self, const event *happened, int64_t at) {
     text_free(&note);
 }
 
-void page_model_accept(page_model *self, const event *happened) {
-    pthread_mutex_lock(&self->lock);
-    const page_capture *capture = capture_of(self, happened);
+static void add_row(page_model *self, const event *happened) {
+    const page_capture *capture = self->read_ahead ? self->captures : capture_of(self, happened);
     track_place place = {.at = capture->start + happened->t, .row = history_range(self->rows).end};
     self->end = place.at > self->end ? place.at : self->end;
     self->end_clock = self->live ? os_monotonic_microseconds() : 0;
 
     history_row row = {.at = self->end, .listing = (uint8_t)listing_of(happened)};
+    if (self->read_ahead) {
+        row.at = place.at;
+        row.listing = happened->type == EVENT_FINDING ? LISTED_BY_FILTER : row.listing;
+    }
     row.session = happened->session ? capture->session + happened->session : 0;
     track_entry *entry = track_list_note(&self->objects, row.session, happened);
     track_records records = {0};
@@ -192,7 +224,31 @@ void page_model_accept(page_model *self, const event *happened) {
         note_marker(self, happened, place.at);
     }
     self->lost_rows += !history_append(self->rows, happened, row, &records);
+}
+
+void page_model_accept(page_model *self, const event *happened) {
+    pthread_mutex_lock(&self->lock);
+    if (self->read_ahead && happened->t > self->compared) {
+        self->compared = happened->t;
+    }
+    if (!self->read_ahead || is_new(self, happened)) {
+        add_row(self, happened);
+    }
     pthread_mutex_unlock(&self->lock);
+}
+
+void page_model_await_comparison(page_model *self) {
+    pthread_mutex_lock(&self->lock);
+    self->read_ahead = self->capture_count > 0;
+    self->ordered_end = self->read_ahead ? history_pin(self->rows).end : 0;
+    pthread_mutex_unlock(&self->lock);
+}
+
+row_range page_model_ordered(page_model *self, row_range range) {
+    pthread_mutex_lock(&self->lock);
+    row_range ordered = ordered_part(self, range);
+    pthread_mutex_unlock(&self->lock);
+    return ordered.end < range.end ? ordered : range;
 }
 
 uint64_t page_model_finish(page_model *self) {
@@ -281,6 +337,8 @@ void page_model_progress(page_model *self, bool writable, text *out) {
     json_bool(out, "geometry", self->ground != NULL);
     json_seconds(out, "start", start);
     json_seconds(out, "end", shown_end(self));
+    json_bool(out, "comparing", self->read_ahead && !self->finished);
+    json_seconds(out, "compared", self->compared);
     json_integer(out, "first_row", range.first);
     json_integer(out, "end_row", range.end);
     json_integer(out, "findings", (int64_t)self->finding_count);

@@ -34,10 +34,13 @@ typedef struct page_model {
     page_capture *captures;
     size_t capture_count;
     size_t capture_capacity;
-    int64_t end;        /* the latest moment on the axis */
-    int64_t end_clock;  /* the monotonic clock when it came, if live */
-    text findings;      /* JSON objects, each followed by a comma */
-    size_t *finding_at; /* where each begins */
+    int64_t end;          /* the latest moment on the axis */
+    int64_t end_clock;    /* the monotonic clock when it came, if live */
+    bool read_ahead;      /* every message is a row already, and the comparison is catching up */
+    uint32_t ordered_end; /* rows before this are in time order; the comparison's follow */
+    int64_t compared;     /* how far along the axis it has come */
+    text findings;        /* JSON objects, each followed by a comma */
+    size_t *finding_at;   /* where each begins */
     size_t finding_count;
     size_t finding_capacity;
     marker_list markers; /* `t` is on the axis */
@@ -50,6 +53,14 @@ bool page_model_open(page_model *self, const inspector_settings *settings, failu
 void page_model_close(page_model *self);
 
 void page_model_accept(page_model *self, const event *happened);
+
+/* Says that the same capture will come again, with a comparison, of which alone rows are to be
+ * made. No row is dropped from then on, or samples would push out the messages. */
+void page_model_await_comparison(page_model *self);
+
+/* The part of a pinned range that is in time order. */
+row_range page_model_ordered(page_model *self, row_range range);
+
 /* Returns how many events are no longer rows, or never were. */
 uint64_t page_model_finish(page_model *self);
 

@@ -9,6 +9,9 @@
 /* A closed page is noticed only by writing to it, so progress is repeated this often. */
 enum { REPEAT_MICROSECONDS = 2 * MICROSECONDS_PER_SECOND };
 
+/* Each change has the page draw a whole recording again, which must not slow the reading of it. */
+enum { READING_PAUSE_MICROSECONDS = 250000 };
+
 void progress_streams_init(progress_streams *self, page_model *model) {
     *self = (progress_streams){.model = model, .run = os_wall_microseconds()};
 }
@@ -45,6 +48,10 @@ bool progress_streams_add(progress_streams *self, struct evhttp_request *request
 
 static void revise(progress_streams *self) {
     int64_t now = os_monotonic_microseconds();
+    bool is_followed = self->model->live || self->model->paced;
+    if (!is_followed && self->revision > 0 && now - self->revised < READING_PAUSE_MICROSECONDS) {
+        return;
+    }
     text fresh = {0};
     text_printf(&fresh, "id:%" PRId64 "\ndata:", self->run);
     page_model_progress(self->model, true, &fresh);

@@ -70,6 +70,11 @@ static const history_row *row_at(const report *self, uint32_t id) {
     return history_row_at(self->reader.model->rows, id);
 }
 
+static bool is_score(const history_row *row) {
+    event_type type = history_row_header(row)->type;
+    return type == EVENT_SAMPLE || type == EVENT_UNSCORED;
+}
+
 static uint32_t chunk_count(const report *self) {
     return (uint32_t)(((uint64_t)self->range.end - self->range.first + CHUNK_ROWS - 1) /
                       CHUNK_ROWS);
@@ -91,8 +96,9 @@ static void write_opening(report *self) {
     json_bool(out, "lists_samples", self->lists_samples);
     json_integer(out, "chunk_rows", CHUNK_ROWS);
     json_open(out, "chunk_times", '[');
-    for (uint32_t chunk = 0; chunk < chunk_count(self); chunk++) {
-        json_seconds(out, NULL, row_at(self, self->range.first + chunk * CHUNK_ROWS)->at);
+    row_range ordered = page_model_ordered(model, self->range);
+    for (uint64_t id = ordered.first; id < ordered.end; id += CHUNK_ROWS) {
+        json_seconds(out, NULL, row_at(self, (uint32_t)id)->at);
     }
     text_add(out, "]}\n</script>\n");
     document_add_end(out);
@@ -202,7 +208,7 @@ static void write_chunk(report *self, uint32_t chunk) {
     uint32_t first = self->range.first + chunk * CHUNK_ROWS;
     text_add(out, "{\"rows\":[");
     for (uint32_t id = first; id < self->range.end && id - first < CHUNK_ROWS; id++) {
-        if (self->lists_samples || row_at(self, id)->listing != LISTED_BY_FILTER) {
+        if (self->lists_samples || !is_score(row_at(self, id))) {
             row_reader_load(&self->reader, id);
             json_open(out, NULL, '{');
             row_reader_add_line(&self->reader, id, out);
@@ -223,7 +229,7 @@ static void write_chunk(report *self, uint32_t chunk) {
 static size_t count_samples(const report *self) {
     size_t count = 0;
     for (uint32_t id = self->range.first; id < self->range.end; id++) {
-        count += row_at(self, id)->listing == LISTED_BY_FILTER;
+        count += is_score(row_at(self, id));
     }
     return count;
 }

@@ -240,7 +240,8 @@ static bool get_locate(call *self) {
         return false;
     }
     text_add_unsigned(&self->reply.body,
-                      history_locate(self->model->rows, self->range, (int64_t)at));
+                      history_locate(self->model->rows,
+                                     page_model_ordered(self->model, self->range), (int64_t)at));
     return true;
 }
 

@@ -51,12 +51,11 @@ static bool is_own_movement(const event *happened) {
 /* Once the player's id is known, it carries on the track that was begun without one. */
 static void adopt_unnamed_player(track_list *self, track_entry *player) {
     track_entry *unnamed = id_map_get(&self->entries, key_of(player->session, 0));
-    if (unnamed && unnamed != player && unnamed->has_records && !player->has_records) {
-        uint32_t spare = player->number;
+    if (unnamed && unnamed != player && unnamed->has_records && !unnamed->is_adopted &&
+        !player->has_records) {
         player->number = unnamed->number;
         player->has_records = true;
-        unnamed->number = spare;
-        unnamed->has_records = false;
+        unnamed->is_adopted = true;
     }
 }
 
@@ -116,7 +115,7 @@ void track_list_json(const track_list *self, text *out) {
     json_open(out, "tracks", '[');
     for (size_t slot = 0; slot < self->entries.capacity; slot++) {
         const track_entry *entry = self->entries.slots[slot].value;
-        if (entry && entry->has_records) {
+        if (entry && entry->has_records && !entry->is_adopted) {
             add_track(entry, out);
         }
     }

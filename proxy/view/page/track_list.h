@@ -18,7 +18,8 @@ typedef struct track_entry {
     uint32_t object;
     bool is_player;
     bool has_records;
-    char name[]; /* the first that it was given, or empty */
+    bool is_adopted; /* the player without an id, whose track the one with an id carries on */
+    char name[];     /* the first that it was given, or empty */
 } track_entry;
 
 typedef struct track_list {

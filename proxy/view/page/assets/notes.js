@@ -47,11 +47,11 @@ export function startFindings(store, pilot) {
       fillFinding(line, state.findings[index], state.findings[index] === state.selectedFinding),
     onPick: (index) => pilot.visitFinding(state.findings[index]),
   });
-  store.subscribe(['findings', 'markers', 'progress', 'layout'], ({ findings }) => {
+  store.subscribe(['findings', 'markers', 'progress', 'layout'], ({ findings, progress }) => {
     const faults = findings.filter((finding) => finding.severity === 'fault').length;
     const tally = `${counted(faults, 'fault')}, ${counted(findings.length - faults, 'note')}`;
     setText(byId('finding-count'), findings.length > 0 ? tally : '');
-    list.setLength(findings.length, 'No findings.');
+    list.setLength(findings.length, progress.finished ? 'No findings.' : 'No findings so far.');
   });
   store.subscribe(['selectedFinding'], ({ findings, selectedFinding }) => {
     if (selectedFinding) list.reveal(findings.indexOf(selectedFinding));

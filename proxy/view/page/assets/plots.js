@@ -126,7 +126,7 @@ function drawUnscored({ pen, width, height }, unscored, view) {
 
 /** @param {State} state */
 function drawPlots(state) {
-  const { track, view } = state;
+  const { track, view, progress } = state;
   const { predicted, error, unscored } = track[shownSide(state)];
   const heights = [
     { series: track.server.position, column: POSITION.z, tint: 'server' },
@@ -140,7 +140,14 @@ function drawPlots(state) {
   ];
   const [upper, lower] = ['plot-height', 'plot-error'].map((id) => clearedSurface(byId(id)));
   drawPlot(upper, heights, view, LEAST_HEIGHT_SPAN_M, 'No position was reported in this stretch');
-  drawPlot(lower, errors, view, LEAST_ERROR_SPAN_M, 'Nothing was scored in this stretch');
+  const isWaiting = progress.comparing && progress.compared < view.to;
+  drawPlot(
+    lower,
+    errors,
+    view,
+    LEAST_ERROR_SPAN_M,
+    isWaiting ? 'Not compared yet' : 'Nothing was scored in this stretch',
+  );
   drawUnscored(lower, unscored, view);
 }
 
@@ -157,7 +164,7 @@ function showMetres(id, series, column, t) {
 
 /** @param {Store} store */
 export function startPlots(store) {
-  store.subscribe(['track', 'side', 'view', 'theme', 'layout'], drawPlots);
+  store.subscribe(['track', 'side', 'view', 'progress', 'theme', 'layout'], drawPlots);
   store.subscribe(['track', 'side', 'cursor'], (state) => {
     const { position, error } = state.track[shownSide(state)];
     showMetres('now-height', position, POSITION.z, state.cursor);

@@ -137,7 +137,9 @@ export class ReportSource {
   async locate(t) {
     const { progress, chunk_rows: chunkRows, chunk_times: times } = this.manifest;
     const number = Math.max(0, countLeading(times.length, (index) => times[index] <= t) - 1);
-    const before = [...(await this.chunk(number)).values()].filter((row) => row.t <= t).pop();
+    const rows = [...(await this.chunk(number)).values()];
+    const later = rows.findIndex((row) => row.t > t);
+    const before = rows[(later < 0 ? rows.length : later) - 1];
     return before ? before.id : progress.first_row + number * chunkRows;
   }
 

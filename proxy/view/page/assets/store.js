@@ -15,6 +15,8 @@ export class Store {
         geometry: false,
         start: 0,
         end: 0,
+        comparing: false,
+        compared: 0,
         first_row: 0,
         end_row: 0,
         findings: 0,

@@ -55,6 +55,9 @@ function statusOf({ progress, connected }) {
   if (!connected) return ['Disconnected', 'fault'];
   if (!progress.writable) return ['Report', ''];
   if (progress.finished) return [progress.live ? 'Ended' : 'Recording', ''];
+  if (progress.comparing) {
+    return [`Comparing ${Math.floor((100 * progress.compared) / (progress.end || 1))}%`, 'note'];
+  }
   return progress.live ? ['Live', 'live'] : ['Reading', 'note'];
 }
 

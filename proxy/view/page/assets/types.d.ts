@@ -38,6 +38,9 @@ interface Progress {
   geometry: boolean;
   start: number;
   end: number;
+  /** Whether every message is in, and the comparison has come only as far as `compared`. */
+  comparing: boolean;
+  compared: number;
   first_row: number;
   end_row: number;
   findings: number;
