@@ -162,6 +162,10 @@ static void judge_trace(diff *self, size_t which) {
     side *file = &self->sides[which];
     for (size_t i = 0; file->is_trace && i < file->take_count; i++) {
         const take *body = file->takes[i];
+        const bool is_wanted = self->settings->wishes.object == 0 || body == self->out.takes[which];
+        if (body->pose_count == 0 || !is_wanted) {
+            continue;
+        }
         const bool has_reference = body == self->b && is_lined_up(self);
         struct world *world = self->settings->world;
         const trace_case trace = {.file = file,
@@ -170,9 +174,6 @@ static void judge_trace(diff *self, size_t which) {
                                   .lined = &self->lined,
                                   .world = world,
                                   .mover = judge_mover(world, body)};
-        if (self->settings->wishes.object != 0 && body != self->a && body != self->b) {
-            continue;
-        }
         judge_flights(&trace);
         judge_stalls(&trace);
         if (which == SIDE_B && trace.world != NULL) {

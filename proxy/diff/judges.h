@@ -6,8 +6,8 @@
 #include "proxy/diff/report.h"
 
 typedef struct trace_case {
-    side *file; /* is given the findings */
-    const take *body;
+    side *file;            /* is given the findings */
+    const take *body;      /* which has poses */
     const take *reference; /* what it should have done; NULL if it is not lined up with anything */
     const lineup *lined;   /* with `reference` as A */
     struct world *world;   /* NULL without game data */

@@ -47,8 +47,8 @@ static void probe(const trace_case *self, span *seen) {
     const float own =
         fminf(fmaxf(span_speed(seen) * PHYSICS_TICK, WALKING_STRIDE / 2), PROBE_LENGTH);
     const float strides[] = {own, WALKING_STRIDE, RUNNING_STRIDE};
-    for (size_t i = 0; i < 3 && !span_is_obstructed(seen); i++) {
-        seen->obstacle = walk(request, vec3_normalize(seen->expected), strides[i]);
+    for (size_t i = 0; i < 3 && seen->stopper.shape.kind == SWEEP_SHAPE_NONE; i++) {
+        seen->stopper = walk(request, vec3_normalize(seen->expected), strides[i]);
     }
 }
 
@@ -153,7 +153,7 @@ void judge_stalls(const trace_case *self) {
     if (self->body->kind == TAKE_RESOLVE_LOG ||
         (self->body->has_keys && self->body->has_headings)) {
         judge_by_own_commands(&state);
-    } else if (self->reference != NULL && self->body->pose_count > 0) {
+    } else if (self->reference != NULL) {
         judge_by_reference(&state);
     }
     finding_free(&state.found);
