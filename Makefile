@@ -54,7 +54,7 @@ include $(sort $(wildcard make/*.mk))
 demo:
 	@scripts/install-packages build
 	@$(SUBMAKE) -s $(PROGRAM)
-	$(PROGRAM) demo
+	$(PROGRAM) demo --record $(BUILD)/demo.pcap --force
 
 clean:
 	rm -rf build

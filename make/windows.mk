@@ -2,7 +2,9 @@
 MINGW := x86_64-w64-mingw32
 WINDOWS_LIBRARIES := build/windows/libraries
 WINDOWS_NAME := acscope-$(VERSION)-windows-x64
-WINDOWS_BUILD = BUILD=build/windows PLATFORM=windows EXE=.exe CC=$(MINGW)-gcc AR=$(MINGW)-ar CFLAGS=-O2 \
+# MinGW's isfinite and its kin narrow a double in a branch that is never taken, which warns.
+WINDOWS_BUILD = BUILD=build/windows PLATFORM=windows EXE=.exe CC=$(MINGW)-gcc AR=$(MINGW)-ar \
+	CFLAGS='-O2 -Wno-float-conversion' \
 	CPPFLAGS='-isystem $(WINDOWS_LIBRARIES)/include -D__USE_MINGW_ANSI_STDIO=1 -DCJSON_HIDE_SYMBOLS' \
 	LDFLAGS='-static -s -L$(WINDOWS_LIBRARIES)/lib -Wl,--stack,8388608' \
 	LDLIBS='-levent -lpcap -lcjson -lzstd -lz -lws2_32 -liphlpapi -lshell32 -ladvapi32 -lbcrypt'

@@ -7,7 +7,7 @@
 
 /* Adds a comma unless this is the start of a line, an object, an array or a key's value. */
 static inline void json_separate(text *out) {
-    char last = out->size ? out->bytes[out->size - 1] : '\n';
+    int last = out->size ? out->bytes[out->size - 1] : '\n';
     if (last != '{' && last != '[' && last != ':' && last != '\n' && last != ',') {
         text_add_char(out, ',');
     }

@@ -146,6 +146,7 @@ static bool open_page(event_outputs *outputs, const arguments *given, const char
         .dat_folder = arguments_text(given, "dat", NULL),
         .recording = recording && strcmp(recording, "-") != 0 ? recording : NULL,
         .live = !source,
+        .paced = arguments_has(given, "speed"),
     };
     outputs->inspector = inspector_create(&page, why);
     if (!outputs->inspector) {
