@@ -6,7 +6,7 @@ import re
 import socket
 import subprocess
 
-from harness import ACSCOPE, BUILD, PCAPS, Case, jsonl, parse_lines, run
+from harness import ACSCOPE, BUILD, PCAPS, SHARED, Case, jsonl, needs_shared, parse_lines, run
 
 TOWN = BUILD / "tests" / "town"
 PLAYER, COMPANION = "0x50000001", "0x50000002"
@@ -128,13 +128,21 @@ class Faults(Simulated):
             with self.subTest(scenario):
                 self.assertEqual(findings(self.record("--scenario", scenario)), [])
 
+    def assert_wanders_without_fault(self, *options, dat=()):
+        capture = self.record("--scenario", "wander", "--duration", 600, *dat, *options)
+        self.assertEqual([f for f in findings(capture, *dat) if f["severity"] == "fault"], [])
+
     def test_a_long_wander_has_no_fault(self):
-        in_town = ["--dat", TOWN, "--start", "0x50500001,70,70"]
-        for options in ([], ["--delay", 40, "--jitter", 20], in_town):
-            with self.subTest(options):
-                capture = self.record("--scenario", "wander", "--duration", 600, *options)
-                found = findings(capture, *(in_town[:2] if options is in_town else []))
-                self.assertEqual([line for line in found if line["severity"] == "fault"], [])
+        self.assert_wanders_without_fault()
+        self.assert_wanders_without_fault("--loss", 5, "--delay", 40, "--jitter", 10)
+        self.assert_wanders_without_fault("--start", "0x50500001,70,70", dat=("--dat", TOWN))
+
+    @needs_shared
+    def test_nor_has_one_over_hills_among_obstacles_or_indoors(self):
+        for start in ("0x40400024,96,95", "0xA9B50025,100,100", "0x01100100,44,50,6.005"):
+            with self.subTest(start):
+                dat = ("--dat", SHARED / "oracle" / "dat")
+                self.assert_wanders_without_fault("--start", start, dat=dat)
 
     def test_each_planted_fault_is_caught_after_it_begins_and_as_nothing_else(self):
         for kind in FAULTS:
