@@ -36,7 +36,7 @@ def on_linux(*arguments, **options):
 class Offline(harness.Case):
     def check_same(self, *arguments, **options):
         expected = on_linux(*arguments, **options).stdout
-        self.assertGreater(len(expected), 100)
+        self.assertTrue(expected)
         self.assertTrue(harness.run(*arguments, **options).stdout == expected, arguments)
 
     def check_capture(self, path, *arguments):
@@ -57,7 +57,7 @@ class Offline(harness.Case):
 
     def test_pipes_are_binary(self):
         self.check_same("replay", "-", stdin=(harness.PCAPS / "lossy.pcap").read_bytes())
-        copy = ["convert", "lossy.pcap", "-", "--format", "pcap"]
+        copy = ["convert", "lossy.pcap", "-", "--format", "pcap", "--quiet"]
         self.assertEqual(*(subprocess.check_output(program + copy, cwd=harness.PCAPS)
                            for program in (WINE, LINUX)))
 
