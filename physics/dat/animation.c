@@ -41,7 +41,7 @@ static const uint8_t hook_payload_bytes[] = {
     [26] = 40, /* create blocking particles */
 };
 
-void dat_skip_hooks(struct dat_reader *reader) {
+void dat_skip_hooks(dat_reader *reader) {
     const uint32_t count = dat_read_count(reader, HOOK_HEAD_BYTES);
     for (uint32_t i = 0; i < count && dat_reading(reader); i++) {
         const uint32_t type = dat_read_u32(reader);
@@ -57,8 +57,8 @@ void dat_skip_hooks(struct dat_reader *reader) {
     }
 }
 
-void dat_read_animation(struct dat_reader *reader, void *record) {
-    struct dat_animation *animation = record;
+void dat_read_animation(dat_reader *reader, void *record) {
+    dat_animation *animation = record;
     const uint32_t flags = dat_read_u32(reader);
     animation->part_count = dat_read_u32(reader);
     animation->frame_count = dat_read_count(reader, DAT_WORD);

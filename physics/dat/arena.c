@@ -14,7 +14,7 @@ struct dat_arena_chunk {
     _Alignas(max_align_t) unsigned char bytes[];
 };
 
-static struct dat_arena_chunk *add_chunk(struct dat_arena *arena, size_t needed) {
+static struct dat_arena_chunk *add_chunk(dat_arena *arena, size_t needed) {
     size_t capacity = arena->bytes < MIN_CHUNK_BYTES ? MIN_CHUNK_BYTES : arena->bytes;
     capacity = capacity > MAX_CHUNK_BYTES ? MAX_CHUNK_BYTES : capacity;
     capacity = capacity < needed ? needed : capacity;
@@ -28,7 +28,7 @@ static struct dat_arena_chunk *add_chunk(struct dat_arena *arena, size_t needed)
     return chunk;
 }
 
-void *dat_arena_take(struct dat_arena *arena, size_t count, size_t item_size) {
+void *dat_arena_take(dat_arena *arena, size_t count, size_t item_size) {
     if (count > SIZE_MAX / 2 / item_size) {
         return NULL;
     }
@@ -46,9 +46,9 @@ void *dat_arena_take(struct dat_arena *arena, size_t count, size_t item_size) {
     return room;
 }
 
-void dat_arena_free(struct dat_arena *arena) {
+void dat_arena_free(dat_arena *arena) {
     struct dat_arena_chunk *chunk = arena->chunks;
-    *arena = (struct dat_arena){0};
+    *arena = (dat_arena){0};
     while (chunk != NULL) {
         struct dat_arena_chunk *next = chunk->next;
         free(chunk);

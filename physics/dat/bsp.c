@@ -13,9 +13,9 @@
 enum { POLYGON_ID_BYTES = 2, PORTAL_REFERENCE_BYTES = 4, HAS_FRONT = 1, HAS_BACK = 2 };
 
 struct tree_reader {
-    struct dat_reader *reader;
-    enum dat_tree tree;
-    const struct dat_mesh *mesh;
+    dat_reader *reader;
+    dat_tree tree;
+    const dat_mesh *mesh;
 };
 
 /* As in the client, a tag that is not listed has no children. Retail uses BPOL and BPFL. */
@@ -37,7 +37,7 @@ static unsigned children_of(uint32_t tag) {
 }
 
 /* Retail leaves the plane of a childless node, and the sphere of an open leaf, uninitialised. */
-static sphere read_four_floats(struct dat_reader *reader) {
+static sphere read_four_floats(dat_reader *reader) {
     sphere values;
     values.center.x = dat_read_loose_float(reader);
     values.center.y = dat_read_loose_float(reader);
@@ -46,13 +46,13 @@ static sphere read_four_floats(struct dat_reader *reader) {
     return values;
 }
 
-static void read_physics_leaf(const struct tree_reader *from, struct dat_bsp_node *leaf) {
-    struct dat_reader *reader = from->reader;
+static void read_physics_leaf(const struct tree_reader *from, dat_bsp_node *leaf) {
+    dat_reader *reader = from->reader;
     leaf->solid = dat_read_u32(reader) != 0;
     leaf->bounds = read_four_floats(reader);
     leaf->polygon_count = dat_read_count(reader, POLYGON_ID_BYTES);
-    const struct dat_polygon **polygons =
-        (const struct dat_polygon **)dat_new(reader, leaf->polygon_count, sizeof(void *));
+    const dat_polygon **polygons =
+        (const dat_polygon **)dat_new(reader, leaf->polygon_count, sizeof(void *));
     for (uint32_t i = 0; i < leaf->polygon_count && dat_reading(reader); i++) {
         polygons[i] =
             dat_polygon_find(from->mesh->polygons, from->mesh->polygon_count, dat_read_u16(reader));
@@ -63,16 +63,15 @@ static void read_physics_leaf(const struct tree_reader *from, struct dat_bsp_nod
     leaf->polygons = polygons;
 }
 
-static void skip_drawn_lists(struct dat_reader *reader, uint32_t tag) {
+static void skip_drawn_lists(dat_reader *reader, uint32_t tag) {
     uint32_t polygon_count = dat_read_count(reader, POLYGON_ID_BYTES);
     uint32_t portal_count = tag == TAG_PORTAL ? dat_read_count(reader, PORTAL_REFERENCE_BYTES) : 0;
     dat_skip(reader, polygon_count, POLYGON_ID_BYTES);
     dat_skip(reader, portal_count, PORTAL_REFERENCE_BYTES);
 }
 
-static const struct dat_bsp_node *keep(const struct tree_reader *from,
-                                       const struct dat_bsp_node *node) {
-    struct dat_bsp_node *kept =
+static const dat_bsp_node *keep(const struct tree_reader *from, const dat_bsp_node *node) {
+    dat_bsp_node *kept =
         from->tree == DAT_TREE_DRAWING ? NULL : dat_new(from->reader, 1, sizeof *kept);
     if (kept != NULL) {
         *kept = *node;
@@ -81,14 +80,14 @@ static const struct dat_bsp_node *keep(const struct tree_reader *from,
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by DAT_BSP_MAX_DEPTH
-static const struct dat_bsp_node *read_node(const struct tree_reader *from, int depth) {
-    struct dat_reader *reader = from->reader;
+static const dat_bsp_node *read_node(const struct tree_reader *from, int depth) {
+    dat_reader *reader = from->reader;
     if (depth >= DAT_BSP_MAX_DEPTH) {
         dat_reject(reader, "a BSP tree is over 512 levels deep");
         return NULL;
     }
     const uint32_t tag = dat_read_u32(reader);
-    struct dat_bsp_node node = {.leaf = tag == TAG_LEAF};
+    dat_bsp_node node = {.leaf = tag == TAG_LEAF};
     if (node.leaf) {
         dat_skip(reader, 1, DAT_WORD);
         if (from->tree == DAT_TREE_PHYSICS) {
@@ -109,7 +108,6 @@ static const struct dat_bsp_node *read_node(const struct tree_reader *from, int 
     return keep(from, &node);
 }
 
-const struct dat_bsp_node *dat_read_tree(struct dat_reader *reader, enum dat_tree tree,
-                                         const struct dat_mesh *mesh) {
+const dat_bsp_node *dat_read_tree(dat_reader *reader, dat_tree tree, const dat_mesh *mesh) {
     return read_node(&(struct tree_reader){reader, tree, mesh}, 0);
 }

@@ -35,9 +35,9 @@ struct node {
     uint32_t count;
 };
 
-bool dat_fail(struct dat_error *error, enum dat_fault fault, enum dat_file file, uint32_t record,
-              const char *format, ...) {
-    *error = (struct dat_error){.fault = fault, .file = file, .record = record};
+bool dat_fail(dat_error *error, dat_fault fault, dat_file file, uint32_t record, const char *format,
+              ...) {
+    *error = (dat_error){.fault = fault, .file = file, .record = record};
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(error->cause, sizeof error->cause, format, arguments);
@@ -46,8 +46,8 @@ bool dat_fail(struct dat_error *error, enum dat_fault fault, enum dat_file file,
 }
 
 /* Copies a chain's first `size` bytes. `record` is for the error alone. */
-static bool read_chain(const struct dat_container *container, uint32_t offset, uint8_t *out,
-                       size_t size, uint32_t record, struct dat_error *error) {
+static bool read_chain(const dat_container *container, uint32_t offset, uint8_t *out, size_t size,
+                       uint32_t record, dat_error *error) {
     const size_t payload = container->block_size - LINK_BYTES;
     for (size_t done = 0; done < size; done += payload) {
         size_t wanted = size - done < payload ? size - done : payload;
@@ -65,8 +65,8 @@ static bool read_chain(const struct dat_container *container, uint32_t offset, u
     return true;
 }
 
-static bool read_node(const struct dat_container *container, uint32_t offset, int depth,
-                      struct node *node, struct dat_error *error) {
+static bool read_node(const dat_container *container, uint32_t offset, int depth, struct node *node,
+                      dat_error *error) {
     node->count = 0;
     if (depth >= MAX_DIRECTORY_DEPTH) {
         return dat_fail(error, DAT_FAULT_DAMAGED, container->file, 0,
@@ -86,16 +86,16 @@ static uint32_t node_child(const struct node *node, size_t index) {
     return dat_u32_at(node->bytes + 4 * index);
 }
 
-static struct dat_entry node_entry(const struct node *node, size_t index) {
+static dat_entry node_entry(const struct node *node, size_t index) {
     const uint8_t *at = node->bytes + NODE_ENTRIES_OFFSET + ENTRY_BYTES * index;
-    return (struct dat_entry){.compressed = (dat_u32_at(at) & ENTRY_COMPRESSED) != 0,
-                              .id = dat_u32_at(at + 4),
-                              .offset = dat_u32_at(at + 8),
-                              .size = dat_u32_at(at + 12)};
+    return (dat_entry){.compressed = (dat_u32_at(at) & ENTRY_COMPRESSED) != 0,
+                       .id = dat_u32_at(at + 4),
+                       .offset = dat_u32_at(at + 8),
+                       .size = dat_u32_at(at + 12)};
 }
 
-bool dat_container_open(struct dat_container *container, enum dat_file file, const uint8_t *bytes,
-                        size_t size, struct dat_error *error) {
+bool dat_container_open(dat_container *container, dat_file file, const uint8_t *bytes, size_t size,
+                        dat_error *error) {
     if (size < HEADER_OFFSET + HEADER_BYTES) {
         return dat_fail(error, DAT_FAULT_DAMAGED, file, 0, "%zu bytes are too few for a DAT file",
                         size);
@@ -107,11 +107,11 @@ bool dat_container_open(struct dat_container *container, enum dat_file file, con
                             ? "the format from before Throne of Destiny (2005) is not supported"
                             : "not a DAT file: there is no signature at 0x140");
     }
-    *container = (struct dat_container){.bytes = bytes,
-                                        .size = size,
-                                        .file = file,
-                                        .block_size = dat_u32_at(header + 4),
-                                        .root = dat_u32_at(header + 32)};
+    *container = (dat_container){.bytes = bytes,
+                                 .size = size,
+                                 .file = file,
+                                 .block_size = dat_u32_at(header + 4),
+                                 .root = dat_u32_at(header + 32)};
     uint32_t stated_size = dat_u32_at(header + 8);
     uint32_t data_set = dat_u32_at(header + 12);
     if (data_set != (uint32_t)file) {
@@ -134,17 +134,17 @@ bool dat_container_open(struct dat_container *container, enum dat_file file, con
 }
 
 struct walk {
-    const struct dat_container *container;
+    const dat_container *container;
     uint32_t first;
     uint32_t last;
     dat_entry_visitor *visit;
     void *context;
-    struct dat_error *error;
+    dat_error *error;
     size_t nodes_left; /* no more than the file can hold, so a tree that loops comes to an end */
     int64_t previous_id;
 };
 
-static bool visit_entry(struct walk *walk, const struct dat_entry *entry) {
+static bool visit_entry(struct walk *walk, const dat_entry *entry) {
     if (entry->id <= walk->previous_id) {
         return dat_fail(walk->error, DAT_FAULT_DAMAGED, walk->container->file, 0,
                         "the directory is out of order at 0x%08" PRIX32, entry->id);
@@ -166,7 +166,7 @@ static bool walk_node(struct walk *walk, uint32_t offset, int depth) {
     }
     const bool leaf = node_child(&node, 0) == 0;
     for (size_t i = 0; i < node.count; i++) {
-        struct dat_entry entry = node_entry(&node, i);
+        dat_entry entry = node_entry(&node, i);
         if (entry.id < walk->first) {
             continue;
         }
@@ -183,8 +183,8 @@ static bool walk_node(struct walk *walk, uint32_t offset, int depth) {
     return leaf || walk_node(walk, node_child(&node, node.count), depth + 1);
 }
 
-bool dat_container_each(const struct dat_container *container, uint32_t first, uint32_t last,
-                        dat_entry_visitor *visit, void *context, struct dat_error *error) {
+bool dat_container_each(const dat_container *container, uint32_t first, uint32_t last,
+                        dat_entry_visitor *visit, void *context, dat_error *error) {
     struct walk walk = {.container = container,
                         .first = first,
                         .last = last,
@@ -196,13 +196,13 @@ bool dat_container_each(const struct dat_container *container, uint32_t first, u
     return walk_node(&walk, container->root, 0);
 }
 
-static void keep_entry(void *context, const struct dat_entry *entry) {
-    *(struct dat_entry *)context = *entry;
+static void keep_entry(void *context, const dat_entry *entry) {
+    *(dat_entry *)context = *entry;
 }
 
-bool dat_container_find(const struct dat_container *container, uint32_t id, struct dat_entry *entry,
-                        struct dat_error *error) {
-    *entry = (struct dat_entry){.id = ~id};
+bool dat_container_find(const dat_container *container, uint32_t id, dat_entry *entry,
+                        dat_error *error) {
+    *entry = (dat_entry){.id = ~id};
     if (!dat_container_each(container, id, id, keep_entry, entry, error)) {
         error->record = id;
         return false;
@@ -211,8 +211,8 @@ bool dat_container_find(const struct dat_container *container, uint32_t id, stru
            dat_fail(error, DAT_FAULT_MISSING, container->file, id, "not in the file");
 }
 
-uint8_t *dat_container_read(const struct dat_container *container, const struct dat_entry *entry,
-                            struct dat_error *error) {
+uint8_t *dat_container_read(const dat_container *container, const dat_entry *entry,
+                            dat_error *error) {
     if (entry->compressed) {
         dat_fail(error, DAT_FAULT_DAMAGED, container->file, entry->id,
                  "stored compressed, which no retail record is and acscope cannot read");

@@ -16,62 +16,62 @@
 #endif
 
 /* The values are those of the header's data set field. */
-enum dat_file { DAT_FILE_PORTAL = 1, DAT_FILE_CELL = 2 };
+typedef enum dat_file { DAT_FILE_PORTAL = 1, DAT_FILE_CELL = 2 } dat_file;
 
-enum dat_fault {
+typedef enum dat_fault {
     DAT_FAULT_NONE,
     DAT_FAULT_MISSING, /* the file is sound and has no such record */
     DAT_FAULT_DAMAGED,
     DAT_FAULT_MEMORY,
-};
+} dat_fault;
 
-struct dat_error {
-    enum dat_fault fault;
-    enum dat_file file;
+typedef struct dat_error {
+    dat_fault fault;
+    dat_file file;
     uint32_t record; /* 0 when the fault is in the file's header or directory */
     char cause[144];
-};
+} dat_error;
 
-struct dat_container {
+typedef struct dat_container {
     const uint8_t *bytes;
     size_t size;
-    enum dat_file file;
+    dat_file file;
     uint32_t block_size;
     uint32_t root;
-};
+} dat_container;
 
 /* The two files that physics reads. */
-struct dat_files {
-    struct dat_container portal;
-    struct dat_container cell;
-};
+typedef struct dat_files {
+    dat_container portal;
+    dat_container cell;
+} dat_files;
 
-struct dat_entry {
+typedef struct dat_entry {
     uint32_t id;
     uint32_t offset;
     uint32_t size;
     bool compressed;
-};
+} dat_entry;
 
 /* Checks the header and the directory's root. `bytes` must outlive the container. */
-bool dat_container_open(struct dat_container *container, enum dat_file file, const uint8_t *bytes,
-                        size_t size, struct dat_error *error);
+bool dat_container_open(dat_container *container, dat_file file, const uint8_t *bytes, size_t size,
+                        dat_error *error);
 
 /* Looks an id up. Fails with DAT_FAULT_MISSING, or DAT_FAULT_DAMAGED for a broken directory. */
-bool dat_container_find(const struct dat_container *container, uint32_t id, struct dat_entry *entry,
-                        struct dat_error *error);
+bool dat_container_find(const dat_container *container, uint32_t id, dat_entry *entry,
+                        dat_error *error);
 
 /* Joins a record's blocks into `entry->size` new bytes, which the caller frees. NULL on failure. */
-uint8_t *dat_container_read(const struct dat_container *container, const struct dat_entry *entry,
-                            struct dat_error *error);
+uint8_t *dat_container_read(const dat_container *container, const dat_entry *entry,
+                            dat_error *error);
 
-typedef void dat_entry_visitor(void *context, const struct dat_entry *entry);
+typedef void dat_entry_visitor(void *context, const dat_entry *entry);
 
 /* Visits the entries with ids from `first` to `last`, in order. Stops at a broken directory. */
-bool dat_container_each(const struct dat_container *container, uint32_t first, uint32_t last,
-                        dat_entry_visitor *visit, void *context, struct dat_error *error);
+bool dat_container_each(const dat_container *container, uint32_t first, uint32_t last,
+                        dat_entry_visitor *visit, void *context, dat_error *error);
 
 /* Fills `error` with a printf-style cause, and returns false for the caller to pass on. */
-__attribute__((format(DAT_PRINTF, 5, 6))) bool dat_fail(struct dat_error *error,
-                                                        enum dat_fault fault, enum dat_file file,
-                                                        uint32_t record, const char *format, ...);
+__attribute__((format(DAT_PRINTF, 5, 6))) bool dat_fail(dat_error *error, dat_fault fault,
+                                                        dat_file file, uint32_t record,
+                                                        const char *format, ...);

@@ -53,7 +53,7 @@ static int compare_vertices(const void *a, const void *b) {
 }
 
 static int compare_polygons(const void *a, const void *b) {
-    return ((const struct dat_polygon *)a)->id - ((const struct dat_polygon *)b)->id;
+    return ((const dat_polygon *)a)->id - ((const dat_polygon *)b)->id;
 }
 
 static bool ascending(const char *items, size_t count, size_t size,
@@ -67,7 +67,7 @@ static bool ascending(const char *items, size_t count, size_t size,
 }
 
 /* Retail's are in order already; files that other tools wrote may not be. */
-static void sort_by_id(struct dat_reader *reader, void *items, size_t count, size_t size,
+static void sort_by_id(dat_reader *reader, void *items, size_t count, size_t size,
                        int (*compare)(const void *, const void *)) {
     if (dat_reading(reader) && !ascending(items, count, size, compare)) {
         qsort(items, count, size, compare);
@@ -77,9 +77,8 @@ static void sort_by_id(struct dat_reader *reader, void *items, size_t count, siz
     }
 }
 
-const struct dat_polygon *dat_polygon_find(const struct dat_polygon *polygons, uint32_t count,
-                                           uint16_t id) {
-    const struct dat_polygon key = {.id = id};
+const dat_polygon *dat_polygon_find(const dat_polygon *polygons, uint32_t count, uint16_t id) {
+    const dat_polygon key = {.id = id};
     return bsearch(&key, polygons, count, sizeof key, compare_polygons);
 }
 
@@ -98,12 +97,12 @@ plane dat_polygon_plane(const vec3 *vertices, size_t count) {
 }
 
 /* Polygons copy their corners, so the vertices go in `scratch` and not in the record. */
-static struct vertices read_vertices(struct dat_reader *reader, struct dat_arena *scratch) {
+static struct vertices read_vertices(dat_reader *reader, dat_arena *scratch) {
     if (dat_read_u32(reader) != VERTEX_TYPE) {
         dat_reject(reader, "its vertices are of an unknown type");
     }
     struct vertices vertices = {.count = dat_read_count(reader, VERTEX_MIN_BYTES)};
-    struct dat_arena *kept = reader->arena;
+    dat_arena *kept = reader->arena;
     reader->arena = scratch;
     vertices.items = dat_new(reader, vertices.count, sizeof *vertices.items);
     reader->arena = kept;
@@ -118,7 +117,7 @@ static struct vertices read_vertices(struct dat_reader *reader, struct dat_arena
     return vertices;
 }
 
-static struct polygon_head read_polygon_head(struct dat_reader *reader) {
+static struct polygon_head read_polygon_head(dat_reader *reader) {
     struct polygon_head head = {.id = dat_read_u16(reader)};
     head.corner_count = dat_read_u8(reader);
     const uint8_t texture_mode = dat_read_u8(reader);
@@ -130,14 +129,14 @@ static struct polygon_head read_polygon_head(struct dat_reader *reader) {
     return head;
 }
 
-static void skip_polygons(struct dat_reader *reader, uint32_t count) {
+static void skip_polygons(dat_reader *reader, uint32_t count) {
     for (uint32_t i = 0; i < count && dat_reading(reader); i++) {
         const struct polygon_head head = read_polygon_head(reader);
         dat_skip(reader, head.corner_count, sizeof(uint16_t) + head.uv_lists);
     }
 }
 
-static vec3 read_corner(struct dat_reader *reader, const struct vertices *vertices) {
+static vec3 read_corner(dat_reader *reader, const struct vertices *vertices) {
     const struct vertex key = {.id = dat_read_u16(reader)};
     const struct vertex *found =
         bsearch(&key, vertices->items, vertices->count, sizeof key, compare_vertices);
@@ -148,29 +147,29 @@ static vec3 read_corner(struct dat_reader *reader, const struct vertices *vertic
     return found->position;
 }
 
-static struct dat_polygon read_polygon(struct dat_reader *reader, const struct vertices *vertices) {
+static dat_polygon read_polygon(dat_reader *reader, const struct vertices *vertices) {
     const struct polygon_head head = read_polygon_head(reader);
     if (head.corner_count < 3) {
         dat_reject(reader, "a polygon has fewer than three corners");
     }
     vec3 *corners = dat_new(reader, head.corner_count, sizeof *corners);
     if (corners == NULL) {
-        return (struct dat_polygon){0};
+        return (dat_polygon){0};
     }
     for (size_t i = 0; i < head.corner_count; i++) {
         corners[i] = read_corner(reader, vertices);
     }
     dat_skip(reader, head.corner_count, head.uv_lists);
-    return (struct dat_polygon){.plane = dat_polygon_plane(corners, head.corner_count),
-                                .vertices = corners,
-                                .vertex_count = head.corner_count,
-                                .id = head.id,
-                                .two_sided = head.two_sided};
+    return (dat_polygon){.plane = dat_polygon_plane(corners, head.corner_count),
+                         .vertices = corners,
+                         .vertex_count = head.corner_count,
+                         .id = head.id,
+                         .two_sided = head.two_sided};
 }
 
-static const struct dat_polygon *read_polygons(struct dat_reader *reader, uint32_t count,
-                                               const struct vertices *vertices) {
-    struct dat_polygon *polygons =
+static const dat_polygon *read_polygons(dat_reader *reader, uint32_t count,
+                                        const struct vertices *vertices) {
+    dat_polygon *polygons =
         dat_new(reader, dat_fit(reader, count, POLYGON_MIN_BYTES), sizeof *polygons);
     for (uint32_t i = 0; i < count && dat_reading(reader); i++) {
         polygons[i] = read_polygon(reader, vertices);
@@ -179,9 +178,9 @@ static const struct dat_polygon *read_polygons(struct dat_reader *reader, uint32
     return polygons;
 }
 
-static struct dat_mesh read_mesh(struct dat_reader *reader, uint32_t polygon_count,
-                                 const struct vertices *vertices) {
-    struct dat_mesh mesh = {.polygon_count = polygon_count, .box = DAT_BOX_EMPTY};
+static dat_mesh read_mesh(dat_reader *reader, uint32_t polygon_count,
+                          const struct vertices *vertices) {
+    dat_mesh mesh = {.polygon_count = polygon_count, .box = DAT_BOX_EMPTY};
     mesh.polygons = read_polygons(reader, polygon_count, vertices);
     for (uint32_t i = 0; i < polygon_count && dat_reading(reader); i++) {
         for (size_t corner = 0; corner < mesh.polygons[i].vertex_count; corner++) {
@@ -193,20 +192,19 @@ static struct dat_mesh read_mesh(struct dat_reader *reader, uint32_t polygon_cou
     return mesh;
 }
 
-void dat_read_gfx_object(struct dat_reader *reader, void *record) {
-    struct dat_gfx_object *gfx = record;
+void dat_read_gfx_object(dat_reader *reader, void *record) {
+    dat_gfx_object *gfx = record;
     const uint32_t flags = dat_read_u32(reader);
     dat_skip(reader, dat_fit(reader, dat_read_packed(reader), DAT_WORD), DAT_WORD);
 
-    struct dat_arena scratch = {0};
+    dat_arena scratch = {0};
     const struct vertices vertices = read_vertices(reader, &scratch);
     gfx->drawn = DAT_BOX_EMPTY;
     for (uint32_t i = 0; i < vertices.count && dat_reading(reader); i++) {
         gfx->drawn = dat_box_with_point(gfx->drawn, vertices.items[i].position);
     }
     gfx->drawn = dat_box_or_origin(gfx->drawn);
-    struct dat_mesh *mesh =
-        (flags & GFX_HAS_PHYSICS) != 0 ? dat_new(reader, 1, sizeof *mesh) : NULL;
+    dat_mesh *mesh = (flags & GFX_HAS_PHYSICS) != 0 ? dat_new(reader, 1, sizeof *mesh) : NULL;
     if (mesh != NULL) {
         *mesh = read_mesh(reader, dat_read_packed(reader), &vertices);
         gfx->physics = mesh;
@@ -224,15 +222,14 @@ void dat_read_gfx_object(struct dat_reader *reader, void *record) {
 }
 
 /* The client only ever follows a boundary tree's front children, so it is a list of planes. */
-static void read_boundary(struct dat_reader *reader, struct dat_room *room) {
-    const struct dat_bsp_node *root = dat_read_tree(reader, DAT_TREE_BOUNDARY, NULL);
+static void read_boundary(dat_reader *reader, dat_room *room) {
+    const dat_bsp_node *root = dat_read_tree(reader, DAT_TREE_BOUNDARY, NULL);
     size_t length = 0;
-    for (const struct dat_bsp_node *node = root; node != NULL; node = node->front) {
+    for (const dat_bsp_node *node = root; node != NULL; node = node->front) {
         length++;
     }
     plane *planes = dat_new(reader, length, sizeof *planes);
-    for (const struct dat_bsp_node *node = root; node != NULL && planes != NULL;
-         node = node->front) {
+    for (const dat_bsp_node *node = root; node != NULL && planes != NULL; node = node->front) {
         if (fabsf(vec3_length_squared(node->plane.normal) - 1.0F) < UNIT_NORMAL_TOLERANCE) {
             planes[room->boundary_count++] = node->plane;
         }
@@ -240,13 +237,13 @@ static void read_boundary(struct dat_reader *reader, struct dat_room *room) {
     room->boundary = planes;
 }
 
-static void read_room(struct dat_reader *reader, struct dat_room *room) {
+static void read_room(dat_reader *reader, dat_room *room) {
     room->id = dat_read_u32(reader);
     room->drawn_count = dat_read_u32(reader);
     const uint32_t physics_count = dat_read_u32(reader);
     const uint32_t portal_count = dat_read_count(reader, sizeof(uint16_t));
 
-    struct dat_arena scratch = {0};
+    dat_arena scratch = {0};
     const struct vertices vertices = read_vertices(reader, &scratch);
     room->drawn = read_polygons(reader, room->drawn_count, &vertices);
     dat_skip(reader, portal_count, sizeof(uint16_t));
@@ -261,10 +258,10 @@ static void read_room(struct dat_reader *reader, struct dat_room *room) {
     dat_align(reader);
 }
 
-void dat_read_environment(struct dat_reader *reader, void *record) {
-    struct dat_environment *environment = record;
+void dat_read_environment(dat_reader *reader, void *record) {
+    dat_environment *environment = record;
     environment->room_count = dat_read_count(reader, ROOM_MIN_BYTES);
-    struct dat_room *rooms = dat_new(reader, environment->room_count, sizeof *rooms);
+    dat_room *rooms = dat_new(reader, environment->room_count, sizeof *rooms);
     for (uint32_t i = 0; i < environment->room_count && dat_reading(reader); i++) {
         read_room(reader, &rooms[i]);
     }

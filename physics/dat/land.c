@@ -19,8 +19,8 @@ enum {
     SHORT_BYTES = 2,
 };
 
-void dat_read_landblock(struct dat_reader *reader, void *record) {
-    struct dat_landblock *landblock = record;
+void dat_read_landblock(dat_reader *reader, void *record) {
+    dat_landblock *landblock = record;
     landblock->has_info = dat_read_u32(reader) != 0;
     for (size_t i = 0; i < DAT_LAND_VERTICES; i++) {
         landblock->terrain[i] = dat_read_u16(reader);
@@ -31,26 +31,26 @@ void dat_read_landblock(struct dat_reader *reader, void *record) {
     dat_align(reader);
 }
 
-static struct dat_static read_static(struct dat_reader *reader) {
-    struct dat_static placed = {.model = dat_read_u32(reader)};
+static dat_static read_static(dat_reader *reader) {
+    dat_static placed = {.model = dat_read_u32(reader)};
     placed.frame = dat_read_frame(reader);
     return placed;
 }
 
-static const struct dat_static *read_statics(struct dat_reader *reader, uint32_t *count) {
+static const dat_static *read_statics(dat_reader *reader, uint32_t *count) {
     *count = dat_read_count(reader, STATIC_BYTES);
-    struct dat_static *statics = dat_new(reader, *count, sizeof *statics);
+    dat_static *statics = dat_new(reader, *count, sizeof *statics);
     for (uint32_t i = 0; i < *count && dat_reading(reader); i++) {
         statics[i] = read_static(reader);
     }
     return statics;
 }
 
-static void read_building(struct dat_reader *reader, struct dat_building *building) {
+static void read_building(dat_reader *reader, dat_building *building) {
     building->shell = read_static(reader);
     dat_skip(reader, 1, DAT_WORD);
     building->portal_count = dat_read_count(reader, PORTAL_BYTES);
-    struct dat_portal *portals = dat_new(reader, building->portal_count, sizeof *portals);
+    dat_portal *portals = dat_new(reader, building->portal_count, sizeof *portals);
     for (uint32_t i = 0; i < building->portal_count && dat_reading(reader); i++) {
         dat_skip(reader, 1, SHORT_BYTES); /* flags */
         portals[i].other_cell = dat_read_u16(reader);
@@ -61,13 +61,13 @@ static void read_building(struct dat_reader *reader, struct dat_building *buildi
     building->portals = portals;
 }
 
-void dat_read_landblock_info(struct dat_reader *reader, void *record) {
-    struct dat_landblock_info *info = record;
+void dat_read_landblock_info(dat_reader *reader, void *record) {
+    dat_landblock_info *info = record;
     info->indoor_cell_count = dat_read_u32(reader);
     info->statics = read_statics(reader, &info->static_count);
     info->building_count = dat_fit(reader, dat_read_u16(reader), STATIC_BYTES);
     const uint16_t flags = dat_read_u16(reader);
-    struct dat_building *buildings = dat_new(reader, info->building_count, sizeof *buildings);
+    dat_building *buildings = dat_new(reader, info->building_count, sizeof *buildings);
     for (uint32_t i = 0; i < info->building_count && dat_reading(reader); i++) {
         read_building(reader, &buildings[i]);
     }
@@ -79,8 +79,8 @@ void dat_read_landblock_info(struct dat_reader *reader, void *record) {
     }
 }
 
-static void read_portals(struct dat_reader *reader, struct dat_indoor_cell *cell) {
-    struct dat_portal *portals = dat_new(reader, cell->portal_count, sizeof *portals);
+static void read_portals(dat_reader *reader, dat_indoor_cell *cell) {
+    dat_portal *portals = dat_new(reader, cell->portal_count, sizeof *portals);
     for (uint32_t i = 0; i < cell->portal_count && dat_reading(reader); i++) {
         dat_skip(reader, 1, SHORT_BYTES); /* flags */
         portals[i].polygon = dat_read_u16(reader);
@@ -90,8 +90,8 @@ static void read_portals(struct dat_reader *reader, struct dat_indoor_cell *cell
     cell->portals = portals;
 }
 
-void dat_read_indoor_cell(struct dat_reader *reader, void *record) {
-    struct dat_indoor_cell *cell = record;
+void dat_read_indoor_cell(dat_reader *reader, void *record) {
+    dat_indoor_cell *cell = record;
     const uint32_t flags = dat_read_u32(reader);
     dat_skip(reader, 1, DAT_WORD);
     const uint8_t surface_count = dat_read_u8(reader);
@@ -111,10 +111,9 @@ void dat_read_indoor_cell(struct dat_reader *reader, void *record) {
     }
 }
 
-const struct dat_room *dat_room_of(const struct dat_indoor_cell *cell,
-                                   const struct dat_environment *environment,
-                                   struct dat_error *error) {
-    const struct dat_room *room = NULL;
+const dat_room *dat_room_of(const dat_indoor_cell *cell, const dat_environment *environment,
+                            dat_error *error) {
+    const dat_room *room = NULL;
     for (uint32_t i = 0; i < environment->room_count && room == NULL; i++) {
         room = environment->rooms[i].id == cell->room ? &environment->rooms[i] : NULL;
     }

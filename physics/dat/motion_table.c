@@ -9,13 +9,13 @@ enum {
     CLIP_BYTES = 4 * DAT_WORD,
 };
 
-static void read_motion(struct dat_reader *reader, struct dat_motion *motion) {
+static void read_motion(dat_reader *reader, dat_motion *motion) {
     motion->key = dat_read_u32(reader);
     motion->clip_count = dat_read_u8(reader);
     motion->traits = dat_read_u8(reader);
     const uint8_t flags = dat_read_u8(reader);
     dat_align(reader);
-    struct dat_clip *clips =
+    dat_clip *clips =
         dat_new(reader, dat_fit(reader, motion->clip_count, CLIP_BYTES), sizeof *clips);
     for (size_t i = 0; i < motion->clip_count && dat_reading(reader); i++) {
         clips[i].animation = dat_read_u32(reader);
@@ -28,20 +28,20 @@ static void read_motion(struct dat_reader *reader, struct dat_motion *motion) {
     motion->omega = (flags & HAS_OMEGA) != 0 ? dat_read_vec3(reader) : VEC3_ZERO;
 }
 
-static struct dat_motion_list read_motions(struct dat_reader *reader, uint32_t key) {
+static dat_motion_list read_motions(dat_reader *reader, uint32_t key) {
     const uint32_t count = dat_read_count(reader, PAIR_BYTES);
-    struct dat_motion *motions = dat_new(reader, count, sizeof *motions);
+    dat_motion *motions = dat_new(reader, count, sizeof *motions);
     for (uint32_t i = 0; i < count && dat_reading(reader); i++) {
         read_motion(reader, &motions[i]);
     }
-    return (struct dat_motion_list){key, count, motions};
+    return (dat_motion_list){key, count, motions};
 }
 
-void dat_read_motion_table(struct dat_reader *reader, void *record) {
-    struct dat_motion_table *table = record;
+void dat_read_motion_table(dat_reader *reader, void *record) {
+    dat_motion_table *table = record;
     table->default_style = dat_read_u32(reader);
     table->style_count = dat_read_count(reader, PAIR_BYTES);
-    struct dat_style_default *defaults = dat_new(reader, table->style_count, sizeof *defaults);
+    dat_style_default *defaults = dat_new(reader, table->style_count, sizeof *defaults);
     for (uint32_t i = 0; i < table->style_count && dat_reading(reader); i++) {
         defaults[i].style = dat_read_u32(reader);
         defaults[i].command = dat_read_u32(reader);
@@ -51,14 +51,14 @@ void dat_read_motion_table(struct dat_reader *reader, void *record) {
     table->modifiers = read_motions(reader, 0);
 
     table->link_list_count = dat_read_count(reader, PAIR_BYTES);
-    struct dat_motion_list *lists = dat_new(reader, table->link_list_count, sizeof *lists);
+    dat_motion_list *lists = dat_new(reader, table->link_list_count, sizeof *lists);
     for (uint32_t i = 0; i < table->link_list_count && dat_reading(reader); i++) {
         lists[i] = read_motions(reader, dat_read_u32(reader));
     }
     table->link_lists = lists;
 }
 
-const struct dat_motion *dat_motion_find(const struct dat_motion_list *list, uint32_t key) {
+const dat_motion *dat_motion_find(const dat_motion_list *list, uint32_t key) {
     for (uint32_t i = 0; i < list->count; i++) {
         if (list->motions[i].key == key) {
             return &list->motions[i];

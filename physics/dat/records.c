@@ -10,14 +10,14 @@
 
 struct layout {
     const char *name;
-    enum dat_file file;
+    dat_file file;
     uint8_t id_prefix; /* the top byte of the ids in the portal file */
     size_t struct_size;
-    void (*read)(struct dat_reader *reader, void *record);
+    void (*read)(dat_reader *reader, void *record);
 };
 
 #define LAYOUT(name, file, id_prefix)                                                              \
-    { #name, file, id_prefix, sizeof(struct dat_##name), dat_read_##name }
+    { #name, file, id_prefix, sizeof(dat_##name), dat_read_##name }
 
 static const struct layout layouts[DAT_KIND_COUNT] = {
     [DAT_KIND_REGION] = LAYOUT(region, DAT_FILE_PORTAL, 0x13),
@@ -32,7 +32,7 @@ static const struct layout layouts[DAT_KIND_COUNT] = {
     [DAT_KIND_ANIMATION] = LAYOUT(animation, DAT_FILE_PORTAL, 0x03),
 };
 
-static enum dat_kind kind_in_cell_file(uint32_t id) {
+static dat_kind kind_in_cell_file(uint32_t id) {
     if (id == ITERATION_ID || !cell_is_indoor(id)) {
         return DAT_KIND_COUNT;
     }
@@ -43,32 +43,30 @@ static enum dat_kind kind_in_cell_file(uint32_t id) {
                                                        : DAT_KIND_INDOOR_CELL;
 }
 
-enum dat_kind dat_kind_of(enum dat_file file, uint32_t id) {
+dat_kind dat_kind_of(dat_file file, uint32_t id) {
     if (file == DAT_FILE_CELL) {
         return kind_in_cell_file(id);
     }
     for (int kind = 0; kind < DAT_KIND_COUNT; kind++) {
         if (layouts[kind].file == file && layouts[kind].id_prefix == id >> 24) {
-            return kind != DAT_KIND_REGION || id == DAT_REGION_ID ? (enum dat_kind)kind
-                                                                  : DAT_KIND_COUNT;
+            return kind != DAT_KIND_REGION || id == DAT_REGION_ID ? (dat_kind)kind : DAT_KIND_COUNT;
         }
     }
     return DAT_KIND_COUNT;
 }
 
-const char *dat_kind_name(enum dat_kind kind) {
+const char *dat_kind_name(dat_kind kind) {
     return kind < DAT_KIND_COUNT ? layouts[kind].name : "record";
 }
 
-void *dat_parse(enum dat_kind kind, uint32_t id, const uint8_t *bytes, size_t size,
-                struct dat_error *error) {
+void *dat_parse(dat_kind kind, uint32_t id, const uint8_t *bytes, size_t size, dat_error *error) {
     const struct layout *layout = &layouts[kind];
-    struct dat_arena arena = {0};
-    struct dat_reader reader = {.bytes = bytes, .size = size, .arena = &arena};
+    dat_arena arena = {0};
+    dat_reader reader = {.bytes = bytes, .size = size, .arena = &arena};
     if (dat_read_u32(&reader) != id) {
         dat_reject(&reader, "it does not begin with its own id");
     }
-    struct dat_record *record = dat_new(&reader, 1, layout->struct_size);
+    dat_record *record = dat_new(&reader, 1, layout->struct_size);
     if (record != NULL) {
         layout->read(&reader, record);
     }
@@ -78,30 +76,29 @@ void *dat_parse(enum dat_kind kind, uint32_t id, const uint8_t *bytes, size_t si
                  reader.fault_offset, size);
         return NULL;
     }
-    *record = (struct dat_record){id, (uint32_t)size, (uint32_t)(size - reader.offset), arena};
+    *record = (dat_record){id, (uint32_t)size, (uint32_t)(size - reader.offset), arena};
     return record;
 }
 
-static const struct dat_container *container_of(const struct dat_files *files, enum dat_kind kind) {
+static const dat_container *container_of(const dat_files *files, dat_kind kind) {
     return layouts[kind].file == DAT_FILE_CELL ? &files->cell : &files->portal;
 }
 
-void *dat_load_entry(const struct dat_files *files, enum dat_kind kind,
-                     const struct dat_entry *entry, struct dat_error *error) {
+void *dat_load_entry(const dat_files *files, dat_kind kind, const dat_entry *entry,
+                     dat_error *error) {
     uint8_t *bytes = dat_container_read(container_of(files, kind), entry, error);
     void *record = bytes == NULL ? NULL : dat_parse(kind, entry->id, bytes, entry->size, error);
     free(bytes);
     return record;
 }
 
-void *dat_load(const struct dat_files *files, enum dat_kind kind, uint32_t id,
-               struct dat_error *error) {
+void *dat_load(const dat_files *files, dat_kind kind, uint32_t id, dat_error *error) {
     if (dat_kind_of(layouts[kind].file, id) != kind) {
         dat_fail(error, DAT_FAULT_MISSING, layouts[kind].file, id,
                  "0x%08" PRIX32 " is not the id of any %s", id, layouts[kind].name);
         return NULL;
     }
-    struct dat_entry entry;
+    dat_entry entry;
     return dat_container_find(container_of(files, kind), id, &entry, error)
                ? dat_load_entry(files, kind, &entry, error)
                : NULL;
@@ -109,6 +106,6 @@ void *dat_load(const struct dat_files *files, enum dat_kind kind, uint32_t id,
 
 void dat_free(void *record) {
     if (record != NULL) {
-        dat_arena_free(&((struct dat_record *)record)->arena);
+        dat_arena_free(&((dat_record *)record)->arena);
     }
 }

@@ -24,14 +24,14 @@ enum {
 };
 
 /* A list whose items are some words and then a name. */
-static void skip_named_items(struct dat_reader *reader, size_t leading_words) {
+static void skip_named_items(dat_reader *reader, size_t leading_words) {
     for (uint32_t left = dat_read_count(reader, DAT_WORD); left > 0; left--) {
         dat_skip(reader, leading_words, DAT_WORD);
         dat_skip_string(reader);
     }
 }
 
-static void skip_calendar(struct dat_reader *reader) {
+static void skip_calendar(dat_reader *reader) {
     dat_skip(reader, 1, sizeof(double));
     dat_skip(reader, 3, DAT_WORD); /* first year, day length, days in a year */
     dat_skip_string(reader);
@@ -40,7 +40,7 @@ static void skip_calendar(struct dat_reader *reader) {
     skip_named_items(reader, 1); /* seasons */
 }
 
-static void skip_weather(struct dat_reader *reader) {
+static void skip_weather(dat_reader *reader) {
     dat_skip(reader, 1, DAT_WORD);
     dat_skip_string(reader);
     dat_skip_list(reader, SKY_OBJECT_BYTES);
@@ -50,14 +50,14 @@ static void skip_weather(struct dat_reader *reader) {
     }
 }
 
-static void skip_sky(struct dat_reader *reader) {
+static void skip_sky(dat_reader *reader) {
     dat_skip(reader, 2, sizeof(double));
     for (uint32_t left = dat_read_count(reader, DAT_WORD); left > 0; left--) {
         skip_weather(reader);
     }
 }
 
-static void skip_sounds(struct dat_reader *reader) {
+static void skip_sounds(dat_reader *reader) {
     for (uint32_t left = dat_read_count(reader, DAT_WORD); left > 0; left--) {
         dat_skip(reader, 1, DAT_WORD);
         dat_skip_list(reader, SOUND_BYTES);
@@ -65,10 +65,9 @@ static void skip_sounds(struct dat_reader *reader) {
 }
 
 /* Scene tables and terrain types are both a word and a list of ids; the latter have a name. */
-static const struct dat_id_list *read_tables(struct dat_reader *reader, bool named,
-                                             uint32_t *count) {
+static const dat_id_list *read_tables(dat_reader *reader, bool named, uint32_t *count) {
     *count = dat_read_count(reader, (size_t)2 * DAT_WORD);
-    struct dat_id_list *tables = dat_new(reader, *count, sizeof *tables);
+    dat_id_list *tables = dat_new(reader, *count, sizeof *tables);
     for (uint32_t i = 0; i < *count && dat_reading(reader); i++) {
         if (named) {
             dat_skip_string(reader);
@@ -81,7 +80,7 @@ static const struct dat_id_list *read_tables(struct dat_reader *reader, bool nam
 
 /* False for the palette-shifting technique, which no retail file uses and no public reader knows.
  * Nothing after it bears on physics, so the record is usable, with bytes unread. */
-static bool skip_land_textures(struct dat_reader *reader) {
+static bool skip_land_textures(dat_reader *reader) {
     if (dat_read_u32(reader) != MERGED_TEXTURES) {
         return false;
     }
@@ -93,8 +92,8 @@ static bool skip_land_textures(struct dat_reader *reader) {
     return true;
 }
 
-void dat_read_region(struct dat_reader *reader, void *record) {
-    struct dat_region *region = record;
+void dat_read_region(dat_reader *reader, void *record) {
+    dat_region *region = record;
     dat_skip(reader, 2, DAT_WORD);
     dat_skip_string(reader);
     dat_skip(reader, GRID_WORDS, DAT_WORD);
@@ -118,7 +117,7 @@ void dat_read_region(struct dat_reader *reader, void *record) {
     }
 }
 
-static void read_scene_object(struct dat_reader *reader, struct dat_scene_object *object) {
+static void read_scene_object(dat_reader *reader, dat_scene_object *object) {
     object->model = dat_read_u32(reader);
     object->base = dat_read_frame(reader);
     object->frequency = dat_read_float(reader);
@@ -134,13 +133,13 @@ static void read_scene_object(struct dat_reader *reader, struct dat_scene_object
     object->made_by_server = dat_read_u32(reader) != 0;
 }
 
-void dat_read_scene(struct dat_reader *reader, void *record) {
-    struct dat_scene *scene = record;
+void dat_read_scene(dat_reader *reader, void *record) {
+    dat_scene *scene = record;
     scene->object_count = dat_read_count(reader, SCENE_OBJECT_BYTES);
     if (scene->object_count > MAX_SCENE_OBJECTS) {
         dat_reject(reader, "it has over 1024 objects");
     }
-    struct dat_scene_object *objects = dat_new(reader, scene->object_count, sizeof *objects);
+    dat_scene_object *objects = dat_new(reader, scene->object_count, sizeof *objects);
     for (uint32_t i = 0; i < scene->object_count && dat_reading(reader); i++) {
         read_scene_object(reader, &objects[i]);
     }

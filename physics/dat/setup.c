@@ -12,16 +12,16 @@ enum {
     MAX_SHAPES = 1024, /* of each sort; the human has 34 parts */
 };
 
-static uint32_t within_limit(struct dat_reader *reader, uint32_t count) {
+static uint32_t within_limit(dat_reader *reader, uint32_t count) {
     if (count > MAX_SHAPES) {
         dat_reject(reader, "it has over 1024 parts, cylinders or spheres");
     }
     return count;
 }
 
-static void read_parts(struct dat_reader *reader, struct dat_setup *setup) {
+static void read_parts(dat_reader *reader, dat_setup *setup) {
     const uint32_t flags = dat_read_u32(reader);
-    const struct dat_id_list parts = dat_read_id_list(reader);
+    const dat_id_list parts = dat_read_id_list(reader);
     setup->part_count = within_limit(reader, parts.count);
     setup->parts = parts.ids;
     if ((flags & HAS_PARENTS) != 0) {
@@ -36,9 +36,9 @@ static void read_parts(struct dat_reader *reader, struct dat_setup *setup) {
     }
 }
 
-static void read_placements(struct dat_reader *reader, struct dat_setup *setup) {
+static void read_placements(dat_reader *reader, dat_setup *setup) {
     setup->placement_count = dat_read_count(reader, PLACEMENT_MIN_BYTES);
-    struct dat_placement *placements = dat_new(reader, setup->placement_count, sizeof *placements);
+    dat_placement *placements = dat_new(reader, setup->placement_count, sizeof *placements);
     for (uint32_t i = 0; i < setup->placement_count && dat_reading(reader); i++) {
         placements[i].id = dat_read_u32(reader);
         placements[i].parts = dat_read_frames(reader, setup->part_count);
@@ -47,9 +47,9 @@ static void read_placements(struct dat_reader *reader, struct dat_setup *setup) 
     setup->placements = placements;
 }
 
-static void read_shapes(struct dat_reader *reader, struct dat_setup *setup) {
+static void read_shapes(dat_reader *reader, dat_setup *setup) {
     setup->cylinder_count = within_limit(reader, dat_read_count(reader, CYLINDER_BYTES));
-    struct dat_cylinder *cylinders = dat_new(reader, setup->cylinder_count, sizeof *cylinders);
+    dat_cylinder *cylinders = dat_new(reader, setup->cylinder_count, sizeof *cylinders);
     for (uint32_t i = 0; i < setup->cylinder_count && dat_reading(reader); i++) {
         cylinders[i].base = dat_read_vec3(reader);
         cylinders[i].radius = dat_read_float(reader);
@@ -65,8 +65,8 @@ static void read_shapes(struct dat_reader *reader, struct dat_setup *setup) {
     setup->spheres = spheres;
 }
 
-void dat_read_setup(struct dat_reader *reader, void *record) {
-    struct dat_setup *setup = record;
+void dat_read_setup(dat_reader *reader, void *record) {
+    dat_setup *setup = record;
     read_parts(reader, setup);
     dat_skip_list(reader, LOCATION_BYTES);
     dat_skip_list(reader, LOCATION_BYTES);

@@ -10,20 +10,20 @@
 enum { MAX_WORK = 500000 };
 
 struct loader {
-    struct world_cache *cache;
-    struct world_block *block;
+    world_cache *cache;
+    world_block *block;
     cell_id base; /* the landblock's number in the top 16 bits */
-    struct dat_landblock *land;
-    struct dat_indoor_cell **rooms; /* in step with the block's indoor cells */
+    dat_landblock *land;
+    dat_indoor_cell **rooms; /* in step with the block's indoor cells */
     uint32_t room_count;
     uint64_t built_on;
     size_t work;
-    struct dat_arena scratch;
-    struct dat_error error; /* what stopped the load */
+    dat_arena scratch;
+    dat_error error; /* what stopped the load */
 };
 
 /* Whether to go on without the record that `error` names. */
-static bool tolerate(void *context, const struct dat_error *error) {
+static bool tolerate(void *context, const dat_error *error) {
     struct loader *loader = context;
     world_cache_note(loader->cache, error);
     if (error->fault != DAT_FAULT_MISSING) {
@@ -45,12 +45,12 @@ static bool spend(struct loader *loader, size_t work) {
 
 /* ---- Cells ---- */
 
-static void read_room_record(void *context, const struct dat_entry *entry) {
+static void read_room_record(void *context, const dat_entry *entry) {
     struct loader *loader = context;
     if (loader->error.fault != DAT_FAULT_NONE) {
         return;
     }
-    struct dat_indoor_cell **rooms = (struct dat_indoor_cell **)world_grow(
+    dat_indoor_cell **rooms = (dat_indoor_cell **)world_grow(
         &loader->scratch, (const void *)loader->rooms, loader->room_count, sizeof(void *));
     if (have_memory(loader, rooms != NULL) && rooms != NULL) {
         loader->rooms = rooms;
@@ -60,8 +60,8 @@ static void read_room_record(void *context, const struct dat_entry *entry) {
 }
 
 static bool read_records(struct loader *loader) {
-    const struct dat_files *files = loader->cache->files;
-    struct dat_error *no_land = &loader->block->error;
+    const dat_files *files = loader->cache->files;
+    dat_error *no_land = &loader->block->error;
     loader->land =
         dat_load(files, DAT_KIND_LANDBLOCK, loader->base | DAT_LANDBLOCK_SUFFIX, no_land);
     if (loader->land == NULL && no_land->fault != DAT_FAULT_MISSING) {
@@ -73,10 +73,10 @@ static bool read_records(struct loader *loader) {
            loader->error.fault == DAT_FAULT_NONE;
 }
 
-static bool make_room(struct loader *loader, const struct dat_indoor_cell *record,
+static bool make_room(struct loader *loader, const dat_indoor_cell *record,
                       struct world_cell *cell) {
-    const struct dat_environment *environment = world_cache_record(
-        loader->cache, DAT_KIND_ENVIRONMENT, record->environment, &loader->error);
+    const dat_environment *environment = world_cache_record(loader->cache, DAT_KIND_ENVIRONMENT,
+                                                            record->environment, &loader->error);
     if (environment == NULL) {
         return false;
     }
@@ -90,16 +90,16 @@ static bool make_room(struct loader *loader, const struct dat_indoor_cell *recor
 
 /* `opening` is NULL for the way into a building. */
 static bool add_portal(struct loader *loader, struct world_cell *cell, uint16_t other_cell,
-                       const struct dat_polygon *opening) {
-    const struct world_portal portal = {world_block_room(loader->block, loader->base | other_cell),
-                                        opening};
+                       const dat_polygon *opening) {
+    const world_portal portal = {world_block_room(loader->block, loader->base | other_cell),
+                                 opening};
     if (portal.other == NULL && (other_cell != DAT_PORTAL_NONE || opening == NULL)) {
-        struct dat_error error;
+        dat_error error;
         dat_fail(&error, DAT_FAULT_MISSING, DAT_FILE_CELL, loader->base | other_cell,
                  "not in the file, though a portal of 0x%08X leads to it", (unsigned)cell->id);
         return tolerate(loader, &error);
     }
-    struct world_portal *portals =
+    world_portal *portals =
         world_grow(&loader->cache->arena, cell->portals, cell->portal_count, sizeof portal);
     if (portals == NULL) {
         return have_memory(loader, false);
@@ -109,11 +109,11 @@ static bool add_portal(struct loader *loader, struct world_cell *cell, uint16_t 
     return spend(loader, 1);
 }
 
-static bool link_room(struct loader *loader, const struct dat_indoor_cell *record,
+static bool link_room(struct loader *loader, const dat_indoor_cell *record,
                       struct world_cell *cell) {
     for (uint32_t i = 0; i < record->portal_count; i++) {
-        const struct dat_portal *portal = &record->portals[i];
-        const struct dat_polygon *opening =
+        const dat_portal *portal = &record->portals[i];
+        const dat_polygon *opening =
             dat_polygon_find(cell->room->drawn, cell->room->drawn_count, portal->polygon);
         if (!add_portal(loader, cell, portal->other_cell, opening)) {
             return false;
@@ -123,7 +123,7 @@ static bool link_room(struct loader *loader, const struct dat_indoor_cell *recor
 }
 
 static bool make_cells(struct loader *loader) {
-    struct world_block *block = loader->block;
+    world_block *block = loader->block;
     block->outdoor_count = loader->land != NULL ? WORLD_OUTDOOR_CELLS : 0;
     block->cell_count = block->outdoor_count + loader->room_count;
     block->cells = dat_arena_take(&loader->cache->arena, block->cell_count, sizeof *block->cells);
@@ -144,9 +144,8 @@ static bool make_cells(struct loader *loader) {
 
 /* ---- Objects ---- */
 
-static bool list_in(struct loader *loader, struct world_cell *cell,
-                    const struct world_object *object) {
-    struct world_objects *list = &cell->solids;
+static bool list_in(struct loader *loader, struct world_cell *cell, const world_object *object) {
+    world_objects *list = &cell->solids;
     if (object->shape == WORLD_SHAPE_NONE) {
         list = &cell->drawn;
     } else if (object->source == WORLD_BUILDING) {
@@ -156,9 +155,9 @@ static bool list_in(struct loader *loader, struct world_cell *cell,
            have_memory(loader, world_objects_append(&loader->cache->arena, list, object));
 }
 
-static bool list_everywhere(struct loader *loader, const struct world_object *object) {
-    struct world_block *block = loader->block;
-    struct world_overlap overlap = {.outdoors = true};
+static bool list_everywhere(struct loader *loader, const world_object *object) {
+    world_block *block = loader->block;
+    world_overlap overlap = {.outdoors = true};
     if (object->source != WORLD_BUILDING) { /* a shell is never met from inside */
         world_find_overlap(block, object, &overlap);
     }
@@ -174,9 +173,8 @@ static bool list_everywhere(struct loader *loader, const struct world_object *ob
 }
 
 /* Most of a neighbour's objects stay on its own side, so they are tried out in scratch memory. */
-static bool reaches_here(struct loader *loader, const struct world_model *model,
-                         struct world_object trial) {
-    struct dat_arena arena = {0};
+static bool reaches_here(struct loader *loader, const world_model *model, world_object trial) {
+    dat_arena arena = {0};
     const bool reaches = world_model_place(loader->cache, model, &arena, &trial) &&
                          world_object_over_landblock(&trial, loader->base);
     dat_arena_free(&arena);
@@ -184,14 +182,14 @@ static bool reaches_here(struct loader *loader, const struct world_model *model,
 }
 
 /* Completes and lists an object whose source, model, cell, frame and scale are set. */
-static bool add_object(struct loader *loader, struct world_object *object) {
+static bool add_object(struct loader *loader, world_object *object) {
     const bool foreign = cell_landblock(object->cell) != cell_landblock(loader->base);
-    struct world_model model;
-    struct dat_error error;
+    world_model model;
+    dat_error error;
     if (!world_model_load(loader->cache, object->model_id, &model, &error)) {
         return spend(loader, 1 + (size_t)model.part_count) && (tolerate(loader, &error) || foreign);
     }
-    const struct dat_setup *setup = model.setup;
+    const dat_setup *setup = model.setup;
     if (!spend(loader, 1 + (size_t)model.part_count +
                            (setup != NULL ? setup->cylinder_count + setup->sphere_count : 0))) {
         return false;
@@ -201,8 +199,8 @@ static bool add_object(struct loader *loader, struct world_object *object) {
         (foreign && !reaches_here(loader, &model, *object))) {
         return true;
     }
-    struct dat_arena *arena = &loader->cache->arena;
-    struct world_object *kept = dat_arena_take(arena, 1, sizeof *kept);
+    dat_arena *arena = &loader->cache->arena;
+    world_object *kept = dat_arena_take(arena, 1, sizeof *kept);
     if (kept == NULL || !world_model_place(loader->cache, &model, arena, object)) {
         return have_memory(loader, false);
     }
@@ -211,10 +209,9 @@ static bool add_object(struct loader *loader, struct world_object *object) {
 }
 
 /* `cell` is a room, or a landblock for the outdoors. */
-static struct world_object object_at(enum world_source source, cell_id cell,
-                                     struct dat_static placed) {
+static world_object object_at(world_source source, cell_id cell, dat_static placed) {
     const int index = world_land_index(placed.frame.origin);
-    return (struct world_object){
+    return (world_object){
         .source = source,
         .model_id = placed.model,
         .cell = cell_is_indoor(cell) ? cell : cell | (cell_id)(index < 0 ? 1 : index + 1),
@@ -222,11 +219,11 @@ static struct world_object object_at(enum world_source source, cell_id cell,
         .scale = 1.0F};
 }
 
-static bool add_statics(struct loader *loader, cell_id cell, const struct dat_static *statics,
+static bool add_statics(struct loader *loader, cell_id cell, const dat_static *statics,
                         uint32_t count) {
     bool added = true;
     for (uint32_t i = 0; added && i < count; i++) {
-        struct world_object object = object_at(WORLD_STATIC, cell, statics[i]);
+        world_object object = object_at(WORLD_STATIC, cell, statics[i]);
         added = statics[i].model == 0 || add_object(loader, &object);
     }
     return added;
@@ -234,25 +231,24 @@ static bool add_statics(struct loader *loader, cell_id cell, const struct dat_st
 
 static bool add_scenery(void *context, uint32_t model, frame placement, float scale) {
     struct loader *loader = context;
-    struct world_object object =
-        object_at(WORLD_SCENERY, loader->base, (struct dat_static){model, placement});
+    world_object object = object_at(WORLD_SCENERY, loader->base, (dat_static){model, placement});
     object.scale = scale;
     return add_object(loader, &object);
 }
 
-static bool add_doorways(struct loader *loader, const struct dat_building *building,
+static bool add_doorways(struct loader *loader, const dat_building *building,
                          struct world_cell *cell) {
     bool added = true;
     for (uint32_t i = 0; added && i < building->portal_count; i++) {
-        const struct dat_portal *portal = &building->portals[i];
+        const dat_portal *portal = &building->portals[i];
         added = portal->other_portal == DAT_PORTAL_NONE ||
                 add_portal(loader, cell, portal->other_cell, NULL);
     }
     return added;
 }
 
-static bool add_building(struct loader *loader, cell_id base, const struct dat_building *building) {
-    struct world_object shell = object_at(WORLD_BUILDING, base, building->shell);
+static bool add_building(struct loader *loader, cell_id base, const dat_building *building) {
+    world_object shell = object_at(WORLD_BUILDING, base, building->shell);
     bool added = add_object(loader, &shell);
     if (base != loader->base) {
         return added;
@@ -270,9 +266,9 @@ static bool add_building(struct loader *loader, cell_id base, const struct dat_b
 
 /* Adds the buildings and statics of the landblock at `base`, which may be a neighbour. */
 static bool add_info(struct loader *loader, cell_id base) {
-    struct dat_error error;
-    struct dat_landblock_info *info = dat_load(loader->cache->files, DAT_KIND_LANDBLOCK_INFO,
-                                               base | DAT_LANDBLOCK_INFO_SUFFIX, &error);
+    dat_error error;
+    dat_landblock_info *info = dat_load(loader->cache->files, DAT_KIND_LANDBLOCK_INFO,
+                                        base | DAT_LANDBLOCK_INFO_SUFFIX, &error);
     if (info == NULL) {
         return base != loader->base || tolerate(loader, &error);
     }
@@ -304,26 +300,26 @@ static bool fill_land(struct loader *loader) {
     if (loader->land->has_info && !add_info(loader, loader->base)) {
         return false;
     }
-    const struct world_scatter scatter = {.land = loader->land,
-                                          .cells = loader->block->cells,
-                                          .built_on = loader->built_on,
-                                          .place = add_scenery,
-                                          .unreadable = tolerate,
-                                          .context = loader};
+    const world_scatter scatter = {.land = loader->land,
+                                   .cells = loader->block->cells,
+                                   .built_on = loader->built_on,
+                                   .place = add_scenery,
+                                   .unreadable = tolerate,
+                                   .context = loader};
     return world_scatter_scenery(loader->cache, &scatter) && add_neighbours(loader);
 }
 
 static bool fill_cells(struct loader *loader) {
     bool filled = loader->land == NULL || fill_land(loader);
     for (uint32_t i = 0; filled && i < loader->room_count; i++) {
-        const struct dat_indoor_cell *room = loader->rooms[i];
+        const dat_indoor_cell *room = loader->rooms[i];
         filled = add_statics(loader, room->record.id, room->statics, room->static_count);
     }
     return filled;
 }
 
-const struct world_block *world_block_load(struct world_cache *cache, cell_id cell) {
-    struct world_block *block = dat_arena_take(&cache->arena, 1, sizeof *block);
+const world_block *world_block_load(world_cache *cache, cell_id cell) {
+    world_block *block = dat_arena_take(&cache->arena, 1, sizeof *block);
     if (block == NULL) {
         return NULL;
     }

@@ -5,18 +5,17 @@
 
 /* A record, or the reason that there is none. */
 struct cached_record {
-    struct world_link link;
-    struct dat_record *record;
-    struct dat_error error;
+    world_link link;
+    dat_record *record;
+    dat_error error;
 };
 
-bool world_out_of_memory(struct dat_error *error) {
+bool world_out_of_memory(dat_error *error) {
     return dat_fail(error, DAT_FAULT_MEMORY, DAT_FILE_PORTAL, 0, "out of memory");
 }
 
-struct world_cache *world_cache_create(const struct dat_files *files, size_t budget_bytes,
-                                       struct dat_error *error) {
-    struct world_cache *cache = calloc(1, sizeof *cache);
+world_cache *world_cache_create(const dat_files *files, size_t budget_bytes, dat_error *error) {
+    world_cache *cache = calloc(1, sizeof *cache);
     if (cache == NULL) {
         world_out_of_memory(error);
         return NULL;
@@ -32,19 +31,19 @@ struct world_cache *world_cache_create(const struct dat_files *files, size_t bud
     return cache;
 }
 
-static void empty(struct world_cache *cache) {
+static void empty(world_cache *cache) {
     for (size_t i = 0; i < WORLD_INDEX_BUCKETS; i++) {
-        for (struct world_link *link = cache->records.buckets[i]; link; link = link->next) {
+        for (world_link *link = cache->records.buckets[i]; link; link = link->next) {
             dat_free(((struct cached_record *)link)->record);
         }
     }
     dat_arena_free(&cache->arena);
-    cache->records = cache->blocks = (struct world_index){0};
+    cache->records = cache->blocks = (world_index){0};
     cache->record_bytes = 0;
     cache->generation++;
 }
 
-void world_cache_destroy(struct world_cache *cache) {
+void world_cache_destroy(world_cache *cache) {
     if (cache != NULL) {
         empty(cache);
         dat_free(cache->region);
@@ -52,7 +51,7 @@ void world_cache_destroy(struct world_cache *cache) {
     }
 }
 
-size_t world_cache_bytes(const struct world_cache *cache) {
+size_t world_cache_bytes(const world_cache *cache) {
     return cache->arena.bytes + cache->record_bytes;
 }
 
@@ -62,14 +61,13 @@ void world_trim(struct world *world) {
     }
 }
 
-void world_cache_note(struct world_cache *cache, const struct dat_error *error) {
+void world_cache_note(world_cache *cache, const dat_error *error) {
     if (cache->damage.fault == DAT_FAULT_NONE) {
         cache->damage = *error;
     }
 }
 
-const void *world_cache_record(struct world_cache *cache, enum dat_kind kind, uint32_t id,
-                               struct dat_error *error) {
+const void *world_cache_record(world_cache *cache, dat_kind kind, uint32_t id, dat_error *error) {
     if (dat_kind_of(DAT_FILE_PORTAL, id) != kind) {
         return dat_load(cache->files, kind, id, error); /* which refuses it, and says why */
     }
@@ -90,7 +88,7 @@ const void *world_cache_record(struct world_cache *cache, enum dat_kind kind, ui
     return cached->record;
 }
 
-void *world_grow(struct dat_arena *arena, const void *items, size_t count, size_t item_size) {
+void *world_grow(dat_arena *arena, const void *items, size_t count, size_t item_size) {
     const bool full = (count & (count - 1)) == 0; /* the capacity is a power of two */
     if (!full) {
         return (void *)items;
@@ -102,10 +100,9 @@ void *world_grow(struct dat_arena *arena, const void *items, size_t count, size_
     return grown;
 }
 
-bool world_objects_append(struct dat_arena *arena, struct world_objects *list,
-                          const struct world_object *object) {
-    const struct world_object **items = (const struct world_object **)world_grow(
-        arena, (const void *)list->items, list->count, sizeof(void *));
+bool world_objects_append(dat_arena *arena, world_objects *list, const world_object *object) {
+    const world_object **items = (const world_object **)world_grow(arena, (const void *)list->items,
+                                                                   list->count, sizeof(void *));
     if (items == NULL) {
         return false;
     }

@@ -10,56 +10,54 @@
 enum { WORLD_OUTDOOR_CELLS = CELLS_PER_SIDE * CELLS_PER_SIDE };
 
 /* A landblock, or the reason that there is none. */
-struct world_block {
-    struct world_link link; /* by the landblock's number */
+typedef struct world_block {
+    world_link link; /* by the landblock's number */
     struct world_cell *cells;
     uint32_t outdoor_count; /* 64, or 0 without land */
     uint32_t cell_count;    /* outdoors, then indoors by id */
     bool unusable;
-    struct dat_error error; /* why it is unusable, or has no land */
-};
+    dat_error error; /* why it is unusable, or has no land */
+} world_block;
 
 struct world_cache {
-    const struct dat_files *files;
-    struct dat_region *region;
+    const dat_files *files;
+    dat_region *region;
     size_t budget_bytes;
     uint64_t generation; /* counts from 1, and rises when the cache is emptied */
-    struct dat_error damage;
+    dat_error damage;
 
-    struct dat_arena arena; /* the blocks and all that is in them */
-    struct world_index blocks;
-    struct world_index records; /* of the portal file */
+    dat_arena arena; /* the blocks and all that is in them */
+    world_index blocks;
+    world_index records; /* of the portal file */
     size_t record_bytes;
 };
 
 struct world {
-    struct world_cache *cache;
+    world_cache *cache;
     struct world_wire *wire; /* NULL until the first object is added */
 };
 
 /* A record of the portal file, which the cache owns. NULL on failure. */
-const void *world_cache_record(struct world_cache *cache, enum dat_kind kind, uint32_t id,
-                               struct dat_error *error);
+const void *world_cache_record(world_cache *cache, dat_kind kind, uint32_t id, dat_error *error);
 
 /* Keeps `error` for world_damage(), if it is the first. */
-void world_cache_note(struct world_cache *cache, const struct dat_error *error);
+void world_cache_note(world_cache *cache, const dat_error *error);
 
 /* Reads the landblock of `cell` and adds it to the cache. NULL only when out of memory. */
-const struct world_block *world_block_load(struct world_cache *cache, cell_id cell);
+const world_block *world_block_load(world_cache *cache, cell_id cell);
 
-static inline const struct world_block *world_block_of(struct world_cache *cache, cell_id cell) {
-    const struct world_block *block = world_index_find(&cache->blocks, cell_landblock(cell));
+static inline const world_block *world_block_of(world_cache *cache, cell_id cell) {
+    const world_block *block = world_index_find(&cache->blocks, cell_landblock(cell));
     return block != NULL ? block : world_block_load(cache, cell);
 }
 
 /* The indoor cell of `block` with that id, or NULL. */
-struct world_cell *world_block_room(const struct world_block *block, cell_id id);
+struct world_cell *world_block_room(const world_block *block, cell_id id);
 
 /* Room for one more in an array of `count` items that has only ever been grown by this function.
  * Returns the array, which may have moved, or NULL when out of memory. */
-void *world_grow(struct dat_arena *arena, const void *items, size_t count, size_t item_size);
+void *world_grow(dat_arena *arena, const void *items, size_t count, size_t item_size);
 
-bool world_objects_append(struct dat_arena *arena, struct world_objects *list,
-                          const struct world_object *object);
+bool world_objects_append(dat_arena *arena, world_objects *list, const world_object *object);
 
-bool world_out_of_memory(struct dat_error *error);
+bool world_out_of_memory(dat_error *error);

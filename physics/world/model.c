@@ -5,14 +5,13 @@ enum { PLACEMENT_DEFAULT = 0, PLACEMENT_RESTING = 101 };
 /* A part scaled below this cannot be touched, and dividing by its scale would not be safe. */
 #define MIN_PART_SCALE 1.0e-4F
 
-static const struct dat_gfx_object *part_gfx(struct world_cache *cache,
-                                             const struct world_model *model, uint32_t part,
-                                             struct dat_error *error) {
+static const dat_gfx_object *part_gfx(world_cache *cache, const world_model *model, uint32_t part,
+                                      dat_error *error) {
     const uint32_t id = model->setup != NULL ? model->setup->parts[part] : model->id;
     return world_cache_record(cache, DAT_KIND_GFX_OBJECT, id, error);
 }
 
-static bool use_placement(struct world_model *model, uint32_t placement) {
+static bool use_placement(world_model *model, uint32_t placement) {
     for (uint32_t i = 0; model->setup != NULL && i < model->setup->placement_count; i++) {
         if (model->setup->placements[i].id == placement) {
             model->pose = model->setup->placements[i].parts;
@@ -23,9 +22,8 @@ static bool use_placement(struct world_model *model, uint32_t placement) {
     return false;
 }
 
-bool world_model_load(struct world_cache *cache, uint32_t id, struct world_model *model,
-                      struct dat_error *error) {
-    *model = (struct world_model){.id = id, .part_count = 1};
+bool world_model_load(world_cache *cache, uint32_t id, world_model *model, dat_error *error) {
+    *model = (world_model){.id = id, .part_count = 1};
     if (dat_kind_of(DAT_FILE_PORTAL, id) != DAT_KIND_GFX_OBJECT) {
         model->setup = world_cache_record(cache, DAT_KIND_SETUP, id, error);
         if (model->setup == NULL) {
@@ -35,7 +33,7 @@ bool world_model_load(struct world_cache *cache, uint32_t id, struct world_model
         model->sorting_sphere = model->setup->sorting_sphere;
     }
     for (uint32_t part = 0; part < model->part_count; part++) {
-        const struct dat_gfx_object *gfx = part_gfx(cache, model, part, error);
+        const dat_gfx_object *gfx = part_gfx(cache, model, part, error);
         if (gfx == NULL) {
             return false;
         }
@@ -50,11 +48,11 @@ bool world_model_load(struct world_cache *cache, uint32_t id, struct world_model
     return true;
 }
 
-static const struct dat_clip *resting_clip(const struct dat_motion_table *table) {
+static const dat_clip *resting_clip(const dat_motion_table *table) {
     for (uint32_t i = 0; i < table->style_count; i++) {
-        const struct dat_style_default *rest = &table->style_defaults[i];
+        const dat_style_default *rest = &table->style_defaults[i];
         if (rest->style == table->default_style) {
-            const struct dat_motion *cycle =
+            const dat_motion *cycle =
                 dat_motion_find(&table->cycles, rest->style << 16 | (rest->command & 0xFFFFFFU));
             return cycle != NULL && cycle->clip_count > 0 ? &cycle->clips[0] : NULL;
         }
@@ -62,13 +60,12 @@ static const struct dat_clip *resting_clip(const struct dat_motion_table *table)
     return NULL;
 }
 
-static void use_resting_cycle(struct world_cache *cache, struct world_model *model,
-                              uint32_t table_id) {
-    struct dat_error ignored;
-    const struct dat_motion_table *table =
+static void use_resting_cycle(world_cache *cache, world_model *model, uint32_t table_id) {
+    dat_error ignored;
+    const dat_motion_table *table =
         world_cache_record(cache, DAT_KIND_MOTION_TABLE, table_id, &ignored);
-    const struct dat_clip *clip = table != NULL ? resting_clip(table) : NULL;
-    const struct dat_animation *animation =
+    const dat_clip *clip = table != NULL ? resting_clip(table) : NULL;
+    const dat_animation *animation =
         clip != NULL ? world_cache_record(cache, DAT_KIND_ANIMATION, clip->animation, &ignored)
                      : NULL;
     if (animation == NULL || animation->frame_count == 0) {
@@ -80,7 +77,7 @@ static void use_resting_cycle(struct world_cache *cache, struct world_model *mod
     model->pose_count = animation->part_count;
 }
 
-void world_model_pose(struct world_cache *cache, struct world_model *model, uint32_t motion_table,
+void world_model_pose(world_cache *cache, world_model *model, uint32_t motion_table,
                       uint32_t placement) {
     if (placement != PLACEMENT_DEFAULT) {
         use_placement(model, placement);
@@ -94,7 +91,7 @@ void world_model_pose(struct world_cache *cache, struct world_model *model, uint
     }
 }
 
-enum world_shape world_model_shape(const struct world_model *model, uint32_t state) {
+world_shape world_model_shape(const world_model *model, uint32_t state) {
     if ((state & WORLD_STATE_PHYSICS_BSP) != 0) {
         return model->mesh_count > 0 ? WORLD_SHAPE_MESH : WORLD_SHAPE_NONE;
     }
@@ -105,15 +102,15 @@ enum world_shape world_model_shape(const struct world_model *model, uint32_t sta
                                                                   : WORLD_SHAPE_NONE;
 }
 
-uint32_t world_model_static_state(const struct world_model *model) {
+uint32_t world_model_static_state(const world_model *model) {
     return WORLD_STATE_STATIC | (model->mesh_count > 0 ? WORLD_STATE_PHYSICS_BSP : 0);
 }
 
-static vec3 place_point(const struct world_object *object, vec3 point) {
+static vec3 place_point(const world_object *object, vec3 point) {
     return frame_to_parent(object->frame, vec3_scale(point, object->scale));
 }
 
-static struct dat_box with_part(struct dat_box box, const struct world_part *part) {
+static dat_box with_part(dat_box box, const world_part *part) {
     for (unsigned corner = 0; corner < 8; corner++) {
         const vec3 point = vec3_scale(dat_box_corner(part->box, corner), part->scale);
         box = dat_box_with_point(box, frame_to_parent(part->frame, point));
@@ -122,12 +119,11 @@ static struct dat_box with_part(struct dat_box box, const struct world_part *par
 }
 
 /* The client collides with a part at the scale of its z axis, whatever the other two are. */
-static struct world_part place_part(const struct world_model *model, uint32_t index,
-                                    const struct dat_gfx_object *gfx,
-                                    const struct world_object *object) {
+static world_part place_part(const world_model *model, uint32_t index, const dat_gfx_object *gfx,
+                             const world_object *object) {
     const frame pose = index < model->pose_count ? model->pose[index] : FRAME_IDENTITY;
     const bool scaled = model->setup != NULL && model->setup->part_scales != NULL;
-    struct world_part part = {
+    world_part part = {
         .frame = frame_combine(object->frame,
                                (frame){vec3_scale(pose.origin, object->scale), pose.rotation}),
         .scale = object->scale * (scaled ? model->setup->part_scales[index].z : 1.0F),
@@ -144,18 +140,18 @@ static struct world_part place_part(const struct world_model *model, uint32_t in
     return part;
 }
 
-static bool place_parts(struct world_cache *cache, const struct world_model *model,
-                        struct dat_arena *arena, struct world_object *object, struct dat_box *box) {
-    struct world_part *meshes = dat_arena_take(arena, model->mesh_count, sizeof *meshes);
-    struct world_part *drawn = NULL;
-    struct dat_box drawn_box = DAT_BOX_EMPTY;
+static bool place_parts(world_cache *cache, const world_model *model, dat_arena *arena,
+                        world_object *object, dat_box *box) {
+    world_part *meshes = dat_arena_take(arena, model->mesh_count, sizeof *meshes);
+    world_part *drawn = NULL;
+    dat_box drawn_box = DAT_BOX_EMPTY;
     for (uint32_t i = 0; i < model->part_count; i++) {
-        struct dat_error ignored;
-        const struct dat_gfx_object *gfx = part_gfx(cache, model, i, &ignored);
+        dat_error ignored;
+        const dat_gfx_object *gfx = part_gfx(cache, model, i, &ignored);
         if (gfx == NULL || meshes == NULL) {
             return false;
         }
-        const struct world_part part = place_part(model, i, gfx, object);
+        const world_part part = place_part(model, i, gfx, object);
         if (part.mesh != NULL) {
             meshes[object->shape_count++] = part;
             *box = with_part(*box, &part);
@@ -177,13 +173,13 @@ static bool place_parts(struct world_cache *cache, const struct world_model *mod
     return true;
 }
 
-static bool place_cylinders(const struct dat_setup *setup, struct dat_arena *arena,
-                            struct world_object *object, struct dat_box *box) {
-    struct dat_cylinder *placed = dat_arena_take(arena, setup->cylinder_count, sizeof *placed);
+static bool place_cylinders(const dat_setup *setup, dat_arena *arena, world_object *object,
+                            dat_box *box) {
+    dat_cylinder *placed = dat_arena_take(arena, setup->cylinder_count, sizeof *placed);
     for (uint32_t i = 0; placed != NULL && i < setup->cylinder_count; i++) {
-        const struct dat_cylinder *own = &setup->cylinders[i];
-        placed[i] = (struct dat_cylinder){place_point(object, own->base),
-                                          own->radius * object->scale, own->height * object->scale};
+        const dat_cylinder *own = &setup->cylinders[i];
+        placed[i] = (dat_cylinder){place_point(object, own->base), own->radius * object->scale,
+                                   own->height * object->scale};
         const vec3 across = {placed[i].radius, placed[i].radius, 0.0F};
         const vec3 top = vec3_add_scaled(placed[i].base, VEC3_UP, placed[i].height);
         *box = dat_box_with_point(*box, vec3_sub(placed[i].base, across));
@@ -194,8 +190,8 @@ static bool place_cylinders(const struct dat_setup *setup, struct dat_arena *are
     return placed != NULL;
 }
 
-static bool place_spheres(const struct dat_setup *setup, struct dat_arena *arena,
-                          struct world_object *object, struct dat_box *box) {
+static bool place_spheres(const dat_setup *setup, dat_arena *arena, world_object *object,
+                          dat_box *box) {
     sphere *placed = dat_arena_take(arena, setup->sphere_count, sizeof *placed);
     for (uint32_t i = 0; placed != NULL && i < setup->sphere_count; i++) {
         placed[i] = (sphere){place_point(object, setup->spheres[i].center),
@@ -207,7 +203,7 @@ static bool place_spheres(const struct dat_setup *setup, struct dat_arena *arena
     return placed != NULL;
 }
 
-static void count_unused(const struct world_model *model, struct world_object *object) {
+static void count_unused(const world_model *model, world_object *object) {
     object->unused_meshes = object->shape != WORLD_SHAPE_MESH ? model->mesh_count : 0;
     if (model->setup != NULL) {
         object->unused_cylinders =
@@ -217,12 +213,12 @@ static void count_unused(const struct world_model *model, struct world_object *o
     }
 }
 
-bool world_model_place(struct world_cache *cache, const struct world_model *model,
-                       struct dat_arena *arena, struct world_object *object) {
+bool world_model_place(world_cache *cache, const world_model *model, dat_arena *arena,
+                       world_object *object) {
     object->model_id = model->id;
     object->shape = world_model_shape(model, object->state);
     count_unused(model, object);
-    struct dat_box box = DAT_BOX_EMPTY;
+    dat_box box = DAT_BOX_EMPTY;
     bool placed = false;
     if (object->shape == WORLD_SHAPE_CYLINDERS) {
         placed = place_cylinders(model->setup, arena, object, &box);

@@ -24,7 +24,7 @@ bool world_cell_contains(const struct world_cell *cell, vec3 point) {
 }
 
 /* Whether a sphere, given in the landblock of `from`, reaches what lies beyond the portal. */
-static bool passes(const struct world_cell *cell, const struct world_portal *portal, cell_id from,
+static bool passes(const struct world_cell *cell, const world_portal *portal, cell_id from,
                    sphere ball) {
     const vec3 center = vec3_sub(ball.center, cell_block_offset(from, cell->id));
     if (portal->other != NULL) {
@@ -48,24 +48,24 @@ static void add_once(const struct world_cell **cells, uint32_t *count, uint32_t 
 
 /* ---- Objects ---- */
 
-static bool over_square(const struct world_object *object, cell_id cell, vec3 corner, float side) {
+static bool over_square(const world_object *object, cell_id cell, vec3 corner, float side) {
     const vec3 low = vec3_add(corner, cell_block_offset(object->cell, cell));
     return object->box.high.x >= low.x && object->box.low.x <= low.x + side &&
            object->box.high.y >= low.y && object->box.low.y <= low.y + side;
 }
 
-bool world_object_over(const struct world_object *object, cell_id cell) {
+bool world_object_over(const world_object *object, cell_id cell) {
     return over_square(object, cell, world_cell_corner(cell), CELL_SIZE);
 }
 
-bool world_object_over_landblock(const struct world_object *object, cell_id cell) {
+bool world_object_over_landblock(const world_object *object, cell_id cell) {
     return over_square(object, cell, VEC3_ZERO, LANDBLOCK_SIZE);
 }
 
-static void spread_from(const struct world_cell *cell, const struct world_object *object,
-                        struct world_overlap *overlap) {
+static void spread_from(const struct world_cell *cell, const world_object *object,
+                        world_overlap *overlap) {
     for (uint32_t i = 0; i < cell->portal_count; i++) {
-        const struct world_portal *portal = &cell->portals[i];
+        const world_portal *portal = &cell->portals[i];
         if (passes(cell, portal, object->cell, object->bounds)) {
             overlap->outdoors = overlap->outdoors || portal->other == NULL;
             add_once(overlap->rooms, &overlap->room_count, WORLD_MAX_OVERLAPPED_ROOMS,
@@ -74,8 +74,8 @@ static void spread_from(const struct world_cell *cell, const struct world_object
     }
 }
 
-void world_find_overlap(const struct world_block *block, const struct world_object *object,
-                        struct world_overlap *overlap) {
+void world_find_overlap(const world_block *block, const world_object *object,
+                        world_overlap *overlap) {
     overlap->room_count = 0;
     overlap->outdoors = !cell_is_indoor(object->cell);
     add_once(overlap->rooms, &overlap->room_count, WORLD_MAX_OVERLAPPED_ROOMS,
@@ -98,11 +98,11 @@ struct search {
     cell_id from;
     const sphere *spheres;
     size_t sphere_count;
-    struct world_touched *touched;
+    world_touched *touched;
     bool added_land;
 };
 
-static void touch(struct world_touched *touched, const struct world_cell *cell) {
+static void touch(world_touched *touched, const struct world_cell *cell) {
     add_once(touched->cells, &touched->count, WORLD_MAX_TOUCHED_CELLS, cell);
 }
 
@@ -151,7 +151,7 @@ static void touch_land(struct search *search) {
 static void touch_through_portals(struct search *search, const struct world_cell *cell) {
     bool reaches_outdoors = false;
     for (uint32_t i = 0; i < cell->portal_count; i++) {
-        const struct world_portal *portal = &cell->portals[i];
+        const world_portal *portal = &cell->portals[i];
         for (size_t j = 0; j < search->sphere_count; j++) {
             if (passes(cell, portal, search->from, search->spheres[j])) {
                 reaches_outdoors = reaches_outdoors || portal->other == NULL;
@@ -167,7 +167,7 @@ static void touch_through_portals(struct search *search, const struct world_cell
 
 /* As in the client, the first room wins, and on the very edge of two outdoor cells, the last. */
 static void choose_home(const struct search *search) {
-    struct world_touched *touched = search->touched;
+    world_touched *touched = search->touched;
     for (uint32_t i = 0; i < touched->count; i++) {
         const struct world_cell *cell = touched->cells[i];
         const vec3 center =
@@ -198,7 +198,7 @@ static bool stays_in_open_cell(const struct world_cell *cell, const sphere *sphe
 }
 
 void world_find_cells(struct world *world, uint32_t from_cell, const sphere *spheres,
-                      size_t sphere_count, struct world_touched *touched) {
+                      size_t sphere_count, world_touched *touched) {
     const struct world_cell *from = world_cell(world, from_cell);
     touched->indoors = false;
     if (stays_in_open_cell(from, spheres, sphere_count)) {

@@ -37,7 +37,7 @@ static double draw(struct site site, uint32_t index, enum draw purpose) {
 }
 
 /* 0 for none. */
-static uint32_t choose_scene(const struct dat_region *region, uint16_t terrain, struct site site) {
+static uint32_t choose_scene(const dat_region *region, uint16_t terrain, struct site site) {
     const unsigned type = world_terrain_type(terrain);
     const unsigned slot = terrain >> SCENE_SLOT_SHIFT;
     if (type >= region->terrain_type_count || slot >= region->terrain_types[type].count) {
@@ -47,7 +47,7 @@ static uint32_t choose_scene(const struct dat_region *region, uint16_t terrain, 
     if (table >= region->scene_table_count || region->scene_tables[table].count == 0) {
         return 0;
     }
-    const struct dat_id_list *scenes = &region->scene_tables[table];
+    const dat_id_list *scenes = &region->scene_tables[table];
     const double choice = fraction(site, 0U - 712977289U * site.x * site.y - 2139937281U);
     return scenes->ids[(size_t)(choice * scenes->count)];
 }
@@ -57,7 +57,7 @@ static float displaced(float base, float range, double share) {
 }
 
 /* A whole scene is turned about its vertex by the same number of right angles. */
-static vec3 choose_origin(const struct dat_scene_object *rule, struct site site, uint32_t index) {
+static vec3 choose_origin(const dat_scene_object *rule, struct site site, uint32_t index) {
     vec3 offset = {displaced(rule->base.origin.x, rule->displace_x, draw(site, index, DRAW_X)),
                    displaced(rule->base.origin.y, rule->displace_y, draw(site, index, DRAW_Y)),
                    0.0F};
@@ -68,8 +68,8 @@ static vec3 choose_origin(const struct dat_scene_object *rule, struct site site,
     return vec3_add(site.origin, offset);
 }
 
-static quaternion choose_rotation(const struct dat_scene_object *rule, struct site site,
-                                  uint32_t index, plane ground) {
+static quaternion choose_rotation(const dat_scene_object *rule, struct site site, uint32_t index,
+                                  plane ground) {
     if (rule->faces_slope) {
         return quaternion_from_heading(heading_of(vec3_negate(ground.normal)));
     }
@@ -81,7 +81,7 @@ static quaternion choose_rotation(const struct dat_scene_object *rule, struct si
 }
 
 /* Uniform in its logarithm. */
-static float choose_scale(const struct dat_scene_object *rule, struct site site, uint32_t index) {
+static float choose_scale(const dat_scene_object *rule, struct site site, uint32_t index) {
     double scale = rule->max_scale;
     if (rule->min_scale != rule->max_scale && rule->min_scale > 0.0F) {
         const double ratio = (double)rule->max_scale / rule->min_scale;
@@ -90,7 +90,7 @@ static float choose_scale(const struct dat_scene_object *rule, struct site site,
     return (float)fmin(fmax(scale, 0.0), MAX_SCALE);
 }
 
-static bool scatter_object(const struct world_scatter *scatter, const struct dat_scene_object *rule,
+static bool scatter_object(const world_scatter *scatter, const dat_scene_object *rule,
                            struct site site, uint32_t index) {
     if (rule->made_by_server || rule->model == 0 ||
         draw(site, index, DRAW_PRESENCE) >= rule->frequency) {
@@ -111,10 +111,10 @@ static bool scatter_object(const struct world_scatter *scatter, const struct dat
                           choose_scale(rule, site, index));
 }
 
-static bool scatter_scene(struct world_cache *cache, const struct world_scatter *scatter,
-                          uint32_t scene_id, struct site site) {
-    struct dat_error error;
-    const struct dat_scene *scene = world_cache_record(cache, DAT_KIND_SCENE, scene_id, &error);
+static bool scatter_scene(world_cache *cache, const world_scatter *scatter, uint32_t scene_id,
+                          struct site site) {
+    dat_error error;
+    const dat_scene *scene = world_cache_record(cache, DAT_KIND_SCENE, scene_id, &error);
     if (scene == NULL) {
         return scatter->unreadable(scatter->context, &error);
     }
@@ -126,7 +126,7 @@ static bool scatter_scene(struct world_cache *cache, const struct world_scatter 
     return true;
 }
 
-bool world_scatter_scenery(struct world_cache *cache, const struct world_scatter *scatter) {
+bool world_scatter_scenery(world_cache *cache, const world_scatter *scatter) {
     const cell_id landblock = scatter->land->record.id;
     for (int vertex = 0; vertex < DAT_LAND_VERTICES; vertex++) {
         const int column = vertex / DAT_LAND_SIDE_VERTICES;
@@ -147,14 +147,14 @@ static bool clears_edges(frame placement, vec3 center, float radius) {
     return fminf(at.x, at.y) >= radius && fmaxf(at.x, at.y) < LANDBLOCK_SIZE - radius;
 }
 
-bool world_scenery_fits(const struct world_model *model, frame placement) {
-    const enum world_shape shape = world_model_shape(model, world_model_static_state(model));
+bool world_scenery_fits(const world_model *model, frame placement) {
+    const world_shape shape = world_model_shape(model, world_model_static_state(model));
     if (shape != WORLD_SHAPE_CYLINDERS) {
         return shape == WORLD_SHAPE_NONE ||
                clears_edges(placement, model->sorting_sphere.center, model->sorting_sphere.radius);
     }
     for (uint32_t i = 0; i < model->setup->cylinder_count; i++) {
-        const struct dat_cylinder *cylinder = &model->setup->cylinders[i];
+        const dat_cylinder *cylinder = &model->setup->cylinders[i];
         if (!clears_edges(placement, cylinder->base, cylinder->radius)) {
             return false;
         }

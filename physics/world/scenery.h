@@ -3,20 +3,20 @@
 
 #include "physics/world/model.h"
 
-struct world_scatter {
-    const struct dat_landblock *land;
+typedef struct world_scatter {
+    const dat_landblock *land;
     const struct world_cell *cells; /* its 64 outdoor cells */
     uint64_t built_on;              /* a bit for each cell that holds a building's origin */
 
     /* These two return false to stop. `place` is offered every candidate, which it should keep only
      * if world_scenery_fits(). */
     bool (*place)(void *context, uint32_t model, frame placement, float scale);
-    bool (*unreadable)(void *context, const struct dat_error *error);
+    bool (*unreadable)(void *context, const dat_error *error);
     void *context;
-};
+} world_scatter;
 
 /* False if it was stopped. */
-bool world_scatter_scenery(struct world_cache *cache, const struct world_scatter *scatter);
+bool world_scatter_scenery(world_cache *cache, const world_scatter *scatter);
 
 /* Whether the model, before it is scaled, stays clear of the landblock's edges. */
-bool world_scenery_fits(const struct world_model *model, frame placement);
+bool world_scenery_fits(const world_model *model, frame placement);

@@ -34,7 +34,7 @@ static bool is_road(uint16_t terrain) {
     return (terrain & ROAD_BITS) != 0;
 }
 
-static unsigned corners_where(const struct dat_landblock *land, int index, bool (*test)(uint16_t)) {
+static unsigned corners_where(const dat_landblock *land, int index, bool (*test)(uint16_t)) {
     unsigned corners = 0;
     for (unsigned corner = 0; corner < CORNER_COUNT; corner++) {
         corners |= test(land->terrain[corner_vertex(index, corner)]) ? 1U << corner : 0U;
@@ -49,7 +49,7 @@ static bool is_cut_sw_to_ne(cell_id cell) {
     return (214614067U * x * y + 1813693831U * y - 1109124029U * x - 1369149221U) >> 31 != 0;
 }
 
-static void make_cell(const struct dat_region *region, const struct dat_landblock *land, int index,
+static void make_cell(const dat_region *region, const dat_landblock *land, int index,
                       vec3 *vertices, struct world_cell *cell) {
     cell->id = (land->record.id & 0xFFFF0000U) | (uint32_t)(index + 1);
     cell->frame = FRAME_IDENTITY;
@@ -60,10 +60,10 @@ static void make_cell(const struct dat_region *region, const struct dat_landbloc
             vertices[i] = vec3_add(world_cell_corner(cell->id), corner_offset(corner));
             vertices[i].z = region->heights[land->heights[corner_vertex(index, corner)]];
         }
-        cell->terrain[half] = (struct dat_polygon){.plane = dat_polygon_plane(vertices, 3),
-                                                   .vertices = vertices,
-                                                   .vertex_count = 3,
-                                                   .id = half};
+        cell->terrain[half] = (dat_polygon){.plane = dat_polygon_plane(vertices, 3),
+                                            .vertices = vertices,
+                                            .vertex_count = 3,
+                                            .id = half};
     }
     cell->wet_corners = (uint8_t)corners_where(land, index, is_water);
     if (cell->wet_corners != 0) {
@@ -71,8 +71,7 @@ static void make_cell(const struct dat_region *region, const struct dat_landbloc
     }
 }
 
-bool world_make_land(struct world_cache *cache, const struct dat_landblock *land,
-                     struct world_cell *cells) {
+bool world_make_land(world_cache *cache, const dat_landblock *land, struct world_cell *cells) {
     vec3(*vertices)[6] = dat_arena_take(&cache->arena, WORLD_OUTDOOR_CELLS, sizeof *vertices);
     if (vertices == NULL) {
         return false;
@@ -96,7 +95,7 @@ int world_land_index(vec3 point) {
     return (int)point.x / (int)CELL_SIZE * CELLS_PER_SIDE + (int)point.y / (int)CELL_SIZE;
 }
 
-const struct dat_polygon *world_terrain_under(const struct world_cell *cell, vec3 point) {
+const dat_polygon *world_terrain_under(const struct world_cell *cell, vec3 point) {
     const vec3 at = vec3_sub(point, world_cell_corner(cell->id));
     if (cell->indoors ||
         !(at.x >= 0.0F && at.x <= CELL_SIZE && at.y >= 0.0F && at.y <= CELL_SIZE)) {
@@ -122,7 +121,7 @@ static bool has_both(unsigned corners, unsigned first, unsigned second) {
 
 /* A road runs along each edge whose ends are both road. Two opposite corners alone make it cross
  * the cell, and one alone makes it end. */
-bool world_on_road(const struct dat_landblock *land, vec3 point) {
+bool world_on_road(const dat_landblock *land, vec3 point) {
     const int index = world_land_index(point);
     const unsigned roads = corners_where(land, index, is_road);
     const vec3 at = vec3_sub(point, world_cell_corner((cell_id)index + 1));

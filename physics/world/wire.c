@@ -10,33 +10,33 @@
 #define MAX_SCALE 1000.0F
 
 struct wire_object {
-    struct world_link link;
+    world_link link;
     struct wire_object *older; /* every object is on this list */
     struct wire_object *newer;
-    struct world_object_def def;
+    world_object_def def;
 
     uint64_t generation; /* of the cache, when what follows was worked out; 0 if it is stale */
-    struct dat_arena arena;
-    struct world_object placed;
+    dat_arena arena;
+    world_object placed;
     bool outdoors;
     uint32_t room_count;
     const cell_id *rooms;
 };
 
 struct answer {
-    struct world_link link; /* by cell */
-    struct world_objects objects;
+    world_link link; /* by cell */
+    world_objects objects;
 };
 
 struct world_wire {
-    struct world_index objects;
+    world_index objects;
     struct wire_object *oldest;
     struct wire_object *newest;
     size_t count;
 
     uint64_t answer_generation; /* as for an object */
-    struct world_index answers;
-    struct dat_arena answer_arena;
+    world_index answers;
+    dat_arena answer_arena;
 };
 
 static struct wire_object *find(struct world *world, uint32_t id) {
@@ -112,11 +112,10 @@ static void append(struct world_wire *wire, struct wire_object *object) {
     wire->count++;
 }
 
-bool world_add_object(struct world *world, const struct world_object_def *def,
-                      struct dat_error *error) {
+bool world_add_object(struct world *world, const world_object_def *def, dat_error *error) {
     world_remove_object(world, def->id);
     world_trim(world);
-    struct world_model model;
+    world_model model;
     if (!world_model_load(world->cache, def->setup, &model, error)) {
         if (error->fault != DAT_FAULT_MISSING) {
             world_cache_note(world->cache, error);
@@ -139,12 +138,12 @@ bool world_add_object(struct world *world, const struct world_object_def *def,
     return true;
 }
 
-static void find_rooms(struct world_cache *cache, struct wire_object *object) {
-    const struct world_block *block = world_block_of(cache, object->def.cell);
+static void find_rooms(world_cache *cache, struct wire_object *object) {
+    const world_block *block = world_block_of(cache, object->def.cell);
     if (block == NULL) {
         return;
     }
-    struct world_overlap overlap;
+    world_overlap overlap;
     world_find_overlap(block, &object->placed, &overlap);
     cell_id *rooms = dat_arena_take(&object->arena, overlap.room_count, sizeof *rooms);
     for (uint32_t i = 0; rooms != NULL && i < overlap.room_count; i++) {
@@ -155,21 +154,21 @@ static void find_rooms(struct world_cache *cache, struct wire_object *object) {
 }
 
 /* An object that cannot be placed ends up in no cell. */
-static void place(struct world_cache *cache, struct wire_object *object) {
-    const struct world_object_def *def = &object->def;
+static void place(world_cache *cache, struct wire_object *object) {
+    const world_object_def *def = &object->def;
     dat_arena_free(&object->arena);
     object->generation = cache->generation;
     object->outdoors = false;
     object->room_count = 0;
-    object->placed = (struct world_object){.source = WORLD_WIRE,
-                                           .id = def->id,
-                                           .cell = def->cell,
-                                           .frame = def->frame,
-                                           .scale = def->scale,
-                                           .state = def->state,
-                                           .traits = def->traits};
-    struct world_model model;
-    struct dat_error ignored;
+    object->placed = (world_object){.source = WORLD_WIRE,
+                                    .id = def->id,
+                                    .cell = def->cell,
+                                    .frame = def->frame,
+                                    .scale = def->scale,
+                                    .state = def->state,
+                                    .traits = def->traits};
+    world_model model;
+    dat_error ignored;
     if (world_model_load(cache, def->setup, &model, &ignored)) {
         world_model_pose(cache, &model, def->motion_table, def->placement);
         if (world_model_place(cache, &model, &object->arena, &object->placed)) {
@@ -178,7 +177,7 @@ static void place(struct world_cache *cache, struct wire_object *object) {
     }
 }
 
-static bool overlaps(struct world_cache *cache, struct wire_object *object, cell_id cell) {
+static bool overlaps(world_cache *cache, struct wire_object *object, cell_id cell) {
     const cell_id own = object->def.cell;
     if (own == CELL_NONE || abs(cell_landblock_x(own) - cell_landblock_x(cell)) > 1 ||
         abs(cell_landblock_y(own) - cell_landblock_y(cell)) > 1) {
@@ -195,11 +194,11 @@ static bool overlaps(struct world_cache *cache, struct wire_object *object, cell
     return object->outdoors && !cell_is_indoor(cell) && world_object_over(&object->placed, cell);
 }
 
-static struct world_objects answer_for(struct world *world, cell_id cell) {
+static world_objects answer_for(struct world *world, cell_id cell) {
     struct world_wire *wire = world->wire;
     struct answer *answer = dat_arena_take(&wire->answer_arena, 1, sizeof *answer);
     if (answer == NULL) {
-        return (struct world_objects){0};
+        return (world_objects){0};
     }
     for (struct wire_object *object = wire->oldest; object != NULL; object = object->newer) {
         if (overlaps(world->cache, object, cell)) {
@@ -210,14 +209,14 @@ static struct world_objects answer_for(struct world *world, cell_id cell) {
     return answer->objects;
 }
 
-struct world_objects world_wire_objects(struct world *world, const struct world_cell *cell) {
+world_objects world_wire_objects(struct world *world, const struct world_cell *cell) {
     struct world_wire *wire = world->wire;
     if (wire == NULL) {
-        return (struct world_objects){0};
+        return (world_objects){0};
     }
     if (wire->answer_generation != world->cache->generation) {
         wire->answer_generation = world->cache->generation;
-        wire->answers = (struct world_index){0};
+        wire->answers = (world_index){0};
         dat_arena_free(&wire->answer_arena);
     }
     const struct answer *answer = world_index_find(&wire->answers, cell->id);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-struct world *world_create(struct world_cache *cache) {
+struct world *world_create(world_cache *cache) {
     struct world *world = calloc(1, sizeof *world);
     if (world != NULL) {
         world->cache = cache;
@@ -17,11 +17,11 @@ void world_destroy(struct world *world) {
     }
 }
 
-const struct dat_files *world_files(const struct world *world) {
+const dat_files *world_files(const struct world *world) {
     return world->cache->files;
 }
 
-const struct dat_error *world_damage(const struct world *world) {
+const dat_error *world_damage(const struct world *world) {
     return world->cache->damage.fault != DAT_FAULT_NONE ? &world->cache->damage : NULL;
 }
 
@@ -31,7 +31,7 @@ static int compare_id_with_cell(const void *id, const void *cell) {
     return (wanted > found) - (wanted < found);
 }
 
-struct world_cell *world_block_room(const struct world_block *block, cell_id id) {
+struct world_cell *world_block_room(const world_block *block, cell_id id) {
     const size_t room_count = block->cell_count - block->outdoor_count;
     if (room_count == 0 || !cell_is_indoor(id)) {
         return NULL;
@@ -45,7 +45,7 @@ struct world_cell *world_block_room(const struct world_block *block, cell_id id)
 }
 
 const struct world_cell *world_cell(struct world *world, uint32_t id) {
-    const struct world_block *block = world_block_of(world->cache, id);
+    const world_block *block = world_block_of(world->cache, id);
     if (block == NULL) {
         return NULL;
     }
@@ -53,9 +53,9 @@ const struct world_cell *world_cell(struct world *world, uint32_t id) {
     return outdoor < block->outdoor_count ? &block->cells[outdoor] : world_block_room(block, id);
 }
 
-struct dat_error world_cell_error(struct world *world, uint32_t id) {
-    const struct world_block *block = world_block_of(world->cache, id);
-    struct dat_error error;
+dat_error world_cell_error(struct world *world, uint32_t id) {
+    const world_block *block = world_block_of(world->cache, id);
+    dat_error error;
     if (block == NULL) {
         world_out_of_memory(&error);
     } else if (block->unusable || (cell_is_outdoor(id) && block->outdoor_count == 0)) {
@@ -69,7 +69,7 @@ struct dat_error world_cell_error(struct world *world, uint32_t id) {
 }
 
 const struct world_cell *world_landblock_cells(struct world *world, uint32_t id, size_t *count) {
-    const struct world_block *block = world_block_of(world->cache, id);
+    const world_block *block = world_block_of(world->cache, id);
     *count = block != NULL ? block->cell_count : 0;
     return *count > 0 ? block->cells : NULL;
 }
@@ -78,7 +78,7 @@ bool world_ground_height(struct world *world, uint32_t cell, float x, float y, f
     const cell_id id = cell_outdoor_at(cell, x, y);
     const struct world_cell *under = id != CELL_NONE ? world_cell(world, id) : NULL;
     const vec3 point = vec3_sub((vec3){x, y, 0.0F}, cell_block_offset(cell, id));
-    const struct dat_polygon *ground = under != NULL ? world_terrain_under(under, point) : NULL;
+    const dat_polygon *ground = under != NULL ? world_terrain_under(under, point) : NULL;
     if (ground != NULL) {
         *height = plane_height_at(ground->plane, point.x, point.y);
     }

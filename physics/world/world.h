@@ -26,35 +26,40 @@
 #define WORLD_TRAIT_PK_LITE 0x8U
 #define WORLD_TRAIT_IMPENETRABLE 0x10U
 
-enum world_source { WORLD_STATIC, WORLD_SCENERY, WORLD_BUILDING, WORLD_WIRE };
+typedef enum world_source { WORLD_STATIC, WORLD_SCENERY, WORLD_BUILDING, WORLD_WIRE } world_source;
 
 /* An object collides by one kind of shape alone. */
-enum world_shape { WORLD_SHAPE_NONE, WORLD_SHAPE_MESH, WORLD_SHAPE_CYLINDERS, WORLD_SHAPE_SPHERES };
+typedef enum world_shape {
+    WORLD_SHAPE_NONE,
+    WORLD_SHAPE_MESH,
+    WORLD_SHAPE_CYLINDERS,
+    WORLD_SHAPE_SPHERES
+} world_shape;
 
 /* A part in place. A point of its mesh or box is scaled, then carried by `frame`. */
-struct world_part {
+typedef struct world_part {
     sphere bounds; /* in landblock coordinates */
     frame frame;
     float scale;
     uint32_t index; /* among its setup's parts */
     uint32_t gfx_id;
-    const struct dat_mesh *mesh; /* NULL for a drawn-only part */
-    struct dat_box box;
-};
+    const dat_mesh *mesh; /* NULL for a drawn-only part */
+    dat_box box;
+} world_part;
 
 /* Everything in it is scaled, and placed in the landblock of `cell`, which is not always the
  * landblock of a cell that lists it. Only the array that `shape` names has entries. */
-struct world_object {
-    sphere bounds;      /* around its shapes; around what is drawn if it has none */
-    struct dat_box box; /* the same, and tighter */
+typedef struct world_object {
+    sphere bounds; /* around its shapes; around what is drawn if it has none */
+    dat_box box;   /* the same, and tighter */
     uint32_t cell;
-    enum world_shape shape;
+    world_shape shape;
     uint32_t shape_count;
-    const struct world_part *meshes;
-    const struct dat_cylinder *cylinders;
+    const world_part *meshes;
+    const dat_cylinder *cylinders;
     const sphere *spheres;
 
-    enum world_source source;
+    world_source source;
     uint32_t id; /* the server's, and 0 for an object from the files */
     uint32_t model_id;
     uint32_t state;
@@ -65,67 +70,66 @@ struct world_object {
     /* The parts that can be seen and not touched, for diagnosis. None if cylinders or spheres
      * stand in for them. */
     uint32_t drawn_count;
-    const struct world_part *drawn;
+    const world_part *drawn;
 
     /* Likewise, the shapes that its model has and that it does not collide by. */
     uint32_t unused_meshes;
     uint32_t unused_cylinders;
     uint32_t unused_spheres;
-};
+} world_object;
 
-struct world_objects {
-    const struct world_object *const *items;
+typedef struct world_objects {
+    const world_object *const *items;
     uint32_t count;
-};
+} world_objects;
 
-enum world_water { WORLD_DRY, WORLD_PARTLY_WATER, WORLD_ALL_WATER };
+typedef enum world_water { WORLD_DRY, WORLD_PARTLY_WATER, WORLD_ALL_WATER } world_water;
 
-struct world_portal {
-    const struct world_cell *other;    /* NULL if it leads outdoors */
-    const struct dat_polygon *opening; /* in the cell's frame; NULL for the way into a building */
-};
+typedef struct world_portal {
+    const struct world_cell *other; /* NULL if it leads outdoors */
+    const dat_polygon *opening;     /* in the cell's frame; NULL for the way into a building */
+} world_portal;
 
 struct world_cell {
     uint32_t id;
     bool indoors;
 
     /* From the files, in their order: all that overlap the cell, wherever they are rooted. */
-    struct world_objects buildings; /* shells; outdoors only */
-    struct world_objects solids;    /* statics and scenery that have a shape */
-    struct world_objects drawn;     /* those that have none */
+    world_objects buildings; /* shells; outdoors only */
+    world_objects solids;    /* statics and scenery that have a shape */
+    world_objects drawn;     /* those that have none */
 
-    const struct world_portal *portals; /* outdoors, the ways into the cell's buildings */
+    const world_portal *portals; /* outdoors, the ways into the cell's buildings */
     uint32_t portal_count;
 
     /* Outdoors. */
-    struct dat_polygon terrain[2]; /* the southern triangle, then the northern */
+    dat_polygon terrain[2]; /* the southern triangle, then the northern */
     bool cut_sw_to_ne;
-    enum world_water water;
+    world_water water;
     uint8_t wet_corners; /* bit 2 x east + north */
     bool open_sea;       /* the whole landblock is water, which no walker may enter */
 
     /* Indoors. */
     frame frame;
-    const struct dat_room *room; /* in `frame` */
+    const dat_room *room; /* in `frame` */
     uint32_t environment_id;
 };
 
-struct world_cache;
+typedef struct world_cache world_cache;
 struct world;
 
 /* Several hundred landblocks of a town's density. */
 #define WORLD_DEFAULT_CACHE_BYTES ((size_t)64 << 20)
 
 /* Reads the region record. `files` must outlive the cache, and the cache its worlds. */
-struct world_cache *world_cache_create(const struct dat_files *files, size_t budget_bytes,
-                                       struct dat_error *error);
-void world_cache_destroy(struct world_cache *cache);
-size_t world_cache_bytes(const struct world_cache *cache);
+world_cache *world_cache_create(const dat_files *files, size_t budget_bytes, dat_error *error);
+void world_cache_destroy(world_cache *cache);
+size_t world_cache_bytes(const world_cache *cache);
 
 /* NULL when out of memory. */
-struct world *world_create(struct world_cache *cache);
+struct world *world_create(world_cache *cache);
 void world_destroy(struct world *world);
-const struct dat_files *world_files(const struct world *world);
+const dat_files *world_files(const struct world *world);
 
 /* Brings the cache back within its budget, and costs one comparison when it already is. Call it
  * between sweeps, while holding no cell or object. */
@@ -137,18 +141,18 @@ void world_trim(struct world *world);
 const struct world_cell *world_cell(struct world *world, uint32_t id);
 
 /* Why world_cell() gives NULL for that id. */
-struct dat_error world_cell_error(struct world *world, uint32_t id);
+dat_error world_cell_error(struct world *world, uint32_t id);
 
 /* The first damaged record that the cache has met, or that a sound record named in vain; or NULL.
  * Land that is simply absent does not count. */
-const struct dat_error *world_damage(const struct world *world);
+const dat_error *world_damage(const struct world *world);
 
 /* The cells of a landblock (named by any id in it): the 64 outdoors, if it has land, and then those
  * indoors by id. */
 const struct world_cell *world_landblock_cells(struct world *world, uint32_t id, size_t *count);
 
 /* The triangle of an outdoor cell that is over or under `point`. NULL if the cell is not. */
-const struct dat_polygon *world_terrain_under(const struct world_cell *cell, vec3 point);
+const dat_polygon *world_terrain_under(const struct world_cell *cell, vec3 point);
 
 /* How far below the terrain a body's feet rest at `point`, in metres. */
 float world_water_depth(const struct world_cell *cell, vec3 point);
@@ -158,18 +162,18 @@ bool world_cell_contains(const struct world_cell *cell, vec3 point);
 /* Well above the 4 outdoor cells and handful of rooms that a body can touch at once. */
 #define WORLD_MAX_TOUCHED_CELLS 32
 
-struct world_touched {
+typedef struct world_touched {
     const struct world_cell *cells[WORLD_MAX_TOUCHED_CELLS];
     uint32_t count;
     /* The cell with the first sphere's centre in it, indoors for choice. NULL if there is none. */
     const struct world_cell *home;
     bool indoors; /* some cell is */
-};
+} world_touched;
 
 /* The cells that the spheres reach from `from_cell`, over land and through portals. An indoor
  * `from_cell` comes first; outdoors, the cell under the first sphere does. */
 void world_find_cells(struct world *world, uint32_t from_cell, const sphere *spheres,
-                      size_t sphere_count, struct world_touched *touched);
+                      size_t sphere_count, world_touched *touched);
 
 /* The height of the terrain at x and y, which may lie beyond the landblock of `cell`. */
 bool world_ground_height(struct world *world, uint32_t cell, float x, float y, float *height);
@@ -179,7 +183,7 @@ bool world_ground_height(struct world *world, uint32_t cell, float x, float y, f
 /* Far more than a server keeps in one client's view. */
 #define WORLD_MAX_WIRE_OBJECTS 16384
 
-struct world_object_def {
+typedef struct world_object_def {
     uint32_t id;
     uint32_t setup;
     uint32_t motion_table; /* 0 for the setup's own; its resting pose places a door's parts */
@@ -189,12 +193,11 @@ struct world_object_def {
     float scale;   /* 0 for 1 */
     uint32_t cell; /* 0 while it is nowhere: held, or in a pack */
     frame frame;
-};
+} world_object_def;
 
 /* Adds the object, in place of any with its id. Fails, leaving none, if its setup cannot be read or
  * the world is full. It calls world_trim(). */
-bool world_add_object(struct world *world, const struct world_object_def *def,
-                      struct dat_error *error);
+bool world_add_object(struct world *world, const world_object_def *def, dat_error *error);
 
 /* These ignore an unknown id. Cell 0, or a frame that is not finite, takes the object away until it
  * is moved again. They are cheap: the work waits until a query comes near the object. */
@@ -205,18 +208,18 @@ void world_remove_object(struct world *world, uint32_t id);
 void world_remove_all_objects(struct world *world);
 
 /* The wire objects that overlap a cell, ethereal and shapeless ones too, and the mover's own. */
-struct world_objects world_wire_objects(struct world *world, const struct world_cell *cell);
+world_objects world_wire_objects(struct world *world, const struct world_cell *cell);
 
 /* ---- Diagnosis ---- */
 
-struct world_drawn_part {
+typedef struct world_drawn_part {
     uint32_t object_id; /* 0 for an object from the files */
     uint32_t model_id;
     uint32_t gfx_id;
     vec3 origin;    /* of the part, in the landblock asked about */
     float distance; /* from the point to the part's box */
-};
+} world_drawn_part;
 
 /* The drawn-only parts within `reach` of `point`, nearest first. Returns how many it wrote. */
 size_t world_drawn_parts_near(struct world *world, uint32_t cell, vec3 point, float reach,
-                              struct world_drawn_part *parts, size_t capacity);
+                              world_drawn_part *parts, size_t capacity);

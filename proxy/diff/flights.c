@@ -11,6 +11,7 @@
 #define BELOW_LAUNCH 0.3F    /* metres; lower than this, it may be sliding down something */
 #define SAME_JUMP 0.3        /* seconds between a take-off and the input that caused it */
 #define RETURN_SECONDS 0.6   /* after the landing, within which a return is a snap back */
+#define SAME_FACING 1.0F     /* degrees, which is 0.2 m at the end of a long jump */
 #define STANDING_SPEED 0.25F /* metres a second */
 
 /* Metres a second at which a body can come back off a wall: 5% of the fastest run. */
@@ -65,23 +66,35 @@ static const take_pose *find_return(const flight *jump) {
     return NULL;
 }
 
-/* From the inputs, which an engine's own figures cannot have spoiled. */
+static bool launch_by_own_inputs(const take *body, const flight *jump, vec3 *velocity) {
+    const take_action *own = take_jump_near(body, jump->launch->when.t, SAME_JUMP);
+    *velocity = own != NULL && own->has_velocity ? take_launch_in_world(body, own) : VEC3_ZERO;
+    return own != NULL && (own->has_velocity || motion_is_stationary(&own->state));
+}
+
+/* The reference's jump says nothing of a body that is somewhere else by now, or faces another way.
+ */
+static bool launch_by_reference(const trace_case *self, const flight *jump, vec3 *velocity) {
+    const double t = lineup_time_in_a(self->lined, jump->launch->when.t);
+    const take_action *model = take_jump_near(self->reference, t, SAME_JUMP);
+    if (model == NULL || !model->has_velocity || self->reference->pose_count == 0) {
+        return false;
+    }
+    *velocity = take_launch_in_world(self->reference, model);
+    const position theirs = jump->launch->place;
+    const position there = take_estimate_at(self->reference, model->when.t).place;
+    const float turned = heading_difference(position_heading(theirs), position_heading(there));
+    const bool faces_alike = vec3_length(vec3_horizontal(*velocity)) < STANDING_SPEED ||
+                             (self->body->has_headings && fabsf(turned) < SAME_FACING);
+    return faces_alike && vec3_length(position_offset(there, theirs)) < JUDGE_TOGETHER;
+}
+
+/* Inputs come first, since an engine's own figures may be what is wrong. */
 static bool launch_by_inputs(const trace_case *self, const flight *jump, vec3 *velocity) {
-    const double t = jump->launch->when.t;
-    const take *body = self->body;
-    if (body->has_keys) {
-        const take_action *own = take_jump_near(body, t, SAME_JUMP);
-        *velocity = own != NULL && own->has_velocity ? take_launch_in_world(body, own) : VEC3_ZERO;
-        return own != NULL && (own->has_velocity || motion_is_stationary(&own->state));
+    if (self->body->has_keys) {
+        return launch_by_own_inputs(self->body, jump, velocity);
     }
-    const take_action *model =
-        self->reference != NULL
-            ? take_jump_near(self->reference, lineup_time_in_a(self->lined, t), SAME_JUMP)
-            : NULL;
-    if (model != NULL && model->has_velocity) {
-        *velocity = take_launch_in_world(self->reference, model);
-    }
-    return model != NULL && model->has_velocity;
+    return self->reference != NULL && launch_by_reference(self, jump, velocity);
 }
 
 static vec3 step_to(const take_pose *pose) {

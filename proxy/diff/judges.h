@@ -34,6 +34,9 @@ void replay_sweeps(const trace_case *self, report *out, sweep_totals *totals);
 
 /* ---- For the judges ---- */
 
+/* Metres within which a trace is still with its reference: a tenth of a second at a fast run. */
+#define JUDGE_TOGETHER 2.0F
+
 /* A request to sweep `mover` from `place`, settled on the ground if there is any near its feet.
  * False if the game data has no such cell. It points to `mover`. */
 bool judge_request_at(const trace_case *self, const sweep_mover *mover, position place,

@@ -133,9 +133,13 @@ static void find_parting(const track sides[SIDE_COUNT], const track *own, partin
     }
 }
 
-static void add_metres(text *out, float metres, const char *more, const char *less) {
-    text_add_fixed(out, fabsf(metres), 2);
-    text_printf(out, " m %s", metres < 0.0F ? less : more);
+/* One item of a list, unless it rounds to nothing. `start` is where the list began. */
+static void add_metres(text *out, size_t start, float metres, const char *more, const char *less) {
+    if (fabsf(metres) >= 0.005F) {
+        text_add(out, out->size > start ? ", " : "");
+        text_add_fixed(out, fabsf(metres), 2);
+        text_printf(out, " m %s", metres < 0.0F ? less : more);
+    }
 }
 
 static void report_parting(report *out, const parting *first) {
@@ -143,15 +147,13 @@ static void report_parting(report *out, const parting *first) {
     text_add(words, "the paths part ");
     text_add_fixed(words, first->after, 2);
     text_add(words, " s after this: B is ");
-    add_metres(words, first->apart.y, "ahead of A, ", "behind A, ");
-    add_metres(words, first->apart.x, "to the right", "to the left");
-    if (first->apart.z != 0.0F) {
-        text_add(words, ", ");
-        add_metres(words, first->apart.z, "higher", "lower");
-    }
+    const size_t start = words->size;
+    add_metres(words, start, first->apart.y, "ahead", "behind");
+    add_metres(words, start, first->apart.x, "to the right", "to the left");
+    add_metres(words, start, first->apart.z, "higher", "lower");
     if (fabsf(first->turned_apart) > PARTED_HEADING && out->takes[SIDE_B]->has_headings) {
-        text_printf(words, ", and turned %d degrees further %s", (int)fabsf(first->turned_apart),
-                    first->turned_apart < 0.0F ? "left" : "right");
+        text_printf(words, "%sturned %d degrees further %s", words->size > start ? ", " : "",
+                    (int)fabsf(first->turned_apart), first->turned_apart < 0.0F ? "left" : "right");
     }
     json_rounded(&out->evidence, "after", first->after, MILLIMETRES);
     json_rounded(&out->evidence, "distance", vec3_length(first->apart), MILLIMETRES);
@@ -187,7 +189,7 @@ void diff_leg_paths(report *out, leg along) {
             find_parting(sides, &sides[i], &first);
         }
     }
-    if (isfinite(first.after)) {
+    if (first.after <= along.seconds) {
         report_parting(out, &first);
     }
 }

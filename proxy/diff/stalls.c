@@ -17,6 +17,7 @@ typedef struct stalls {
     const trace_case *trace;
     stall_watch watch;
     finding found;
+    double together; /* when the trace was last with its reference */
 } stalls;
 
 /* What holds back a body that strides on from `request`, if anything does. */
@@ -124,12 +125,17 @@ static void judge_leg(stalls *self, const take_pose *from, const take_pose *to) 
     const double end = fmin(begins + seconds, body->ends);
     const vec3 way = position_offset(from->place, to->place);
     const take_estimate last = take_estimate_at(body, end);
-    if (end > start && seconds < LONGEST_LEG && last.gap < SPAN_SECONDS &&
-        vec3_length(way) < PHYSICS_TOP_SPEED * seconds) {
+    const position first = take_estimate_at(body, start).place;
+    if (vec3_length(position_offset(from->place, first)) < JUDGE_TOGETHER || start > begins) {
+        self->together = start;
+    }
+    /* Once the two have long been apart, where the reference goes commands nothing. */
+    if (end > start && start - self->together < 2 * LONGEST_LEG && seconds < LONGEST_LEG &&
+        last.gap < SPAN_SECONDS && vec3_length(way) < PHYSICS_TOP_SPEED * seconds) {
         judge_span(self,
                    (span){.start = start,
                           .seconds = end - start,
-                          .from = take_estimate_at(body, start).place,
+                          .from = first,
                           .to = last.place,
                           .expected = vec3_scale(way, (float)((end - start) / seconds))},
                    last.nearest, VEC3_ZERO);
@@ -149,7 +155,7 @@ static void judge_by_reference(stalls *self) {
 }
 
 void judge_stalls(const trace_case *self) {
-    stalls state = {.trace = self};
+    stalls state = {.trace = self, .together = -INFINITY};
     if (self->body->kind == TAKE_RESOLVE_LOG ||
         (self->body->has_keys && self->body->has_headings)) {
         judge_by_own_commands(&state);

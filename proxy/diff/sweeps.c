@@ -25,8 +25,7 @@ sweep_mover judge_mover(struct world *world, const take *body) {
     body_def def = body_human_def();
     body_library *library = world != NULL ? body_library_create(world_files(world)) : NULL;
     if (library != NULL) {
-        body_library_describe(library, (body_model){.setup = body->setup}, &def,
-                              &(struct dat_error){0});
+        body_library_describe(library, (body_model){.setup = body->setup}, &def, &(dat_error){0});
         body_library_destroy(library);
     }
     return def.mover;
@@ -133,7 +132,7 @@ static void add_touches(report *out, const touches *touched) {
 }
 
 static void add_drawn_parts(report *out, struct world *world, position place) {
-    struct world_drawn_part parts[MOST_SHAPES];
+    world_drawn_part parts[MOST_SHAPES];
     const size_t count = world_drawn_parts_near(world, place.cell, place.frame.origin, DRAWN_REACH,
                                                 parts, MOST_SHAPES);
     json_open(&out->evidence, "drawn_only", '[');

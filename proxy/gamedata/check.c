@@ -3,8 +3,8 @@
 #include "proxy/base/id_map.h"
 
 typedef struct checker {
-    const struct dat_files *files;
-    enum dat_file file; /* the one being walked */
+    const dat_files *files;
+    dat_file file; /* the one being walked */
     check_listener *listen;
     void *context;
     check_totals totals;
@@ -17,20 +17,19 @@ const char *check_trouble_name(check_trouble trouble) {
     return names[trouble];
 }
 
-static void report(checker *self, check_trouble trouble, const struct dat_error *error) {
+static void report(checker *self, check_trouble trouble, const dat_error *error) {
     self->totals.problems++;
     self->listen(self->context, trouble, error);
 }
 
 /* `referrer` is NULL for a record that physics needs in any case. */
-static void require(checker *self, enum dat_file file, uint32_t id,
-                    const struct dat_record *referrer) {
+static void require(checker *self, dat_file file, uint32_t id, const dat_record *referrer) {
     const uint64_t key = (uint64_t)file << 32 | id;
     if (id == 0 || id_map_get(&self->sought, key) != NULL) {
         return;
     }
-    struct dat_entry entry;
-    struct dat_error error;
+    dat_entry entry;
+    dat_error error;
     const bool found = dat_container_find(
         file == DAT_FILE_CELL ? &self->files->cell : &self->files->portal, id, &entry, &error);
     if (!found || file == DAT_FILE_PORTAL) { /* cells are many, and each is named by few */
@@ -47,21 +46,21 @@ static void require(checker *self, enum dat_file file, uint32_t id,
 }
 
 static void require_all(checker *self, const uint32_t *ids, uint32_t count,
-                        const struct dat_record *referrer) {
+                        const dat_record *referrer) {
     for (uint32_t i = 0; i < count; i++) {
         require(self, DAT_FILE_PORTAL, ids[i], referrer);
     }
 }
 
-static void require_statics(checker *self, const struct dat_static *statics, uint32_t count,
-                            const struct dat_record *referrer) {
+static void require_statics(checker *self, const dat_static *statics, uint32_t count,
+                            const dat_record *referrer) {
     for (uint32_t i = 0; i < count; i++) {
         require(self, DAT_FILE_PORTAL, statics[i].model, referrer);
     }
 }
 
-static void require_cells(checker *self, const struct dat_portal *portals, uint32_t count,
-                          const struct dat_record *referrer) {
+static void require_cells(checker *self, const dat_portal *portals, uint32_t count,
+                          const dat_record *referrer) {
     for (uint32_t i = 0; i < count; i++) {
         if (portals[i].other_cell != DAT_PORTAL_NONE) {
             require(self, DAT_FILE_CELL, (referrer->id & 0xFFFF0000U) | portals[i].other_cell,
@@ -70,8 +69,7 @@ static void require_cells(checker *self, const struct dat_portal *portals, uint3
     }
 }
 
-static void require_clips(checker *self, const struct dat_motion_list *list,
-                          const struct dat_record *referrer) {
+static void require_clips(checker *self, const dat_motion_list *list, const dat_record *referrer) {
     for (uint32_t i = 0; i < list->count; i++) {
         for (size_t clip = 0; clip < list->motions[i].clip_count; clip++) {
             require(self, DAT_FILE_PORTAL, list->motions[i].clips[clip].animation, referrer);
@@ -80,14 +78,14 @@ static void require_clips(checker *self, const struct dat_motion_list *list,
 }
 
 static void follow_region(checker *self, const void *record) {
-    const struct dat_region *region = record;
+    const dat_region *region = record;
     for (uint32_t i = 0; i < region->scene_table_count; i++) {
         require_all(self, region->scene_tables[i].ids, region->scene_tables[i].count, record);
     }
 }
 
 static void follow_scene(checker *self, const void *record) {
-    const struct dat_scene *scene = record;
+    const dat_scene *scene = record;
     for (uint32_t i = 0; i < scene->object_count; i++) {
         if (!scene->objects[i].made_by_server) {
             require(self, DAT_FILE_PORTAL, scene->objects[i].model, record);
@@ -96,7 +94,7 @@ static void follow_scene(checker *self, const void *record) {
 }
 
 static void follow_landblock(checker *self, const void *record) {
-    const struct dat_landblock *land = record;
+    const dat_landblock *land = record;
     if (land->has_info) {
         require(self, DAT_FILE_CELL, (land->record.id & 0xFFFF0000U) | DAT_LANDBLOCK_INFO_SUFFIX,
                 record);
@@ -104,7 +102,7 @@ static void follow_landblock(checker *self, const void *record) {
 }
 
 static void follow_info(checker *self, const void *record) {
-    const struct dat_landblock_info *info = record;
+    const dat_landblock_info *info = record;
     require_statics(self, info->statics, info->static_count, record);
     for (uint32_t i = 0; i < info->building_count; i++) {
         require_statics(self, &info->buildings[i].shell, 1, record);
@@ -113,24 +111,24 @@ static void follow_info(checker *self, const void *record) {
 }
 
 static void follow_indoor_cell(checker *self, const void *record) {
-    const struct dat_indoor_cell *cell = record;
+    const dat_indoor_cell *cell = record;
     require(self, DAT_FILE_PORTAL, cell->environment, record);
     require_statics(self, cell->statics, cell->static_count, record);
     require_cells(self, cell->portals, cell->portal_count, record);
-    const struct dat_environment *environment = id_map_get(&self->environments, cell->environment);
-    struct dat_error error;
+    const dat_environment *environment = id_map_get(&self->environments, cell->environment);
+    dat_error error;
     if (environment != NULL && dat_room_of(cell, environment, &error) == NULL) {
         report(self, CHECK_DAMAGED, &error);
     }
 }
 
 static void follow_setup(checker *self, const void *record) {
-    const struct dat_setup *setup = record;
+    const dat_setup *setup = record;
     require_all(self, setup->parts, setup->part_count, record);
 }
 
 static void follow_motion_table(checker *self, const void *record) {
-    const struct dat_motion_table *table = record;
+    const dat_motion_table *table = record;
     require_clips(self, &table->cycles, record);
     require_clips(self, &table->modifiers, record);
     for (uint32_t i = 0; i < table->link_list_count; i++) {
@@ -149,17 +147,17 @@ static void (*const followers[DAT_KIND_COUNT])(checker *self, const void *record
     [DAT_KIND_MOTION_TABLE] = follow_motion_table,
 };
 
-static void check_entry(void *context, const struct dat_entry *entry) {
+static void check_entry(void *context, const dat_entry *entry) {
     checker *self = context;
-    const enum dat_kind kind = dat_kind_of(self->file, entry->id);
+    const dat_kind kind = dat_kind_of(self->file, entry->id);
     if (kind == DAT_KIND_COUNT) {
         return;
     }
     check_tally *tally = &self->totals.kinds[kind];
     tally->records++;
     tally->bytes += entry->size;
-    struct dat_error error;
-    struct dat_record *record = dat_load_entry(self->files, kind, entry, &error);
+    dat_error error;
+    dat_record *record = dat_load_entry(self->files, kind, entry, &error);
     if (record == NULL) {
         report(self, CHECK_DAMAGED, &error);
         return;
@@ -182,15 +180,15 @@ static void check_entry(void *context, const struct dat_entry *entry) {
     }
 }
 
-static void check_file(checker *self, const struct dat_container *container) {
+static void check_file(checker *self, const dat_container *container) {
     self->file = container->file;
-    struct dat_error error;
+    dat_error error;
     if (!dat_container_each(container, 0, UINT32_MAX, check_entry, self, &error)) {
         report(self, CHECK_DAMAGED, &error);
     }
 }
 
-check_totals gamedata_check(const struct dat_files *files, check_listener *listen, void *context) {
+check_totals gamedata_check(const dat_files *files, check_listener *listen, void *context) {
     checker self = {.files = files, .listen = listen, .context = context};
     require(&self, DAT_FILE_PORTAL, DAT_HUMAN_SETUP_ID, NULL);
     require(&self, DAT_FILE_PORTAL, DAT_HUMAN_MOTION_TABLE_ID, NULL);

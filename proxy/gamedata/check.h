@@ -20,10 +20,10 @@ typedef struct check_totals {
     uint64_t problems;
 } check_totals;
 
-typedef void check_listener(void *context, check_trouble trouble, const struct dat_error *error);
+typedef void check_listener(void *context, check_trouble trouble, const dat_error *error);
 
 /* Tells `listen` of each problem once. */
-check_totals gamedata_check(const struct dat_files *files, check_listener *listen, void *context);
+check_totals gamedata_check(const dat_files *files, check_listener *listen, void *context);
 
 /* "damaged", "unread" or "missing". */
 const char *check_trouble_name(check_trouble trouble);

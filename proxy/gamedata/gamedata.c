@@ -15,10 +15,10 @@ typedef struct mapped_file {
 struct gamedata {
     mapped_file portal;
     mapped_file cell;
-    struct dat_files files;
+    dat_files files;
 };
 
-static const char *usual_name(enum dat_file file) {
+static const char *usual_name(dat_file file) {
     return file == DAT_FILE_CELL ? "client_cell_1.dat" : "client_portal.dat";
 }
 
@@ -52,7 +52,7 @@ static char *join_path(const char *folder, const char *name) {
     return path.bytes;
 }
 
-static bool open_file(struct gamedata *gamedata, enum dat_file file, const char *folder,
+static bool open_file(struct gamedata *gamedata, dat_file file, const char *folder,
                       const os_listing *listing, failure *why) {
     const char *name = find_name(listing, usual_name(file));
     if (name == NULL) {
@@ -64,9 +64,9 @@ static bool open_file(struct gamedata *gamedata, enum dat_file file, const char 
     if (!os_file_map(mapped->path, &mapped->mapping)) {
         return fail(why, "%s: %s", mapped->path, strerror(errno));
     }
-    struct dat_container *container =
+    dat_container *container =
         file == DAT_FILE_CELL ? &gamedata->files.cell : &gamedata->files.portal;
-    struct dat_error error;
+    dat_error error;
     return dat_container_open(container, file, mapped->mapping.bytes, mapped->mapping.size,
                               &error) ||
            gamedata_explain(gamedata, &error, why);
@@ -94,7 +94,7 @@ struct gamedata *gamedata_map(const char *folder, failure *why) {
 
 struct gamedata *gamedata_open(const char *folder, failure *why) {
     struct gamedata *gamedata = gamedata_map(folder, why);
-    struct world_cache *trial = gamedata != NULL ? gamedata_new_cache(gamedata, why) : NULL;
+    world_cache *trial = gamedata != NULL ? gamedata_new_cache(gamedata, why) : NULL;
     if (trial == NULL) {
         gamedata_close(gamedata);
         return NULL;
@@ -113,18 +113,17 @@ void gamedata_close(struct gamedata *gamedata) {
     }
 }
 
-const struct dat_files *gamedata_files(const struct gamedata *gamedata) {
+const dat_files *gamedata_files(const struct gamedata *gamedata) {
     return &gamedata->files;
 }
 
-const char *gamedata_path(const struct gamedata *gamedata, enum dat_file file) {
+const char *gamedata_path(const struct gamedata *gamedata, dat_file file) {
     return file == DAT_FILE_CELL ? gamedata->cell.path : gamedata->portal.path;
 }
 
-struct world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure *why) {
-    struct dat_error error;
-    struct world_cache *cache =
-        world_cache_create(&gamedata->files, WORLD_DEFAULT_CACHE_BYTES, &error);
+world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure *why) {
+    dat_error error;
+    world_cache *cache = world_cache_create(&gamedata->files, WORLD_DEFAULT_CACHE_BYTES, &error);
     if (cache == NULL) {
         gamedata_explain(gamedata, &error, why);
     }
@@ -149,8 +148,7 @@ void gamedata_world_close(gamedata_world *place) {
     *place = (gamedata_world){0};
 }
 
-bool gamedata_explain(const struct gamedata *gamedata, const struct dat_error *cause,
-                      failure *why) {
+bool gamedata_explain(const struct gamedata *gamedata, const dat_error *cause, failure *why) {
     const char *path = gamedata_path(gamedata, cause->file);
     if (cause->record == 0) {
         return fail(why, "%s: %s", path, cause->cause);

@@ -2,7 +2,7 @@
  *
  * An open gamedata never changes, so threads may share it. Each thread makes its own cache:
  *
- *     struct world_cache *cache = gamedata_new_cache(gamedata, why);
+ *     world_cache *cache = gamedata_new_cache(gamedata, why);
  *     struct world *world = world_create(cache);      one for each session
  */
 #pragma once
@@ -22,15 +22,15 @@ struct gamedata *gamedata_map(const char *folder, failure *why);
 /* NULL is allowed. Every cache must have been destroyed. */
 void gamedata_close(struct gamedata *gamedata);
 
-const struct dat_files *gamedata_files(const struct gamedata *gamedata);
-const char *gamedata_path(const struct gamedata *gamedata, enum dat_file file);
+const dat_files *gamedata_files(const struct gamedata *gamedata);
+const char *gamedata_path(const struct gamedata *gamedata, dat_file file);
 
 /* A cache of the default size, for world_cache_destroy(). NULL on failure. */
-struct world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure *why);
+world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure *why);
 
 /* A world with a cache to itself, for a caller that needs only one. */
 typedef struct gamedata_world {
-    struct world_cache *cache;
+    world_cache *cache;
     struct world *world;
 } gamedata_world;
 
@@ -40,4 +40,4 @@ bool gamedata_world_open(gamedata_world *place, const struct gamedata *gamedata,
 void gamedata_world_close(gamedata_world *place);
 
 /* Puts a DAT error into words, "PATH: setup 0x02000001: cause", and returns false. */
-bool gamedata_explain(const struct gamedata *gamedata, const struct dat_error *cause, failure *why);
+bool gamedata_explain(const struct gamedata *gamedata, const dat_error *cause, failure *why);

@@ -36,9 +36,9 @@ static void add_facet(const tour *trip, const vec3 *corners, size_t count) {
     add_face(trip, corners, count, dat_polygon_plane(corners, count).normal);
 }
 
-static void add_polygons(const tour *trip, const struct dat_polygon *polygons, size_t count,
+static void add_polygons(const tour *trip, const dat_polygon *polygons, size_t count,
                          frame placement, float scale) {
-    for (const struct dat_polygon *polygon = polygons; polygon < polygons + count; polygon++) {
+    for (const dat_polygon *polygon = polygons; polygon < polygons + count; polygon++) {
         vec3 corners[MAX_CORNERS];
         for (size_t i = 0; i < polygon->vertex_count; i++) {
             corners[i] = frame_to_parent(placement, vec3_scale(polygon->vertices[i], scale));
@@ -48,7 +48,7 @@ static void add_polygons(const tour *trip, const struct dat_polygon *polygons, s
     }
 }
 
-static void add_box(const tour *trip, struct dat_box box, frame placement, float scale) {
+static void add_box(const tour *trip, dat_box box, frame placement, float scale) {
     static const uint8_t sides[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
                                         {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
     for (size_t side = 0; side < 6; side++) {
@@ -115,8 +115,7 @@ static void add_sphere(const tour *trip) {
     }
 }
 
-static void visit_part(tour *trip, geometry_shape shape, const struct world_part *part,
-                       vec3 offset) {
+static void visit_part(tour *trip, geometry_shape shape, const world_part *part, vec3 offset) {
     const frame placement = {vec3_add(part->frame.origin, offset), part->frame.rotation};
     shape.kind = shape.object->source == WORLD_BUILDING ? GEOMETRY_BUILDING : GEOMETRY_BSP;
     shape.kind = part->mesh != NULL ? shape.kind : GEOMETRY_DRAWN_ONLY;
@@ -131,7 +130,7 @@ static void visit_part(tour *trip, geometry_shape shape, const struct world_part
 }
 
 static void visit_round_shape(tour *trip, geometry_shape shape, vec3 offset) {
-    const struct world_object *object = shape.object;
+    const world_object *object = shape.object;
     if (object->shape == WORLD_SHAPE_CYLINDERS) {
         shape.kind = GEOMETRY_CYLINDER;
         shape.round = object->cylinders[shape.index];
@@ -145,8 +144,7 @@ static void visit_round_shape(tour *trip, geometry_shape shape, vec3 offset) {
     (shape.kind == GEOMETRY_CYLINDER ? add_cylinder : add_sphere)(trip);
 }
 
-static void visit_object(tour *trip, const struct world_cell *cell,
-                         const struct world_object *object) {
+static void visit_object(tour *trip, const struct world_cell *cell, const world_object *object) {
     const vec3 offset = cell_block_offset(cell->id, object->cell);
     geometry_shape shape = {.cell = cell, .object = object};
     for (shape.index = 0; shape.index < object->shape_count; shape.index++) {
@@ -161,7 +159,7 @@ static void visit_object(tour *trip, const struct world_cell *cell,
     }
 }
 
-static void visit_objects(tour *trip, const struct world_cell *cell, struct world_objects objects) {
+static void visit_objects(tour *trip, const struct world_cell *cell, world_objects objects) {
     for (uint32_t i = 0; i < objects.count; i++) {
         const uint64_t address = (uintptr_t)objects.items[i];
         if (id_map_get(&trip->seen, address) == NULL) {
@@ -172,7 +170,7 @@ static void visit_objects(tour *trip, const struct world_cell *cell, struct worl
 }
 
 static void visit_room(tour *trip, const struct world_cell *cell) {
-    const struct dat_mesh *walls = &cell->room->physics;
+    const dat_mesh *walls = &cell->room->physics;
     begin_shape(trip, (geometry_shape){.kind = GEOMETRY_CELL, .cell = cell});
     add_polygons(trip, walls->polygons, walls->polygon_count, cell->frame, 1.0F);
     for (uint32_t i = 0; i < cell->portal_count; i++) {
@@ -195,7 +193,7 @@ static void visit_cell(tour *trip, const struct world_cell *cell) {
 }
 
 bool geometry_visit(struct world *world, uint32_t id, const geometry_visitor *visitor,
-                    struct dat_error *error) {
+                    dat_error *error) {
     world_trim(world);
     size_t count = 1;
     const struct world_cell *cells = cell_index(id) == DAT_LANDBLOCK_SUFFIX

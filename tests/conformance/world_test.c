@@ -109,7 +109,7 @@ static void match_face(void *context, const geometry_shape *shape, const geometr
     for (size_t i = 0; same && i < wanted->count; i++) {
         same = vec3_distance(wanted->corners[i], face->corners[i]) < TOLERANCE;
     }
-    const struct dat_cylinder *round = &wanted->round.round;
+    const dat_cylinder *round = &wanted->round.round;
     wanted->found |=
         same || (wanted->count == 0 && shape->kind == wanted->round.kind &&
                  vec3_distance(shape->round.base, round->base) < TOLERANCE &&
@@ -117,7 +117,7 @@ static void match_face(void *context, const geometry_shape *shape, const geometr
 }
 
 static bool is_in(uint32_t id, search wanted) {
-    struct dat_error error;
+    dat_error error;
     cr_assert(
         geometry_visit(place.world, id, &(geometry_visitor){NULL, match_face, &wanted}, &error));
     return wanted.found;
@@ -144,8 +144,8 @@ static void expect_rounds(uint32_t id, const cJSON *list, geometry_kind kind, fr
                           bool present) {
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, list) {
-        const struct dat_cylinder round = {frame_to_parent(placed, point(item, 0)), number(item, 3),
-                                           kind == GEOMETRY_CYLINDER ? number(item, 4) : 0.0F};
+        const dat_cylinder round = {frame_to_parent(placed, point(item, 0)), number(item, 3),
+                                    kind == GEOMETRY_CYLINDER ? number(item, 4) : 0.0F};
         cr_assert_eq(is_in(id, (search){.round = {.kind = kind, .round = round}}), present);
     }
 }

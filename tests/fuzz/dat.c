@@ -14,7 +14,7 @@ typedef struct explorer {
     int visits;
 } explorer;
 
-static void ignore_problem(void *context, check_trouble trouble, const struct dat_error *error) {
+static void ignore_problem(void *context, check_trouble trouble, const dat_error *error) {
     (void)context, (void)trouble, (void)error;
 }
 
@@ -23,7 +23,7 @@ static void ignore_face(void *context, const geometry_shape *shape, const geomet
 }
 
 static void walk(explorer *self, position start) {
-    struct dat_error error;
+    dat_error error;
     body_def def = body_human_def();
     body_library_describe(self->library, (body_model){0}, &def, &error);
     def.run_rate = 4.0F;
@@ -39,9 +39,9 @@ static void walk(explorer *self, position start) {
 }
 
 /* Walks in a room, or towards the first thing that stands in a landblock. */
-static void explore_cell(void *context, const struct dat_entry *entry) {
+static void explore_cell(void *context, const dat_entry *entry) {
     explorer *self = context;
-    struct dat_error error;
+    dat_error error;
     if (self->visits++ >= MOST_VISITS ||
         !geometry_visit(self->world, entry->id, &(geometry_visitor){.face = ignore_face}, &error)) {
         return;
@@ -52,7 +52,7 @@ static void explore_cell(void *context, const struct dat_entry *entry) {
            cell->solids.count + cell->buildings.count == 0) {
         cell++;
     }
-    const struct world_objects things = cell->solids.count > 0 ? cell->solids : cell->buildings;
+    const world_objects things = cell->solids.count > 0 ? cell->solids : cell->buildings;
     const struct world_cell *room = world_cell(self->world, entry->id);
     if (room != NULL) {
         walk(self, position_make(room->id, room->frame.origin, 30.0F));
@@ -62,25 +62,25 @@ static void explore_cell(void *context, const struct dat_entry *entry) {
     }
 }
 
-static void explore_setup(void *context, const struct dat_entry *entry) {
+static void explore_setup(void *context, const dat_entry *entry) {
     explorer *self = context;
-    struct dat_error error;
-    struct world_object_def def = {.id = 1,
-                                   .setup = entry->id,
-                                   .motion_table = 0x09000010,
-                                   .state = entry->id % 2 * WORLD_STATE_PHYSICS_BSP,
-                                   .cell = self->last.cell,
-                                   .frame = self->last.frame};
+    dat_error error;
+    world_object_def def = {.id = 1,
+                            .setup = entry->id,
+                            .motion_table = 0x09000010,
+                            .state = entry->id % 2 * WORLD_STATE_PHYSICS_BSP,
+                            .cell = self->last.cell,
+                            .frame = self->last.frame};
     def.frame.origin.y += 1.5F;
     if (self->visits++ < 2 * MOST_VISITS && world_add_object(self->world, &def, &error)) {
         walk(self, self->last);
     }
 }
 
-static void explore(const struct dat_files *files) {
-    struct dat_error error;
+static void explore(const dat_files *files) {
+    dat_error error;
     gamedata_check(files, ignore_problem, NULL);
-    struct world_cache *cache = world_cache_create(files, CACHE_BYTES, &error);
+    world_cache *cache = world_cache_create(files, CACHE_BYTES, &error);
     if (cache == NULL) {
         return;
     }
@@ -100,11 +100,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         return 0;
     }
     const size_t portal_size = dat_u32_at(bytes);
-    struct dat_files files;
-    struct dat_error error;
+    dat_files files;
+    dat_error error;
     if (portal_size == 0) {
-        dat_free(dat_parse((enum dat_kind)(bytes[4] % DAT_KIND_COUNT), dat_u32_at(bytes + 5),
-                           bytes + 5, size - 5, &error));
+        dat_free(dat_parse((dat_kind)(bytes[4] % DAT_KIND_COUNT), dat_u32_at(bytes + 5), bytes + 5,
+                           size - 5, &error));
     } else if (portal_size <= size - 4 &&
                dat_container_open(&files.portal, DAT_FILE_PORTAL, bytes + 4, portal_size, &error) &&
                dat_container_open(&files.cell, DAT_FILE_CELL, bytes + 4 + portal_size,

@@ -1,6 +1,7 @@
 """`diff` of two recordings."""
 
 import gzip
+import random
 import struct
 
 import harness
@@ -24,12 +25,14 @@ def summary(a, b, *more, status=0):
     return harness.jsonl("diff", a, b, "--all", *more, kind="summary", status=status)[0]
 
 
-def shifted(data, seconds):
-    """A classic pcap with every frame moved in time."""
+def shifted(data, seconds, jitter=0.0):
+    """A classic pcap with every frame moved in time, and delayed by up to `jitter`."""
+    dice, later = random.Random(1), 0
     out, at = bytearray(data), 24
     while at < len(data):
         whole, micros, size = struct.unpack_from("<III", data, at)
-        later = whole * 10**6 + micros + round(seconds * 1e6)
+        delay = seconds + dice.uniform(0, jitter)
+        later = max(later, whole * 10**6 + micros + round(delay * 1e6))
         struct.pack_into("<II", out, at, *divmod(later, 10**6))
         at += 16 + size
     return bytes(out)
@@ -172,6 +175,13 @@ class Retail(harness.Case):
                 later = self.folder / "later.pcap"
                 later.write_bytes(shifted(path.read_bytes(), 86400.377))
                 self.assertEqual(harness.run("diff", path, later).stdout, "")
+
+    def test_jitter_on_the_link_is_no_difference(self):
+        for path in sorted(RETAIL.glob("*.pcap")):
+            with self.subTest(path.name):
+                later = self.folder / "later.pcap"
+                later.write_bytes(shifted(path.read_bytes(), 5, jitter=0.04))
+                self.assertEqual(harness.run("diff", path, later, status=None).stdout, "")
 
     def test_a_recording_against_a_part_of_itself_shows_nothing(self):
         for name in "outdoors", "dungeon", "stairs-and-teleports":

@@ -200,6 +200,16 @@ class AgainstReferences(Case):
                     self.assertTrue(found[-1]["lined_up"])
                     self.assertEqual(found[-1]["differences"], 0)
 
+    def test_a_trace_that_has_left_its_reference_is_not_judged_by_it(self):
+        poses = poses_of(trajectory("long_flat_1"))
+        turn = next(line for line in poses if line["t"] > 10 and line["ground"] and "v" not in line)
+        mirrored = [{**line, "x": 2 * turn["x"] - line["x"], "heading": -line["heading"]}
+                    for line in poses if line["t"] > turn["t"]
+                    and line["cell"][:6] == turn["cell"][:6]]
+        kept = [line for line in poses if line["t"] <= turn["t"]]
+        found = self.diff(ORACLE / "played" / "flat.pcap", traces.without(kept + mirrored, "v"))
+        self.assertEqual([line["kind"] for line in found[:-1]], ["path"])
+
     def test_aces_runs_have_no_fault_however_little_the_trace_says(self):
         # ACE freezes a body that lands heading straight up a slope, which is a fault.
         names = [path.stem for path in sorted((ORACLE / "physics" / "trajectories").glob("*.jsonl"))

@@ -30,8 +30,8 @@ typedef struct stored_file {
 struct test_dat {
     stored_file portal;
     stored_file cell;
-    struct dat_files files;
-    struct world_cache *cache;
+    dat_files files;
+    world_cache *cache;
     struct world *worlds[MAX_WORLDS];
     size_t world_count;
 };
@@ -78,7 +78,7 @@ void put_filler(text *out, size_t size) {
     out->size += size;
 }
 
-static stored_file *file_of(test_dat *dat, enum dat_file file) {
+static stored_file *file_of(test_dat *dat, dat_file file) {
     return file == DAT_FILE_CELL ? &dat->cell : &dat->portal;
 }
 
@@ -90,7 +90,7 @@ static size_t rank_of(const stored_file *stored, uint32_t id) {
     return rank;
 }
 
-text *test_dat_record(test_dat *dat, enum dat_file file, uint32_t id) {
+text *test_dat_record(test_dat *dat, dat_file file, uint32_t id) {
     stored_file *stored = file_of(dat, file);
     const size_t rank = rank_of(stored, id);
     if (rank == stored->count || stored->records[rank].id != id) {
@@ -103,14 +103,14 @@ text *test_dat_record(test_dat *dat, enum dat_file file, uint32_t id) {
     return stored->records[rank].bytes;
 }
 
-text *test_dat_begin(test_dat *dat, enum dat_file file, uint32_t id) {
+text *test_dat_begin(test_dat *dat, dat_file file, uint32_t id) {
     text *out = test_dat_record(dat, file, id);
     out->size = 0;
     put_word(out, id);
     return out;
 }
 
-void test_dat_remove(test_dat *dat, enum dat_file file, uint32_t id) {
+void test_dat_remove(test_dat *dat, dat_file file, uint32_t id) {
     text *bytes = test_dat_record(dat, file, id);
     text_free(bytes);
     free(bytes);
@@ -166,7 +166,7 @@ static uint32_t pack_node(stored_file *stored, size_t first, size_t count) {
     return offset;
 }
 
-text *test_dat_bytes(test_dat *dat, enum dat_file file) {
+text *test_dat_bytes(test_dat *dat, dat_file file) {
     stored_file *stored = file_of(dat, file);
     if (stored->packed.size > 0) {
         return &stored->packed;
@@ -191,21 +191,21 @@ static void insist(bool sound, const char *cause) {
     }
 }
 
-static void open_file(test_dat *dat, enum dat_file file, struct dat_container *container) {
+static void open_file(test_dat *dat, dat_file file, dat_container *container) {
     const text *bytes = test_dat_bytes(dat, file);
-    struct dat_error error = {0};
+    dat_error error = {0};
     insist(dat_container_open(container, file, (const uint8_t *)bytes->bytes, bytes->size, &error),
            error.cause);
 }
 
-const struct dat_files *test_dat_files(test_dat *dat) {
+const dat_files *test_dat_files(test_dat *dat) {
     open_file(dat, DAT_FILE_PORTAL, &dat->files.portal);
     open_file(dat, DAT_FILE_CELL, &dat->files.cell);
     return &dat->files;
 }
 
 struct world *test_dat_world(test_dat *dat) {
-    struct dat_error error = {0};
+    dat_error error = {0};
     if (dat->cache == NULL) {
         dat->cache = world_cache_create(test_dat_files(dat), WORLD_DEFAULT_CACHE_BYTES, &error);
     }
@@ -216,35 +216,34 @@ struct world *test_dat_world(test_dat *dat) {
 }
 
 static void add_region(test_dat *dat) {
-    const struct dat_id_list tables[] = {{0, NULL}, {1, (const uint32_t[]){TEST_SCENE}}};
-    const struct dat_id_list types[] = {{1, (const uint32_t[]){UINT32_MAX}},
-                                        {2, (const uint32_t[]){0, 1}}};
-    struct dat_region region = {.record.id = DAT_REGION_ID,
-                                .scene_table_count = COUNT_OF(tables),
-                                .scene_tables = tables,
-                                .terrain_type_count = COUNT_OF(types),
-                                .terrain_types = types};
+    const dat_id_list tables[] = {{0, NULL}, {1, (const uint32_t[]){TEST_SCENE}}};
+    const dat_id_list types[] = {{1, (const uint32_t[]){UINT32_MAX}},
+                                 {2, (const uint32_t[]){0, 1}}};
+    dat_region region = {.record.id = DAT_REGION_ID,
+                         .scene_table_count = COUNT_OF(tables),
+                         .scene_tables = tables,
+                         .terrain_type_count = COUNT_OF(types),
+                         .terrain_types = types};
     for (size_t i = 0; i < DAT_HEIGHT_COUNT; i++) {
         region.heights[i] = 2.0F * (float)i;
     }
     test_dat_region(dat, &region);
-    test_dat_scene(dat, &(struct dat_scene){.record.id = TEST_SCENE});
+    test_dat_scene(dat, &(dat_scene){.record.id = TEST_SCENE});
 }
 
 static void add_human(test_dat *dat) {
     const uint32_t body = 0x01000001;
     const sphere spheres[] = {{{0.0F, 0.0F, 0.475F}, 0.48F}, {{0.0F, 0.0F, 1.35F}, 0.48F}};
-    test_dat_boxes(dat, body, &(struct dat_box){{-0.3F, -0.2F, 0.0F}, {0.3F, 0.2F, 1.8F}}, 1,
-                   false);
-    test_dat_setup(dat, &(struct dat_setup){.record.id = DAT_HUMAN_SETUP_ID,
-                                            .part_count = 1,
-                                            .parts = &body,
-                                            .sphere_count = COUNT_OF(spheres),
-                                            .spheres = spheres,
-                                            .height = 1.835F,
-                                            .radius = 0.48F,
-                                            .step_up = 0.6F,
-                                            .step_down = 1.5F});
+    test_dat_boxes(dat, body, &(dat_box){{-0.3F, -0.2F, 0.0F}, {0.3F, 0.2F, 1.8F}}, 1, false);
+    test_dat_setup(dat, &(dat_setup){.record.id = DAT_HUMAN_SETUP_ID,
+                                     .part_count = 1,
+                                     .parts = &body,
+                                     .sphere_count = COUNT_OF(spheres),
+                                     .spheres = spheres,
+                                     .height = 1.835F,
+                                     .radius = 0.48F,
+                                     .step_up = 0.6F,
+                                     .step_down = 1.5F});
 }
 
 test_dat *test_dat_new(void) {

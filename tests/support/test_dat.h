@@ -29,29 +29,28 @@ void test_dat_free(test_dat *dat);
 
 /* ---- Records ---- */
 
-void test_dat_region(test_dat *dat, const struct dat_region *region);
-void test_dat_scene(test_dat *dat, const struct dat_scene *scene);
-void test_dat_landblock(test_dat *dat, const struct dat_landblock *land);
-void test_dat_landblock_info(test_dat *dat, const struct dat_landblock_info *info);
-void test_dat_indoor_cell(test_dat *dat, const struct dat_indoor_cell *cell);
-void test_dat_setup(test_dat *dat, const struct dat_setup *setup);
-void test_dat_motion_table(test_dat *dat, const struct dat_motion_table *table);
+void test_dat_region(test_dat *dat, const dat_region *region);
+void test_dat_scene(test_dat *dat, const dat_scene *scene);
+void test_dat_landblock(test_dat *dat, const dat_landblock *land);
+void test_dat_landblock_info(test_dat *dat, const dat_landblock_info *info);
+void test_dat_indoor_cell(test_dat *dat, const dat_indoor_cell *cell);
+void test_dat_setup(test_dat *dat, const dat_setup *setup);
+void test_dat_motion_table(test_dat *dat, const dat_motion_table *table);
 
 /* `part_frames` may be NULL. The first frame carries a hook of every type. */
-void test_dat_animation(test_dat *dat, const struct dat_animation *animation);
+void test_dat_animation(test_dat *dat, const dat_animation *animation);
 
 /* A level landblock at twice `height_index` metres, and an empty info record for it. */
 void test_dat_flat_land(test_dat *dat, uint16_t landblock, uint8_t height_index, uint16_t terrain);
 
 /* A gfx object made of up to 8 boxes that do not overlap. Unless `solid`, it is only drawn. */
-void test_dat_boxes(test_dat *dat, uint32_t id, const struct dat_box *boxes, size_t count,
-                    bool solid);
+void test_dat_boxes(test_dat *dat, uint32_t id, const dat_box *boxes, size_t count, bool solid);
 
 typedef enum test_side { TEST_SOUTH, TEST_EAST, TEST_NORTH, TEST_WEST } test_side;
 
 /* A doorway stands on the floor, in the middle of its wall. Its polygon's id is its side. */
 typedef struct test_room {
-    struct dat_box inside;
+    dat_box inside;
     struct {
         float width; /* 0 for a plain wall */
         float height;
@@ -62,13 +61,13 @@ typedef struct test_room {
 void test_dat_environment(test_dat *dat, uint32_t id, const test_room *rooms, size_t count);
 
 /* The bytes of a record, to read or to damage. An id that is not there is added, empty. */
-text *test_dat_record(test_dat *dat, enum dat_file file, uint32_t id);
-void test_dat_remove(test_dat *dat, enum dat_file file, uint32_t id);
+text *test_dat_record(test_dat *dat, dat_file file, uint32_t id);
+void test_dat_remove(test_dat *dat, dat_file file, uint32_t id);
 
 /* ---- Files. They are packed by the first of these calls; later records are not in them. ---- */
 
-text *test_dat_bytes(test_dat *dat, enum dat_file file);
-const struct dat_files *test_dat_files(test_dat *dat);
+text *test_dat_bytes(test_dat *dat, dat_file file);
+const dat_files *test_dat_files(test_dat *dat);
 
 /* A new world each time, up to 8, all on one cache. */
 struct world *test_dat_world(test_dat *dat);
@@ -76,7 +75,7 @@ struct world *test_dat_world(test_dat *dat);
 /* ---- For the writers ---- */
 
 /* Empties or adds the record, and writes its id. */
-text *test_dat_begin(test_dat *dat, enum dat_file file, uint32_t id);
+text *test_dat_begin(test_dat *dat, dat_file file, uint32_t id);
 
 /* `size` is 1, 2 or 4. */
 void put_integer(text *out, uint32_t value, size_t size);

@@ -111,7 +111,7 @@ static void put_leaf(text *out, bool solid, sphere bounds, uint32_t first, uint3
 }
 
 typedef struct box_set {
-    const struct dat_box *boxes;
+    const dat_box *boxes;
     faces all;
     sphere bounds;
 } box_set;
@@ -146,7 +146,7 @@ static void put_solid_tree(text *out, const box_set *shape, unsigned set) {
     }
 }
 
-static void add_box(faces *all, struct dat_box box) {
+static void add_box(faces *all, dat_box box) {
     const vec3 size = vec3_sub(box.high, box.low);
     const vec3 edges[] = {{size.x, 0.0F, 0.0F}, {0.0F, size.y, 0.0F}, {0.0F, 0.0F, size.z}};
     for (size_t axis = 0; axis < 3; axis++) {
@@ -157,10 +157,9 @@ static void add_box(faces *all, struct dat_box box) {
     }
 }
 
-void test_dat_boxes(test_dat *dat, uint32_t id, const struct dat_box *boxes, size_t count,
-                    bool solid) {
+void test_dat_boxes(test_dat *dat, uint32_t id, const dat_box *boxes, size_t count, bool solid) {
     box_set shape = {.boxes = boxes};
-    struct dat_box around = DAT_BOX_EMPTY;
+    dat_box around = DAT_BOX_EMPTY;
     for (size_t i = 0; i < count; i++) {
         add_box(&shape.all, boxes[i]);
         around = dat_box_with_point(dat_box_with_point(around, boxes[i].low), boxes[i].high);
@@ -191,7 +190,7 @@ typedef struct wall {
     float length;
 } wall;
 
-static wall wall_of(struct dat_box inside, size_t side) {
+static wall wall_of(dat_box inside, size_t side) {
     static const unsigned floor_corners[] = {1, 3, 2, 0};
     const vec3 left = dat_box_corner(inside, floor_corners[side]);
     const vec3 span = vec3_sub(dat_box_corner(inside, floor_corners[(side + 3) % 4]), left);

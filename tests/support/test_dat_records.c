@@ -56,7 +56,7 @@ static void put_land_textures(text *out) {
     put_filler_list(out, 2, 11);
 }
 
-void test_dat_region(test_dat *dat, const struct dat_region *region) {
+void test_dat_region(test_dat *dat, const dat_region *region) {
     text *out = test_dat_begin(dat, DAT_FILE_PORTAL, region->record.id);
     put_word(out, 1);
     put_word(out, 3);
@@ -85,11 +85,11 @@ void test_dat_region(test_dat *dat, const struct dat_region *region) {
     put_filler(out, 24);
 }
 
-void test_dat_scene(test_dat *dat, const struct dat_scene *scene) {
+void test_dat_scene(test_dat *dat, const dat_scene *scene) {
     text *out = test_dat_begin(dat, DAT_FILE_PORTAL, scene->record.id);
     put_word(out, scene->object_count);
     for (uint32_t i = 0; i < scene->object_count; i++) {
-        const struct dat_scene_object *rule = &scene->objects[i];
+        const dat_scene_object *rule = &scene->objects[i];
         put_word(out, rule->model);
         put_frame(out, rule->base);
         put_vec3(out, (vec3){rule->frequency, rule->displace_x, rule->displace_y});
@@ -102,7 +102,7 @@ void test_dat_scene(test_dat *dat, const struct dat_scene *scene) {
     }
 }
 
-void test_dat_landblock(test_dat *dat, const struct dat_landblock *land) {
+void test_dat_landblock(test_dat *dat, const dat_landblock *land) {
     text *out = test_dat_begin(dat, DAT_FILE_CELL, land->record.id);
     put_word(out, land->has_info);
     for (size_t i = 0; i < DAT_LAND_VERTICES; i++) {
@@ -114,29 +114,29 @@ void test_dat_landblock(test_dat *dat, const struct dat_landblock *land) {
 
 void test_dat_flat_land(test_dat *dat, uint16_t landblock, uint8_t height_index, uint16_t terrain) {
     const uint32_t base = (uint32_t)landblock << 16;
-    struct dat_landblock land = {.record.id = base | DAT_LANDBLOCK_SUFFIX, .has_info = true};
+    dat_landblock land = {.record.id = base | DAT_LANDBLOCK_SUFFIX, .has_info = true};
     for (size_t i = 0; i < DAT_LAND_VERTICES; i++) {
         land.heights[i] = height_index;
         land.terrain[i] = terrain;
     }
     test_dat_landblock(dat, &land);
-    test_dat_landblock_info(
-        dat, &(struct dat_landblock_info){.record.id = base | DAT_LANDBLOCK_INFO_SUFFIX});
+    test_dat_landblock_info(dat,
+                            &(dat_landblock_info){.record.id = base | DAT_LANDBLOCK_INFO_SUFFIX});
 }
 
-static void put_static(text *out, struct dat_static placed) {
+static void put_static(text *out, dat_static placed) {
     put_word(out, placed.model);
     put_frame(out, placed.frame);
 }
 
-static void put_statics(text *out, const struct dat_static *statics, uint32_t count) {
+static void put_statics(text *out, const dat_static *statics, uint32_t count) {
     put_word(out, count);
     for (uint32_t i = 0; i < count; i++) {
         put_static(out, statics[i]);
     }
 }
 
-static void put_building(text *out, const struct dat_building *building) {
+static void put_building(text *out, const dat_building *building) {
     put_static(out, building->shell);
     put_filler(out, 4);
     put_word(out, building->portal_count);
@@ -150,7 +150,7 @@ static void put_building(text *out, const struct dat_building *building) {
     }
 }
 
-void test_dat_landblock_info(test_dat *dat, const struct dat_landblock_info *info) {
+void test_dat_landblock_info(test_dat *dat, const dat_landblock_info *info) {
     text *out = test_dat_begin(dat, DAT_FILE_CELL, info->record.id);
     put_word(out, info->indoor_cell_count);
     put_statics(out, info->statics, info->static_count);
@@ -164,7 +164,7 @@ void test_dat_landblock_info(test_dat *dat, const struct dat_landblock_info *inf
     put_filler(out, 16);
 }
 
-void test_dat_indoor_cell(test_dat *dat, const struct dat_indoor_cell *cell) {
+void test_dat_indoor_cell(test_dat *dat, const dat_indoor_cell *cell) {
     text *out = test_dat_begin(dat, DAT_FILE_CELL, cell->record.id);
     put_word(out, cell->static_count > 0 ? 0xB : 0x9);
     put_word(out, cell->record.id);
@@ -222,7 +222,7 @@ static void put_pose(text *out, const frame *parts, uint32_t part_count, bool wi
     }
 }
 
-static void put_shapes(text *out, const struct dat_setup *setup) {
+static void put_shapes(text *out, const dat_setup *setup) {
     put_word(out, setup->cylinder_count);
     for (uint32_t i = 0; i < setup->cylinder_count; i++) {
         put_sphere(out, (sphere){setup->cylinders[i].base, setup->cylinders[i].radius});
@@ -234,7 +234,7 @@ static void put_shapes(text *out, const struct dat_setup *setup) {
     }
 }
 
-void test_dat_setup(test_dat *dat, const struct dat_setup *setup) {
+void test_dat_setup(test_dat *dat, const dat_setup *setup) {
     text *out = test_dat_begin(dat, DAT_FILE_PORTAL, setup->record.id);
     put_word(out, setup->part_scales != NULL ? 0x7 : 0x5);
     put_ids(out, setup->parts, setup->part_count);
@@ -261,7 +261,7 @@ void test_dat_setup(test_dat *dat, const struct dat_setup *setup) {
     put_filler(out, 8);
 }
 
-void test_dat_animation(test_dat *dat, const struct dat_animation *animation) {
+void test_dat_animation(test_dat *dat, const dat_animation *animation) {
     text *out = test_dat_begin(dat, DAT_FILE_PORTAL, animation->record.id);
     put_word(out, animation->root_frames != NULL ? 0x3 : 0x2);
     put_word(out, animation->part_count);
@@ -276,7 +276,7 @@ void test_dat_animation(test_dat *dat, const struct dat_animation *animation) {
     }
 }
 
-static void put_motion(text *out, const struct dat_motion *motion) {
+static void put_motion(text *out, const dat_motion *motion) {
     put_word(out, motion->key);
     put_integer(out, motion->clip_count, 1);
     put_integer(out, motion->traits, 1);
@@ -298,14 +298,14 @@ static void put_motion(text *out, const struct dat_motion *motion) {
     }
 }
 
-static void put_motions(text *out, const struct dat_motion_list *list) {
+static void put_motions(text *out, const dat_motion_list *list) {
     put_word(out, list->count);
     for (uint32_t i = 0; i < list->count; i++) {
         put_motion(out, &list->motions[i]);
     }
 }
 
-void test_dat_motion_table(test_dat *dat, const struct dat_motion_table *table) {
+void test_dat_motion_table(test_dat *dat, const dat_motion_table *table) {
     text *out = test_dat_begin(dat, DAT_FILE_PORTAL, table->record.id);
     put_word(out, table->default_style);
     put_word(out, table->style_count);

@@ -39,4 +39,4 @@ test_dat *test_town(void);
 
 /* A closed door, 2 x 0.2 x 2.5 m, in the house's doorway. Its setup alone would leave it ajar; its
  * motion table shuts it. Adding WORLD_STATE_ETHEREAL opens it, as a server does. */
-struct world_object_def test_town_door(uint32_t id);
+world_object_def test_town_door(uint32_t id);

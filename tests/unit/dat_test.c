@@ -8,7 +8,7 @@
 enum { HEADER = 0x140, ROOT_FIELD = HEADER + 32, NODE_COUNT_FIELD = 4 + 62 * 4 };
 
 static test_dat *town;
-static struct dat_error error;
+static dat_error error;
 
 static void build(void) {
     town = test_town();
@@ -20,7 +20,7 @@ static void clear(void) {
 
 TestSuite(dat, .init = build, .fini = clear);
 
-static void *load(enum dat_kind kind, uint32_t id) {
+static void *load(dat_kind kind, uint32_t id) {
     void *record = dat_load(test_dat_files(town), kind, id, &error);
     cr_assert_not_null(record, "%s", error.cause);
     return record;
@@ -30,7 +30,7 @@ static void expect_cause(const char *words) {
     cr_expect_not_null(strstr(error.cause, words), "\"%s\" lacks \"%s\"", error.cause, words);
 }
 
-static void expect_rejected(enum dat_kind kind, uint32_t id, const text *bytes, const char *words) {
+static void expect_rejected(dat_kind kind, uint32_t id, const text *bytes, const char *words) {
     cr_assert_null(dat_parse(kind, id, (const uint8_t *)bytes->bytes, bytes->size, &error));
     cr_expect_eq(error.fault, DAT_FAULT_DAMAGED);
     cr_expect_eq(error.record, id);
@@ -52,7 +52,7 @@ static uint32_t word_at(const text *bytes, size_t offset) {
     return word;
 }
 
-static void keep_problem(void *context, check_trouble trouble, const struct dat_error *problem) {
+static void keep_problem(void *context, check_trouble trouble, const dat_error *problem) {
     *(check_trouble *)context = trouble;
     error = *problem;
 }
@@ -68,14 +68,14 @@ Test(dat, reads_every_full_layout_to_its_last_byte) {
     const check_totals totals = gamedata_check(test_dat_files(town), keep_problem, &trouble);
     cr_expect_eq(totals.problems, 0, "0x%08X: %s", error.record, error.cause);
     for (int kind = 0; kind < DAT_KIND_COUNT; kind++) {
-        cr_expect_gt(totals.kinds[kind].records, 0, "%s", dat_kind_name((enum dat_kind)kind));
+        cr_expect_gt(totals.kinds[kind].records, 0, "%s", dat_kind_name((dat_kind)kind));
         cr_expect_eq(totals.kinds[kind].read, totals.kinds[kind].records);
     }
 }
 
-static void cut_everywhere(void *context, const struct dat_entry *entry) {
-    const struct dat_container *container = context;
-    const enum dat_kind kind = dat_kind_of(container->file, entry->id);
+static void cut_everywhere(void *context, const dat_entry *entry) {
+    const dat_container *container = context;
+    const dat_kind kind = dat_kind_of(container->file, entry->id);
     uint8_t *bytes = dat_container_read(container, entry, &error);
     cr_assert_not_null(bytes);
     size_t accepted = 0;
@@ -92,35 +92,35 @@ static void cut_everywhere(void *context, const struct dat_entry *entry) {
 }
 
 Test(dat, rejects_a_record_cut_at_any_byte) {
-    struct dat_files files = *test_dat_files(town);
+    dat_files files = *test_dat_files(town);
     cr_assert(dat_container_each(&files.portal, 0, ~0U, cut_everywhere, &files.portal, &error));
     cr_assert(dat_container_each(&files.cell, 0, ~0U, cut_everywhere, &files.cell, &error));
 }
 
 Test(dat, keeps_a_motion_table_and_its_root_motion) {
-    struct dat_motion_table *table = load(DAT_KIND_MOTION_TABLE, DAT_HUMAN_MOTION_TABLE_ID);
+    dat_motion_table *table = load(DAT_KIND_MOTION_TABLE, DAT_HUMAN_MOTION_TABLE_ID);
     cr_expect_eq(table->style_defaults[0].command, 0x41000003);
-    const struct dat_motion *turn = dat_motion_find(&table->cycles, 0x003D000D);
+    const dat_motion *turn = dat_motion_find(&table->cycles, 0x003D000D);
     cr_assert_not_null(turn);
     cr_expect(turn->omega.z == -1.5F && turn->traits == DAT_MOTION_ONLY_FROM_DEFAULT);
     cr_expect_null(dat_motion_find(&table->cycles, 0x003D0005));
-    const struct dat_clip stop = table->link_lists[1].motions[0].clips[0];
+    const dat_clip stop = table->link_lists[1].motions[0].clips[0];
     cr_expect(stop.high_frame == -1 && stop.frame_rate == 30.0F);
 
-    struct dat_animation *animation = load(DAT_KIND_ANIMATION, stop.animation);
+    dat_animation *animation = load(DAT_KIND_ANIMATION, stop.animation);
     cr_expect(animation->frame_count == 10 && animation->root_frames[9].origin.y == 0.08F);
     dat_free(animation);
     dat_free(table);
 }
 
 Test(dat, keeps_a_setup_and_its_mesh) {
-    struct dat_setup *human = load(DAT_KIND_SETUP, DAT_HUMAN_SETUP_ID);
+    dat_setup *human = load(DAT_KIND_SETUP, DAT_HUMAN_SETUP_ID);
     cr_expect(human->sphere_count == 2 && human->spheres[1].center.z == 1.35F);
     cr_expect(human->step_up == 0.6F && human->step_down == 1.5F);
     dat_free(human);
 
-    struct dat_gfx_object *crate = load(DAT_KIND_GFX_OBJECT, TOWN_CRATE);
-    const struct dat_bsp_node *node = crate->physics->root;
+    dat_gfx_object *crate = load(DAT_KIND_GFX_OBJECT, TOWN_CRATE);
+    const dat_bsp_node *node = crate->physics->root;
     for (; !node->leaf; node = node->back) {
         cr_expect(node->front->leaf && !node->front->solid);
         cr_expect_float_eq(plane_distance(node->plane, (vec3){0, 0, 0.5F}), -0.5, 1e-6);
@@ -155,7 +155,7 @@ static void end_with_leaf(text *out, uint16_t polygon) {
 
 Test(dat, finds_vertices_and_polygons_by_id) {
     end_with_leaf(begin_triangle(9, 1.0F), 7);
-    struct dat_gfx_object *gfx = load(DAT_KIND_GFX_OBJECT, TOWN_CRATE);
+    dat_gfx_object *gfx = load(DAT_KIND_GFX_OBJECT, TOWN_CRATE);
     cr_expect(vec3_equal(gfx->physics->root->polygons[0]->plane.normal, VEC3_UP));
     dat_free(gfx);
 }
@@ -203,7 +203,7 @@ Test(dat, rejects_a_wild_count_a_wrong_id_and_an_unknown_hook) {
     expect_rejected(DAT_KIND_ANIMATION, id, bytes, "count");
 }
 
-static void count_entry(void *context, const struct dat_entry *entry) {
+static void count_entry(void *context, const dat_entry *entry) {
     (void)entry;
     ++*(size_t *)context;
 }
@@ -212,9 +212,9 @@ Test(dat, finds_every_id_in_a_deep_directory_and_no_other) {
     for (uint32_t i = 0; i < 600; i += 2) {
         test_dat_begin(town, DAT_FILE_PORTAL, 0x06000000 + i);
     }
-    const struct dat_container *portal = &test_dat_files(town)->portal;
+    const dat_container *portal = &test_dat_files(town)->portal;
     for (uint32_t i = 0; i < 600; i++) {
-        struct dat_entry entry;
+        dat_entry entry;
         cr_assert_eq(dat_container_find(portal, 0x06000000 + i, &entry, &error), i % 2 == 0);
         size_t count = 0;
         cr_assert(
@@ -224,8 +224,8 @@ Test(dat, finds_every_id_in_a_deep_directory_and_no_other) {
     cr_expect_eq(error.fault, DAT_FAULT_MISSING);
 }
 
-static bool opens(const text *bytes, size_t size, enum dat_file file) {
-    struct dat_container container;
+static bool opens(const text *bytes, size_t size, dat_file file) {
+    dat_container container;
     return dat_container_open(&container, file, (const uint8_t *)bytes->bytes, size, &error);
 }
 
@@ -262,7 +262,7 @@ Test(dat, comes_to_the_end_of_a_directory_that_loops) {
 }
 
 Test(dat, names_the_record_whose_chain_breaks) {
-    struct dat_entry entry;
+    dat_entry entry;
     cr_assert(dat_container_find(&test_dat_files(town)->portal, TOWN_HOUSE, &entry, &error));
     patch(test_dat_bytes(town, DAT_FILE_PORTAL), entry.offset, 0);
     cr_expect_eq(only_trouble(), CHECK_DAMAGED);
@@ -285,9 +285,9 @@ Test(dat, check_reports_a_missing_record_once) {
 }
 
 Test(dat, check_reports_a_cell_whose_room_is_not_in_its_environment) {
-    test_dat_indoor_cell(town, &(struct dat_indoor_cell){.record.id = TOWN_BACK_ROOM,
-                                                         .environment = TOWN_ROOMS,
-                                                         .room = 5});
+    test_dat_indoor_cell(
+        town,
+        &(dat_indoor_cell){.record.id = TOWN_BACK_ROOM, .environment = TOWN_ROOMS, .room = 5});
     cr_expect_eq(only_trouble(), CHECK_DAMAGED);
     expect_cause("has no room 5");
 }

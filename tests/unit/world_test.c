@@ -8,7 +8,7 @@
 #define DOOR 0x7A000001U
 
 static test_dat *town;
-static struct dat_error error;
+static dat_error error;
 
 static void build(void) {
     town = test_town();
@@ -26,15 +26,14 @@ static const struct world_cell *land(struct world *world, cell_id landblock, flo
     return cell;
 }
 
-static struct world_touched touched_at(struct world *world, cell_id from, float x, float y) {
-    struct world_touched touched;
+static world_touched touched_at(struct world *world, cell_id from, float x, float y) {
+    world_touched touched;
     world_find_cells(world, from, &(sphere){{x, y, TOWN_GROUND + 0.5F}, 0.48F}, 1, &touched);
     return touched;
 }
 
-static const struct world_object *scenery_at(struct world *world, cell_id landblock, float x,
-                                             float y) {
-    const struct world_objects solids = land(world, landblock, x, y)->solids;
+static const world_object *scenery_at(struct world *world, cell_id landblock, float x, float y) {
+    const world_objects solids = land(world, landblock, x, y)->solids;
     for (uint32_t i = 0; i < solids.count; i++) {
         if (vec3_distance(solids.items[i]->frame.origin, (vec3){x, y, TOWN_GROUND}) < 0.002F) {
             return solids.items[i];
@@ -73,7 +72,7 @@ Test(world, sinks_the_feet_by_the_water_at_the_corners) {
 
 Test(world, lists_a_shape_in_every_cell_and_landblock_that_it_overlaps) {
     struct world *world = test_dat_world(town);
-    const struct world_objects east = land(world, EAST_FIELD, 5, 100)->solids;
+    const world_objects east = land(world, EAST_FIELD, 5, 100)->solids;
     cr_assert_eq(east.count, 1);
     cr_expect_eq(east.items[0]->model_id, TOWN_WALL);
     cr_expect_eq(cell_landblock(east.items[0]->cell), cell_landblock(TOWN));
@@ -85,7 +84,7 @@ Test(world, lists_a_shape_in_every_cell_and_landblock_that_it_overlaps) {
 Test(world, keeps_drawn_only_parts_apart_from_shapes) {
     struct world *world = test_dat_world(town);
     cr_expect_eq(land(world, TOWN, 100, 100)->solids.count, 0);
-    struct world_drawn_part parts[4];
+    world_drawn_part parts[4];
     const vec3 near_a_cell_edge = {96.5F, 100, 20.5F};
     cr_assert_eq(world_drawn_parts_near(world, TOWN | 1, near_a_cell_edge, 3, parts, 4), 1);
     cr_expect_eq(parts[0].gfx_id, TOWN_BUSH);
@@ -106,7 +105,7 @@ Test(world, follows_a_sphere_through_a_house) {
                  {TOWN_HALL, 59.8F, 2, TOWN_HALL}, {TOWN_HALL, 60.2F, 2, TOWN_BACK_ROOM},
                  {TOWN_HALL, 53.8F, 2, street},    {street, 63, 1, street}};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        const struct world_touched touched = touched_at(world, steps[i].from, 60, steps[i].y);
+        const world_touched touched = touched_at(world, steps[i].from, 60, steps[i].y);
         cr_expect_eq(touched.count, steps[i].count, "step %zu", i);
         cr_expect(touched.home != NULL && touched.home->id == steps[i].home, "step %zu", i);
     }
@@ -119,7 +118,7 @@ Test(world, follows_a_sphere_through_a_house) {
 
 Test(world, touches_four_cells_at_a_corner_between_landblocks) {
     struct world *world = test_dat_world(town);
-    const struct world_touched touched = touched_at(world, TOWN | 0x3A, 192.1F, 47.9F);
+    const world_touched touched = touched_at(world, TOWN | 0x3A, 192.1F, 47.9F);
     cr_expect_eq(touched.count, 4);
     cr_expect_eq(touched.home->id, EAST_FIELD | 2);
     cr_expect_null(touched_at(world, TOWN | 1, 5, -5).home);
@@ -134,11 +133,11 @@ Test(world, scatters_scenery_as_the_client_does) {
                               {17.398F, 44.874F, 1.6434F},
                               {3.908F, 45.617F, 1.5387F}}; /* one in each quadrant */
     for (size_t i = 0; i < COUNT_OF(trees); i++) {
-        const struct world_object *tree = scenery_at(world, WOOD, trees[i][0], trees[i][1]);
+        const world_object *tree = scenery_at(world, WOOD, trees[i][0], trees[i][1]);
         cr_assert_not_null(tree);
         cr_expect_float_eq(tree->cylinders[0].radius, 0.5 * trees[i][2], 1e-4);
     }
-    const struct world_object *rock = scenery_at(world, WOOD, 36.011F, 8.489F);
+    const world_object *rock = scenery_at(world, WOOD, 36.011F, 8.489F);
     cr_assert_not_null(rock);
     cr_expect_float_eq(quaternion_heading(rock->frame.rotation), 302.14, 0.01);
     cr_expect_eq(count_shapes(world, WOOD | 0xFFFF, GEOMETRY_CYLINDER), 54);
@@ -146,17 +145,17 @@ Test(world, scatters_scenery_as_the_client_does) {
 }
 
 Test(world, keeps_scenery_off_a_building_s_cell) {
-    struct dat_landblock wood = {.record.id = WOOD | DAT_LANDBLOCK_SUFFIX, .has_info = true};
+    dat_landblock wood = {.record.id = WOOD | DAT_LANDBLOCK_SUFFIX, .has_info = true};
     for (size_t i = 0; i < DAT_LAND_VERTICES; i++) {
         wood.heights[i] = 10;
         wood.terrain[i] = TEST_GRASS | TEST_WOODED;
     }
     test_dat_landblock(town, &wood);
-    const struct dat_building hut = {.shell = {TOWN_CRATE, {{12, 36, 20}, QUATERNION_IDENTITY}}};
-    test_dat_landblock_info(
-        town, &(struct dat_landblock_info){.record.id = WOOD | DAT_LANDBLOCK_INFO_SUFFIX,
-                                           .building_count = 1,
-                                           .buildings = &hut});
+    const dat_building hut = {.shell = {TOWN_CRATE, {{12, 36, 20}, QUATERNION_IDENTITY}}};
+    test_dat_landblock_info(town,
+                            &(dat_landblock_info){.record.id = WOOD | DAT_LANDBLOCK_INFO_SUFFIX,
+                                                  .building_count = 1,
+                                                  .buildings = &hut});
     struct world *world = test_dat_world(town);
     cr_expect_null(scenery_at(world, WOOD, 16.96F, 26.164F));
     cr_expect_not_null(scenery_at(world, WOOD, 4.729F, 124.081F));
@@ -164,11 +163,11 @@ Test(world, keeps_scenery_off_a_building_s_cell) {
 
 Test(world, keeps_scenery_to_its_slopes_and_inside_its_landblock) {
     const frame by_the_vertex = {{0.2F, 0.2F, 0}, QUATERNION_IDENTITY};
-    const struct dat_scene_object rules[] = {
+    const dat_scene_object rules[] = {
         {TOWN_TREE, by_the_vertex, 1, 0, 0, 1, 1, 0, 0, 1, false, false},
         {TOWN_ROCK, by_the_vertex, 1, 0, 0, 1, 1, 0, 0, 0.9F, true, false}};
-    test_dat_scene(
-        town, &(struct dat_scene){.record.id = TEST_SCENE, .object_count = 2, .objects = rules});
+    test_dat_scene(town,
+                   &(dat_scene){.record.id = TEST_SCENE, .object_count = 2, .objects = rules});
     struct world *world = test_dat_world(town);
     const size_t inner_vertices_off_the_road = (size_t)7 * 6;
     cr_expect_eq(count_shapes(world, WOOD | 0xFFFF, GEOMETRY_CYLINDER),
@@ -187,7 +186,7 @@ Test(world, lays_roads_between_road_corners) {
                  {{NW, NE, END}, {2, 20, 0}, {2, 18, 0}},
                  {{SW, SE, NE, END}, {20, 12, 0}, {12, 12, 0}}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct dat_landblock roads = {0};
+        dat_landblock roads = {0};
         for (const int *corner = cases[i].corners; *corner != END; corner++) {
             roads.terrain[*corner] = TEST_ROAD;
         }
@@ -196,17 +195,17 @@ Test(world, lays_roads_between_road_corners) {
     }
 }
 
-static const struct world_object *only_wire_object(struct world *world, cell_id cell) {
-    const struct world_objects objects = world_wire_objects(world, world_cell(world, cell));
+static const world_object *only_wire_object(struct world *world, cell_id cell) {
+    const world_objects objects = world_wire_objects(world, world_cell(world, cell));
     cr_assert_leq(objects.count, 1);
     return objects.count == 1 ? objects.items[0] : NULL;
 }
 
 Test(world, hangs_a_door_shut_on_both_sides_of_its_portal) {
     struct world *world = test_dat_world(town);
-    const struct world_object_def door = test_town_door(DOOR);
+    const world_object_def door = test_town_door(DOOR);
     cr_assert(world_add_object(world, &door, &error));
-    const struct world_object *placed = only_wire_object(world, TOWN_HALL);
+    const world_object *placed = only_wire_object(world, TOWN_HALL);
     cr_assert_not_null(placed);
     cr_expect_eq(placed->shape, WORLD_SHAPE_MESH);
     cr_expect_float_eq(placed->box.high.x - placed->box.low.x, 2, 1e-4);
@@ -224,7 +223,7 @@ Test(world, hangs_a_door_shut_on_both_sides_of_its_portal) {
 
 Test(world, moves_scales_and_replaces_a_wire_object) {
     struct world *world = test_dat_world(town);
-    struct world_object_def giant = {.id = 7, .setup = DAT_HUMAN_SETUP_ID, .scale = 2};
+    world_object_def giant = {.id = 7, .setup = DAT_HUMAN_SETUP_ID, .scale = 2};
     cr_assert(world_add_object(world, &giant, &error));
     cr_expect_null(only_wire_object(world, TOWN | 0x39));
     world_move_object(world, 7, TOWN | 0x39, (frame){{191.5F, 5, 20}, QUATERNION_IDENTITY});
@@ -242,7 +241,7 @@ Test(world, moves_scales_and_replaces_a_wire_object) {
 
 Test(world, refuses_more_objects_than_its_limit) {
     struct world *world = test_dat_world(town);
-    struct world_object_def def = {.setup = DAT_HUMAN_SETUP_ID};
+    world_object_def def = {.setup = DAT_HUMAN_SETUP_ID};
     while (world_add_object(world, &def, &error)) {
         def.id++;
     }
@@ -253,9 +252,9 @@ Test(world, refuses_more_objects_than_its_limit) {
 
 Test(world, stays_within_its_budget_and_gives_the_same_answers) {
     const size_t budget = 100000;
-    struct world_cache *cache = world_cache_create(test_dat_files(town), budget, &error);
+    world_cache *cache = world_cache_create(test_dat_files(town), budget, &error);
     struct world *world = world_create(cache);
-    const struct world_object_def door = test_town_door(DOOR);
+    const world_object_def door = test_town_door(DOOR);
     cr_assert(world_add_object(world, &door, &error));
     for (int lap = 0; lap < 3; lap++) {
         cr_expect_not_null(scenery_at(world, WOOD, 16.96F, 26.164F));

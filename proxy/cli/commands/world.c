@@ -24,7 +24,7 @@ static void begin_json(printer *self, const char *type) {
     json_string(&self->line, "type", type);
 }
 
-static void print_problem(void *context, check_trouble trouble, const struct dat_error *error) {
+static void print_problem(void *context, check_trouble trouble, const dat_error *error) {
     printer *self = context;
     if (self->as_json) {
         begin_json(self, "problem");
@@ -70,7 +70,7 @@ static void print_totals(printer *self, const check_totals *totals) {
     }
     check_tally all = {0};
     for (int kind = 0; kind < DAT_KIND_COUNT; kind++) {
-        print_tally(self, dat_kind_name((enum dat_kind)kind), totals->kinds[kind]);
+        print_tally(self, dat_kind_name((dat_kind)kind), totals->kinds[kind]);
         all.records += totals->kinds[kind].records;
         all.read += totals->kinds[kind].read;
         all.bytes += totals->kinds[kind].bytes;
@@ -139,7 +139,7 @@ static bool wants_obj(const arguments *given) {
 
 static bool describe(struct world *world, const struct gamedata *gamedata, uint32_t id, bool as_obj,
                      text *out, failure *why) {
-    struct dat_error error;
+    dat_error error;
     if (!(as_obj ? geometry_write_obj : geometry_write_json)(world, id, out, &error)) {
         return gamedata_explain(gamedata, &error, why);
     }
