@@ -18,6 +18,13 @@ SECONDS, MESSAGES, CREATURES = 7200, 1_000_000, 27
 OPEN_LIMIT_S = 3.0
 FRAME_LIMIT_MS = 34  # two frames of a 60 Hz screen, for 19 frames in 20
 
+# Waits inside the page, since asking from outside again and again would slow it.
+AWAIT_TEXT = """
+    const shows = ([selector, pattern]) =>
+      new RegExp(pattern).test(document.querySelector(selector)?.textContent ?? '');
+    while (!args[0].every(shows)) await new Promise((resume) => setTimeout(resume, 20));
+"""
+
 # Does something in each of 240 frames. Gives the frames' lengths, and how many showed a blank row.
 ANIMATE = """
     const [target, deltaY] = [document.querySelector(args[0]), args[1]];
@@ -93,12 +100,12 @@ def report(name, value, unit, limit=None):
 
 
 def time_opening(browser, url, started):
+    """Seconds until the first rows and lanes show, and until the list has every message."""
     browser.open(url)
-    browser.wait_for("#rows .row", "UpdatePosition")
-    browser.wait_for("#lane-forward .segment")
+    browser.run(AWAIT_TEXT, [["#rows", "UpdatePosition"], ["#lane-hold", "Run"]])
     usable = time.monotonic() - started
-    browser.wait_for("#status", "Comparing|Recording|Report")
-    browser.wait_for("#row-count", r"^(999|\d,\d{3}),\d{3}$")
+    browser.run(AWAIT_TEXT, [["#status", "Comparing|Recording|Report"], ["#duration", "2:00:00"],
+                             ["#row-count", r"^(999|\d,\d{3}),\d{3}$"]])
     return usable, time.monotonic() - started
 
 

@@ -44,6 +44,7 @@ class Chromium:
             + ["--no-sandbox"] * is_root,
         }
         wanted = {"goog:chromeOptions": options, "pageLoadStrategy": "none",
+                  "timeouts": {"script": 150_000},
                   "goog:loggingPrefs": {"browser": "ALL", "performance": "ALL"}}
         started = self._call("POST", "/session", {"capabilities": {"alwaysMatch": wanted}})
         self.session = f"/session/{started['sessionId']}"

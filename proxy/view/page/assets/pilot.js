@@ -52,7 +52,10 @@ export class Pilot {
     const { bounds } = this;
     const fitted = clamp(width, NARROWEST_VIEW_S, bounds.to - bounds.from);
     const start = clamp(from, bounds.from, bounds.to - fitted);
-    this.store.set({ view: { from: start, to: start + fitted } });
+    const { view } = this.state;
+    if (view.from !== start || view.to !== start + fitted) {
+      this.store.set({ view: { from: start, to: start + fitted } });
+    }
   }
 
   /** The user took the controls. */
