@@ -125,6 +125,17 @@ class Recording(PageCase):
         self.open_served()
         self.check_wire_text_stays_text()
 
+    def test_a_player_that_is_named_late_keeps_its_first_moves(self):
+        scene = page_rig.Scene()
+        del scene.talk.datagrams[:2]
+        scene.write(self.capture)
+        self.open_served()
+        self.browser.wait_for("#lane-sidestep .segment", "SideStepRight")
+        self.assertEqual(self.browser.texts("#object option")[0].split(), ["Player", "0x50000001"])
+        self.assertEqual(len(self.browser.texts("#object option")), 2)
+        first = self.browser.run("return document.querySelector('#lane-forward div').offsetLeft")
+        self.assertLess(first, 50)
+
     def test_a_field_highlights_its_bytes_and_a_byte_chooses_its_field(self):
         self.open_served()
         self.type_filter("motion.sidestep_command")

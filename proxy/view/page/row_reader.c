@@ -50,6 +50,16 @@ static const char *tone_of(row_reader *self) {
     return text_string(&self->scratch);
 }
 
+static void add_name(const event *happened, text *out) {
+    const field *kind = field_find(happened->details, "kind");
+    if (happened->type == EVENT_FINDING && kind) {
+        json_field(out, "name", kind);
+    } else {
+        json_string(out, "name",
+                    happened->message ? happened->message->name : event_type_name(happened->type));
+    }
+}
+
 static void add_who(const history_row *row, text *out) {
     const char *name = history_row_object(row)->name;
     uint32_t object = history_row_header(row)->object;
@@ -67,8 +77,7 @@ void row_reader_add_line(row_reader *self, uint32_t id, text *out) {
     json_seconds(out, "t", self->row->at);
     json_integer(out, "packet", (int64_t)happened->packet);
     json_string(out, "dir", has_direction ? direction_name(happened->direction) : "");
-    json_string(out, "name",
-                happened->message ? happened->message->name : event_type_name(happened->type));
+    add_name(happened, out);
     add_who(self->row, out);
     json_string(out, "tone", tone_of(self));
     self->scratch.size = 0;

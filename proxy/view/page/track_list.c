@@ -51,9 +51,8 @@ static bool is_own_movement(const event *happened) {
 /* Once the player's id is known, it carries on the track that was begun without one. */
 static void adopt_unnamed_player(track_list *self, track_entry *player) {
     track_entry *unnamed = id_map_get(&self->entries, key_of(player->session, 0));
-    if (unnamed && unnamed != player && unnamed->has_records && !unnamed->is_adopted &&
-        !player->has_records) {
-        player->number = unnamed->number;
+    if (unnamed && unnamed != player && !unnamed->is_adopted) {
+        player->earlier = unnamed->number;
         player->has_records = true;
         unnamed->is_adopted = true;
     }
@@ -96,6 +95,7 @@ const track_entry *track_list_find(const track_list *self, uint32_t session, uin
 static void add_track(const track_entry *entry, text *out) {
     json_open(out, NULL, '{');
     json_integer(out, "id", entry->number);
+    json_integer(out, "earlier", entry->earlier);
     json_integer(out, "session", entry->session);
     json_id(out, "object", entry->object);
     json_string(out, "name", entry->name);

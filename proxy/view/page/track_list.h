@@ -13,12 +13,13 @@ enum {
 };
 
 typedef struct track_entry {
-    uint32_t number; /* from 1: the id of its track */
+    uint32_t number;  /* from 1: the id of its track */
+    uint32_t earlier; /* the player's track from before its id was known, or 0 */
     uint32_t session;
     uint32_t object;
     bool is_player;
     bool has_records;
-    bool is_adopted; /* the player without an id, whose track the one with an id carries on */
+    bool is_adopted; /* it is another's `earlier` */
     char name[];     /* the first that it was given, or empty */
 } track_entry;
 

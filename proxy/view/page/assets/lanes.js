@@ -4,6 +4,7 @@ import { timeToX } from './canvas.js';
 import { byId, element, setText } from './dom.js';
 import {
   SLOTS,
+  chargeEnd,
   describeSlot,
   flightTime,
   holdKey,
@@ -131,9 +132,12 @@ function drawLanes(state) {
   const holdAndStance = (/** @type {number} */ index) =>
     `${holdKey(motion, index, commands)}  ${stanceName(motion, index, commands)}`.trim();
   place('hold', motionSegments(holdAndStance));
+  const charge = (/** @type {number} */ index) => (isCharging(motion, index) ? 'Charge' : '');
+  const untilRelease = (/** @type {number} */ index) =>
+    Math.min(untilNext(index), chargeEnd(jump, motion.times[index]));
   const untilLanding = (/** @type {number} */ index) => jump.times[index] + flightTime(jump, index);
   place('jump', [
-    ...motionSegments((index) => (isCharging(motion, index) ? 'Space  charging' : '')),
+    ...segmentsOf(motion, charge, untilRelease, view, width),
     ...segmentsOf(jump, (index) => describeJump(jump, index), untilLanding, view, width),
   ]);
 }
@@ -157,7 +161,9 @@ function showHeld(state) {
   setText(byId('now-hold'), hold);
   setText(byId('now-jump'), flying < 0 ? '' : `${formatBrief(jump.value(flying, JUMP.z))} m/s`);
 
-  const jumping = flying >= 0 || (index >= 0 && isCharging(motion, index));
+  const charging =
+    index >= 0 && isCharging(motion, index) && cursor < chargeEnd(jump, motion.times[index]);
+  const jumping = flying >= 0 || charging;
   const keys = [
     ...slots.map((held) => (held ? held.key : '')),
     hold,

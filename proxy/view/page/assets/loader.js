@@ -25,8 +25,8 @@ export function defaultTrack(catalog, session) {
  * @param {number} trackId
  */
 export function showTrack(store, session, trackId) {
-  if (trackId !== store.state.trackId) store.set({ trackId, track: new Track() });
-  store.set({ session });
+  const heir = store.state.catalog.tracks.find(({ earlier }) => earlier > 0 && earlier === trackId);
+  store.set({ session, trackId: heir ? heir.id : trackId });
 }
 
 /**
@@ -35,7 +35,7 @@ export function showTrack(store, session, trackId) {
  */
 function defaultSession({ catalog, progress }) {
   const played = catalog.tracks.filter((track) => track.player).map((track) => track.session);
-  const sessions = played.length > 0 ? played : catalog.sessions;
+  const sessions = played.length > 0 ? played.sort((a, b) => a - b) : catalog.sessions;
   return sessions[progress.live ? sessions.length - 1 : 0] || 0;
 }
 
@@ -50,10 +50,13 @@ export function startLoader(store, source) {
   const loadLists = store.oneAtATime(async () => {
     const { progress } = state;
     if (progress.catalog !== loaded.catalog) {
-      store.set({ catalog: await source.catalog() });
+      const catalog = await source.catalog();
+      catalog.tracks.sort((a, b) => a.id - b.id);
+      store.set({ catalog });
       loaded.catalog = progress.catalog;
       const session = defaultSession(state);
-      if (!state.picked) showTrack(store, session, defaultTrack(state.catalog, session));
+      if (state.picked) showTrack(store, state.session, state.trackId);
+      else showTrack(store, session, defaultTrack(catalog, session));
     }
     if (progress.markers !== loaded.markers) {
       store.set({ markers: (await source.markers()).sort((a, b) => a.t - b.t) });
@@ -67,25 +70,26 @@ export function startLoader(store, source) {
   });
 
   const loadTrack = store.oneAtATime(async () => {
-    const { progress, trackId } = state;
-    if (
-      state.track.next > 0 &&
-      progress.first_row - state.track.firstRow > RELOAD_AFTER_DROPPED_ROWS
-    ) {
-      store.set({ track: new Track() });
+    const { progress, trackId, catalog } = state;
+    const info = catalog.tracks.find(({ id }) => id === trackId);
+    const ids = info ? [info.earlier, info.id].filter(Boolean) : [];
+    const isStale = progress.first_row - state.track.firstRow > RELOAD_AFTER_DROPPED_ROWS;
+    if (isStale || String([...state.track.next.keys()]) !== String(ids)) {
+      store.set({ track: new Track(ids, progress.first_row) });
     }
     const { track } = state;
-    if (track.next === 0) track.firstRow = progress.first_row;
-    while (trackId > 0 && track === state.track && track.next < progress.end_row) {
-      const { records, next } = await source.track(trackId, track.next);
-      track.append(records);
-      track.next = next;
-      if (records.byteLength > 0) store.touch('track');
+    for (const [id, start] of track.next) {
+      for (let from = start; from < progress.end_row && trackId === state.trackId;) {
+        const { records, next } = await source.track(id, from);
+        track.append(records);
+        track.next.set(id, (from = next));
+        if (records.byteLength > 0) store.touch('track');
+      }
     }
   });
 
   store.subscribe(['progress'], loadLists);
-  store.subscribe(['progress', 'trackId'], loadTrack);
+  store.subscribe(['progress', 'trackId', 'catalog'], loadTrack);
   source.watch(
     (progress) => store.set({ progress, connected: true }),
     () => store.set({ connected: false }),

@@ -98,9 +98,9 @@ class MapView {
       standing ? { cell: path.words[index], z: path.value(index, POSITION.z) } : null,
     );
     if (path.length === 0) drawEmpty(surface, 'No position was reported for this object');
-    this.drawPath(surface.pen, state.track.server.position, 'server', 4);
-    this.drawPath(surface.pen, state.track.client.position, 'client', 2);
+    this.drawPath(surface.pen, state.track.server.position, 'server', 5);
     this.drawPath(surface.pen, state.track[shownSide(state)].predicted, 'predicted', 1.5);
+    this.drawPath(surface.pen, state.track.client.position, 'client', 2);
     this.drawMisses(surface.pen);
     this.drawFindings(surface.pen);
     this.scene = this.currentScene();
@@ -126,7 +126,7 @@ class MapView {
       this.strokePath(pen, path, whole);
     }
     const sparse = shown.end - shown.first <= MOST_PATH_DOTS;
-    pen.globalAlpha = tint === 'server' ? 0.7 : 1;
+    pen.globalAlpha = tint === 'server' && this.state.track.has('client') ? 0.45 : 1;
     pen.lineWidth = sparse ? thickness : 1;
     pen.setLineDash(tint === 'predicted' && sparse ? [5, 4] : []);
     this.strokePath(pen, path, shown, tint === 'predicted' ? LONGEST_JOIN_S : Infinity);

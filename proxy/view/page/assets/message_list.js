@@ -152,7 +152,11 @@ export class MessageList {
     byId('rows').setAttribute('aria-busy', String(searching));
     this.list.setLength(
       matches.length,
-      searching ? '' : progress.end_row > 0 ? 'Nothing matches.' : 'No messages yet.',
+      searching || matches.refused
+        ? ''
+        : progress.end_row > 0
+          ? 'Nothing matches.'
+          : 'No messages yet.',
     );
     if (following) {
       this.list.scrollTo(Infinity);

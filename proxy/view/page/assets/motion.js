@@ -87,6 +87,16 @@ export function isCharging(motions, index) {
   return (motions.words[index] & CHARGING) !== 0;
 }
 
+/**
+ * When a charge ends: at the jump, since the client sends no new state for that.
+ * @param {Series} jumps
+ * @param {number} begun
+ */
+export function chargeEnd(jumps, begun) {
+  const next = jumps.indexAt(begun) + 1;
+  return next < jumps.length ? jumps.times[next] : Infinity;
+}
+
 /** @param {SlotState | null} state */
 export function describeSlot(state) {
   if (!state) return '';

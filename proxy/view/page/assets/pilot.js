@@ -24,10 +24,17 @@ export class Pilot {
     return this.state.view.to - this.state.view.from;
   }
 
-  /** The recording with its margin: as far as the view can go. */
   get bounds() {
+    return this.boundsFor(this.width);
+  }
+
+  /**
+   * The recording with its margin: as far as a view of this width can go.
+   * @param {number} width
+   */
+  boundsFor(width) {
     const { start, end, live } = this.state.progress;
-    const margin = VIEW_MARGIN * Math.min(end - start, this.width);
+    const margin = VIEW_MARGIN * Math.min(end - start, width);
     return { from: start, to: Math.max(end + margin, start + (live ? LIVE_VIEW_S : 1)) };
   }
 
@@ -49,7 +56,7 @@ export class Pilot {
    * @param {number} width
    */
   setView(from, width) {
-    const { bounds } = this;
+    const bounds = this.boundsFor(width);
     const fitted = clamp(width, NARROWEST_VIEW_S, bounds.to - bounds.from);
     const start = clamp(from, bounds.from, bounds.to - fitted);
     const { view } = this.state;

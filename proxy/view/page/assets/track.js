@@ -167,14 +167,16 @@ function emptySide() {
 
 /** An object as the client told it, and as the server did. */
 export class Track {
-  constructor() {
+  /**
+   * @param {number[]} ids The source's tracks that make it up, in time order.
+   * @param {number} firstRow The first row that the source has as loading begins.
+   */
+  constructor(ids = [], firstRow = 0) {
     this.client = emptySide();
     this.server = emptySide();
-    /**
-     * The row to ask the source for next, and the first row that the source had when loading began.
-     */
-    this.next = 0;
-    this.firstRow = 0;
+    this.firstRow = firstRow;
+    /** For each id, the row to ask the source for next. */
+    this.next = new Map(ids.map((id) => [id, 0]));
   }
 
   /** @param {DataView} records */

@@ -54,6 +54,8 @@ interface Progress {
 
 interface TrackInfo {
   id: number;
+  /** The player's track from before its id was known, which this one carries on; or 0. */
+  earlier: number;
   session: number;
   object: string;
   name: string;
