@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "proxy/view/page/page_json.h"
 #include "proxy/view/page/row_reader.h"
 #include "tests/support/test_messages.h"
 
@@ -53,8 +54,8 @@ Test(page, past_the_memory_limit_the_oldest_rows_go_and_are_counted) {
     text said = {0};
     text expected = {0};
     text_printf(&expected, "%u events were dropped", kept.first);
-    page_model_progress(&model, true, &said);
-    page_model_findings(&model, 0, &said);
+    page_json_progress(&model, true, &said);
+    page_json_findings(&model, 0, &said);
     cr_assert(strstr(text_string(&said), text_string(&expected)), "%s", said.bytes);
     cr_assert(strstr(said.bytes, "\"kind\":\"blocked\""), "a finding outlives its row");
     text_free(&said);

@@ -68,10 +68,3 @@ void page_model_set_recording(page_model *self, const char *recording);
 
 /* Adds a marker at `at` on the axis, and keeps it beside the recording if there is one. */
 bool page_model_mark(page_model *self, int64_t at, const char *note, failure *why);
-
-/* Each adds one JSON value, in the shape that assets/types.d.ts gives it. */
-
-void page_model_progress(page_model *self, bool writable, text *out);
-void page_model_catalog(page_model *self, text *out);
-void page_model_findings(page_model *self, size_t from, text *out);
-void page_model_markers(page_model *self, text *out);

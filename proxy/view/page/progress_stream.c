@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "proxy/os/clock.h"
+#include "proxy/view/page/page_json.h"
 
 /* A closed page is noticed only by writing to it, so progress is repeated this often. */
 enum { REPEAT_MICROSECONDS = 2 * MICROSECONDS_PER_SECOND };
@@ -54,7 +55,7 @@ static void revise(progress_streams *self) {
     }
     text fresh = {0};
     text_printf(&fresh, "id:%" PRId64 "\ndata:", self->run);
-    page_model_progress(self->model, true, &fresh);
+    page_json_progress(self->model, true, &fresh);
     text_add(&fresh, "\n\n");
     if (strcmp(text_string(&fresh), text_string(&self->latest)) != 0 ||
         now - self->revised >= REPEAT_MICROSECONDS) {

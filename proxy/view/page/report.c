@@ -7,6 +7,7 @@
 #include "proxy/base/json.h"
 #include "proxy/base/memory.h"
 #include "proxy/view/page/document.h"
+#include "proxy/view/page/page_json.h"
 #include "proxy/view/page/report_vocabulary.h"
 #include "proxy/view/page/row_reader.h"
 
@@ -86,13 +87,13 @@ static void write_opening(report *self) {
     document_add_start(out);
     text_add(out, "<script type=\"application/json\" id=\"report\">\n{");
     json_key(out, "progress");
-    page_model_progress(model, false, out);
+    page_json_progress(model, false, out);
     json_key(out, "catalog");
-    page_model_catalog(model, out);
+    page_json_catalog(model, out);
     json_key(out, "findings");
-    page_model_findings(model, 0, out);
+    page_json_findings(model, 0, out);
     json_key(out, "markers");
-    page_model_markers(model, out);
+    page_json_markers(model, out);
     json_bool(out, "lists_samples", self->lists_samples);
     json_integer(out, "chunk_rows", CHUNK_ROWS);
     json_open(out, "chunk_times", '[');

@@ -7,6 +7,7 @@
 #include "proxy/base/memory.h"
 #include "proxy/filter/filter.h"
 #include "proxy/view/page/document.h"
+#include "proxy/view/page/page_json.h"
 
 #define JSON_TYPE "application/json"
 #define BINARY_TYPE "application/octet-stream"
@@ -82,12 +83,12 @@ static bool get_page(call *self) {
 }
 
 static bool get_progress(call *self) {
-    page_model_progress(self->model, true, &self->reply.body);
+    page_json_progress(self->model, true, &self->reply.body);
     return true;
 }
 
 static bool get_catalog(call *self) {
-    page_model_catalog(self->model, &self->reply.body);
+    page_json_catalog(self->model, &self->reply.body);
     return true;
 }
 
@@ -96,12 +97,12 @@ static bool get_findings(call *self) {
     if (!word_parameter(self, "from", UINT32_MAX, &from)) {
         return false;
     }
-    page_model_findings(self->model, from, &self->reply.body);
+    page_json_findings(self->model, from, &self->reply.body);
     return true;
 }
 
 static bool get_markers(call *self) {
-    page_model_markers(self->model, &self->reply.body);
+    page_json_markers(self->model, &self->reply.body);
     return true;
 }
 

@@ -3,7 +3,7 @@ import { clearedSurface, drawEmpty, themed, timeToX } from './canvas.js';
 import { byId, setText } from './dom.js';
 import { decimalsFor, multiples, roundStep } from './numbers.js';
 import { timeTicks } from './time_axis.js';
-import { ERROR, POSITION, shownSide } from './track.js';
+import { ERROR, POSITION, Path, shownSide } from './track.js';
 
 /** The least that a plot spans, so that rounding noise does not look like a mountain. */
 const LEAST_HEIGHT_SPAN_M = 1;
@@ -33,7 +33,8 @@ function thin({ series, column }, view, width) {
   const { first, end } = series.around(view);
   for (let index = first; index < end;) {
     const t = series.times[index];
-    const joined = index > first && t - series.times[index - 1] <= Math.max(LONGEST_JOIN_S, pixelS);
+    const isSoon = index > first && t - series.times[index - 1] <= Math.max(LONGEST_JOIN_S, pixelS);
+    const joined = isSoon && !(series instanceof Path && series.isBreak(index));
     let [low, high] = [Infinity, -Infinity];
     do {
       const value = series.value(index++, column);
