@@ -199,7 +199,8 @@ static span measure_span(const follower *self, const sighting *seen, const forec
         .toggled_speed = seen->toggled_speed,
         .toggled_turn = seen->toggled_turn,
         .doubt = seen->doubt,
-        .pace_doubt = seen->pace_doubt,
+        .gait_doubt = seen->gait_doubt,
+        .rate_doubt = seen->rate_doubt,
     };
     if (last.world && span_is_stalled(&last)) {
         float headway = vec3_dot(last.predicted, vec3_normalize(last.expected));
@@ -241,7 +242,7 @@ static void note_debt(follower *self, const span *last) {
     self->owed = self->behind;
 }
 
-static void send_if(const follower *self, bool found) {
+void follower_send_if(const follower *self, bool found) {
     if (found) {
         outlet_finding(self->scene->out, self->id);
     }
@@ -249,10 +250,10 @@ static void send_if(const follower *self, bool found) {
 
 static void judge_on_ground(follower *self, const span *last) {
     finding *found = &self->scene->out->finding;
-    send_if(self, sidestep_judge(&self->sidestep, last, found));
-    send_if(self, stall_judge(&self->stall, last, found));
+    follower_send_if(self, sidestep_judge(&self->sidestep, last, found));
+    follower_send_if(self, stall_judge(&self->stall, last, found));
     for (pace_slot slot = 0; slot < PACE_SLOT_COUNT; slot++) {
-        send_if(self, pace_judge(&self->pace, slot, last, found));
+        follower_send_if(self, pace_judge(&self->pace, slot, last, found));
     }
 }
 
@@ -287,7 +288,7 @@ static void judge(follower *self, const sighting *seen, span *last, bool is_stea
         if (last->is_held || seen->is_controlled) {
             self->jump.flight.slack = SPAN_NUDGE;
         }
-        send_if(self, jump_judge(&self->jump, last, &self->scene->out->finding));
+        follower_send_if(self, jump_judge(&self->jump, last, &self->scene->out->finding));
         interrupt_judges(self);
     } else if (is_steady && last->ends_on_ground && !seen->is_controlled &&
                is_settled(self, last) && (last->matched || !seen->is_mouse_turn)) {

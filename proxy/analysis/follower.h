@@ -36,7 +36,7 @@ typedef struct sighting {
 
     /* As in a span. */
     float leash_loss, toggled_speed, toggled_turn;
-    const char *doubt, *pace_doubt;
+    const char *doubt, *gait_doubt, *rate_doubt;
 } sighting;
 
 /* What became of a report. */
@@ -48,6 +48,17 @@ typedef struct verdict {
 } verdict;
 
 void follower_init(follower *self, scene *stage, uint32_t id, const body_def *def, bool runs_free);
+
+static inline outlet *follower_outlet(const follower *self) {
+    return self->scene->out;
+}
+
+static inline double follower_now(const follower *self) {
+    return outlet_now(self->scene->out);
+}
+
+/* Sends the outlet's finding, as one about this body, if a judge has just `found` it. */
+void follower_send_if(const follower *self, bool found);
 
 /* Writes the report's sample or unscored line and any findings, and starts again from it. */
 verdict follower_see(follower *self, const sighting *seen);

@@ -12,10 +12,6 @@
 #define WALKING_TURN 1.0F /* the speeds that ACE relays for a turn key */
 #define RUNNING_TURN 1.5F
 
-static outlet *outlet_of(const remote *self) {
-    return self->follower.scene->out;
-}
-
 static bool is_player(const remote *self) {
     return is_player_id(self->follower.id);
 }
@@ -47,6 +43,16 @@ void remote_init(remote *self, scene *stage, uint32_t id, bool runs_free) {
 static void set_motion(course *runner, const void *state) {
     runner->steering = (steering){0};
     body_set_motion(&runner->body, state);
+}
+
+static void repeat_motion(course *runner, const void *unused) {
+    (void)unused;
+    body *mover = &runner->body;
+    if (mover->is_keyed) {
+        body_set_keys(mover, &mover->keys);
+    } else {
+        body_set_motion(mover, &mover->motion);
+    }
 }
 
 static void begin_order(course *runner, const void *order) {
@@ -119,7 +125,7 @@ static void release_held(remote *self) {
 /* Whether a message is older than one already taken. */
 static bool is_stale(remote *self, const char *counter, uint16_t *latest, uint16_t sequence,
                      bool is_late) {
-    outlet *out = outlet_of(self);
+    outlet *out = follower_outlet(&self->follower);
     regression seen = {counter, *latest, sequence, false, self->follower.predictor.last.place};
     bool is_older = stamp_is_newer(*latest, sequence);
     if (is_older && is_late) {
@@ -146,7 +152,7 @@ static bool is_blank(const server_motion *update) {
 }
 
 void remote_hear_motion(remote *self, const server_motion *update, bool is_late) {
-    double now = outlet_now(outlet_of(self));
+    double now = follower_now(&self->follower);
     note_instance(self, update->stamps.instance);
     if (!self->has_motion_stamps) {
         self->motion_sequence = update->sequence;
@@ -166,7 +172,7 @@ void remote_hear_motion(remote *self, const server_motion *update, bool is_late)
 }
 
 void remote_hear_velocity(remote *self, vec3 velocity) {
-    double now = outlet_now(outlet_of(self));
+    double now = follower_now(&self->follower);
     if (self->has_held && is_blank(&self->held) && now - self->held_time < SAME_INSTANT) {
         self->has_held = false;
     }
@@ -238,6 +244,16 @@ static void follow_order(remote *self, vec3 moved, bool was_placed) {
     self->has_travelled |= !has_halted;
 }
 
+/* One that is still turning to face its goal may set off before its next position. */
+static bool knows_pace(const remote *self) {
+    const predictor *ahead = &self->follower.predictor;
+    motion_command forward = ahead->course.body.motion.forward.command;
+    if (ahead->course.steering.stage == STEERING_FACING) {
+        forward = predictor_peek(ahead, follower_now(&self->follower)).body.motion.forward.command;
+    }
+    return learned_gait_knows(&self->gait, forward);
+}
+
 static unscored_reason find_reason(const remote *self, report_cause cause) {
     const course *runner = &self->follower.predictor.course;
     if (cause != CAUSE_UPDATE) {
@@ -252,13 +268,7 @@ static unscored_reason find_reason(const remote *self, report_cause cause) {
     if (self->motion.is_sticky && runner->steering.stage == STEERING_DONE) {
         return UNSCORED_STICKY;
     }
-    course ahead = self->learns_gait
-                       ? predictor_peek(&self->follower.predictor, outlet_now(outlet_of(self)))
-                       : *runner;
-    bool is_unknown = self->learns_gait &&
-                      (!learned_gait_knows(&self->gait, runner->body.motion.forward.command) ||
-                       !learned_gait_knows(&self->gait, ahead.body.motion.forward.command));
-    return is_unknown ? UNSCORED_SPEED_UNKNOWN : SCORED;
+    return self->learns_gait && !knows_pace(self) ? UNSCORED_SPEED_UNKNOWN : SCORED;
 }
 
 static report_cause find_cause(const remote *self, const server_position *update) {
@@ -298,7 +308,7 @@ static sighting sight(const remote *self, const server_position *update, double 
 }
 
 void remote_hear_position(remote *self, const server_position *update, bool is_late) {
-    outlet *out = outlet_of(self);
+    outlet *out = follower_outlet(&self->follower);
     const predictor *ahead = &self->follower.predictor;
     note_instance(self, update->stamps.instance);
     if (!self->has_position_stamps) {
@@ -320,7 +330,10 @@ void remote_hear_position(remote *self, const server_position *update, bool is_l
     pace_lesson lesson =
         was_placed && self->learns_gait ? find_lesson(self, &seen.fix, moved) : (pace_lesson){0};
     follower_see(&self->follower, &seen);
-    learned_gait_learn(&self->gait, lesson.command, lesson.amount, lesson.seconds);
+    if (lesson.command != MOTION_NONE) {
+        learned_gait_learn(&self->gait, lesson.command, lesson.amount, lesson.seconds);
+        predictor_apply(&self->follower.predictor, repeat_motion, NULL);
+    }
 
     self->stamps = update->stamps;
     self->has_position_stamps = true;

@@ -132,6 +132,16 @@ void scene_check_data(scene *self, cell_id cell) {
     }
 }
 
+static void note_state(prop *thing, uint32_t state) {
+    bool is_hidden = (state & WORLD_STATE_HIDDEN) != 0;
+    thing->hidden_until = is_hidden ? INFINITY : fmin(thing->hidden_until, thing->heard);
+}
+
+bool scene_is_hidden(const scene *self, uint32_t id, double since) {
+    const prop *thing = scene_find(self, id);
+    return thing && thing->hidden_until > fmax(since, 0.0);
+}
+
 static uint32_t traits_of(const wire_message *created) {
     uint32_t behavior = created->behavior;
     return (created->item_type & ITEM_CREATURE ? WORLD_TRAIT_CREATURE : 0) |
@@ -149,6 +159,7 @@ void scene_create(scene *self, const wire_message *created) {
         (body_model){created->setup, created->motion_table, has_sane_scale ? created->scale : 1.0F};
     thing->traits = traits_of(created);
     thing->is_described = true;
+    note_state(thing, created->state);
     thing->is_unsure = (thing->traits & WORLD_TRAIT_CREATURE) != 0;
     failure why;
     if (!created->has_position || created->parent_id != 0 ||
@@ -179,7 +190,7 @@ void scene_move(scene *self, uint32_t id, position place) {
 }
 
 void scene_set_state(scene *self, uint32_t id, uint32_t state) {
-    hear_of(self, id);
+    note_state(hear_of(self, id), state);
     if (self->world) {
         world_set_object_state(self->world, id, state);
     }

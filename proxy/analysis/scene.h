@@ -22,9 +22,10 @@ enum { SCENE_MOST_OBJECTS = 8192 };
 
 typedef struct prop {
     uint32_t id;
-    double heard;     /* `t` */
-    body_model model; /* zeros until a CreateObject */
-    uint32_t traits;  /* WORLD_TRAIT_ bits */
+    double heard;        /* `t` */
+    body_model model;    /* zeros until a CreateObject */
+    double hidden_until; /* `t` to which it was in portal space; INFINITY while it is */
+    uint32_t traits;     /* WORLD_TRAIT_ bits */
     bool is_described;
     bool is_unsure; /* it moves by itself, or its shape could not be read */
     position place; /* CELL_NONE while it is nowhere */
@@ -58,6 +59,9 @@ void scene_create(scene *self, const wire_message *created);
 void scene_move(scene *self, uint32_t id, position place);
 void scene_set_state(scene *self, uint32_t id, uint32_t state);
 void scene_remove(scene *self, uint32_t id);
+
+/* Whether the object has been in portal space, where keys do nothing, at any time since `since`. */
+bool scene_is_hidden(const scene *self, uint32_t id, double since);
 
 /* Whether an object other than `except`, whose place or shape is unsure, is near enough to the
  * straight way from `from` to `to` to have been in it. */

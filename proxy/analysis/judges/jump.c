@@ -6,6 +6,11 @@
 #define NOTE_TOLERANCE 0.5F  /* metres across its path, for a moving jump that could have hit */
 #define LEVEL_RISE 0.005F    /* metres between two points of one level floor */
 #define LEAST_DIRECTNESS 0.95F
+#define STRAY_SHARE 0.1F /* of a skid, or of an error of timing, that may show across the path */
+#define REBOUND 0.08F    /* of its flight that a body comes back off a wall, with the skid after */
+#define SAME_WAY 5.0F    /* degrees */
+#define STEEP_FALL 0.8F  /* drop over run, from which a body may have slid with no footing */
+#define RUN_OUT 0.34F    /* seconds' worth of its launch speed that a body skids on the level */
 
 /* A landing at v m/s on a slope of a skids this times v sin(a) cos(a) metres. In ACE's runs on
  * slopes of 10 to 30 degrees it is 0.50 to 0.54; the rest is for ground that is not one plane. */
@@ -21,6 +26,14 @@ void jump_begin(jump_watch *self, double time, position launch, vec3 velocity) {
     };
 }
 
+static bool veers(const jump_flight *flight, const span *seen) {
+    vec3 launch = vec3_horizontal(flight->jump.velocity);
+    vec3 keys = quaternion_rotate(seen->to.frame.rotation, seen->drive.velocity);
+    bool differs = !vec3_is_zero(launch) &&
+                   fabsf(heading_difference(heading_of(keys), heading_of(launch))) > SAME_WAY;
+    return span_speed(seen) > 0.0F && (differs || fabsf(seen->turned) > SAME_WAY);
+}
+
 static void add_span(jump_flight *flight, const span *seen) {
     flight->moved = vec3_add(flight->moved, seen->moved);
     flight->expected = vec3_add(flight->expected, seen->expected);
@@ -29,6 +42,7 @@ static void add_span(jump_flight *flight, const span *seen) {
     flight->speed = fmaxf(flight->speed, span_speed(seen));
     flight->in_world &= seen->world != NULL;
     flight->is_obstructed |= span_is_obstructed(seen);
+    flight->veers |= veers(flight, seen);
     flight->jump.skid += seen->skid;
     flight->jump.ground_normal = seen->ground_normal;
     flight->jump.excuse = doubt_either(flight->jump.excuse, seen->doubt);
@@ -41,10 +55,13 @@ static float possible_skid(const jump_flight *flight, double flying, double slid
     if (fabsf(moved.z) < LEVEL_RISE) {
         return 0.0F;
     }
+    float run = vec3_length(vec3_horizontal(moved));
+    if (-moved.z > STEEP_FALL * run) {
+        return run + flight->path;
+    }
     float sine_cosine = WORST_SINE_COSINE;
     if (flight->path < DRIFT_TOLERANCE) {
-        sine_cosine = fmaxf(-moved.z, 0.0F) * vec3_length(vec3_horizontal(moved)) /
-                      vec3_length_squared(moved);
+        sine_cosine = fmaxf(-moved.z, 0.0F) * run / vec3_length_squared(moved);
     }
     double impact = PHYSICS_GRAVITY * flying - flight->jump.velocity.z;
     double finished = 1.0 - trig_pow(1.0 - PHYSICS_FRICTION, sliding + SPAN_TIMING);
@@ -52,10 +69,10 @@ static float possible_skid(const jump_flight *flight, double flying, double slid
 }
 
 /* The prediction has met the real ground, so all that is left is timing along the path. */
-static bool drifted_in_world(jump_flight *flight, const span *seen, double landed) {
+static bool drifted_in_world(jump_flight *flight, const span *seen) {
     vec3 drift = vec3_horizontal(vec3_sub(flight->moved, flight->predicted));
     float timing = (float)(SPAN_TIMING + seen->owed) * flight->speed;
-    float tolerance = DRIFT_TOLERANCE + flight->slack + flight->jump.skid / 4.0F;
+    float tolerance = DRIFT_TOLERANCE + flight->slack + STRAY_SHARE * flight->jump.skid;
     bool is_direct = vec3_length(flight->expected) >= LEAST_DIRECTNESS * flight->path;
     vec3 parts = along_and_across(drift, vec3_normalize(vec3_horizontal(flight->predicted)));
     flight->jump.drift = drift;
@@ -64,14 +81,14 @@ static bool drifted_in_world(jump_flight *flight, const span *seen, double lande
             flight->jump.excuse, "it hit something, where a small difference grows large");
         tolerance += NOTE_TOLERANCE;
     } else if (-parts.y > 2.0F * fabsf(parts.x) && span_speed(seen) > 0.0F &&
-               seen->start + seen->seconds > landed + 2.0 * SPAN_TIMING) {
+               flight->jump.skid > NOTE_TOLERANCE) {
         flight->jump.excuse =
             doubt_either(flight->jump.excuse, "it may have been held up after it landed");
     } else if (flight->speed > 0.0F) {
         flight->jump.excuse = doubt_either(flight->jump.excuse, seen->obstacle_doubt);
     }
     return vec3_length(drift) > tolerance + timing ||
-           (is_direct && fabsf(parts.x) > tolerance + timing / 4.0F);
+           (is_direct && fabsf(parts.x) > tolerance + STRAY_SHARE * timing);
 }
 
 /* The prediction landed on level ground, with nothing in its way. */
@@ -80,23 +97,29 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
     double sliding = seen->start + seen->seconds - flight->jump.launch_time - flying;
     float reach = vec3_length(flight->expected);
     float timing = (float)(SPAN_TIMING + seen->owed + fabs(flying - level_flight)) * flight->speed;
+    if (span_speed(seen) > 0.0F) {
+        /* A ceiling may have brought it down early, to run and skid for longer. */
+        float launch = vec3_length(vec3_horizontal(flight->jump.velocity));
+        timing += RUN_OUT * launch + (flight->speed - launch) * (float)flying;
+    }
     flight->jump.skid = possible_skid(flight, flying, fmax(sliding, 0.0));
     flight->jump.drift = vec3_horizontal(vec3_sub(flight->moved, flight->expected));
     float tolerance = DRIFT_TOLERANCE + flight->slack + flight->jump.skid;
     if (flight->path < DRIFT_TOLERANCE) {
         return vec3_length(flight->jump.drift) > tolerance + timing;
     }
-    if (reach < LEAST_DIRECTNESS * flight->path) {
+    if (flight->veers || reach < LEAST_DIRECTNESS * flight->path) {
         return false;
     }
     vec3 progress = along_and_across(flight->moved, vec3_normalize(flight->expected));
-    if (beyond_reach(progress, reach + timing, flight->path - reach) > tolerance) {
+    float margin = beyond_reach(progress, reach + timing, flight->path - reach);
+    if (margin > tolerance + (progress.y < reach / 2.0F ? REBOUND * reach : 0.0F)) {
         return true;
     }
     flight->jump.excuse =
         doubt_either(flight->jump.excuse, "without --dat it cannot be told from a glancing hit");
     return fabsf(progress.x) > tolerance + NOTE_TOLERANCE - DRIFT_TOLERANCE &&
-           progress.y > reach - timing;
+           progress.y > reach - (float)SPAN_TIMING * flight->speed;
 }
 
 bool jump_judge(jump_watch *self, const span *seen, finding *out) {
@@ -108,7 +131,7 @@ bool jump_judge(jump_watch *self, const span *seen, finding *out) {
     double flying = flight_seconds(flight->jump.velocity.z, flight->moved.z);
     self->is_open = false;
     self->landed = fmin(flight->jump.launch_time + flying, seen->start + seen->seconds);
-    if (!(flight->in_world ? drifted_in_world(flight, seen, self->landed)
+    if (!(flight->in_world ? drifted_in_world(flight, seen)
                            : drifted_in_the_open(flight, seen, flying))) {
         return false;
     }

@@ -13,6 +13,7 @@ typedef struct jump_flight {
     float slack;   /* metres that something else may have moved it */
     bool in_world; /* every span had game data */
     bool is_obstructed;
+    bool veers; /* the keys lead another way than the launch, so much hangs on when it landed */
 } jump_flight;
 
 /* Starts zeroed. */

@@ -91,13 +91,13 @@ static bool measure(pace_slot slot, const span *seen, pace_lap *lap) {
                       .seconds = seen->seconds,
                       .owed = seen->owed,
                       .reports = 1,
-                      .doubt = seen->doubt};
+                      .doubt = doubt_either(seen->doubt, seen->gait_doubt)};
     if (slot == PACE_TURN) {
         lap->excess = seen->turn_error / commanded_pace(slot, seen) + seen->slip;
         return fabsf(seen->turned) < LONGEST_TURN &&
                !(seen->is_held && lap->excess < -SPAN_TIMING / 2.0);
     }
-    lap->doubt = doubt_either(lap->doubt, seen->pace_doubt);
+    lap->doubt = doubt_either(lap->doubt, seen->rate_doubt);
     return span_is_direct(seen) && measure_travel(slot, seen, lap) &&
            !(seen->is_held && lap->excess < 0.0);
 }
@@ -153,11 +153,39 @@ static bool is_mismatch(const pace_lap *laps, int count, double tolerance, pace_
            fabs(sum->excess) - worst > timing_of(sum);
 }
 
-static const char *find_excuse(pace_slot slot, const pace_lap *sum, const span *seen) {
-    double ratio = 1.0 + sum->excess / sum->seconds;
-    double toggled = slot == PACE_TURN ? seen->toggled_turn : seen->toggled_speed;
-    if (toggled > 0.0 && fabs(ratio / toggled - 1.0) < TOGGLE_TOLERANCE) {
-        return "the run key would do that, and retail does not report it";
+/* Laps that agree on a wrong speed. */
+typedef struct mismatch {
+    const pace_lap *laps;
+    int count;
+    pace_lap sum;
+} mismatch;
+
+static double ratio_of(double excess, double seconds) {
+    return 1.0 + excess / seconds;
+}
+
+/* The first lap is left out if it looks to have begun before the mismatch did. */
+static double settled_ratio(const mismatch *found) {
+    const pace_lap *first = found->laps;
+    double later = ratio_of(found->sum.excess - first->excess, found->sum.seconds - first->seconds);
+    bool is_partial = fabs(later - 1.0) * first->seconds - fabs(first->excess) > SPAN_TIMING / 2.0;
+    return is_partial ? later : ratio_of(found->sum.excess, found->sum.seconds);
+}
+
+static double toggled_ratio(pace_slot slot, const span *seen) {
+    return slot == PACE_TURN ? seen->toggled_turn : seen->toggled_speed;
+}
+
+static const char *find_excuse(pace_slot slot, const mismatch *found, const span *seen) {
+    const pace_lap *sum = &found->sum;
+    double toggled = toggled_ratio(slot, seen);
+    for (int i = 0; i <= found->count; i++) {
+        const pace_lap *lap = i < found->count ? &found->laps[i] : sum;
+        bool is_telling = lap == sum || lap->starts <= 1;
+        if (is_telling &&
+            fabs(ratio_of(lap->excess, lap->seconds) - toggled) < TOGGLE_TOLERANCE * toggled) {
+            return "the run key would do that, and retail does not report it";
+        }
     }
     if (sum->doubt || sum->excess > 0.0) {
         return sum->doubt;
@@ -168,10 +196,11 @@ static const char *find_excuse(pace_slot slot, const pace_lap *sum, const span *
     return sum->slow_doubt;
 }
 
-static void describe(pace_slot slot, const pace_lap *sum, const span *seen, finding *out) {
-    const char *excuse = find_excuse(slot, sum, seen);
+static void describe(pace_slot slot, const mismatch *found, const span *seen, finding *out) {
+    const pace_lap *sum = &found->sum;
+    const char *excuse = find_excuse(slot, found, seen);
     const char *unit = slot == PACE_TURN ? "degrees a second" : "m/s";
-    double ratio = 1.0 + sum->excess / sum->seconds;
+    double ratio = settled_ratio(found);
     double commanded = fabsf(commanded_pace(slot, seen));
     finding_start(out, FINDING_SPEED_MISMATCH, excuse ? FINDING_NOTE : FINDING_FAULT, sum->place);
     finding_add_seconds(out, "since", sum->since);
@@ -195,10 +224,15 @@ static void describe(pace_slot slot, const pace_lap *sum, const span *seen, find
     }
 }
 
-/* Looks for the longest mismatch that ends with the latest lap. */
-static bool find_mismatch(const pace_record *record, double tolerance, pace_lap *sum) {
-    for (int count = record->lap_count; count >= 2; count--) {
-        if (is_mismatch(record->laps + record->lap_count - count, count, tolerance, sum)) {
+/* Looks for the longest mismatch that ends with the latest lap. A walker who taps the run key is
+ * too fast for two laps at most, unless one of them shows the pace of a run. */
+static bool find_mismatch(const pace_record *record, pace_slot slot, const span *seen,
+                          mismatch *found) {
+    double tolerance = is_measured(slot, seen) ? MEASURED_TOLERANCE : QUOTED_TOLERANCE;
+    int fewest = toggled_ratio(slot, seen) > 1.0 ? 3 : 2;
+    for (found->count = record->lap_count; found->count >= fewest; found->count--) {
+        found->laps = record->laps + record->lap_count - found->count;
+        if (is_mismatch(found->laps, found->count, tolerance, &found->sum)) {
             return true;
         }
     }
@@ -215,22 +249,28 @@ static bool episode_is_over(const pace_record *record) {
            MEASURED_TOLERANCE / 2.0 * (last[0].seconds + last[1].seconds);
 }
 
-bool pace_judge(pace_watch *self, pace_slot slot, const span *seen, finding *out) {
-    pace_record *record = &self->slots[slot];
+static void forget_laps(pace_record *record) {
+    record->lap_count = 0;
+    record->open = (pace_lap){0};
+}
+
+/* Adds the span to the slot's laps. True if that completes one. */
+static bool record_span(pace_record *record, pace_slot slot, const span *seen) {
     float commanded = fabsf(commanded_pace(slot, seen));
-    if (commanded < LEAST_PACE) {
-        return false;
-    }
-    if (fabsf(commanded - record->commanded) > SAME_PACE * commanded ||
-        seen->start - record->last_end > FORGET_AFTER) {
-        *record = (pace_record){.commanded = commanded, .last_end = -1.0, .raised = record->raised};
-    }
-    bool follows_on = fabs(seen->start - record->last_end) < PHYSICS_TICK;
+    bool is_doubted = seen->doubt || seen->gait_doubt;
+    bool is_same = fabsf(commanded - record->commanded) <= SAME_PACE * commanded &&
+                   is_doubted == record->is_doubted &&
+                   seen->start - record->last_end < FORGET_AFTER;
+    bool follows_on = is_same && fabs(seen->start - record->last_end) < PHYSICS_TICK;
+    record->commanded = commanded;
+    record->is_doubted = is_doubted;
     record->last_end = seen->start + seen->seconds;
     pace_lap lap;
-    if (!measure(slot, seen, &lap)) {
-        record->lap_count = 0;
-        record->open = (pace_lap){0};
+    bool is_telling = measure(slot, seen, &lap);
+    if (!is_same || !is_telling) {
+        forget_laps(record);
+    }
+    if (!is_telling) {
         return false;
     }
     lap.starts = !follows_on;
@@ -242,20 +282,26 @@ bool pace_judge(pace_watch *self, pace_slot slot, const span *seen, finding *out
         return false;
     }
     close_lap(record);
-    if (record->raised != 0) {
-        if (episode_is_over(record)) {
-            *record = (pace_record){.commanded = commanded, .last_end = record->last_end};
-        }
+    return true;
+}
+
+bool pace_judge(pace_watch *self, pace_slot slot, const span *seen, finding *out) {
+    pace_record *record = &self->slots[slot];
+    if (fabsf(commanded_pace(slot, seen)) < LEAST_PACE || !record_span(record, slot, seen)) {
         return false;
     }
-    pace_lap sum;
-    if (!find_mismatch(record, is_measured(slot, seen) ? MEASURED_TOLERANCE : QUOTED_TOLERANCE,
-                       &sum)) {
+    if (record->raised != 0 && episode_is_over(record)) {
+        record->raised = 0;
+        forget_laps(record);
+    }
+    mismatch found;
+    if (record->raised != 0 || !find_mismatch(record, slot, seen, &found)) {
         return false;
     }
-    record->raised = sum.excess > 0.0 ? 1 : -1;
-    describe(slot, &sum, seen, out);
+    record->raised = found.sum.excess > 0.0 ? 1 : -1;
+    describe(slot, &found, seen, out);
     /* Both slots of a diagonal are one episode. */
-    return slot == PACE_TURN || self->slots[PACE_FORWARD + PACE_SIDESTEP - slot].raised == 0 ||
-           seen->drive.velocity.x == 0.0F || seen->drive.velocity.y == 0.0F;
+    pace_slot other = slot == PACE_FORWARD ? PACE_SIDESTEP : PACE_FORWARD;
+    return slot == PACE_TURN || commanded_pace(other, seen) == 0.0F ||
+           self->slots[other].raised == 0;
 }

@@ -24,6 +24,7 @@ enum { PACE_LAPS = 8 };
 
 typedef struct pace_record {
     float commanded; /* metres or degrees a second, unsigned; the laps are all at this pace */
+    bool is_doubted; /* they are all in doubt, or none is */
     double last_end;
     pace_lap laps[PACE_LAPS]; /* oldest first */
     int lap_count;

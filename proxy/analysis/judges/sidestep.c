@@ -34,7 +34,11 @@ static void describe(const sidestep_watch *self, const span *seen, finding *out)
     bool is_backwards = seen->drive.velocity.y < 0.0F;
     const char *side = (self->progress.x > 0.0F) != is_backwards ? "right" : "left";
     double sideways = fabsf(self->progress.x);
-    finding_start(out, FINDING_UNDECLARED_SIDESTEP, self->doubt ? FINDING_NOTE : FINDING_FAULT,
+    /* A body that is faster than it was thought to be could be sliding after all. */
+    bool keeps_pace = fabsf(self->progress.y - self->commanded) <= self->allowance;
+    const char *doubt =
+        doubt_either(self->doubt, keeps_pace || self->commanded <= 0.0F ? NULL : self->pace_doubt);
+    finding_start(out, FINDING_UNDECLARED_SIDESTEP, doubt ? FINDING_NOTE : FINDING_FAULT,
                   self->place);
     finding_add_seconds(out, "since", self->since);
     finding_add_seconds(out, "seconds", self->seconds);
@@ -47,8 +51,8 @@ static void describe(const sidestep_watch *self, const span *seen, finding *out)
                 "The body moved %.2f m to its %s in %.1f s with no sidestep on the wire, and kept "
                 "speed that a wall would have cost it",
                 sideways, side, self->seconds);
-    if (self->doubt) {
-        text_printf(&out->summary, ", but %s.", self->doubt);
+    if (doubt) {
+        text_printf(&out->summary, ", but %s.", doubt);
     } else {
         text_add(&out->summary, ". Send sidestep_command in MoveToState whenever a sidestep key is "
                                 "down, alongside forward_command.");
@@ -83,6 +87,8 @@ bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
     self->bend += span_bend(seen);
     self->was_held |= seen->is_held;
     self->doubt = doubt_either(self->doubt, seen->doubt);
+    self->pace_doubt =
+        doubt_either(self->pace_doubt, doubt_either(seen->rate_doubt, seen->gait_doubt));
     if (!is_beyond_doubt(self) ||
         !episode_extend(&self->episode, self->since, seen->start + seen->seconds, EPISODE_GAP)) {
         return false;

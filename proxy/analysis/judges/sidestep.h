@@ -14,7 +14,7 @@ typedef struct sidestep_watch {
     float commanded; /* metres */
     float bend;      /* likewise */
     float allowance; /* metres more that timing could account for */
-    const char *doubt;
+    const char *doubt, *pace_doubt;
     bool was_held;
     episode episode;
 } sidestep_watch;

@@ -46,7 +46,8 @@ typedef struct span {
 
     /* Each is a clause that turns a fault into a note, or NULL. */
     const char *doubt;          /* of anything */
-    const char *pace_doubt;     /* of speeds */
+    const char *gait_doubt;     /* of speeds and turn rates */
+    const char *rate_doubt;     /* of speeds */
     const char *obstacle_doubt; /* of whether the way was clear */
 } span;
 

@@ -7,7 +7,8 @@
 #define DEFLECTED_ACROSS 0.2F
 
 #define EPISODE_GAP 1.0      /* seconds */
-#define LEAST_SECONDS 0.6    /* a hitch holds a body for a third of that */
+#define STILL_SECONDS 0.4    /* of not moving at all; a hitch holds a body for half of that */
+#define LEAST_SECONDS 0.6    /* of creeping */
 #define LEAST_COMMANDED 1.0F /* metres */
 #define TELLING_TRAVEL 0.1F  /* metres; a shorter span neither begins nor ends an episode */
 
@@ -28,6 +29,20 @@ static const char *find_excuse(const span *seen) {
         return "retail halts a body that is too far from the server's last position for it";
     }
     return doubt_either(seen->doubt, seen->obstacle_doubt);
+}
+
+/* To be a fault, creeping must last for more than one span, which could have met something between
+ * its ends, where nothing has been probed. */
+static bool is_conclusive(const blockage *stop, const span *latest) {
+    if (stop->commanded < LEAST_COMMANDED) {
+        return false;
+    }
+    if (vec3_length(latest->moved) < TELLING_TRAVEL && latest->seconds >= STILL_SECONDS) {
+        return true;
+    }
+    bool is_unexplained = stop->world && stop->shape.kind == SWEEP_SHAPE_NONE;
+    return stop->seconds >= LEAST_SECONDS &&
+           (!is_unexplained || stop->seconds > latest->seconds + LEAST_SECONDS / 2.0);
 }
 
 void stall_interrupt(stall_watch *self) {
@@ -55,12 +70,7 @@ bool stall_judge(stall_watch *self, const span *seen, finding *out) {
         stop->shape = seen->stopper.shape;
         stop->normal = seen->stopper.normal;
     }
-    /* One span could have met something between its ends, where nothing has been probed. */
-    bool is_unexplained = stop->world && stop->shape.kind == SWEEP_SHAPE_NONE;
-    bool is_conclusive = stop->seconds > seen->seconds + LEAST_SECONDS / 2.0 ||
-                         vec3_length(seen->moved) < TELLING_TRAVEL;
-    if (stop->seconds < LEAST_SECONDS || stop->commanded < LEAST_COMMANDED ||
-        (is_unexplained && !is_conclusive) ||
+    if (!is_conclusive(stop, seen) ||
         !episode_extend(&self->episode, stop->since, seen->start + seen->seconds, EPISODE_GAP)) {
         return false;
     }

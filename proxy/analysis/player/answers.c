@@ -8,10 +8,6 @@
     0.3F /* metres; a server may set a body down a little away from its report                     \
           */
 
-static outlet *outlet_of(const player *self) {
-    return self->follower.scene->out;
-}
-
 static float distance_between(position a, position b) {
     return vec3_length(position_offset(a, b));
 }
@@ -28,7 +24,7 @@ bool player_is_answered_by_motion(const player *self, const server_motion *updat
     motion_state expected = motion_relayed_by_ace(&self->keys, 1.0F);
     const motion_state *state = &update->state;
     return self->has_keys && update->is_autonomous &&
-           outlet_now(outlet_of(self)) - self->keys_time < ANSWER_TIME &&
+           follower_now(&self->follower) - self->keys_time < ANSWER_TIME &&
            update->stamps.instance == self->stamps.instance &&
            update->stamps.server_control == self->stamps.server_control &&
            state->forward.command == expected.forward.command &&
@@ -57,7 +53,7 @@ static void come_to_rest(course *runner, const void *style) {
 }
 
 static void yield_to_server(player *self, const server_motion *update) {
-    double now = outlet_now(outlet_of(self));
+    double now = follower_now(&self->follower);
     const motion_state *state = &update->state;
     bool moves = update->is_order || update->is_sticky || !motion_is_stationary(state);
     self->control = (server_control){
@@ -91,7 +87,7 @@ void player_hear_other(player *self, const message *received) {
     float before = run_rate_value(&self->rate);
     run_rate_recompute(&self->rate, &self->sheet);
     if (run_rate_value(&self->rate) != before) {
-        predictor_advance(&self->follower.predictor, outlet_now(outlet_of(self)));
+        predictor_advance(&self->follower.predictor, follower_now(&self->follower));
         follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
     }
 }
@@ -99,7 +95,7 @@ void player_hear_other(player *self, const message *received) {
 /* ---- Positions ---- */
 
 bool player_is_answered_by_position(const player *self, const server_position *update) {
-    return self->has_report && outlet_now(outlet_of(self)) - self->timer_start < ANSWER_TIME &&
+    return self->has_report && follower_now(&self->follower) - self->timer_start < ANSWER_TIME &&
            update->stamps.instance == self->stamps.instance &&
            update->stamps.teleport == self->stamps.teleport && was_reported(self, update->place);
 }
@@ -116,7 +112,7 @@ static void snap_back(player *self, double time, position from, position place, 
     if (distance < SNAP_DISTANCE || !episode_extend(&self->snaps, time, time, SNAP_EPISODE)) {
         return;
     }
-    finding *out = &outlet_of(self)->finding;
+    finding *out = &follower_outlet(&self->follower)->finding;
     finding_start(out, FINDING_SNAP_BACK, is_forced ? FINDING_FAULT : FINDING_NOTE, from);
     finding_add_seconds(out, "since", time);
     finding_add_metres(out, "distance", distance);
@@ -132,7 +128,7 @@ static void snap_back(player *self, double time, position from, position place, 
                    "with no jump, so compare the reports just before with what its log says."
                  : "Retail ignores a position with no new force_position_sequence, but other "
                    "players see the body there.");
-    outlet_finding(outlet_of(self), self->follower.id);
+    outlet_finding(follower_outlet(&self->follower), self->follower.id);
 }
 
 void player_settle_stray(player *self) {
@@ -166,7 +162,7 @@ static report_cause find_cause(const player *self, const server_position *update
 
 /* ACE only sends back what it was told, so that is the prediction. */
 static void write_line(player *self, const server_position *update, report_cause cause) {
-    outlet *out = outlet_of(self);
+    outlet *out = follower_outlet(&self->follower);
     const predictor *ahead = &self->follower.predictor;
     unscored_reason reason = SCORED;
     if (cause == CAUSE_TELEPORT) {
@@ -187,7 +183,7 @@ static void write_line(player *self, const server_position *update, report_cause
 }
 
 static bool is_stale(player *self, const server_position *update, bool is_late) {
-    outlet *out = outlet_of(self);
+    outlet *out = follower_outlet(&self->follower);
     regression seen = {"position_sequence", self->position_sequence, update->sequence, false,
                        update->place};
     if (!self->has_server_position || update->stamps.instance != self->server_stamps.instance ||
@@ -204,7 +200,7 @@ static bool is_stale(player *self, const server_position *update, bool is_late) 
 }
 
 void player_hear_position(player *self, const server_position *update, bool is_late) {
-    outlet *out = outlet_of(self);
+    outlet *out = follower_outlet(&self->follower);
     double now = outlet_now(out);
     report_cause cause = find_cause(self, update);
     if (is_stale(self, update, is_late)) {

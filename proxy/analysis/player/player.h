@@ -1,5 +1,6 @@
 /* The session's own character: the one body whose keys are on the wire.
- * reports.c reads what its client says, and answers.c what the server says back. */
+ * reports.c reads what its client says, keys.c acts on that, and answers.c reads the server's
+ * replies. */
 #pragma once
 
 #include "proxy/analysis/follower.h"
@@ -76,6 +77,10 @@ void player_init(player *self, scene *stage, float run_rate, bool runs_free);
 
 /* Takes the player's id, or a new description of its body from the scene. */
 void player_become(player *self, uint32_t id);
+
+static inline const body *player_body(const player *self) {
+    return &self->follower.predictor.course.body;
+}
 
 /* The client's latest position. There must be one. */
 static inline position player_last_place(const player *self) {

@@ -1,35 +1,16 @@
-/* What the player's client says: its keys, its positions and its jumps. */
+/* What the player's client says, and whether the span that each report ends can count. */
 #include "physics/motion/rates.h"
-#include "proxy/analysis/player/player.h"
+#include "proxy/analysis/player/keys.h"
 
 /* Seconds. */
 #define EARLY_REPORT 0.95  /* sooner than this, a tick prompted it and not the timer */
-#define STEADY_SPAN 0.5    /* over which a pace can be read */
-#define CROSSING_TIME 1.0  /* for which a report can cross the server's message on the wire */
 #define NEW_LOGIN 3.0      /* that leaving the world and entering again takes, at the least */
 #define STRAY_PATIENCE 0.2 /* by which an echo can seem to come before its report */
 
 #define ARRIVAL_REACH                                                                              \
     10.0F                 /* metres from where the server put it, by which a body has gone there */
 #define CHARGE_SPEED 1.5F /* the factor on running at which a server moves a body fastest */
-#define SAME_PACE 0.1F    /* as a ratio */
-#define UNDER_WAY 0.6F    /* of a pace, by which a body is taken to be in that cycle */
 #define STRAIGHT_ON 2.0F  /* degrees between heading and travel */
-#define SAME_JUMP 0.05    /* as a ratio of launch speeds */
-
-static outlet *outlet_of(const player *self) {
-    return self->follower.scene->out;
-}
-
-static const body *body_of(const player *self) {
-    return &self->follower.predictor.course.body;
-}
-
-static void send_if(const player *self, bool found) {
-    if (found) {
-        outlet_finding(outlet_of(self), self->follower.id);
-    }
-}
 
 void player_init(player *self, scene *stage, float run_rate, bool runs_free) {
     *self = (player){
@@ -41,7 +22,7 @@ void player_init(player *self, scene *stage, float run_rate, bool runs_free) {
 }
 
 void player_become(player *self, uint32_t id) {
-    outlet *out = outlet_of(self);
+    outlet *out = follower_outlet(&self->follower);
     if (self->follower.id == 0) {
         scoreboard_name_player(&out->scores, out->moment.session, id);
         scene_remove(self->follower.scene, 0);
@@ -63,159 +44,18 @@ void player_hand_over(player *self) {
 }
 
 void player_expire(player *self, double time) {
-    send_if(self, cadence_expire(&self->cadence, time, &outlet_of(self)->finding));
+    follower_send_if(&self->follower, cadence_expire(&self->cadence, time,
+                                                     &follower_outlet(&self->follower)->finding));
     if (self->stray.is_waiting && time - self->stray.time > STRAY_PATIENCE) {
         player_settle_stray(self);
     }
 }
 
-/* ---- Keys ---- */
-
-static void press(course *runner, const void *keys) {
-    body_set_keys(&runner->body, keys);
-}
-
-static void press_long_ago(course *runner, const void *keys) {
-    body_set_keys(&runner->body, keys);
-    gait_drop_links(&runner->body.gait);
-}
-
-static gait_drive drive_with(const player *self, const motion_raw *keys) {
-    course trial = {.body = *body_of(self)};
-    body_set_keys(&trial.body, keys);
-    return course_drive(&trial);
-}
-
-static float speed_with(const player *self, const motion_raw *keys) {
-    return vec3_length(drive_with(self, keys).velocity);
-}
-
-static motion_raw running_ahead(const player *self) {
-    return (motion_raw){
-        .hold = MOTION_HOLD_RUN, .style = self->keys.style, .forward.command = MOTION_WALK_FORWARD};
-}
-
-/* The keys take over a body that something unseen was moving. Its pace says which cycle it is in.
- */
-static void take_over(player *self) {
-    motion_raw was = running_ahead(self);
-    if (self->speed < UNDER_WAY * speed_with(self, &was)) {
-        was.hold = MOTION_HOLD_NONE;
-    }
-    if (self->speed < UNDER_WAY * speed_with(self, &was)) {
-        was.forward.command = MOTION_NONE;
-    }
-    predictor_apply(&self->follower.predictor, press_long_ago, &was);
-    if (self->control.has_moved) {
-        /* Retail ends the server's order with a stop before it obeys the key. */
-        predictor_apply(&self->follower.predictor, press, &(motion_raw){.style = was.style});
-    }
-}
-
-static bool is_posture(motion_command forward) {
-    return forward != MOTION_NONE && forward != MOTION_READY && forward != MOTION_WALK_FORWARD &&
-           forward != MOTION_WALK_BACKWARDS && forward != MOTION_RUN_FORWARD;
-}
-
-static void obey_keys(player *self, const client_report *report, double now) {
-    server_control *control = &self->control;
-    const motion_raw *keys = &report->keys;
-    bool has_crossed = control->is_active && now - control->since < CROSSING_TIME &&
-                       stamp_is_newer(control->stamp, report->stamps.server_control);
-    bool is_unseen = control->is_active || !self->has_keys;
-    if (is_posture(self->keys.forward.command) ||
-        (self->has_keys && self->keys.style != keys->style) ||
-        (control->is_active && !control->is_idle) || (!self->has_keys && report->on_ground)) {
-        follower_expect_delay(&self->follower, now);
-    }
-    self->keys = *keys;
-    self->keys_order = report->order;
-    self->keys_time = now;
-    self->long_jump = report->long_jump;
-    self->has_keys = true;
-    self->lost_keys = false;
-    self->may_slide |= keys->sidestep.command != MOTION_NONE && keys->turn.command != MOTION_NONE;
-    if (has_crossed) {
-        return;
-    }
-    if (is_unseen) {
-        take_over(self);
-    }
-    control->is_active = false;
-    follower_set_long_jump(&self->follower, report->long_jump);
-    predictor_apply(&self->follower.predictor, press, keys);
-    follower_act(&self->follower, now, &report->actions);
-}
-
-/* A key that was held all along takes the body back once the server's animations end. */
-static void resume_held_keys(player *self, double seconds) {
-    if (!self->control.is_active || !self->control.is_idle || seconds < STEADY_SPAN ||
-        outlet_now(outlet_of(self)) - seconds < self->control.since) {
-        return;
-    }
-    float held = speed_with(self, &self->keys);
-    if (held > 0.0F && fabsf(self->speed - held) < SAME_PACE * held) {
-        self->control.is_active = false;
-        predictor_apply(&self->follower.predictor, press_long_ago, &self->keys);
-    }
-}
-
-static bool slots_match(motion_raw_slot a, motion_raw_slot b) {
-    return a.command == b.command && a.hold == b.hold && a.speed == b.speed;
-}
-
-static bool repeats_keys(const player *self, const client_report *report) {
-    const motion_raw *keys = &report->keys;
-    return report->kind == REPORT_KEYS && report->actions.count == 0 &&
-           report->long_jump == self->long_jump && keys->hold == self->keys.hold &&
-           keys->style == self->keys.style && slots_match(keys->forward, self->keys.forward) &&
-           slots_match(keys->sidestep, self->keys.sidestep) &&
-           slots_match(keys->turn, self->keys.turn);
-}
-
-/* ---- Jumps ---- */
-
-/* Only a note: the formula for the Jump skill is in the game's files, and is assumed here. */
-static void check_jump_speed(player *self, const client_report *report) {
-    abilities able = character_abilities(&self->sheet);
-    double expected = rates_jump_speed(able.jump, able.burden, report->extent);
-    if (!self->sheet.is_known || !(expected > 0.0)) {
-        return;
-    }
-    double ratio = report->velocity.z / expected;
-    bool was_noted = self->jump_was_noted;
-    self->jump_was_noted = fabs(ratio - 1.0) > SAME_JUMP;
-    if (was_noted || !self->jump_was_noted) {
-        return;
-    }
-    finding *out = &outlet_of(self)->finding;
-    finding_start(out, FINDING_SPEED_MISMATCH, FINDING_NOTE, body_of(self)->place);
-    finding_add_seconds(out, "since", outlet_now(outlet_of(self)));
-    field_add_text(&out->tree, "slot", "jump");
-    finding_add_ratio(out, "ratio", ratio);
-    finding_add_ratio(out, "commanded_speed", expected);
-    finding_add_ratio(out, "reported_speed", report->velocity.z);
-    field_add_integer(&out->tree, "skill", able.jump);
-    finding_add_ratio(out, "burden", able.burden);
-    text_printf(&out->summary,
-                "The jump left the ground at %.2f m/s, where a Jump skill of %u and a burden of "
-                "%.2f give %.2f. Check how the client works out the skill and the jump's height.",
-                (double)report->velocity.z, able.jump, (double)able.burden, expected);
-    send_if(self, true);
-}
-
-static void jump(player *self, const client_report *report, double now) {
-    self->long_jump = false;
-    if (vec3_is_zero(report->velocity)) {
-        follower_set_long_jump(&self->follower, false);
-        return;
-    }
-    check_jump_speed(self, report);
-    quaternion facing = body_of(self)->place.frame.rotation;
-    follower_launch(&self->follower, now, quaternion_rotate(facing, report->velocity));
-}
-
 /* ---- Counters ---- */
+
+static bool is_before(uint32_t order, uint32_t other) {
+    return order - other >= 0x80000000U;
+}
 
 static void check_counters(player *self, const client_report *report, double now) {
     const struct {
@@ -228,7 +68,7 @@ static void check_counters(player *self, const client_report *report, double now
         {"force_position_sequence", self->stamps.force_position, report->stamps.force_position},
     };
     regression seen = {NULL, self->order, report->order, true, report->place};
-    if ((int32_t)(report->order - self->order) < 0) {
+    if (is_before(report->order, self->order)) {
         seen.counter = "order_sequence";
     }
     for (size_t i = 0; i < sizeof counters / sizeof *counters && !seen.counter; i++) {
@@ -238,7 +78,9 @@ static void check_counters(player *self, const client_report *report, double now
         }
     }
     if (seen.counter) {
-        send_if(self, sequence_judge(&self->regressions, now, &seen, &outlet_of(self)->finding));
+        follower_send_if(&self->follower,
+                         sequence_judge(&self->regressions, now, &seen,
+                                        &follower_outlet(&self->follower)->finding));
     }
 }
 
@@ -300,15 +142,15 @@ static const char *find_doubt(const player *self) {
                            : NULL;
 }
 
-static const char *find_pace_doubt(const player *self) {
-    const body *mover = body_of(self);
+static const char *find_gait_doubt(const player *self) {
     if (!self->has_known_gait) {
         return "this body's gait is not the human's, and needs --dat";
     }
-    if (!self->follower.predictor.world && mover->motion.style != MOTION_NON_COMBAT) {
-        return "the speeds of combat stances are not known without --dat";
-    }
-    return needs_run_rate(self) ? run_rate_doubt(&self->rate) : NULL;
+    const motion_state *motion = &player_body(self)->motion;
+    bool is_usual = motion->style == MOTION_NON_COMBAT && !keys_hold_posture(&self->keys);
+    return is_usual || self->follower.predictor.world
+               ? NULL
+               : "the speeds of stances and postures are not known without --dat";
 }
 
 /* What else the body's speed may have been with no word on the wire. */
@@ -320,7 +162,7 @@ static void add_other_paces(const player *self, sighting *seen) {
     }
     motion_raw toggled = self->keys;
     toggled.hold = toggled.hold == MOTION_HOLD_RUN ? MOTION_HOLD_NONE : MOTION_HOLD_RUN;
-    gait_drive other = drive_with(self, &toggled);
+    gait_drive other = keys_drive(self, &toggled);
     seen->toggled_speed = speed > 0.0F ? vec3_length(other.velocity) / speed : 0.0F;
     seen->toggled_turn = held.omega != 0.0F ? other.omega / held.omega : 0.0F;
 }
@@ -342,14 +184,15 @@ static sighting sight(player *self, const client_report *report, double now, vec
         .fix = fix_of(self, report, now),
         .reason = find_reason(self, report),
         .is_controlled = self->control.is_active && !self->control.has_moved &&
-                         speed_with(self, &self->keys) == 0.0F,
+                         keys_speed(self, &self->keys) == 0.0F,
         .is_mouse_turn = turn->command != MOTION_NONE &&
                          (turn->hold != MOTION_HOLD_UNSET || turn->speed != 1.0F),
         .starts_turn = report->keys.turn.command != MOTION_NONE,
         .leash_loss = leash_pay_out(&self->leash, self->follower.predictor.last.time, now,
                                     vec3_length(moved), cell_is_indoor(report->place.cell)),
         .doubt = find_doubt(self),
-        .pace_doubt = find_pace_doubt(self),
+        .gait_doubt = find_gait_doubt(self),
+        .rate_doubt = needs_run_rate(self) ? run_rate_doubt(&self->rate) : NULL,
     };
     add_other_paces(self, &seen);
     return seen;
@@ -361,7 +204,7 @@ static void learn_from_run(player *self, vec3 moved, double seconds) {
     float off_course = heading_difference(heading_of(moved), position_heading(mover->place));
     bool was_running = mover->motion.forward.command == MOTION_RUN_FORWARD &&
                        needs_run_rate(self) && !gait_is_linking(&mover->gait);
-    if (self->rate.source <= RATE_FROM_REPORTS && was_running && seconds > STEADY_SPAN &&
+    if (self->rate.source <= RATE_FROM_REPORTS && was_running && seconds > KEYS_STEADY_SPAN &&
         fabsf(off_course) < STRAIGHT_ON) {
         run_rate_observe(&self->rate, vec3_length(vec3_horizontal(moved)) / mover->def.scale,
                          seconds);
@@ -370,12 +213,12 @@ static void learn_from_run(player *self, vec3 moved, double seconds) {
 
 /* The most that the body was told to move, in metres a second. */
 static float commanded_speed(const player *self) {
-    motion_raw run = running_ahead(self);
+    motion_raw run = keys_running_ahead(self);
     if (self->rate.source == RATE_UNKNOWN && (needs_run_rate(self) || self->control.is_active)) {
         return MOTION_RUN_SPEED * rates_run_by_ace(UINT32_MAX, 0.0F);
     }
     if (self->control.is_active) {
-        return CHARGE_SPEED * speed_with(self, &run);
+        return CHARGE_SPEED * keys_speed(self, &run);
     }
     return vec3_length(course_drive(&self->follower.predictor.course).velocity);
 }
@@ -387,10 +230,13 @@ static void see_position(player *self, const client_report *report, double now) 
     cadence_report timing = {.kind = report->kind,
                              .time = now,
                              .place = report->place,
-                             .repeats_keys = repeats_keys(self, report),
+                             .repeats_keys = keys_are_repeated(self, report),
                              .speed = commanded_speed(self),
                              .doubt = self->lost_packets ? find_doubt(self) : NULL};
 
+    if (scene_is_hidden(self->follower.scene, self->follower.id, now - seconds)) {
+        follower_expect_delay(&self->follower, now);
+    }
     sighting seen = sight(self, report, now, moved);
     learn_from_run(self, moved, seconds);
     verdict result = follower_see(&self->follower, &seen);
@@ -398,9 +244,14 @@ static void see_position(player *self, const client_report *report, double now) 
     bool was_moved = result.reason == UNSCORED_TELEPORT || result.reason == UNSCORED_FORCED ||
                      result.reason == UNSCORED_STALE_SEQUENCE || is_first;
     timing.is_prompted = was_moved || result.is_jump;
+    if (result.is_jump) {
+        timing.doubt =
+            doubt_either(timing.doubt, "it jumped, and may have found no footing for long");
+    }
     timing.as_commanded = result.matched;
     timing.airborne = was_moved ? INFINITY : result.airborne;
-    send_if(self, cadence_judge(&self->cadence, &timing, &outlet_of(self)->finding));
+    follower_send_if(&self->follower, cadence_judge(&self->cadence, &timing,
+                                                    &follower_outlet(&self->follower)->finding));
     if (was_moved) {
         self->leash = (leash){0};
         self->speed = 0.0F;
@@ -415,31 +266,33 @@ static void see_position(player *self, const client_report *report, double now) 
     self->lost_packets = false;
 
     follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
-    resume_held_keys(self, seconds);
+    keys_resume(self, seconds);
 }
 
 /* Its position is out of date, but its keys may still be the newest. */
 static void take_overtaken(player *self, const client_report *report, double now) {
     if (report->has_place) {
-        outlet_unscored(outlet_of(self), self->follower.id, CAUSE_CLIENT, UNSCORED_STALE_SEQUENCE,
-                        &report->place);
+        outlet_unscored(follower_outlet(&self->follower), self->follower.id, CAUSE_CLIENT,
+                        UNSCORED_STALE_SEQUENCE, &report->place);
         report_log_add(&self->reports, now, report->place);
     }
-    if (report->kind == REPORT_KEYS && (int32_t)(report->order - self->keys_order) > 0) {
-        obey_keys(self, report, now);
+    if (report->kind == REPORT_KEYS && is_before(self->keys_order, report->order)) {
+        keys_obey(self, report, now);
     }
     self->follower.is_falling |= report->kind == REPORT_JUMP;
     follower_expect_delay(&self->follower, now);
 }
 
 void player_report(player *self, const client_report *report, bool is_late) {
-    double now = outlet_now(outlet_of(self));
-    if (self->has_report && is_late && (int32_t)(report->order - self->order) < 0) {
+    double now = follower_now(&self->follower);
+    if (self->has_report && is_late && is_before(report->order, self->order)) {
         take_overtaken(self, report, now);
         return;
     }
-    bool is_new_login =
-        report->stamps.instance != self->stamps.instance && now - self->timer_start > NEW_LOGIN;
+    /* A character's first report is made in the air. */
+    bool is_new_login = now - self->timer_start > NEW_LOGIN &&
+                        (report->stamps.instance != self->stamps.instance ||
+                         (!report->on_ground && is_before(report->order, self->order)));
     if (self->has_report && is_new_login) {
         self->relocation = (relocation){UNSCORED_TELEPORT, true, report->place};
         self->has_server_stamps = self->has_server_position = false;
@@ -456,8 +309,8 @@ void player_report(player *self, const client_report *report, bool is_late) {
     self->order = report->order;
     self->stamps = report->stamps;
     if (report->kind == REPORT_KEYS) {
-        obey_keys(self, report, now);
+        keys_obey(self, report, now);
     } else if (report->kind == REPORT_JUMP) {
-        jump(self, report, now);
+        keys_jump(self, report, now);
     }
 }

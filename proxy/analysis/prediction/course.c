@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "physics/math/trig.h"
+
 #define TICK (1.0 / 30.0)
 #define PROBE_SECONDS 0.4
 #define PROBE_SWERVE 5.0F   /* degrees */
@@ -26,10 +28,17 @@ double course_whole_ticks(double seconds) {
     return fmax(floor((seconds + TIME_EPSILON) / TICK), 0.0) * TICK;
 }
 
+/* Degrees to the right between two upright rotations, by the first terms of the arc sine. */
+static float small_turn(quaternion from, quaternion to) {
+    float sine = from.z * to.w - from.w * to.z;
+    sine = from.w * to.w + from.z * to.z < 0.0F ? -sine : sine;
+    return (float)trig_degrees(2.0 * (sine + sine * sine * sine / 6.0));
+}
+
 static void step(course *self, const body_surroundings *around, float seconds) {
     body *mover = &self->body;
     position before = mover->place;
-    if (body_is_on_ground(mover)) {
+    if (body_is_on_ground(mover) || self->has_landed) {
         self->skid += vec3_length(vec3_horizontal(mover->velocity)) * seconds;
     }
     body_report report = body_step(mover, around, seconds);
@@ -37,13 +46,11 @@ static void step(course *self, const body_surroundings *around, float seconds) {
 
     self->travelled += report.travelled;
     self->left_ground |= report.left_ground;
+    self->has_landed |= report.landed;
     if (report.travelled > PHYSICS_EPSILON) {
         self->direction = vec3_normalize(vec3_horizontal(position_offset(before, mover->place)));
     }
-    quaternion was = before.frame.rotation;
-    if (was.z != mover->place.frame.rotation.z || was.w != mover->place.frame.rotation.w) {
-        self->turned += heading_difference(position_heading(mover->place), quaternion_heading(was));
-    }
+    self->turned += small_turn(before.frame.rotation, mover->place.frame.rotation);
     if (report.obstructed && report.normal.z < PHYSICS_WALKABLE_Z) {
         self->wall = (obstacle){mover->struck, report.normal};
     }

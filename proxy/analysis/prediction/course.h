@@ -14,10 +14,11 @@ typedef struct course {
     steering steering;
 
     /* Since the report. */
-    double lived;     /* seconds */
-    float travelled;  /* metres, horizontal */
-    float turned;     /* degrees to the right, which may exceed a full circle */
-    float skid;       /* metres on the ground by free velocity */
+    double lived;    /* seconds */
+    float travelled; /* metres, horizontal */
+    float turned;    /* degrees to the right, which may exceed a full circle */
+    float skid;      /* metres by free velocity, on the ground or rebounding from it */
+    bool has_landed;
     bool left_ground; /* with no jump */
     vec3 direction;   /* level unit vector of the last movement; zero if there was none */
     obstacle wall;    /* the last thing in its way that was not ground */

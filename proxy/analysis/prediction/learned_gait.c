@@ -6,7 +6,6 @@
 
 #define MEMORY 4.0        /* seconds of movement after which a measurement counts for little */
 #define BLOCKED_SHARE 0.6 /* of the usual pace */
-#define FRAME_RATE 240.0F /* so fine that the frames, which are not known, do not show */
 #define FASTEST 50.0      /* metres or radians a second at speed 1; the cap on any velocity */
 
 /* Until it is seen: a human's, in metres or radians a second. */
@@ -60,22 +59,16 @@ static const gait_motion *find(const gait_table *table, gait_key key) {
 }
 
 static void set_pace(learned_gait *self, int index, float pace) {
-    if (index == LEARNED_TURN) {
-        self->turns[0] = self->turns[1] = -pace / FRAME_RATE;
-    } else {
-        self->clips[index].even_offset.y = pace / FRAME_RATE;
-    }
+    self->cycles[index] = index == LEARNED_TURN
+                              ? (gait_motion){.omega = -pace, .starts_from_rest = true}
+                              : (gait_motion){.velocity.y = pace};
 }
 
 void learned_gait_init(learned_gait *self) {
     *self = (learned_gait){.table = {MOTION_NON_COMBAT, resting_substate, find}};
     for (int i = 0; i < LEARNED_COUNT; i++) {
-        self->clips[i] = (gait_clip){.frame_rate = FRAME_RATE, .frame_count = 2};
-        self->cycles[i] = (gait_motion){.clips = &self->clips[i], .clip_count = 1};
         set_pace(self, i, first_guess[i]);
     }
-    self->clips[LEARNED_TURN].turns = self->turns;
-    self->cycles[LEARNED_TURN].starts_from_rest = true;
 }
 
 bool learned_gait_knows(const learned_gait *self, motion_command command) {

@@ -22,13 +22,12 @@ static inline float pace_estimate_value(const pace_estimate *self) {
 
 enum { LEARNED_WALK, LEARNED_RUN, LEARNED_TURN, LEARNED_COUNT };
 
-/* Bodies point into it, so it must stay where it was made. They take up what it learns at once. */
+/* Bodies point into it, so it must stay where it was made. They take up what it has learned when
+ * they are next told what to do. */
 typedef struct learned_gait {
     gait_table table;
     pace_estimate paces[LEARNED_COUNT]; /* at speed 1 */
-    gait_clip clips[LEARNED_COUNT];
     gait_motion cycles[LEARNED_COUNT];
-    float turns[2];
 } learned_gait;
 
 void learned_gait_init(learned_gait *self);
