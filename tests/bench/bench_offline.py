@@ -1,11 +1,14 @@
 """info and replay against tshark on one large capture, and their memory and time as it grows.
 
 The capture holds the messages of a real one, repeated, renumbered and packed to 464 bytes. It is in
-the page cache, output goes to the null device, and each time is the best of a few runs on the wall
-clock. Peak memory is what GNU time reports. The larger capture needs 1.5 GB of temporary space.
+the page cache and output goes to the null device. Speed is the best of a few runs on the wall clock.
+Growth is by mean processor time, since the best of many short runs would flatter them. That and
+peak memory are what GNU time reports. The larger capture needs 1.5 GB of temporary space.
 """
 
+import collections
 import pathlib
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,8 +21,8 @@ GROWTH = 10
 MEMORY_BAR_MIB = 32
 MEMORY_SLACK_MIB = 1
 TIME_SLACK = 1.25
-RUNS = 5
-TSHARK_RUNS = 2
+RUNS = 10
+LONG_RUNS = 2
 
 FIELDS = ["-e", "frame.time_epoch", "-e", "udp.srcport", "-e", "udp.dstport", "-e", "udp.payload"]
 # Ours, tshark's, and how many times as fast ours must be.
@@ -28,16 +31,20 @@ CONTESTS = [
     (["replay", "--all", "--format", "jsonl"], ["-T", "ek"], 15),
 ]
 
+Cost = collections.namedtuple("Cost", "seconds processor_seconds mib")
+
 
 def measure(command, runs):
-    """The least seconds and the most MiB. GNU time forks, so Python's own memory is not counted."""
+    """GNU time forks, so Python's own memory is not counted."""
     results = []
     for _ in range(runs):
         started = time.perf_counter()
-        done = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL,
+        done = subprocess.run(["time", "-f", "%U %S %M", *command], stdout=subprocess.DEVNULL,
                               stderr=subprocess.PIPE, check=True)
-        results.append((time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024))
-    return min(seconds for seconds, _ in results), max(mib for _, mib in results)
+        user, system, kib = map(float, done.stderr.split()[-3:])
+        results.append((time.perf_counter() - started, user + system, kib / 1024))
+    seconds, processor_seconds, mib = zip(*results)
+    return Cost(min(seconds), statistics.mean(processor_seconds), max(mib))
 
 
 def make_capture(folder, datagrams):
@@ -59,17 +66,17 @@ def verdict(what, figures, bar, met):
 
 def contest(ours, theirs, bar, small, large):
     print(f"acscope {' '.join(ours)}, against tshark {' '.join(theirs[:2])}")
-    seconds, mib = measure([*harness.ACSCOPE, *ours, small], RUNS)
-    large_seconds, large_mib = measure([*harness.ACSCOPE, *ours, large], 2)
-    peer_seconds, _ = measure(["tshark", "-n", "-r", small, *theirs], TSHARK_RUNS)
-    ratio, growth = peer_seconds / seconds, large_seconds / seconds
+    seconds, work, mib = measure([*harness.ACSCOPE, *ours, small], RUNS)
+    _, large_work, large_mib = measure([*harness.ACSCOPE, *ours, large], LONG_RUNS)
+    peer_seconds = measure(["tshark", "-n", "-r", small, *theirs], LONG_RUNS).seconds
+    ratio, growth = peer_seconds / seconds, large_work / work
     return all([
         verdict("speed", f"{DATAGRAMS / seconds:,.0f} datagrams/s against "
                 f"{DATAGRAMS / peer_seconds:,.0f}: {ratio:.1f}x", f"{bar}x", ratio >= bar),
         verdict("memory", f"{mib:.1f} MiB, and {large_mib:.1f} at {GROWTH} times the size",
                 f"{MEMORY_BAR_MIB} MiB, flat",
                 large_mib < min(MEMORY_BAR_MIB, mib + MEMORY_SLACK_MIB)),
-        verdict("time", f"{seconds:.3f} s, and {growth:.1f} times that at {GROWTH} times the size",
+        verdict("time", f"{work:.2f} s, and {growth:.1f} times that at {GROWTH} times the size",
                 "linear", growth <= GROWTH * TIME_SLACK),
     ])
 
