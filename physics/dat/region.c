@@ -12,6 +12,7 @@ enum {
 
     GRID_WORDS = 8, /* the client ignores them, and has its own 24 m cells and 5 m roads */
     SKY_OBJECT_BYTES = 36,
+    OLD_SKY_OBJECT_BYTES = 32, /* until July 2012 */
     SKY_LIGHT_BYTES = 44,
     SKY_REPLACEMENT_BYTES = 24,
     SOUND_BYTES = 20,
@@ -40,20 +41,20 @@ static void skip_calendar(dat_reader *reader) {
     skip_named_items(reader, 1); /* seasons */
 }
 
-static void skip_weather(dat_reader *reader) {
+static void skip_weather(dat_reader *reader, size_t sky_object_bytes) {
     dat_skip(reader, 1, DAT_WORD);
     dat_skip_string(reader);
-    dat_skip_list(reader, SKY_OBJECT_BYTES);
+    dat_skip_list(reader, sky_object_bytes);
     for (uint32_t left = dat_read_count(reader, SKY_LIGHT_BYTES); left > 0; left--) {
         dat_skip(reader, 1, SKY_LIGHT_BYTES);
         dat_skip_list(reader, SKY_REPLACEMENT_BYTES);
     }
 }
 
-static void skip_sky(dat_reader *reader) {
+static void skip_sky(dat_reader *reader, size_t sky_object_bytes) {
     dat_skip(reader, 2, sizeof(double));
     for (uint32_t left = dat_read_count(reader, DAT_WORD); left > 0; left--) {
-        skip_weather(reader);
+        skip_weather(reader, sky_object_bytes);
     }
 }
 
@@ -92,8 +93,7 @@ static bool skip_land_textures(dat_reader *reader) {
     return true;
 }
 
-void dat_read_region(dat_reader *reader, void *record) {
-    dat_region *region = record;
+static void read_region(dat_reader *reader, dat_region *region, size_t sky_object_bytes) {
     dat_skip(reader, 2, DAT_WORD);
     dat_skip_string(reader);
     dat_skip(reader, GRID_WORDS, DAT_WORD);
@@ -103,7 +103,7 @@ void dat_read_region(dat_reader *reader, void *record) {
     skip_calendar(reader);
     const uint32_t parts = dat_read_u32(reader);
     if ((parts & HAS_SKY) != 0) {
-        skip_sky(reader);
+        skip_sky(reader, sky_object_bytes);
     }
     if ((parts & HAS_SOUNDS) != 0) {
         skip_sounds(reader);
@@ -114,6 +114,25 @@ void dat_read_region(dat_reader *reader, void *record) {
     region->terrain_types = read_tables(reader, true, &region->terrain_type_count);
     if (skip_land_textures(reader) && (parts & HAS_LOOSE_IDS) != 0) {
         dat_skip(reader, LOOSE_ID_WORDS, DAT_WORD);
+    }
+}
+
+static bool is_whole(const dat_reader *reader) {
+    return dat_reading(reader) && reader->offset == reader->size;
+}
+
+/* Nothing says which size the sky objects are, but only the right one ends on the last byte. */
+void dat_read_region(dat_reader *reader, void *record) {
+    dat_reader as_old = *reader;
+    read_region(reader, record, SKY_OBJECT_BYTES);
+    if (is_whole(reader)) {
+        return;
+    }
+    dat_region old = {0};
+    read_region(&as_old, &old, OLD_SKY_OBJECT_BYTES);
+    if (is_whole(&as_old)) {
+        *reader = as_old;
+        *(dat_region *)record = old;
     }
 }
 

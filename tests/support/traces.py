@@ -36,7 +36,9 @@ def sweep(tick, start, target, result, entity=1000000, normal=None, velocity=Non
     turn = {"isIdentity": False, "x": -0.0, "y": -0.0, "z": math.sin(half_turn),
             "w": math.cos(half_turn)}
     body = velocity and {"position": vector(target), "orientation": turn,
-                         "velocity": dict(zip("xyz", velocity)), "walkableVertices": None}
+                         "velocity": dict(zip("xyz", velocity)), "walkableVertices": None,
+                         "contactPlaneValid": bool(result["ground"]),
+                         "contactPlane": {"normal": {"x": 6.285598e-08, "y": 0, "z": 1}, "d": -20}}
     return {
         "tick": tick,
         "timestampMs": 40919993 + round(result["t"] * 1000),

@@ -130,6 +130,23 @@ Test(dat, keeps_a_setup_and_its_mesh) {
     dat_free(crate);
 }
 
+Test(dat, reads_a_region_from_before_sky_objects_had_a_script) {
+    text *bytes = test_dat_record(town, DAT_FILE_PORTAL, DAT_REGION_ID);
+    const char *const weathers[] = {"Sunny", "Rainy day"};
+    for (size_t at = 0, found = 0; found < COUNT_OF(weathers); at++) {
+        if (memcmp(bytes->bytes + at, weathers[found], strlen(weathers[found])) == 0) {
+            char *objects = bytes->bytes + at + 16; /* of which there are three, all filler */
+            bytes->size -= 12;
+            memmove(objects, objects + 12, (size_t)(bytes->bytes + bytes->size - objects));
+            found++;
+        }
+    }
+    dat_region *region = load(DAT_KIND_REGION, DAT_REGION_ID);
+    cr_expect(region->record.unread == 0 && region->heights[255] == 510.0F);
+    cr_expect_eq(region->scene_tables[1].ids[0], TEST_SCENE);
+    dat_free(region);
+}
+
 static text *begin_triangle(uint16_t first_vertex_id, float x) {
     text *out = test_dat_begin(town, DAT_FILE_PORTAL, TOWN_CRATE);
     put_word(out, 1);
