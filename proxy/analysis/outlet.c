@@ -23,12 +23,20 @@ static void send(outlet *self, event_type type, uint32_t object, const field *de
     }
 }
 
-static void start_line(outlet *self, report_cause cause) {
+/* An event about object 0 has no `object` key, and readers of these lines count on one. */
+static void add_unnamed(field_tree *tree, uint32_t object) {
+    if (object == 0) {
+        field_add_id(tree, "object", 0);
+    }
+}
+
+static void start_line(outlet *self, uint32_t object, report_cause cause) {
     static const char *const causes[] = {[CAUSE_ECHO] = "echo",
                                          [CAUSE_FORCED] = "forced",
                                          [CAUSE_TELEPORT] = "teleport",
                                          [CAUSE_UPDATE] = "update"};
     field_tree_start(&self->tree);
+    add_unnamed(&self->tree, object);
     field_add_text(&self->tree, "source", cause == CAUSE_CLIENT ? "client" : "server");
     if (cause != CAUSE_CLIENT) {
         field_add_text(&self->tree, "cause", causes[cause]);
@@ -88,7 +96,7 @@ static const char *name_of(const outlet *self, uint32_t object) {
 void outlet_sample(outlet *self, uint32_t object, report_cause cause, const sample *scored) {
     field_tree *tree = &self->tree;
     position predicted = scored->predicted->body.place;
-    start_line(self, cause);
+    start_line(self, object, cause);
     add_pose(tree, "reported", scored->reported);
     add_pose(tree, "predicted", predicted);
     field_add_rounded(tree, "travelled", scored->predicted->travelled, METRE_DECIMALS);
@@ -108,7 +116,7 @@ void outlet_sample(outlet *self, uint32_t object, report_cause cause, const samp
 
 void outlet_unscored(outlet *self, uint32_t object, report_cause cause, unscored_reason reason,
                      const position *reported) {
-    start_line(self, cause);
+    start_line(self, object, cause);
     field_add_text(&self->tree, "reason", unscored_reason_name(reason));
     if (reported) {
         add_pose(&self->tree, "reported", *reported);
@@ -122,6 +130,8 @@ void outlet_unscored(outlet *self, uint32_t object, report_cause cause, unscored
 
 void outlet_finding(outlet *self, uint32_t object) {
     self->scores.findings[self->finding.kind][self->finding.severity] += is_wanted(self);
+    field_close(&self->finding.tree);
+    add_unnamed(&self->finding.tree, object);
     send(self, EVENT_FINDING, object, finding_details(&self->finding));
 }
 

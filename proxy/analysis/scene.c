@@ -106,7 +106,8 @@ static prop *hear_of(scene *self, uint32_t id) {
 
 static void complain(scene *self, uint32_t object, const struct dat_error *error) {
     atlas *maps = self->atlas;
-    if (maps->complaints.count >= MOST_COMPLAINTS || id_map_get(&maps->complaints, error->record)) {
+    if (!error || maps->complaints.count >= MOST_COMPLAINTS ||
+        id_map_get(&maps->complaints, error->record)) {
         return;
     }
     id_map_put(&maps->complaints, error->record, maps);
@@ -123,13 +124,8 @@ void scene_check_data(scene *self, cell_id cell) {
         struct dat_error missing = world_cell_error(self->world, cell);
         complain(self, 0, &missing);
     }
-    const struct dat_error *damage[] = {world_damage(self->world),
-                                        body_library_damage(self->atlas->bodies)};
-    for (size_t i = 0; i < COUNT_OF(damage); i++) {
-        if (damage[i]) {
-            complain(self, 0, damage[i]);
-        }
-    }
+    complain(self, 0, world_damage(self->world));
+    complain(self, 0, body_library_damage(self->atlas->bodies));
 }
 
 static void note_state(prop *thing, uint32_t state) {

@@ -1,4 +1,4 @@
-"""Writes stretches of recorded play, and a run at the test town's door, for the comparison's fuzzer."""
+"""Writes stretches of recorded play, and a run at the test town's door, for compare's fuzzer."""
 
 import pathlib
 import struct

@@ -22,7 +22,7 @@ SEEDS = range(6)
 
 
 def shaken(path):
-    """The recording with 20 ms of jitter: in the file's order, and in the order of the new times."""
+    """The recording with 20 ms of jitter: in the file's order, and sorted again."""
     datagrams = captures.read_pcap(path.read_bytes())
     return [play.jittered(datagrams, seed, reorder=seed % 2) for seed in SEEDS]
 
@@ -102,7 +102,7 @@ class Accuracy(CompareCase):
     def test_with_no_server_the_run_rate_is_learned_from_earlier_runs(self):
         lines = compare([each for each in play.load(RETAIL / "dungeon.pcap") if each.to_server])
         self.assert_no_fault(lines)
-        self.assertTrue(pick(lines, "unscored", reason="run-rate-unknown"))
+        self.assertTrue(pick(lines, "unscored", reason="run-rate-unknown", object="0x00000000"))
         self.assertAlmostEqual(pick(lines, "sample")[-1]["run_rate"], 1.41, delta=0.03)
 
     def test_the_skills_give_the_run_rate_before_the_server_does(self):

@@ -129,6 +129,7 @@ static int compare_file(const arguments *given, event_outputs *outputs, const tr
         settings.from = settings.comparison.from;
         settings.to = settings.comparison.to;
     }
+    inspector_read_ahead(outputs->inspector, arguments_operand(given, 0), &settings);
     pipeline *finished =
         offline_read(arguments_operand(given, 0), &settings, outputs->recorder, why);
     if (!finished) {
@@ -141,7 +142,7 @@ static int compare_file(const arguments *given, event_outputs *outputs, const tr
     }
     int status = is_tripped(wire, scores) ? EXIT_MATCHED : EXIT_DONE;
     pipeline_destroy(finished);
-    return !fixture || exporter_close(fixture, why) ? status : EXIT_TROUBLE;
+    return exporter_close(fixture, why) ? status : EXIT_TROUBLE;
 }
 
 static int run(const arguments *given, failure *why) {
