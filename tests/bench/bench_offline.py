@@ -1,7 +1,7 @@
 """info and replay against tshark on one large capture, and their memory and time as it grows.
 
 The capture holds the messages of a real one, repeated, renumbered and packed to 464 bytes. It is in
-the page cache and output goes to the null device. Speed is the best of a few runs on the wall clock.
+the page cache and output goes to the null device. Speed is the best of a few runs, by the clock.
 Growth is by mean processor time, since the best of many short runs would flatter them. That and
 peak memory are what GNU time reports. The larger capture needs 1.5 GB of temporary space.
 """

@@ -48,6 +48,9 @@ static bool replay(const arguments *given, batch_settings settings, int64_t from
     if (is_serial || outputs.timeline || settings.sources->has_pipe) {
         os_stop_watch(); /* otherwise there is nothing to finish, and Ctrl-C may simply end it */
     }
+    if (!settings.sources->is_many && settings.speed == 0) {
+        inspector_read_ahead(outputs.inspector, arguments_operand(given, 0), &settings.pipeline);
+    }
     bool read = batch_run(&settings, why);
     if (!read && settings.sources->is_many) {
         notice("%s", why->text); /* so that closing goes on to serve the page for the others */
