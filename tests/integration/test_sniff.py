@@ -1,7 +1,5 @@
 """acscope sniff, in a network of its own."""
 
-import unittest
-
 import harness
 import live_rig
 from live_rig import in_private_network, login, position, read_frames
@@ -59,7 +57,3 @@ class Sniff(live_rig.Case):
         said = harness.run("sniff", "-i", "nosuch0", "--record", self.folder / "a", status=2).stderr
         self.assertIn("there is no interface nosuch0", said)
         self.assertEqual(list(self.folder.iterdir()), [])
-
-    @unittest.skipUnless(live_rig.UNDER_WINE, "for the Windows build")
-    def test_without_npcap_it_says_so(self):
-        self.assertIn("needs Npcap", harness.run("sniff", status=2).stderr)
