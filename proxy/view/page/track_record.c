@@ -178,7 +178,7 @@ track_records track_records_of(const event *happened, track_place place) {
     record_maker maker = {.place = place};
     maker.from_server = happened->message ? happened->direction == TO_CLIENT
                                           : says(happened->details, "source", "server");
-    if (happened->type == EVENT_MESSAGE) {
+    if (happened->message) {
         add_message(&maker, happened->message);
     } else if (happened->type == EVENT_SAMPLE) {
         add_sample(&maker, happened->details);
