@@ -105,18 +105,19 @@ bool markers_append(const char *path, marker added, failure *why) {
 }
 
 static bool read_time(const cJSON *object, const char *key, int64_t *microseconds, failure *why) {
-    double seconds = NAN;
+    double seconds = 0;
     if (!member_number(object, key, -TIME_LIMIT, TIME_LIMIT, &seconds, why)) {
         return false;
     }
-    *microseconds = isnan(seconds) ? MARKER_NO_TIME : llround(seconds * MICROSECONDS_PER_SECOND);
+    *microseconds =
+        member_find(object, key) ? llround(seconds * MICROSECONDS_PER_SECOND) : MARKER_NO_TIME;
     return true;
 }
 
 static bool read_members(const cJSON *object, marker_list *list, failure *why) {
     const char *type = cJSON_GetStringValue(member_find(object, "type"));
     if (type && strcmp(type, "marker") != 0) {
-        return true;
+        return strcmp(type, "header") == 0 || fail(why, "\"type\" must be \"marker\"");
     }
     const cJSON *note = member_find(object, "note");
     if (note && !cJSON_IsString(note)) {
