@@ -31,6 +31,27 @@ class Rows(Served):
         self.assertLessEqual({"message", "sample", "finding"}, {line["type"] for line in lines})
         self.assertEqual(kept, lines)
 
+    def test_a_long_capture_is_read_ahead_and_loses_nothing_by_it(self):
+        scene = page_rig.Scene()
+        scene.at(25, False, struct.pack("<IH", 0xF748, 1))
+        for line in range(2500):
+            scene.at(26 + line, False, page_rig.chat(b"long " * 80))
+        scene.write(self.capture)
+        self.marker_file.write_text('{"t": 3}')
+        page = self.serve()
+        wanted = "!(name == ServerMessage)"
+        lines = harness.jsonl("replay", self.capture, "--compare", "--filter", wanted)[1:]
+        kept = [page.json("detail", id=each)["event"] for each in page.match(filter=wanted)]
+        late = ["sample", "unscored", "finding"]
+        self.assertEqual(kept, sorted(lines, key=lambda line: line["type"] in late))
+
+        finding = page.json("findings")[-1]
+        about, said = (page.json("detail", id=finding[key])["event"]
+                       for key in ("message_row", "row"))
+        self.assertEqual((about["type"], about["packet"]), ("message", said["packet"]))
+        (located,) = page.json("rows", ids=page.json("locate", microseconds=12_100_000))
+        self.assertEqual(located["name"], "Jump")
+
     def test_a_span_points_at_its_fields_bytes(self):
         page = self.serve()
         (row,) = page.match(filter="motion.sidestep_command")
@@ -95,7 +116,7 @@ class Markers(Served):
     def test_a_marker_that_cannot_be_kept_says_why_and_is_not_shown(self):
         page = self.serve()
         for marker in [{}, {"t": "soon"}, {"t": -1}, {"t": 1e300}, {"t": 1, "note": 5},
-                       {"t": 1, "note": "x" * 4097}]:
+                       {"t": 1, "note": "x" * 4097}, {"t": 1, "type": "Marker"}]:
             self.assertEqual(page.mark(**marker).status, 400, marker)
         self.assertFalse(self.marker_file.exists())
         self.marker_file.mkdir()
