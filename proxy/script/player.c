@@ -38,11 +38,29 @@ static bool find_start(const script *source, struct world *world, position *star
     return true;
 }
 
+/* Outside every room there is nothing to land on, and a body would hang where it was put. */
+static bool is_in_a_cell(struct world *world, position place, const sweep_mover *mover) {
+    if (world == NULL || !cell_is_indoor(place.cell)) {
+        return true;
+    }
+    sphere lower = mover->spheres[0];
+    lower.center = vec3_add(place.frame.origin, lower.center);
+    world_touched touched;
+    world_find_cells(world, place.cell, &lower, 1, &touched);
+    return touched.home != NULL;
+}
+
 bool script_player_start(script_player *self, const script *source, body_def def,
                          body_surroundings around, failure *why) {
     position start;
     if (!find_start(source, around.world, &start, why)) {
         return false;
+    }
+    if (!is_in_a_cell(around.world, start, &def.mover)) {
+        return fail(why,
+                    "the start lies outside cell 0x%08X and the rooms next to it; indoors too, "
+                    "x, y and z count from the landblock's corner",
+                    (unsigned)start.cell);
     }
     def.run_rate = run_rate_of(source, def.rules);
     def.mover.edge_slide = source->edge_slide;

@@ -39,6 +39,15 @@ bool stage_describe_body(stage *self, body_model model, body_def *def, failure *
            gamedata_explain(self->files, &cause, why);
 }
 
+bool stage_check_cell(const stage *self, uint32_t cell, failure *why) {
+    if (self->world == NULL || world_cell(self->world, cell) != NULL) {
+        return true;
+    }
+    const struct dat_error cause = world_cell_error(self->world, cell);
+    gamedata_explain(self->files, &cause, why);
+    return fail(why, "cannot start in cell 0x%08X: %s", (unsigned)cell, why->text);
+}
+
 bool stage_check(const stage *self, failure *why) {
     if (self->files == NULL) {
         return true;

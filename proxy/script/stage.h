@@ -19,5 +19,8 @@ void stage_close(stage *self);
 /* body_human_def(), with the shape and gait of `model` if there are files. */
 bool stage_describe_body(stage *self, body_model model, body_def *def, failure *why);
 
+/* Fails, naming the file and the record, if there are files and they cannot give the cell. */
+bool stage_check_cell(const stage *self, uint32_t cell, failure *why);
+
 /* Fails if a record that some body has needed so far turned out to be damaged or missing. */
 bool stage_check(const stage *self, failure *why);

@@ -92,10 +92,19 @@ class Predict(Case):
         for header, named in (
             ({"start": {"cell": "0x01010001", "x": 1, "y": 1}}, "0x01010001"),
             ({"start": {"cell": "0x50500100", "x": 60, "y": 57}}, 'needs its "z"'),
+            ({"start": {"cell": "0x50500177", "x": 1, "y": 1, "z": 0}}, "client_cell_1.dat"),
             ({"motion_table": "0x09000777"}, "0x09000777"),
         ):
             with self.subTest(named):
                 self.assertIn(named, predict([header], "--dat", TOWN, status=2).stderr)
+
+    def test_an_indoor_start_must_lie_in_a_room(self):
+        hall = {"cell": "0x50500100", "x": 60, "y": 57, "z": 20}
+        self.assertEqual(poses(predict([{"start": hall}], "--dat", TOWN))[-1]["ground"], 1)
+        for astray in ({"z": 0}, {"z": 50, "ground": 0}, {"x": 0, "y": 0}):
+            with self.subTest(astray):
+                done = predict([{"start": hall | astray}], "--dat", TOWN, status=2)
+                self.assertIn("outside cell 0x50500100", done.stderr)
 
     def assert_follows(self, name, *options):
         path = TRAJECTORIES / f"{name}.jsonl"

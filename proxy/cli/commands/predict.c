@@ -23,7 +23,8 @@ static bool is_chosen(const arguments *given, const char *name, const char *choi
 static bool start(prediction *self, const arguments *given, failure *why) {
     body_def def;
     if (!stage_open(&self->stage, arguments_text(given, "dat", NULL), why) ||
-        !stage_describe_body(&self->stage, self->source.model, &def, why)) {
+        !stage_describe_body(&self->stage, self->source.model, &def, why) ||
+        !stage_check_cell(&self->stage, self->source.start.cell, why)) {
         return false;
     }
     def.rules = is_chosen(given, "rules", "ace") ? BODY_RULES_ACE : BODY_RULES_RETAIL;
