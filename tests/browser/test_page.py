@@ -178,6 +178,13 @@ class Report(PageCase):
         self.assertEqual(self.browser.requests(), [report.as_uri()])
         self.assertNotIn(str(self.folder), report.read_text())
 
+    def test_one_that_was_cut_short_says_so(self):
+        report = self.open_report()
+        whole = report.read_text()
+        report.write_text(whole[:whole.index('id="rows-0"') + 300])
+        self.browser.open(report.as_uri())
+        self.browser.wait_for("#notice", "cut short or damaged")
+
     def test_it_carries_the_collision_geometry(self):
         page_rig.Scene(page_rig.TOWN).write(self.capture)
         self.open_report("--dat", harness.BUILD / "tests/town")

@@ -92,6 +92,6 @@ export function startLoader(store, source) {
   store.subscribe(['progress', 'trackId', 'catalog'], loadTrack);
   source.watch(
     (progress) => store.set({ progress, connected: true }),
-    () => store.set({ connected: false }),
+    () => store.set({ connected: false, problem: '' }),
   );
 }

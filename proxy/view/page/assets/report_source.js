@@ -14,6 +14,20 @@ const MOST_CACHED_CHUNKS = 16;
 const CHUNKS_PER_SLICE = 4;
 const PART_POLL_MS = 30;
 
+/** @returns {never} */
+function reportDamage() {
+  throw new Error('This report is cut short or damaged, so some of it cannot be shown.');
+}
+
+/** @param {string} base64 */
+async function inflate(base64) {
+  const letters = atob(base64);
+  const bytes = new Uint8Array(letters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
+  const packed = /** @type {ReadableStream} */ (new Response(bytes).body);
+  return new Response(packed.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
+}
+
 /**
  * A part's bytes, once the browser has read that far into the file; null if the file has no such
  * part.
@@ -25,11 +39,7 @@ async function unpackPart(id) {
     await new Promise((resume) => setTimeout(resume, PART_POLL_MS));
   }
   if (!byId(id)) return null;
-  const letters = atob(byId(id).textContent || '');
-  const bytes = new Uint8Array(letters.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
-  const packed = /** @type {ReadableStream} */ (new Response(bytes).body);
-  return new Response(packed.pipeThrough(new DecompressionStream('deflate')));
+  return new Response(await inflate(byId(id).textContent || '').catch(reportDamage));
 }
 
 /**
@@ -37,9 +47,7 @@ async function unpackPart(id) {
  * @param {string} id
  */
 async function requirePart(id) {
-  const part = await unpackPart(id).catch(() => null);
-  if (!part) throw new Error('This report is cut short or damaged, so some of it cannot be shown.');
-  return part;
+  return (await unpackPart(id)) || reportDamage();
 }
 
 /** @implements {Source} */
