@@ -2,6 +2,9 @@
 
 #include "proxy/base/number.h"
 
+/* In one object: far more than a script has, and few enough to set each beside the others. */
+enum { KEYS_COMPARED = 64 };
+
 /* {"tick":0,05} is what a program that prints in a European locale writes. */
 static bool has_decimal_comma_near(const text_line *line, size_t at) {
     for (size_t i = at > 2 ? at - 2 : 1; i <= at && i + 1 < line->size; i++) {
@@ -54,6 +57,20 @@ const char *member_first_unknown(const cJSON *object, const char *const *known) 
         }
     }
     return NULL;
+}
+
+bool member_refuse_repeats(const cJSON *object, failure *why) {
+    size_t count = 0;
+    for (const cJSON *item = object->child; item != NULL && count++ < KEYS_COMPARED;
+         item = item->next) {
+        if (cJSON_GetObjectItemCaseSensitive(object, item->string) != item) {
+            return fail(why, "\"%.40s\" is given twice", item->string);
+        }
+        if (cJSON_IsObject(item) && !member_refuse_repeats(item, why)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool member_number(const cJSON *object, const char *key, double least, double most, double *value,
@@ -157,6 +174,11 @@ static const vocabulary forwards = {
                     {"WalkForward", MOTION_WALK_FORWARD},
                     {"WalkBackwards", MOTION_WALK_BACKWARDS},
                     {"RunForward", MOTION_RUN_FORWARD},
+                    {"Dead", 0x40000011U},
+                    {"Crouch", 0x41000012U},
+                    {"Sitting", 0x41000013U},
+                    {"Sleeping", 0x41000014U},
+                    {"Falling", 0x40000015U},
                     {NULL, 0}},
     0x40000000U,
     "WalkForward, WalkBackwards, RunForward, Ready or another substate's number",
@@ -188,10 +210,14 @@ static const vocabulary styles = {
                     {"BowCombat", 0x8000003FU},
                     {"SwordShieldCombat", 0x80000040U},
                     {"CrossbowCombat", 0x80000041U},
+                    {"SlingCombat", 0x80000043U},
                     {"TwoHandedSwordCombat", 0x80000044U},
+                    {"TwoHandedStaffCombat", 0x80000045U},
                     {"DualWieldCombat", 0x80000046U},
                     {"ThrownWeaponCombat", 0x80000047U},
                     {"Magic", 0x80000049U},
+                    {"AtlatlCombat", 0x8000013BU},
+                    {"ThrownShieldCombat", 0x8000013CU},
                     {NULL, 0}},
     0x80000000U,
     "a stance such as NonCombat or Magic, or its number",
@@ -217,8 +243,9 @@ static bool read_word(const cJSON *raw, const char *key, const vocabulary *words
         *value = number;
         return true;
     }
-    return fail(why, "\"%s\" must be %s%s%.40s", key, words->described, *given ? ", not " : "",
-                given);
+    return *given != '\0'
+               ? fail(why, "\"%s\" must be %s, not \"%.40s\"", key, words->described, given)
+               : fail(why, "\"%s\" must be %s", key, words->described);
 }
 
 static bool read_hold(const cJSON *raw, const char *key, motion_hold *hold, failure *why) {

@@ -16,6 +16,10 @@ const cJSON *member_find(const cJSON *object, const char *key);
 /* The first key of `object` that is not in `known`, which ends with NULL; or NULL. */
 const char *member_first_unknown(const cJSON *object, const char *const *known);
 
+/* Fails if `object`, or an object inside it, has one key twice: there is no telling which is meant.
+ */
+bool member_refuse_repeats(const cJSON *object, failure *why);
+
 bool member_number(const cJSON *object, const char *key, double least, double most, double *value,
                    failure *why);
 bool member_float(const cJSON *object, const char *key, double least, double most, float *value,

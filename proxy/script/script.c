@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
+#include "proxy/base/nearest.h"
 #include "proxy/script/members.h"
 
 /* Limits on the header's figures, each far beyond what the game has. */
@@ -13,6 +14,9 @@
 #define LOWEST_RUN_RATE 0.01
 #define HIGHEST_POWER 1000.0
 enum { HIGHEST_SKILL = 1000000 };
+
+/* This index and the next name a landblock's own records, and no cell. */
+enum { LANDBLOCK_INFO_INDEX = 0xFFFE };
 
 /* How long a script with no `ticks` goes on after its last input: enough for any jump to end. */
 #define TRAILING_SECONDS 3.0
@@ -25,6 +29,8 @@ enum { HIGHEST_SKILL = 1000000 };
 
 typedef struct reading {
     script *script;
+    const char *name;
+    size_t line_number;
     size_t capacity;
     size_t lines;
     bool has_ticks;
@@ -39,10 +45,38 @@ script script_empty(void) {
     };
 }
 
+static void add_doubt(reading *state, const char *what) {
+    if (state->script->doubt_count++ == 0) {
+        fail(&state->script->first_doubt, "%s:%zu: %s", state->name, state->line_number, what);
+    }
+}
+
+static void doubt_unknown_keys(reading *state, const cJSON *object, const char *const *known,
+                               const char *where) {
+    nearest meant = {.word = member_first_unknown(object, known)};
+    if (meant.word == NULL) {
+        return;
+    }
+    for (; *known != NULL; known++) {
+        nearest_offer(&meant, *known);
+    }
+    failure what;
+    fail(&what, "\"%.40s\" means nothing in %s, and is ignored", meant.word, where);
+    if (meant.best != NULL) {
+        fail(&what, "%s; did you mean \"%s\"?", what.text, meant.best);
+    }
+    add_doubt(state, what.text);
+}
+
 /* Outdoors the coordinates decide the cell. A point on a boundary belongs to either, so there the
  * given one stands. */
 static bool correct_cell(position *start, failure *why) {
     vec3 origin = start->frame.origin;
+    if (cell_index(start->cell) >= LANDBLOCK_INFO_INDEX) {
+        return fail(why,
+                    "0x%08X names a landblock, not a cell: end it in 0001 for a start outdoors",
+                    (unsigned)start->cell);
+    }
     if (cell_is_indoor(start->cell)) {
         return true;
     }
@@ -75,7 +109,10 @@ bool script_set_start(script *self, script_pose pose, failure *why) {
         self->ground_height =
             pose.footing == SCRIPT_IN_THE_AIR ? fminf(0.0F, under_feet) : under_feet;
     }
-    return correct_cell(&self->start, why);
+    return correct_cell(&self->start, why) &&
+           (pose.footing != SCRIPT_FIND_GROUND || !cell_is_indoor(pose.cell) ||
+            fail(why, "0x%08X is an indoor cell, so the start needs its \"z\"",
+                 (unsigned)pose.cell));
 }
 
 static bool read_start(script *self, const cJSON *given, failure *why) {
@@ -131,10 +168,16 @@ static const char *const header_keys[] = {
     "edge_slide", "start",      "comment", "ground_height", NULL,
 };
 
+static const char *const start_keys[] = {"cell",    "x",      "y",       "z",
+                                         "heading", "ground", "comment", NULL};
+
+/* Recorded trajectories and exported fixtures add `launch` and `packet`, as labels. */
+static const char *const input_keys[] = {"k",       "t",      "charge", "raw", "jump",
+                                         "comment", "launch", "packet", NULL};
+
 static bool read_header(reading *state, const cJSON *header, failure *why) {
     script *self = state->script;
-    const char *unknown = member_first_unknown(header, header_keys);
-    snprintf(self->unknown_key, sizeof self->unknown_key, "%s", unknown != NULL ? unknown : "");
+    doubt_unknown_keys(state, header, header_keys, "the header");
     state->has_ticks = member_find(header, "ticks") != NULL;
 
     const char *pose_key = member_find(header, "start") != NULL ? "start" : "place";
@@ -142,6 +185,7 @@ static bool read_header(reading *state, const cJSON *header, failure *why) {
     if (pose != NULL && !read_start(self, pose, why)) {
         return fail(why, "in \"%s\", %s", pose_key, why->text);
     }
+    doubt_unknown_keys(state, pose, start_keys, "the start");
     return read_timing(self, header, why) && read_character(self, header, why) &&
            member_float(header, "ground_height", -FARTHEST_COORDINATE, FARTHEST_COORDINATE,
                         &self->ground_height, why);
@@ -172,6 +216,9 @@ static bool add_input(reading *state, script_input input, failure *why) {
     if (self->input_count == SCRIPT_INPUT_LIMIT) {
         return fail(why, "a script may have at most %d inputs", SCRIPT_INPUT_LIMIT);
     }
+    if (input.power > 1.0F) {
+        add_doubt(state, "a jump's power is from 0 to 1, so this one is played as 1");
+    }
     self->inputs = memory_grow(self->inputs, &state->capacity, self->input_count + 1, sizeof input);
     self->inputs[self->input_count++] = input;
     return true;
@@ -181,6 +228,7 @@ static bool add_input(reading *state, script_input input, failure *why) {
 static bool read_inputs(reading *state, const cJSON *line, failure *why) {
     script_input input = {.kind = SCRIPT_CHARGE};
     bool charges = false;
+    doubt_unknown_keys(state, line, input_keys, "an input");
     if (!read_moment(state->script, line, &input.tick, why) ||
         !member_flag(line, "charge", &charges, why) || (charges && !add_input(state, input, why))) {
         return false;
@@ -231,29 +279,31 @@ static bool read_object(reading *state, const cJSON *line, failure *why) {
 
 static bool read_line(reading *state, const text_line *line, failure *why) {
     cJSON *parsed = member_parse_line(line, why);
-    bool is_read = parsed != NULL && read_object(state, parsed, why);
+    bool is_read =
+        parsed != NULL && member_refuse_repeats(parsed, why) && read_object(state, parsed, why);
     cJSON_Delete(parsed);
     return is_read;
 }
 
-static bool read_lines(reading *state, text_file *file, const char *name, failure *why) {
+static bool read_lines(reading *state, text_file *file, failure *why) {
     text_line line;
     text_file_status status;
     while ((status = text_file_next(file, &line, why)) == TEXT_FILE_LINE) {
+        state->line_number = line.number;
         if (!read_line(state, &line, why)) {
-            return fail(why, "%s:%zu: %s", name, line.number, why->text);
+            return fail(why, "%s:%zu: %s", state->name, line.number, why->text);
         }
     }
     if (status == TEXT_FILE_END && state->lines == 0) {
-        return fail(why, "%s: not a script: it has no header and no inputs", name);
+        return fail(why, "%s: not a script: it has no header and no inputs", state->name);
     }
     return status == TEXT_FILE_END;
 }
 
 bool script_read(script *self, text_file *file, const char *name, failure *why) {
     *self = script_empty();
-    reading state = {.script = self};
-    if (!read_lines(&state, file, name, why)) {
+    reading state = {.script = self, .name = name};
+    if (!read_lines(&state, file, why)) {
         script_free(self);
         return false;
     }
@@ -272,6 +322,14 @@ bool script_load(script *self, const char *path, failure *why) {
     bool is_read = script_read(self, file, strcmp(path, "-") == 0 ? "stdin" : path, why);
     text_file_close(file);
     return is_read;
+}
+
+void script_voice_doubts(const script *self) {
+    if (self->doubt_count == 1) {
+        notice("%s", self->first_doubt.text);
+    } else if (self->doubt_count > 1) {
+        notice("%s (the first of %zu such places)", self->first_doubt.text, self->doubt_count);
+    }
 }
 
 void script_free(script *self) {

@@ -42,7 +42,9 @@ typedef struct script {
 
     script_input *inputs; /* in order of time */
     size_t input_count;
-    char unknown_key[32]; /* the first key of the header that means nothing here; or "" */
+
+    failure first_doubt; /* about something that is written down and has no effect */
+    size_t doubt_count;
 } script;
 
 /* No inputs and no ticks, with every default. */
@@ -63,5 +65,8 @@ bool script_read(script *self, text_file *file, const char *name, failure *why);
 
 /* The same for a path, or stdin for "-". */
 bool script_load(script *self, const char *path, failure *why);
+
+/* Tells the user, on stderr, of what the script says in vain. */
+void script_voice_doubts(const script *self);
 
 void script_free(script *self);

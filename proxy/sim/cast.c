@@ -42,6 +42,7 @@ static bool read_source(script *source, const cast_request *request, failure *wh
     } else if (!script_load(source, request->script_path, why)) {
         return false;
     }
+    script_voice_doubts(source);
     return request->start == NULL || read_start(source, request->start, why);
 }
 

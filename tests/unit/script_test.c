@@ -36,6 +36,7 @@ Test(script, outputs_are_passed_over_and_inputs_kept_in_order) {
                             "{\"comment\":\"half a second in\"}\n"
                             "{\"t\":0.5,\"jump\":0.25,\"launch\":[0,0,9]}\n");
     cr_expect_eq(read.ticks, 9);
+    cr_expect_eq(read.doubt_count, 0);
     cr_assert_eq(read.input_count, 2);
     cr_expect_eq(read.inputs[0].tick, 3);
     cr_expect_eq(read.inputs[0].keys.hold, MOTION_HOLD_RUN);
@@ -58,9 +59,27 @@ Test(script, the_cell_follows_the_coordinates) {
     script_free(&read);
 }
 
-Test(script, a_misspelt_header_key_is_pointed_out) {
-    script read = read_good("{\"runskill\":200}");
-    cr_expect_str_eq(read.unknown_key, "runskill");
+Test(script, what_is_written_in_vain_is_pointed_out) {
+    static const char *const cases[][2] = {
+        {"{\"runskill\":200}", "did you mean \"run_skill\"?"},
+        {"{\"start\":{\"headng\":90}}", "\"headng\" means nothing in the start"},
+        {"{}\n{\"k\":1,\"raw\":{},\"jmup\":1}", "s.jsonl:2: \"jmup\" means nothing in an input"},
+        {"{\"run_skill\":200,\"k\":0,\"raw\":{}}", "\"run_skill\" means nothing in an input"},
+        {"{\"k\":0,\"jump\":50}", "played as 1"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        script read = read_good(cases[i][0]);
+        cr_expect_eq(read.doubt_count, 1, "%s", cases[i][0]);
+        cr_expect(strstr(read.first_doubt.text, cases[i][1]) != NULL, "%s", read.first_doubt.text);
+        script_free(&read);
+    }
+}
+
+Test(script, rests_and_stances_go_by_the_names_that_the_timeline_gives_them) {
+    script read =
+        read_good("{\"k\":0,\"raw\":{\"forward\":\"Crouch\",\"style\":\"AtlatlCombat\"}}");
+    cr_expect_eq(read.inputs[0].keys.forward.command, 0x41000012U);
+    cr_expect_eq(read.inputs[0].keys.style, 0x8000013BU);
     script_free(&read);
 }
 
@@ -92,9 +111,12 @@ Test(script, each_mistake_is_named_with_its_line) {
         {"{\"jump\":1}", "needs its time"},
         {"{\"k\":2,\"jump\":1}\n\n{\"k\":1,\"jump\":1}", "s.jsonl:3: inputs must be in order"},
         {"{\"k\":1,\"raw\":{\"foward\":\"WalkForward\"}}", "no key \"foward\""},
-        {"{\"k\":1,\"raw\":{\"turn\":\"Left\"}}", "TurnRight or TurnLeft, not Left"},
+        {"{\"k\":1,\"raw\":{\"turn\":\"Left\"}}", "TurnRight or TurnLeft, not \"Left\""},
         {"{\"k\":1,\"keys\":{}}", "neither an input"},
         {"{}\n{}", "only one"},
+        {"{\"k\":1,\"raw\":{\"hold\":\"Run\",\"hold\":\"None\"}}", "\"hold\" is given twice"},
+        {"{\"start\":{\"cell\":\"0xA9B4FFFF\",\"z\":0}}", "names a landblock"},
+        {"{\"start\":{\"cell\":\"0xA9B4\"}}", "0x0000A9B4 is an indoor cell"},
         {"{\"start\":{\"cell\":\"0xA9B40050\"}}", "0xA9B40050 is not a cell"},
         {"{\"start\":{\"cell\":\"0x00000001\",\"x\":-5}}", "edge of the world"},
     };

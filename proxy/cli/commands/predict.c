@@ -76,13 +76,10 @@ static bool play(prediction *self, bool as_table, failure *why) {
 }
 
 static void warn_of_unused_parts(const script *source, const char *path) {
-    if (source->unknown_key[0] != '\0') {
-        notice("%s: the header's \"%s\" means nothing here, and is ignored", path,
-               source->unknown_key);
-    }
-    if (source->input_count > 0 && source->inputs[source->input_count - 1].tick > source->ticks) {
-        notice("%s: inputs after tick %u are not played; raise \"ticks\"", path,
-               (unsigned)source->ticks);
+    script_voice_doubts(source);
+    if (source->input_count > 0 && source->inputs[source->input_count - 1].tick >= source->ticks) {
+        notice("%s: inputs from tick %u on are not played; raise \"ticks\"",
+               strcmp(path, "-") == 0 ? "stdin" : path, (unsigned)source->ticks);
     }
 }
 
