@@ -47,15 +47,28 @@ void text_add_code_point(text *out, uint32_t code_point) {
     }
 }
 
-void text_add_cp1252(text *out, const uint8_t *bytes, size_t size) {
+static uint32_t from_cp1252(uint8_t byte) {
     /* 0x80 to 0x9F. The five that are unassigned keep their number, as on Windows. */
     static const uint16_t special[] = {
         0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
         0x2039, 0x0152, 0x008D, 0x017D, 0x008F, 0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
         0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178};
+    return byte >= 0x80 && byte < 0xA0 ? special[byte - 0x80] : byte;
+}
+
+bool unicode_to_cp1252(uint32_t code_point, uint8_t *byte) {
+    for (unsigned each = 0; each <= UINT8_MAX; each++) {
+        if (from_cp1252((uint8_t)each) == code_point) {
+            *byte = (uint8_t)each;
+            return true;
+        }
+    }
+    return false;
+}
+
+void text_add_cp1252(text *out, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
-        uint8_t byte = bytes[i];
-        text_add_code_point(out, byte >= 0x80 && byte < 0xA0 ? special[byte - 0x80] : byte);
+        text_add_code_point(out, from_cp1252(bytes[i]));
     }
 }
 

@@ -11,6 +11,9 @@ uint32_t unicode_next(const char **at, const char *end);
 /* How many characters valid UTF-8 holds. */
 size_t unicode_length(const char *utf8, size_t size);
 
+/* False if Windows-1252 has no such character. */
+bool unicode_to_cp1252(uint32_t code_point, uint8_t *byte);
+
 void text_add_code_point(text *out, uint32_t code_point);
 void text_add_cp1252(text *out, const uint8_t *bytes, size_t size);
 void text_add_utf16(text *out, const uint8_t *bytes, size_t size, bool big_endian);

@@ -82,8 +82,10 @@ static void give_roles(cast *self, const cast_request *request, const script *so
     };
     companion.def.run_rate = rates_run(COMPANION_SKILL, 0.0F);
 
-    self->client = (sim_client_settings){
-        .account = "simulated", .password = "simulated", .role = player, .duration = duration};
+    self->client = (sim_client_settings){.account = CAST_CREDENTIAL,
+                                         .password = CAST_CREDENTIAL,
+                                         .role = player,
+                                         .duration = duration};
     self->server = (sim_server_settings){
         .realm = {placed->place, source->model, placed->def.run_rate, companion, player.fault},
         .seed = request->seed,

@@ -9,6 +9,9 @@
 #define CAST_FAULT_NAMES                                                                           \
     "undeclared-sidestep|airborne-drift|blocked|speed-mismatch|snap-back|cadence|sequence"
 
+/* The account, and its password, unless the user gives others. */
+#define CAST_CREDENTIAL "simulated"
+
 /* All zeros asks for the tour, with no fault, on level ground. */
 typedef struct cast_request {
     const char *scenario;    /* one of ROUTINE_NAMES */

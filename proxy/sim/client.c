@@ -187,7 +187,7 @@ static void choose_character(sim_client *self, const message *list) {
 static void enter_world(sim_client *self) {
     field_tree *fields = courier_begin(&self->courier);
     field_add_id(fields, "character_id", self->player_id);
-    field_add_text(fields, "account", self->settings.account);
+    messages_add_game_text(fields, "account", self->settings.account);
     courier_send(&self->courier, self->channel, "EnterWorld");
 }
 

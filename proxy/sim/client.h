@@ -8,7 +8,7 @@
 #include "proxy/sim/channel.h"
 
 typedef struct sim_client_settings {
-    const char *account;
+    const char *account; /* in Windows-1252, as is the password */
     const char *password;
     actor_role role;
     double duration; /* seconds of play */

@@ -49,6 +49,12 @@ void courier_send(courier *self, channel *to, const char *name) {
     queue(to, is_written ? lane_of(type) : CHANNEL_INTERFACE, &out, is_written);
 }
 
+void messages_add_game_text(field_tree *fields, const char *name, const char *cp1252) {
+    field node = {.name = name, .kind = FIELD_CP1252, .length = (uint32_t)strlen(cp1252)};
+    node.value.bytes = (const uint8_t *)cp1252;
+    field_add(fields, node);
+}
+
 bool messages_is_named(const message *decoded, const char *name) {
     return decoded->problem == NULL && strcmp(decoded->name, name) == 0;
 }

@@ -24,6 +24,9 @@ void courier_send_movement(courier *self, channel *to, const wire_message *sourc
 field_tree *courier_begin(courier *self);
 void courier_send(courier *self, channel *to, const char *name);
 
+/* `cp1252` is text as the wire has it, and must last until the message is sent. */
+void messages_add_game_text(field_tree *fields, const char *name, const char *cp1252);
+
 bool messages_is_named(const message *decoded, const char *name);
 
 wire_position messages_position(position place);

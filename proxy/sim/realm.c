@@ -174,7 +174,7 @@ void realm_open(realm *self, const realm_settings *settings, courier *sender, ch
     field_close(fields);
     field_close(fields);
     field_add_integer(fields, "slots", CHARACTER_SLOTS);
-    field_add_text(fields, "account", account);
+    messages_add_game_text(fields, "account", account);
     field_add_bool(fields, "turbine_chat", true);
     field_add_bool(fields, "throne_of_destiny", true);
     courier_send(sender, link, "CharacterList");

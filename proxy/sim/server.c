@@ -16,6 +16,7 @@ typedef struct visitor {
     sim_server *server;
     endpoint address; /* where its login came from */
     char account[ACCOUNT_ROOM];
+    uint32_t login_timestamp;
     connect_request offer;
     int64_t arrived;
     channel *channel; /* NULL until it has answered on the second port */
@@ -71,13 +72,14 @@ static size_t index_of(const sim_server *self, const endpoint *address) {
     return index;
 }
 
-static visitor *admit(sim_server *self, const endpoint *address, login_text account) {
+static visitor *admit(sim_server *self, const endpoint *address, const login_request *login) {
     visitor *newcomer = memory_new(1, sizeof *newcomer);
     newcomer->server = self;
     newcomer->address = *address;
     newcomer->arrived = self->now;
-    snprintf(newcomer->account, sizeof newcomer->account, "%.*s", (int)account.size,
-             (const char *)account.bytes);
+    snprintf(newcomer->account, sizeof newcomer->account, "%.*s", (int)login->account.size,
+             (const char *)login->account.bytes);
+    newcomer->login_timestamp = login->timestamp;
     newcomer->offer.cookie = dice_roll(&self->dice);
     newcomer->offer.server_seed = (uint32_t)dice_roll(&self->dice);
     newcomer->offer.client_seed = (uint32_t)dice_roll(&self->dice);
@@ -94,6 +96,11 @@ static void make_offer(sim_server *self, const visitor *newcomer) {
     channel_send_unsequenced(self->outlet, route, header, &option);
 }
 
+/* On a link that reorders, a repeat of the login can arrive after the handshake has ended. */
+static bool is_late_repeat(const visitor *guest, const login_request *login, int64_t now) {
+    return login->timestamp == guest->login_timestamp && now - guest->arrived <= HANDSHAKE_PATIENCE;
+}
+
 /* A login that is only being repeated gets the same offer. Any other begins afresh. */
 static void take_login(sim_server *self, const endpoint *address, const login_request *login) {
     size_t index = index_of(self, address);
@@ -102,10 +109,13 @@ static void take_login(sim_server *self, const endpoint *address, const login_re
             make_offer(self, self->visitors[index]);
             return;
         }
+        if (is_late_repeat(self->visitors[index], login, self->now)) {
+            return;
+        }
         dismiss(self, index);
     }
     if (self->visitor_count < SIM_SERVER_CLIENT_LIMIT) {
-        make_offer(self, admit(self, address, login->account));
+        make_offer(self, admit(self, address, login));
     } else if (!self->said_full) {
         notice("the stand-in server is full, with %d clients", SIM_SERVER_CLIENT_LIMIT);
         self->said_full = true;

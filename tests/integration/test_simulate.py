@@ -87,6 +87,25 @@ class Protocol(Simulated):
         self.assertEqual(made[0], made[1])
         self.assertNotEqual(made[0], made[2])
 
+    def test_a_repeated_login_that_arrives_late_does_not_end_the_session(self):
+        for seed in range(1, 9):
+            with self.subTest(seed):
+                capture = self.record("--delay", 900, "--jitter", 900, "--seed", seed)
+                self.assertEqual(len(messages(capture, "LoginComplete")), 1)
+
+    def test_an_account_is_sent_in_the_games_alphabet(self):
+        capture = self.record("--account", "Zoë€")
+        for name in ("CharacterList", "EnterWorld"):
+            self.assertEqual(messages(capture, name)[0]["fields"]["account"], "Zoë€")
+        done = run("simulate", "--instant", "--record", "-", "--account", "aЖ", status=2)
+        self.assertIn("character 2 of --account", done.stderr)
+
+    def test_a_mistyped_key_in_a_script_is_pointed_out(self):
+        script = self.folder / "script.jsonl"
+        script.write_text('{"runskill":200}')
+        done = run("simulate", "--instant", "--record", self.folder / "s.pcap", "--script", script)
+        self.assertIn('did you mean "run_skill"?', done.stderr)
+
     def test_the_password_is_not_recorded(self):
         self.assertNotIn(b"hunter2", self.record("--password", "hunter2").read_bytes())
 

@@ -1,4 +1,5 @@
 #include "proxy/base/json.h"
+#include "proxy/base/unicode.h"
 #include "proxy/cli/relay_options.h"
 #include "proxy/os/address.h"
 #include "proxy/os/stop.h"
@@ -44,10 +45,6 @@ static bool check_usage(const arguments *given, failure *why) {
     if (arguments_has(given, "instant") && !arguments_has(given, "record")) {
         return fail(why, "--instant only writes a capture: say where, with --record FILE");
     }
-    if (strlen(arguments_text(given, "account", "")) > LONGEST_CREDENTIAL ||
-        strlen(arguments_text(given, "password", "")) > LONGEST_CREDENTIAL) {
-        return fail(why, "an account or password may have at most %d bytes", LONGEST_CREDENTIAL);
-    }
     return refuse_together(given, "instant", "server", why) &&
            refuse_together(given, "instant", "listen", why) &&
            refuse_together(given, "scenario", "script", why) && check_sides(given, why);
@@ -68,6 +65,30 @@ static bool read_request(const arguments *given, cast_request *request, impairme
         .seed = ~link->seed, /* so that the keys pressed do not follow the datagrams lost */
     };
     return arguments_number(given, "duration", 0.1, LONGEST_DURATION, &request->duration, why);
+}
+
+/* As the wire has them, in Windows-1252. */
+typedef struct credentials {
+    char account[LONGEST_CREDENTIAL + 1];
+    char password[LONGEST_CREDENTIAL + 1];
+} credentials;
+
+/* `cp1252` starts as zeros. */
+static bool read_credential(const arguments *given, const char *name, char *cp1252, failure *why) {
+    const char *at = arguments_text(given, name, CAST_CREDENTIAL);
+    const char *end = at + strlen(at);
+    for (size_t length = 0; at < end; length++) {
+        if (length == LONGEST_CREDENTIAL) {
+            return fail(why, "--%s may have at most %d characters", name, LONGEST_CREDENTIAL);
+        }
+        uint8_t byte = 0;
+        if (!unicode_to_cp1252(unicode_next(&at, end), &byte)) {
+            return fail(why, "character %zu of --%s is not in Windows-1252, the game's alphabet",
+                        length + 1, name);
+        }
+        cp1252[length] = (char)byte;
+    }
+    return true;
 }
 
 /* Leaves `where` alone if the option was not given. */
@@ -145,16 +166,19 @@ static bool simulate(const arguments *given, const simulation_settings *settings
 static int run(const arguments *given, failure *why) {
     cast_request request;
     cast players;
+    credentials login = {0};
     simulation_settings settings = {.cast = &players};
     if (!check_usage(given, why) || !read_request(given, &request, &settings.link, why) ||
+        !read_credential(given, "account", login.account, why) ||
+        !read_credential(given, "password", login.password, why) ||
         !cast_open(&players, &request, why)) {
         return EXIT_TROUBLE;
     }
     if (!has_client(given)) {
         players.server.realm.fault.from = 0; /* it cannot know how long a client will play */
     }
-    players.client.account = arguments_text(given, "account", players.client.account);
-    players.client.password = arguments_text(given, "password", players.client.password);
+    players.client.account = login.account;
+    players.client.password = login.password;
     recorder_settings recording = {.path = arguments_text(given, "record", NULL),
                                    .force = arguments_has(given, "force")};
     if (recording.path != NULL) {
