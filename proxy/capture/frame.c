@@ -26,8 +26,8 @@ enum {
     IPV6_HEADER_SIZE = 40,
     IPV6_EXTENSION_UNIT = 8,
     UDP_HEADER_SIZE = 8,
-    IPV4_FRAGMENT_BITS = 0x3FFF, /* "more fragments" and the offset */
-    IPV6_FRAGMENT_BITS = 0xFFF9,
+    IPV4_OFFSET_BITS = 0x1FFF, /* of a fragment within its packet */
+    IPV6_OFFSET_BITS = 0xFFF8,
 };
 
 enum { NO_ETHERTYPE = -1 };
@@ -99,7 +99,7 @@ static void set_address(endpoint *where, uint16_t version, const uint8_t *addres
 static bool read_ipv4(byte_reader *frame, datagram *found) {
     size_t size = (size_t)(frame->bytes[frame->at] & 0x0F) * 4;
     const uint8_t *header = size < IPV4_HEADER_SIZE ? NULL : read_bytes(frame, size);
-    if (!header || header[9] != NEXT_UDP || (load_u16_big(header + 6) & IPV4_FRAGMENT_BITS)) {
+    if (!header || header[9] != NEXT_UDP || (load_u16_big(header + 6) & IPV4_OFFSET_BITS)) {
         return false;
     }
     set_address(&found->source, 4, header + 12);
@@ -119,7 +119,7 @@ static bool read_ipv6(byte_reader *frame, datagram *found) {
            next == NEXT_DESTINATION_OPTIONS) {
         const uint8_t *extension = read_bytes(frame, IPV6_EXTENSION_UNIT);
         if (!extension ||
-            (next == NEXT_FRAGMENT && (load_u16_big(extension + 2) & IPV6_FRAGMENT_BITS))) {
+            (next == NEXT_FRAGMENT && (load_u16_big(extension + 2) & IPV6_OFFSET_BITS))) {
             return false;
         }
         read_bytes(frame, next == NEXT_FRAGMENT ? 0 : (size_t)extension[1] * IPV6_EXTENSION_UNIT);

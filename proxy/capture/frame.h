@@ -21,9 +21,10 @@ typedef enum link_type {
 bool frame_link_is_known(uint32_t link);
 
 typedef enum frame_content {
-    FRAME_OTHER, /* not UDP, a piece of a fragmented IP packet, or cut off before its payload */
+    FRAME_OTHER, /* not UDP, a later piece of a fragmented IP packet, or cut off before its payload
+                  */
     FRAME_DATAGRAM,
-    FRAME_SHORTENED, /* a datagram whose end was not captured */
+    FRAME_SHORTENED, /* a datagram whose end was not captured, or is in other IP fragments */
 } frame_content;
 
 /* Sets the endpoints, bytes and size of `found`, which borrows from the frame. The size comes from

@@ -177,6 +177,12 @@ class Damage(CaptureCase):
         short = captures.pcap_record(WALK[-1].time, captures.frame(WALK[-1])[:70])
         self.check(captures.pcap(WALK[:-1]) + short, 0, 19, "snapshot length")
 
+    def test_a_datagram_in_ip_fragments_does_not_vanish_unnoticed(self):
+        first_piece = bytearray(captures.frame(WALK[-1])[:74])
+        first_piece[20] = 0x20
+        split = captures.pcap_record(WALK[-1].time, bytes(first_piece))
+        self.check(captures.pcap(WALK[:-1]) + split, 0, 19, "IP fragments")
+
     def test_a_bad_line_costs_only_itself(self):
         lines = captures.recording(WALK).splitlines(keepends=True)
         for old, new, cause in (
