@@ -214,7 +214,7 @@ static span measure_span(const follower *self, const sighting *seen, const forec
 /* Adds what can be seen from the report itself, where the body now stands. */
 static void look_around(const follower *self, span *last) {
     const predictor *ahead = &self->predictor;
-    if (ahead->around.world || ahead->around.ground.normal.z < 1.0F) {
+    if (ahead->knows_ground) {
         last->ground_normal = ahead->course.body.footing.ground.normal;
     }
     if (last->world && span_is_stalled(last) && last->stopper.shape.kind == SWEEP_SHAPE_NONE) {

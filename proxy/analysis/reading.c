@@ -1,7 +1,9 @@
 #include "proxy/analysis/reading.h"
 
 #define FARTHEST 50000.0F /* metres from a landblock's corner; the whole world is 48,960 across */
-#define LEAST_ROTATION 0.01F        /* squared length; a real one is 1 */
+#define NEXT_LANDBLOCK                                                                             \
+    288.0F                   /* metres from the middle of a landblock to the far side of the next */
+#define LEAST_ROTATION 0.01F /* squared length; a real one is 1 */
 #define FIRST_RESERVED_CELL 0xFFFEU /* these two name a landblock's own records */
 enum { MOVE_STICKY = 0x80 };        /* among a MoveTo's flags */
 
@@ -25,6 +27,12 @@ bool read_position(wire_position given, position *place, failure *why) {
     }
     if (fmaxf(fabsf(origin.x), fmaxf(fabsf(origin.y), fabsf(origin.z))) > FARTHEST) {
         return fail(why, "the position lies outside the world");
+    }
+    if (cell_is_outdoor(given.cell) &&
+        fmaxf(fabsf(origin.x - LANDBLOCK_SIZE / 2.0F), fabsf(origin.y - LANDBLOCK_SIZE / 2.0F)) >
+            NEXT_LANDBLOCK) {
+        return fail(why, "the position lies far outside its outdoor cell, 0x%08X",
+                    (unsigned)given.cell);
     }
     if (!isfinite(size)) {
         return fail(why, "a part of the rotation is NaN or infinite");

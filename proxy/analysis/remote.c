@@ -178,7 +178,8 @@ void remote_hear_velocity(remote *self, vec3 velocity) {
     }
     release_held(self);
     predictor_advance(&self->follower.predictor, now);
-    bool was_at_rest = self->follower.predictor.is_steady && !self->follower.jump.is_open;
+    bool was_at_rest =
+        self->was_scored && self->follower.predictor.is_steady && !self->follower.jump.is_open;
     if (!is_player(self)) {
         self->follower.is_falling |= !vec3_is_zero(velocity);
     } else if (!vec3_is_zero(velocity)) {
@@ -329,7 +330,7 @@ void remote_hear_position(remote *self, const server_position *update, bool is_l
                                                position_heading(ahead->last.place))) > LEAST_TURN;
     pace_lesson lesson =
         was_placed && self->learns_gait ? find_lesson(self, &seen.fix, moved) : (pace_lesson){0};
-    follower_see(&self->follower, &seen);
+    self->was_scored = follower_see(&self->follower, &seen).reason == SCORED;
     if (lesson.command != MOTION_NONE) {
         learned_gait_learn(&self->gait, lesson.command, lesson.amount, lesson.seconds);
         predictor_apply(&self->follower.predictor, repeat_motion, NULL);

@@ -19,6 +19,7 @@ typedef struct remote {
     server_motion held;
     double held_time;
     double jump_time;
+    bool was_scored;     /* its last position was, so what it was doing then is known */
     bool is_launch_sure; /* the last jump began where a report had left the body standing */
 
     bool learns_gait;

@@ -20,7 +20,7 @@ def write(name, mode, messages):
     pathlib.Path(sys.argv[1], name).write_bytes(seed)
 
 
-for source in sorted(harness.SHARED.glob("retail/*.pcap")) + sorted(harness.SHARED.glob("faults/*")):
+for source in sorted([*harness.SHARED.glob("retail/*.pcap"), *harness.SHARED.glob("faults/*")]):
     recorded = play.load(source)
     for start in range(0, len(recorded), 60):
         write(f"{source.stem}-{start}", FREE_RUN if start % 120 else 0, recorded[start:start + 40])
@@ -32,5 +32,6 @@ write("door", IN_TOWN, play.in_order([
     play.keys(1, outside, hold="Run", forward="WalkForward"), play.running(1, 1.0),
     play.position(2, outside.moved(3.5j)), play.set_state(2, 0x75050001, 0x10004),
     play.jump(3, outside.moved(3.5j), (0, 4, 3)), play.position(4, outside.moved(7j)),
-    play.news(4, 0x02CD, struct.pack("<BIi", 0, 5, 100)), play.update_position(4, outside, 1, force=1),
+    play.news(4, 0x02CD, struct.pack("<BIi", 0, 5, 100)), play.update_position(4, outside, 1,
+                                                                               force=1),
 ]))

@@ -16,7 +16,8 @@ RETAIL, FAULTS = harness.SHARED / "retail", harness.SHARED / "faults"
 RUN = (66.1, 70.5)  # a straight run in outdoors.pcap
 PLANTED = {
     "undeclared-sidestep": (*RUN, "fault"), "speed-mismatch": (*RUN, "fault"),
-    "cadence": (*RUN, "fault"), "blocked": (*RUN, "note"), "airborne-drift": (518.1, 519.1, "fault"),
+    "cadence": (*RUN, "fault"), "blocked": (*RUN, "note"), "airborne-drift": (518.1, 519.1,
+                                                                              "fault"),
 }
 SEEDS = range(6)
 
@@ -29,6 +30,15 @@ def shaken(path):
 
 def outdoors():
     return play.load(RETAIL / "outdoors.pcap")
+
+
+def observed_drift(start):
+    """The other player in observer.pcap is a metre further east from then on."""
+    messages = play.load(RETAIL / "observer.pcap")
+    for each in messages:
+        if each.t > start and each.is_about(play.UPDATE_POSITION, 0x5000001E):
+            struct.pack_into("<f", each.data, 16, struct.unpack_from("<f", each.data, 16)[0] + 1)
+    return messages
 
 
 def sideways(speed):
@@ -184,11 +194,14 @@ class PlantedFaults(CompareCase):
 
     def test_sidesteps_of_other_sizes_sides_and_times(self):
         for name, start, end, speed in (
-                ("outdoors", *RUN, -2.275), ("outdoors", *RUN, 1.56), ("outdoors", 11.7, 13.8, 2.275),
+                ("outdoors", *RUN, -2.275), ("outdoors", *RUN, 1.56), ("outdoors", 11.7, 13.8,
+                                                                       2.275),
                 ("outdoors", 18.8, 21.2, -2.275), ("outdoors", 57.2, 60.8, 3.75),
-                ("outdoors", 34.5, 48.3, 0.2), ("dungeon", 8, 16, 2.275), ("dungeon", 33.8, 37, -1.56)):
+                ("outdoors", 34.5, 48.3, 0.2), ("dungeon", 8, 16, 2.275), ("dungeon", 33.8, 37,
+                                                                           -1.56)):
             with self.subTest(name, start=start, speed=speed):
-                messages = play.plant(play.load(RETAIL / f"{name}.pcap"), start, end, sideways(speed))
+                messages = play.plant(play.load(RETAIL / f"{name}.pcap"), start, end,
+                                      sideways(speed))
                 found = self.assert_finds(compare(messages), "undeclared-sidestep", start, end)
                 self.assertEqual(found["evidence"]["side"], "right" if speed > 0 else "left")
 
@@ -224,7 +237,8 @@ class PlantedFaults(CompareCase):
         self.assertIn("run key", found["summary"])
 
     def test_each_jump_can_drift(self):
-        for start, end, drift in ((518.1, 519, -0.4), (519.7, 520.5, 2 + 1j), (521.3, 525.2, 0.96j)):
+        for start, end, drift in ((518.1, 519, -0.4), (519.7, 520.5, 2 + 1j),
+                                  (521.3, 525.2, 0.96j)):
             with self.subTest(start=start):
                 messages = play.plant(play.load(RETAIL / "jumper.pcap"), start, end,
                                       lambda travel, *_, drift=drift: travel + drift)
@@ -232,21 +246,22 @@ class PlantedFaults(CompareCase):
                 self.assertAlmostEqual(found["evidence"]["drift"], abs(drift), delta=0.01)
 
     def test_another_players_jump_can_drift(self):
-        messages = play.load(RETAIL / "observer.pcap")
-        for each in messages:
-            if each.t > 422 and each.is_about(play.UPDATE_POSITION, 0x5000001E):
-                struct.pack_into("<f", each.data, 16, struct.unpack_from("<f", each.data, 16)[0] + 1)
-        found = self.assert_finds(compare(messages), "airborne-drift", 421.3, 422.2)
+        found = self.assert_finds(compare(observed_drift(422)), "airborne-drift", 421.3, 422.2)
         self.assertEqual(found["object"], "0x5000001E")
+
+    def test_a_jump_can_be_seen_to_drift_in_the_air(self):
+        self.assert_finds(compare(observed_drift(423)), "airborne-drift", 422.9, 423.7)
 
     def test_silences_and_floods(self):
         for start, end in ((66.3, 69.0), (93.3, 95.3)):
             self.assert_finds(compare(play.without_reports(outdoors(), start, end)),
                               "cadence", start, end + 0.3)
         for rate in (6, 30):
-            found = self.assert_finds(compare(play.flooded(outdoors(), *RUN, rate)), "cadence", *RUN)
+            found = self.assert_finds(compare(play.flooded(outdoors(), *RUN, rate)), "cadence",
+                                      *RUN)
             self.assertEqual(found["evidence"]["pattern"], "flood")
-        self.assert_finds(compare(play.flooded(outdoors(), 66.1, 67.2, 5)), "cadence", 66, 69, "note")
+        self.assert_finds(compare(play.flooded(outdoors(), 66.1, 67.2, 5)), "cadence", 66, 69,
+                          "note")
         self.assert_no_fault(compare(play.without_reports(outdoors(), 66.3, 67.5)))
 
     def test_counters_that_go_backwards(self):

@@ -25,7 +25,8 @@ def echoed(messages, delay=0.01):
 
 def a_run(seconds=6, rate=1.0, relayed=None):
     """Northwards from t = 5, with a report each second."""
-    return [play.entering(), play.keys(1, START), play.keys(5, START, hold="Run", forward="WalkForward"),
+    return [play.entering(), play.keys(1, START),
+            play.keys(5, START, hold="Run", forward="WalkForward"),
             play.running(5.001, relayed or rate),
             *(play.position(5 + second, after(second, rate)) for second in range(1, seconds + 1))]
 
@@ -46,8 +47,8 @@ def game_event(t, opcode, body):
 
 
 def run_spell(t, spell, bonus, power=100, category=7):
-    return game_event(t, 0x02C2, struct.pack("<4HI2dI2fdIIf", spell, 1, category, 0, power, 0, 60, 0,
-                                             0, 0, 0, 0x2009010, 24, bonus))
+    enchantment = struct.pack("<4HI2dI2fd", spell, 1, category, 0, power, 0, 60, 0, 0, 0, 0)
+    return game_event(t, 0x02C2, enchantment + struct.pack("<IIf", 0x2009010, 24, bonus))
 
 
 def rate_of(skill, load_factor=1.0):
@@ -67,9 +68,12 @@ class Rules(CompareCase):
 
     def test_impossible_values_give_an_error_and_the_comparison_goes_on(self):
         for offset, value, cause in (
-                (4, struct.pack("<f", math.nan), "NaN"), (8, struct.pack("<f", math.inf), "infinite"),
-                (12, struct.pack("<f", 3e38), "outside the world"), (16, bytes(16), "zero quaternion"),
-                (28, struct.pack("<f", math.nan), "rotation"), (0, struct.pack("<I", 0), "cannot exist"),
+                (4, struct.pack("<f", math.nan), "NaN"), (8, struct.pack("<f", math.inf),
+                                                          "infinite"),
+                (12, struct.pack("<f", 3e38), "outside the world"), (16, bytes(16),
+                                                                     "zero quaternion"),
+                (28, struct.pack("<f", math.nan), "rotation"), (0, struct.pack("<I", 0),
+                                                                "cannot exist"),
                 (0, struct.pack("<I", 0xA9B40041), "cannot exist"),
                 (0, struct.pack("<I", 0xFFB40001), "cannot exist")):
             messages = echoed(a_run())
@@ -164,7 +168,8 @@ class Rules(CompareCase):
         messages = echoed(a_run())
         for number, report in enumerate(play.reports(messages)):
             struct.pack_into("<I", report.data, 4, (number - 3) % 2**32)
-        for number, echo in enumerate(each for each in messages if each.opcode == play.UPDATE_POSITION):
+        for number, echo in enumerate(each for each in messages
+                                      if each.opcode == play.UPDATE_POSITION):
             struct.pack_into("<H", echo.data, 46, (number - 3) % 2**16)
         self.assert_no_finding(compare(messages))
 
@@ -195,10 +200,25 @@ class Rules(CompareCase):
     def test_a_skid_goes_downhill_and_only_so_far(self):
         self.assertEqual(self.jumps([(0, 0.9, -0.33)]), [])
         for drift, rise in ((0.9, 0.33), (3, -0.3)):
-            self.assertEqual([line["severity"] for line in self.jumps([(0, drift, rise)])], ["fault"])
+            self.assertEqual([line["severity"] for line in self.jumps([(0, drift, rise)])],
+                             ["fault"])
+
+    def test_a_jump_on_the_spot_is_judged_with_no_keys_seen(self):
+        messages = [play.position(0, START), play.jump(2, START, (0, 0, 5)),
+                    play.position(4, START.moved(1))]
+        self.assert_finds(compare(play.in_order(messages)), "airborne-drift", 4, 4)
+
+    def test_an_observed_jump_needs_a_known_start(self):
+        other = 0x50000002
+        messages = [play.update_position(0, START, 1, identity=other),
+                    play.news(1, 0xF74C, struct.pack("<IHHHBxBBHI", other, 1, 1, 0, 1, 0, 0, 0, 0)),
+                    play.news(2, 0xF74E, struct.pack("<I6fHH", other, 0, 0, 5, 0, 0, 0, 1, 1)),
+                    play.update_position(4, START.moved(2), 2, identity=other)]
+        self.assert_no_fault(compare(messages))
 
     def test_a_jump_with_no_position(self):
-        short = play.action(2, play.JUMP, struct.pack("<4f", 1, 0, 4, 4.9) + play.stamps() + bytes(8))
+        short = play.action(2, play.JUMP,
+                            struct.pack("<4f", 1, 0, 4, 4.9) + play.stamps() + bytes(8))
         messages = [play.entering(), play.keys(1, START), short, play.position(3, START.moved(4j))]
         lines = compare(play.in_order(messages))
         self.assert_no_finding(lines)
@@ -254,7 +274,8 @@ class Command(CompareCase):
         for kinds, status in ((["fault"], 1), (["undeclared-sidestep"], 1), (["cadence"], 0),
                               (["cadence,undeclared-sidestep"], 1), (["fault", "cadence"], 1)):
             options = [word for kind in kinds for word in ("--fail-on", kind)]
-            self.assertEqual(harness.run("compare", self.FAULTY, "-q", *options, status=status).stdout, "")
+            self.assertEqual(harness.run("compare", self.FAULTY, "-q", *options,
+                                         status=status).stdout, "")
         harness.run("compare", self.FAULTY)
         harness.run("compare", self.FAULTY, "--fail-on", "fault", "--to", "1")
         harness.run("compare", self.FAULTY, "--fail-on", "fault", "--filter", "t < 0", status=1)
@@ -283,10 +304,12 @@ class Command(CompareCase):
     def test_replay_compares_in_the_same_way(self):
         replayed = harness.jsonl("replay", self.FAULTY, "--compare")
         self.assertEqual([line for line in replayed if line["type"] in ("sample", "finding")],
-                         [line for line in compare(self.FAULTY) if line["type"] in ("sample", "finding")])
+                         [line for line in compare(self.FAULTY)
+                          if line["type"] in ("sample", "finding")])
 
     def test_sessions_do_not_mix(self):
-        clean, fast = (play.datagrams_of(echoed(a_run(rate=rate, relayed=1.0))) for rate in (1, 1.3))
+        clean, fast = (play.datagrams_of(echoed(a_run(rate=rate, relayed=1.0)))
+                       for rate in (1, 1.3))
         other = ("203.0.113.78", 51001)
         fast = [each._replace(source=other) if each.source[0] == captures.CLIENT
                 else each._replace(destination=other) for each in fast]
@@ -298,7 +321,8 @@ class Command(CompareCase):
         harness.run("compare", self.FAULTY, "--report", report, "--export", fixture, "--from", 2)
         self.assertIn("<html", report.read_text())
         self.assertTrue(list(fixture.iterdir()))
-        self.assertIn("--force", harness.run("compare", self.FAULTY, "--report", report, status=2).stderr)
+        self.assertIn("--force",
+                      harness.run("compare", self.FAULTY, "--report", report, status=2).stderr)
 
     def test_more_objects_than_are_kept(self):
         crowd = [play.update_position(number / 1000, START, 1, identity=0x80000000 + number)
@@ -309,4 +333,5 @@ class Command(CompareCase):
         self.assertEqual(len(pick(rows, "score")), 9002)
 
     def test_a_missing_file(self):
-        self.assertIn("absent.pcap", harness.run("compare", self.folder / "absent.pcap", status=2).stderr)
+        self.assertIn("absent.pcap",
+                      harness.run("compare", self.folder / "absent.pcap", status=2).stderr)

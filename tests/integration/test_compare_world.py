@@ -33,7 +33,8 @@ class ReferenceWorld(CompareCase):
                 self.assert_no_fault(lines)
                 datagrams = captures.read_pcap(path.read_bytes())
                 for seed in range(4):
-                    self.assert_no_fault(compare(play.jittered(datagrams, seed, seed % 2), "--dat", DAT))
+                    self.assert_no_fault(compare(play.jittered(datagrams, seed, seed % 2), "--dat",
+                                                 DAT))
 
     def test_no_trajectory_has_a_fault(self):
         for path in sorted(TRAJECTORIES.glob("*.jsonl")):
@@ -46,7 +47,8 @@ class ReferenceWorld(CompareCase):
                 with self.subTest(path.stem):
                     found = pick(compare(play.as_played(path)), "finding", severity="fault")
                     # The reference gait has no starts or stops, so its speeds are not retail's.
-                    self.assertEqual([line for line in found if line["kind"] != "speed-mismatch"], [])
+                    self.assertEqual([line for line in found if line["kind"] != "speed-mismatch"],
+                                     [])
 
     def test_the_motion_table_comes_from_create_object(self):
         messages = played("framed_walk")
@@ -55,10 +57,12 @@ class ReferenceWorld(CompareCase):
         self.assertGreater(worst(compare(undescribed, "--dat", DAT)), 0.4)
 
     def test_blocked_names_the_shape(self):
-        for name, kind in (("wall_90", "bsp"), ("cylstair_cylinders_by_wall_run", ("cylinder", "bsp")),
+        for name, kind in (("wall_90", "bsp"),
+                           ("cylstair_cylinders_by_wall_run", ("cylinder", "bsp")),
                            ("pillar_head_on", "cylinder")):
             with self.subTest(name):
-                found = self.assert_finds(compare(played(name), "--dat", DAT), "blocked", 0, 99, "note")
+                found = self.assert_finds(compare(played(name), "--dat", DAT), "blocked", 0, 99,
+                                          "note")
                 self.assertIn(found["evidence"]["shape"]["kind"], kind)
                 self.assertIn(found["evidence"]["shape"]["id"], found["summary"])
                 normal = found["evidence"]["normal"]
@@ -76,22 +80,41 @@ class ReferenceWorld(CompareCase):
     def test_a_drift_on_a_slope_is_told_from_the_skid(self):
         clean = played("slopejump_slope20_standing_h090")
         self.assert_no_finding(compare(clean, "--dat", DAT))
-        launch, end = next(each for each in clean if each.opcode == play.JUMP), play.reports(clean)[-1]
+        launch, end = next(each for each in clean
+                           if each.opcode == play.JUMP), play.reports(clean)[-1]
         downhill = end.pose.world() - launch.pose.world()
         messages = [each for each in clean if each.t <= launch.t] + [end]
         end.pose = end.pose.moved(1j * downhill / abs(downhill))
-        evidence = self.assert_finds(compare(messages, "--dat", DAT), "airborne-drift", 0, 9)["evidence"]
+        evidence = self.assert_finds(compare(messages, "--dat", DAT), "airborne-drift", 0,
+                                     9)["evidence"]
         self.assertAlmostEqual(evidence["drift"], 1, delta=0.02)
         self.assertAlmostEqual(evidence["skid"], 1.33, delta=0.15)
         self.assertAlmostEqual(evidence["slope"], 20.4, delta=0.2)
         self.assertAlmostEqual(evidence["angle_to_slope"], 90, delta=2)
+
+    def test_a_sidestep_left_off_the_wire(self):
+        for name in ("flat_diagonal_run", "flat_arc_diagonal", "flat_strafe_left_run"):
+            with self.subTest(name):
+                messages = play.as_played(TRAJECTORIES / f"{name}.jsonl", omit="sidestep")
+                self.assert_finds(compare(messages, "--dat", DAT), "undeclared-sidestep", 1, 9)
+
+    def test_reports_that_stall_on_the_way_are_no_fault(self):
+        for path in sorted(PLAYED.glob("*.pcap")):
+            for first in range(4):
+                messages = play.load(path)
+                for report in play.reports(messages)[first::9]:
+                    for each in messages[messages.index(report):]:
+                        each.t = max(each.t, report.t + 0.3 * (each is report))
+                with self.subTest(path.name, first=first):
+                    self.assert_no_fault(compare(messages, "--dat", DAT))
 
     def test_a_running_jump_that_veers(self):
         messages = play.load(PLAYED / "flat.pcap")
         launch = next(each for each in messages if each.is_report and each.opcode == play.JUMP
                       and struct.unpack_from("<f", each.data, 20)[0] > 5)
         after = next(each for each in play.reports(messages) if each.t > launch.t)
-        play.plant(messages, launch.t, after.t, lambda travel, *_: travel + 1j * travel / abs(travel))
+        play.plant(messages, launch.t, after.t, lambda travel,
+                   *_: travel + 1j * travel / abs(travel))
         self.assert_finds(compare(messages, "--dat", DAT), "airborne-drift", launch.t, launch.t + 3)
 
     def test_each_switch_turns_its_mechanism_off(self):
@@ -99,7 +122,8 @@ class ReferenceWorld(CompareCase):
                              ("--no-edge-slide", "ledge_3m")):
             with self.subTest(switch):
                 normal, switched = (
-                    [line["predicted"] for line in pick(compare(played(name), "--dat", DAT, *more), "sample")]
+                    [line["predicted"]
+                     for line in pick(compare(played(name), "--dat", DAT, *more), "sample")]
                     for more in ((), (switch,)))
                 self.assertNotEqual(normal, switched)
 
@@ -111,13 +135,15 @@ class ReferenceWorld(CompareCase):
         self.assertTrue(any("hit" in line for line in pick(lines, "sweep")))
         for sweep, line in zip(lines, lines[1:]):
             if sweep["type"] == "sweep" and line["type"] != "sweep":
-                self.assertEqual((sweep["packet"], sweep["object"]), (line["packet"], line["object"]))
+                self.assertEqual((sweep["packet"], sweep["object"]),
+                                 (line["packet"], line["object"]))
                 self.assertAlmostEqual(sweep["result"]["x"], line["predicted"]["x"], places=4)
 
     def test_a_cell_that_the_files_lack_is_named_once_and_compared_without(self):
         start = play.Pose(0x77770100, 1, 1, 0.005)
         lines = compare([play.keys(t, start) for t in (1, 2, 3)], "--dat", DAT)
-        self.assertEqual(["client_cell_1.dat" in line["cause"] for line in pick(lines, "error")], [True])
+        self.assertEqual(["client_cell_1.dat" in line["cause"] for line in pick(lines, "error")],
+                         [True])
         self.assertEqual([line["game_data"] for line in pick(lines, "sample")], [False, False])
 
 

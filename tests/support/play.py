@@ -203,7 +203,8 @@ def keys(t, pose, contact=True, counters=None, **raw):
 
 
 def position(t, pose, counters=None):
-    return action(t, AUTONOMOUS_POSITION, pose.pack() + (counters or stamps()) + struct.pack("<I", 1))
+    return action(t, AUTONOMOUS_POSITION,
+                  pose.pack() + (counters or stamps()) + struct.pack("<I", 1))
 
 
 def jump(t, pose, velocity, extent=1.0):
@@ -229,7 +230,8 @@ def create_object(t, identity, setup, pose=None, state=0, table=0, scale=1.0, it
     flags = 0x83 | (0x8000 if pose else 0)
     physics = struct.pack("<II", flags, state) + (pose.pack() if pose else b"")
     physics += struct.pack("<IIf", table, setup, scale) + struct.pack("<9Hxx", *[0] * 8, 1)
-    weenie = struct.pack("<I", 0) + captures.str16("Thing") + struct.pack("<HHII", 1, 1, item_type, 0)
+    weenie = struct.pack("<I", 0) + captures.str16("Thing") + struct.pack("<HHII", 1, 1, item_type,
+                                                                          0)
     return news(t, 0xF745, struct.pack("<I4B", identity, 0x11, 0, 0, 0) + physics + weenie)
 
 
@@ -237,7 +239,7 @@ def set_state(t, identity, state):
     return news(t, 0xF74B, struct.pack("<IIHH", identity, state, 1, 1))
 
 
-def as_played(path):
+def as_played(path, omit=None):
     """A reference trajectory as a retail client would report it, with the server's echoes."""
     header, *lines = map(json.loads, path.read_text().splitlines())
 
@@ -262,7 +264,8 @@ def as_played(path):
                 continue
             messages.append(position(t, pose))
         elif "raw" in line:
-            messages.append(keys(t, pose, on_ground, **line["raw"]))
+            told = {name: value for name, value in line["raw"].items() if name != omit}
+            messages.append(keys(t, pose, on_ground, **told))
         else:
             continue
         sent = t, pose

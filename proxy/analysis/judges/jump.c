@@ -8,9 +8,12 @@
 #define LEAST_DIRECTNESS 0.95F
 #define STRAY_SHARE 0.1F /* of a skid, or of an error of timing, that may show across the path */
 #define REBOUND 0.08F    /* of its flight that a body comes back off a wall, with the skid after */
-#define SAME_WAY 5.0F    /* degrees */
-#define STEEP_FALL 0.8F  /* drop over run, from which a body may have slid with no footing */
-#define RUN_OUT 0.34F    /* seconds' worth of its launch speed that a body skids on the level */
+#define LATE_REPORT                                                                                \
+    1.0F /* seconds' worth of travel that a stalled link, and a skid, can account for */
+#define SAME_ARC 0.5F   /* metres of height: two ticks of the fastest jump */
+#define SAME_WAY 5.0F   /* degrees */
+#define STEEP_FALL 0.8F /* drop over run, from which a body may have slid with no footing */
+#define RUN_OUT 0.34F   /* seconds' worth of its launch speed that a body skids on the level */
 
 /* A landing at v m/s on a slope of a skids this times v sin(a) cos(a) metres. In ACE's runs on
  * slopes of 10 to 30 degrees it is 0.50 to 0.54; the rest is for ground that is not one plane. */
@@ -35,9 +38,13 @@ static bool veers(const jump_flight *flight, const span *seen) {
 }
 
 static void add_span(jump_flight *flight, const span *seen) {
+    flight->is_mistimed |= seen->start <= flight->jump.launch_time && seen->owed > SPAN_TIMING;
     flight->moved = vec3_add(flight->moved, seen->moved);
     flight->expected = vec3_add(flight->expected, seen->expected);
     flight->predicted = vec3_add(flight->predicted, seen->predicted);
+    flight->is_lost |= seen->left_ground ||
+                       (!seen->ends_on_ground &&
+                        (seen->skid > 0.0F || fabsf(seen->moved.z - seen->predicted.z) > SAME_ARC));
     flight->path += seen->path;
     flight->speed = fmaxf(flight->speed, span_speed(seen));
     flight->in_world &= seen->world != NULL;
@@ -68,27 +75,48 @@ static float possible_skid(const jump_flight *flight, double flying, double slid
     return SKID_SECONDS * sine_cosine * (float)(impact * finished);
 }
 
+/* Why a drift of these `parts`, across and along the path, may not be the client's doing. */
+static const char *excuse_in_world(const jump_flight *flight, const span *seen, vec3 parts,
+                                   bool is_across) {
+    bool ran_on = span_speed(seen) > 0.0F && flight->jump.skid > NOTE_TOLERANCE;
+    if (flight->is_obstructed) {
+        return "it hit something, where a small difference grows large";
+    }
+    if (flight->speed == 0.0F) {
+        return NULL;
+    }
+    if (flight->is_lost) {
+        return "it may have touched down and taken off again, where a small difference grows large";
+    }
+    if (ran_on && -parts.y > 2.0F * fabsf(parts.x)) {
+        return "it may have been held up after it landed";
+    }
+    bool follows_keys = flight->path < DRIFT_TOLERANCE && parts.y > fabsf(parts.x);
+    bool hangs_on_timing =
+        !is_across || follows_keys || (flight->veers && (ran_on || flight->is_mistimed));
+    if (hangs_on_timing && vec3_length(parts) < LATE_REPORT * flight->speed) {
+        return "a report that was late on the wire would look the same";
+    }
+    return seen->obstacle_doubt;
+}
+
 /* The prediction has met the real ground, so all that is left is timing along the path. */
 static bool drifted_in_world(jump_flight *flight, const span *seen) {
     vec3 drift = vec3_horizontal(vec3_sub(flight->moved, flight->predicted));
-    float timing = (float)(SPAN_TIMING + seen->owed) * flight->speed;
-    float tolerance = DRIFT_TOLERANCE + flight->slack + STRAY_SHARE * flight->jump.skid;
-    bool is_direct = vec3_length(flight->expected) >= LEAST_DIRECTNESS * flight->path;
-    vec3 parts = along_and_across(drift, vec3_normalize(vec3_horizontal(flight->predicted)));
-    flight->jump.drift = drift;
-    if (flight->is_obstructed) {
-        flight->jump.excuse = doubt_either(
-            flight->jump.excuse, "it hit something, where a small difference grows large");
-        tolerance += NOTE_TOLERANCE;
-    } else if (-parts.y > 2.0F * fabsf(parts.x) && span_speed(seen) > 0.0F &&
-               flight->jump.skid > NOTE_TOLERANCE) {
-        flight->jump.excuse =
-            doubt_either(flight->jump.excuse, "it may have been held up after it landed");
-    } else if (flight->speed > 0.0F) {
-        flight->jump.excuse = doubt_either(flight->jump.excuse, seen->obstacle_doubt);
+    vec3 way = vec3_horizontal(flight->predicted);
+    if (flight->path < DRIFT_TOLERANCE) {
+        way = quaternion_rotate(seen->to.frame.rotation, seen->drive.velocity);
     }
-    return vec3_length(drift) > tolerance + timing ||
-           (is_direct && fabsf(parts.x) > tolerance + STRAY_SHARE * timing);
+    vec3 parts = along_and_across(drift, vec3_normalize(way));
+    float timing = (float)(SPAN_TIMING + seen->owed) * flight->speed;
+    float tolerance = DRIFT_TOLERANCE + flight->slack + STRAY_SHARE * flight->jump.skid +
+                      (flight->is_obstructed ? NOTE_TOLERANCE : 0.0F);
+    bool is_across = vec3_length(flight->expected) >= LEAST_DIRECTNESS * flight->path &&
+                     fabsf(parts.x) > tolerance + STRAY_SHARE * timing;
+    flight->jump.drift = drift;
+    flight->jump.excuse =
+        doubt_either(flight->jump.excuse, excuse_in_world(flight, seen, parts, is_across));
+    return is_across || vec3_length(drift) > tolerance + timing;
 }
 
 /* The prediction landed on level ground, with nothing in its way. */
@@ -108,7 +136,7 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
     if (flight->path < DRIFT_TOLERANCE) {
         return vec3_length(flight->jump.drift) > tolerance + timing;
     }
-    if (flight->veers || reach < LEAST_DIRECTNESS * flight->path) {
+    if (flight->veers || flight->is_obstructed || reach < LEAST_DIRECTNESS * flight->path) {
         return false;
     }
     vec3 progress = along_and_across(flight->moved, vec3_normalize(flight->expected));
@@ -125,7 +153,11 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
 bool jump_judge(jump_watch *self, const span *seen, finding *out) {
     jump_flight *flight = &self->flight;
     add_span(flight, seen);
-    if (!seen->ends_on_ground) {
+    /* A jump on the spot that is off the vertical need not be waited for. */
+    bool is_aside = flight->speed == 0.0F && flight->jump.skid == 0.0F &&
+                    flight->moved.z > -LEVEL_RISE &&
+                    vec3_length(vec3_horizontal(flight->moved)) > DRIFT_TOLERANCE + flight->slack;
+    if (!seen->ends_on_ground && !is_aside) {
         return false;
     }
     double flying = flight_seconds(flight->jump.velocity.z, flight->moved.z);

@@ -13,6 +13,8 @@ typedef struct jump_flight {
     float slack;   /* metres that something else may have moved it */
     bool in_world; /* every span had game data */
     bool is_obstructed;
+    bool is_lost;     /* a report from the air was not where the prediction was flying */
+    bool is_mistimed; /* the Jump may have been reported late */
     bool veers; /* the keys lead another way than the launch, so much hangs on when it landed */
 } jump_flight;
 
@@ -27,6 +29,6 @@ typedef struct jump_watch {
 /* `velocity` is in world axes. */
 void jump_begin(jump_watch *self, double time, position launch, vec3 velocity);
 
-/* Takes each span from the launch on, and closes the jump with the first that ends on the ground.
- * True when `out` holds a finding. */
+/* Takes each span from the launch on, and closes the jump with the first that ends on the ground,
+ * or has already gone astray. True when `out` holds a finding. */
 bool jump_judge(jump_watch *self, const span *seen, finding *out);

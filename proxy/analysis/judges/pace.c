@@ -117,13 +117,17 @@ static void add_lap(pace_lap *sum, const pace_lap *later) {
     sum->slow_doubt = doubt_either(sum->slow_doubt, later->slow_doubt);
 }
 
+static pace_lap *open_lap(pace_record *record) {
+    return &record->laps[record->lap_count];
+}
+
 static void close_lap(pace_record *record) {
     if (record->lap_count == PACE_LAPS) {
-        record->lap_count--;
         memmove(record->laps, record->laps + 1, sizeof record->laps - sizeof *record->laps);
+    } else {
+        record->lap_count++;
     }
-    record->laps[record->lap_count++] = record->open;
-    record->open = (pace_lap){0};
+    *open_lap(record) = (pace_lap){0};
 }
 
 static double timing_of(const pace_lap *lap) {
@@ -132,7 +136,8 @@ static double timing_of(const pace_lap *lap) {
 }
 
 /* Whether the laps share one ratio that is off, and is so even without the worst of them, which
- * could be a hitch. Slowness has more innocent causes, and needs a third lap. */
+ * could be a hitch. Slowness has more innocent causes, and so has a mismatch over several key
+ * presses, each of which may have been reported late. Those need a third lap. */
 static bool is_mismatch(const pace_lap *laps, int count, double tolerance, pace_lap *sum) {
     *sum = (pace_lap){0};
     for (int i = 0; i < count; i++) {
@@ -149,7 +154,7 @@ static bool is_mismatch(const pace_lap *laps, int count, double tolerance, pace_
         }
         worst = fmax(worst, laps[i].excess * sign);
     }
-    return count >= (sign > 0.0 ? 2 : 3) && fabs(share) > tolerance &&
+    return count >= (sign > 0.0 && sum->starts <= 1 ? 2 : 3) && fabs(share) > tolerance &&
            fabs(sum->excess) - worst > timing_of(sum);
 }
 
@@ -225,13 +230,16 @@ static void describe(pace_slot slot, const mismatch *found, const span *seen, fi
 }
 
 /* Looks for the longest mismatch that ends with the latest lap. A walker who taps the run key is
- * too fast for two laps at most, unless one of them shows the pace of a run. */
+ * too fast for two laps at most, unless one of them shows the pace of a run. Turns are too short
+ * for two laps to tell. */
 static bool find_mismatch(const pace_record *record, pace_slot slot, const span *seen,
                           mismatch *found) {
     double tolerance = is_measured(slot, seen) ? MEASURED_TOLERANCE : QUOTED_TOLERANCE;
-    int fewest = toggled_ratio(slot, seen) > 1.0 ? 3 : 2;
-    for (found->count = record->lap_count; found->count >= fewest; found->count--) {
-        found->laps = record->laps + record->lap_count - found->count;
+    bool counts_open_lap = record->laps[record->lap_count].seconds >= LAP_SECONDS / 2.0;
+    int total = record->lap_count + counts_open_lap;
+    int fewest = counts_open_lap || slot == PACE_TURN || toggled_ratio(slot, seen) > 1.0 ? 3 : 2;
+    for (found->count = total; found->count >= fewest; found->count--) {
+        found->laps = record->laps + total - found->count;
         if (is_mismatch(found->laps, found->count, tolerance, &found->sum)) {
             return true;
         }
@@ -251,10 +259,10 @@ static bool episode_is_over(const pace_record *record) {
 
 static void forget_laps(pace_record *record) {
     record->lap_count = 0;
-    record->open = (pace_lap){0};
+    *open_lap(record) = (pace_lap){0};
 }
 
-/* Adds the span to the slot's laps. True if that completes one. */
+/* Adds the span to the slot's laps. False if it says nothing of speed. */
 static bool record_span(pace_record *record, pace_slot slot, const span *seen) {
     float commanded = fabsf(commanded_pace(slot, seen));
     bool is_doubted = seen->doubt || seen->gait_doubt;
@@ -277,11 +285,10 @@ static bool record_span(pace_record *record, pace_slot slot, const span *seen) {
     if (!follows_on && !is_measured(slot, seen)) {
         lap.excess = copysign(fmax(fabs(lap.excess) - UNMEASURED_LINK, 0.0), lap.excess);
     }
-    add_lap(&record->open, &lap);
-    if (record->open.seconds < LAP_SECONDS) {
-        return false;
+    add_lap(open_lap(record), &lap);
+    if (open_lap(record)->seconds >= LAP_SECONDS) {
+        close_lap(record);
     }
-    close_lap(record);
     return true;
 }
 

@@ -26,10 +26,9 @@ typedef struct pace_record {
     float commanded; /* metres or degrees a second, unsigned; the laps are all at this pace */
     bool is_doubted; /* they are all in doubt, or none is */
     double last_end;
-    pace_lap laps[PACE_LAPS]; /* oldest first */
-    int lap_count;
-    pace_lap open;
-    int raised; /* the sign of the episode that has been reported, or 0 */
+    pace_lap laps[PACE_LAPS + 1]; /* oldest first, and then the one that is being added to */
+    int lap_count;                /* of whole ones */
+    int raised;                   /* the sign of the episode that has been reported, or 0 */
 } pace_record;
 
 /* Starts zeroed. */

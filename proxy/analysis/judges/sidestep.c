@@ -6,13 +6,20 @@
 #define SIDEWAYS_FLOOR 0.02F /* metres */
 #define TELLING_TRAVEL 0.3F  /* metres; a shorter span that is straight does not end an episode */
 #define LEAST_SIDEWAYS 0.7F  /* metres; a change of stance was measured to move a body 0.25 */
+#define LEAST_FROM_REST 1.0F /* metres; more than any stop */
+#define UNDER_WAY 0.6F       /* of the commanded travel; less is a body pressed against something */
 #define LEAST_SECONDS 0.5
 #define EPISODE_GAP 1.5       /* seconds */
 #define REACH_MARGIN 0.05F    /* metres */
 #define CLEAR_WAY_TIMING 0.03 /* seconds allowed when the game data shows no wall to slide on */
 
+/* Whether the game data shows nothing to slide along. */
+static bool is_clear(const span *seen) {
+    return seen->world && !span_is_obstructed(seen) && !seen->obstacle_doubt;
+}
+
 static void begin(sidestep_watch *self, const span *seen) {
-    double timing = seen->world && !span_is_obstructed(seen) ? CLEAR_WAY_TIMING : SPAN_TIMING;
+    double timing = is_clear(seen) ? CLEAR_WAY_TIMING : SPAN_TIMING;
     *self = (sidestep_watch){
         .episode = self->episode,
         .since = seen->start,
@@ -24,7 +31,9 @@ static void begin(sidestep_watch *self, const span *seen) {
 /* The surplus must be sideways, or the body is only too fast while it slides along something. */
 static bool is_beyond_doubt(const sidestep_watch *self) {
     float sideways = fabsf(self->progress.x);
-    return sideways >= LEAST_SIDEWAYS && self->seconds >= LEAST_SECONDS &&
+    float least = self->commanded < TELLING_TRAVEL ? LEAST_FROM_REST : LEAST_SIDEWAYS;
+    bool is_under_way = vec3_length(vec3_horizontal(self->progress)) > UNDER_WAY * self->commanded;
+    return sideways >= least && is_under_way && self->seconds >= LEAST_SECONDS &&
            sideways > 2.0F * (fabsf(self->progress.y) - self->commanded) &&
            beyond_reach(self->progress, self->commanded + self->allowance, self->bend) >
                (self->was_held ? SPAN_NUDGE : REACH_MARGIN);
@@ -84,7 +93,7 @@ bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
     self->seconds += seen->seconds;
     self->progress = vec3_add(self->progress, progress);
     self->commanded += span_commanded(seen);
-    self->bend += span_bend(seen);
+    self->bend += is_clear(seen) ? 0.0F : span_bend(seen);
     self->was_held |= seen->is_held;
     self->doubt = doubt_either(self->doubt, seen->doubt);
     self->pace_doubt =

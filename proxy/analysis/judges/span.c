@@ -1,7 +1,7 @@
 #include "proxy/analysis/judges/span.h"
 
 #define LEAST_TRAVEL 0.01F     /* metres; less has no direction */
-#define LEAST_DIRECTNESS 0.8F  /* chord over path, of a turn through 130 degrees */
+#define LEAST_DIRECTNESS 0.65F /* chord over path, of nearly a half circle */
 #define HEADING_TOLERANCE 4.0F /* degrees; a frame of turning is about 3 */
 
 vec3 span_progress(const span *seen) {

@@ -40,10 +40,13 @@ static void correct_run_rate(course *runner, const void *argument) {
     gait_sequence *sequence = &mover->gait.sequence;
     float before = mover->motion.forward.speed;
     body_set_run_rate(mover, rate);
-    uint32_t count = sequence->link_count;
-    if (count > 0 && before != 0.0F &&
-        sequence->links[count - 1].goal == mover->motion.forward.command) {
-        sequence->links[count - 1].frame_rate *= mover->motion.forward.speed / before;
+    gait_playing *start =
+        sequence->link_count > 0 ? &sequence->links[sequence->link_count - 1] : NULL;
+    if (start && start->goal == mover->motion.forward.command &&
+        mover->motion.forward.speed != before) {
+        gait_sequence paced = {.cycle = *start};
+        gait_sequence_set_speed(&paced, mover->motion.forward.speed);
+        *start = paced.cycle;
     }
 }
 

@@ -151,6 +151,8 @@ void keys_jump(player *self, const client_report *report, double now) {
         follower_set_long_jump(&self->follower, false);
         return;
     }
+    /* A jump on the spot shows that no key is held, if nothing else has. */
+    self->has_keys |= vec3_is_zero(vec3_horizontal(report->velocity));
     check_jump_speed(self, report);
     quaternion facing = player_body(self)->place.frame.rotation;
     follower_launch(&self->follower, now, quaternion_rotate(facing, report->velocity));

@@ -51,7 +51,7 @@ static void step(course *self, const body_surroundings *around, float seconds) {
         self->direction = vec3_normalize(vec3_horizontal(position_offset(before, mover->place)));
     }
     self->turned += small_turn(before.frame.rotation, mover->place.frame.rotation);
-    if (report.obstructed && report.normal.z < PHYSICS_WALKABLE_Z) {
+    if (report.obstructed && (report.normal.z < PHYSICS_WALKABLE_Z || !body_is_on_ground(mover))) {
         self->wall = (obstacle){mover->struck, report.normal};
     }
 }

@@ -196,7 +196,8 @@ static void infer_ground(predictor *self, const fix *seen) {
     bool walked_here = self->has_fix && self->last.on_ground && !seen->new_plane;
     around->world = NULL;
     around->ground_cell = seen->place.cell;
-    if (!ground_of_terrain(seen->place, &around->ground)) {
+    self->knows_ground = ground_of_terrain(seen->place, &around->ground);
+    if (!self->knows_ground) {
         around->ground = ground_of_approach(seen->place, walked_here ? approach : VEC3_ZERO);
     }
 }
@@ -212,6 +213,7 @@ static void stand(predictor *self, const fix *seen) {
             trial.footing.contact) {
             *mover = trial;
             self->around.world = self->world;
+            self->knows_ground = true;
             return;
         }
     }

@@ -29,8 +29,9 @@ typedef struct predictor {
     struct world *world;      /* NULL without game data */
     body_surroundings around; /* whose world is NULL where the data has no ground for the body */
 
-    bool skips_fit; /* a server computes its positions, so they have no lag to fit */
-    bool runs_free; /* also keep a body that is never put right */
+    bool knows_ground; /* from the game data or the terrain, and not from the way there */
+    bool skips_fit;    /* a server computes its positions, so they have no lag to fit */
+    bool runs_free;    /* also keep a body that is never put right */
     course free;
     double free_clock;
 } predictor;
