@@ -5,6 +5,7 @@
 enum { LONGEST_GAP = 1 << 20 }; /* datagrams; a longer leap is a new count */
 
 void ordering_start(ordering *self) {
+    memset(self, 0, sizeof *self);
     self->started = true;
     self->highest = 1;
 }

@@ -25,7 +25,7 @@ const line_key line_keys[] = {
     /* transport */
     CHOICE("kind", "handshake gap retransmission duplicate renumbering incomplete disconnect "
                    "request-retransmit reject-retransmit net-error referral server-switch "
-                   "logon-server session-end"),
+                   "logon-server session-end straggler"),
     CHOICE("step", "LoginRequest WorldLoginRequest ConnectRequest ConnectResponse"),
     TEXT("version"),
     COUNT("auth_type"),

@@ -5,19 +5,11 @@
 #include "protocol/transport/checksum.h"
 #include "proxy/base/memory.h"
 #include "proxy/timeline/opcodes.h"
+#include "proxy/timeline/relogin.h"
 
-static bool is_under_way(const session *self) {
+bool session_is_under_way(const session *self) {
     return self->connected || self->disconnected || self->sides[TO_SERVER].has_sent_message ||
            self->sides[TO_CLIENT].has_sent_message;
-}
-
-bool session_is_replaced_by(const session *self, const packet *parsed) {
-    if (!(parsed->header.flags & (PACKET_LOGIN_REQUEST | PACKET_CONNECT_REQUEST)) ||
-        !is_under_way(self)) {
-        return false;
-    }
-    connect_request request;
-    return !packet_read_connect_request(parsed, &request) || request.cookie != self->cookie;
 }
 
 bool session_is_established(const session *self) {
@@ -34,13 +26,18 @@ static void start_side(session_side *side, uint32_t seed) {
 
 static void follow_handshake(session *self, const packet *parsed) {
     connect_request request;
-    if (packet_read_connect_request(parsed, &request) && !is_under_way(self)) {
+    if (packet_read_connect_request(parsed, &request) &&
+        (session_awaits_keys(self) || !session_is_under_way(self))) {
         self->cookie = request.cookie;
+        self->login_repeated = false;
         self->summary.saw_handshake = true;
         start_side(&self->sides[TO_SERVER], request.client_seed);
         start_side(&self->sides[TO_CLIENT], request.server_seed);
     }
     uint32_t flags = parsed->header.flags;
+    if (flags & PACKET_LOGIN_REQUEST) {
+        self->login_checksum = parsed->header.checksum;
+    }
     self->connected |= (flags & PACKET_CONNECT_RESPONSE) != 0;
     self->disconnected |= (flags & (PACKET_DISCONNECT | PACKET_NET_ERROR_DISCONNECT)) != 0;
 }
@@ -185,8 +182,6 @@ static void receive_fragments(session *self, session_tools *tools, const packet 
 static checksum_verdict inspect(session *self, reporter *report, const packet *parsed,
                                 packet_problem problem, size_t size) {
     health *counts = &self->summary.health;
-    counts->datagrams++;
-    counts->bytes += size;
     counts->errors += !reporter_check_packet(report, parsed, problem, size);
     if (problem != PACKET_OK) {
         return CHECKSUM_UNVERIFIED;
@@ -208,6 +203,15 @@ static checksum_verdict inspect(session *self, reporter *report, const packet *p
 void session_receive(session *self, session_tools *tools, const packet *parsed,
                      packet_problem problem, size_t size) {
     reporter *report = &tools->reporter;
+    self->summary.health.datagrams++;
+    self->summary.health.bytes += size;
+    if (problem == PACKET_OK && relogin_is_straggler(self, report->stamp.direction, parsed)) {
+        self->summary.health.unverified++;
+        field_add_integer(reporter_start_transport(report, "straggler"), "sequence",
+                          parsed->header.sequence);
+        reporter_send_transport(report);
+        return;
+    }
     checksum_verdict verdict = inspect(self, report, parsed, problem, size);
     if (problem == PACKET_TOO_SHORT || problem == PACKET_UNKNOWN_FLAGS ||
         (verdict == CHECKSUM_BAD && !tools->ignore_checksums)) {
@@ -243,5 +247,6 @@ void session_free(session *self) {
         reassembly_clear(&self->sides[way].fragments);
         free(self->sides[way].keys);
     }
+    free(self->former.keys);
     object_store_free(&self->objects);
 }

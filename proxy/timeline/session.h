@@ -25,11 +25,20 @@ typedef struct session_side {
     bool has_sent_message;
 } session_side;
 
+/* What is kept of a session that another replaced: its server goes on sending for a while. */
+typedef struct former_session {
+    keyring *keys;     /* the server's, or NULL */
+    uint32_t sequence; /* the server's last; 0 when there was no such session */
+} former_session;
+
 typedef struct session {
     session_summary summary;
     session_side sides[2]; /* by direction */
     object_store objects;
     object_table lookup; /* of `objects` */
+    former_session former;
+    uint32_t login_checksum; /* 0 unless the LoginRequest was seen */
+    bool login_repeated;     /* once under way: a delayed copy, unless the server answers it */
     uint64_t cookie;
     bool connected; /* the client has answered the handshake */
     bool disconnected;
@@ -39,8 +48,13 @@ typedef struct session {
 void session_receive(session *self, session_tools *tools, const packet *parsed,
                      packet_problem problem, size_t size);
 
-/* Whether this packet is the start of another login, and so not this session's. */
-bool session_is_replaced_by(const session *self, const packet *parsed);
+/* Whether it has got beyond asking to log in. */
+bool session_is_under_way(const session *self);
+
+/* Whether its login was seen, and the server's answer not yet. */
+static inline bool session_awaits_keys(const session *self) {
+    return self->login_checksum != 0 && !self->summary.saw_handshake && !self->connected;
+}
 
 /* Whether both sides have taken part, which a flood from one side cannot fake. */
 bool session_is_established(const session *self);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
+#include "proxy/timeline/relogin.h"
 #include "proxy/timeline/roster.h"
 #include "proxy/timeline/sides.h"
 
@@ -24,6 +25,7 @@ static const int64_t SILENCE_LIMIT = 3600LL * MICROSECONDS_PER_SECOND;
 
 typedef struct waiting_datagram {
     datagram seen;
+    int64_t t;
     uint8_t bytes[WAITING_SIZE_LIMIT];
 } waiting_datagram;
 
@@ -80,12 +82,19 @@ static void advance_clock(tracker *self, int64_t time) {
     } else if (self->totals.last_t - t >= CLOCK_STEP) {
         self->origin = time - self->totals.last_t;
     }
-    self->tools.reporter.stamp.time = time;
-    self->tools.reporter.stamp.t = self->totals.last_t;
 }
 
 int64_t tracker_t_of(const tracker *self, int64_t time) {
     return self->started && time > self->origin ? time - self->origin : 0;
+}
+
+/* Returns the `t` that it gave, which for a datagram that was held back may be later than its own.
+ */
+static int64_t stamp_time(tracker *self, int64_t time, int64_t t) {
+    event *stamp = &self->tools.reporter.stamp;
+    stamp->time = time;
+    stamp->t = t > stamp->t ? t : stamp->t;
+    return stamp->t;
 }
 
 static void stamp(tracker *self, session *whose, uint64_t frame, direction way) {
@@ -143,10 +152,12 @@ static void limit_fragment_memory(tracker *self) {
     }
 }
 
-static void deliver(tracker *self, roster_match to, const datagram *seen, const packet *parsed,
-                    packet_problem problem) {
+static void deliver(tracker *self, roster_match to, const datagram *seen, int64_t t,
+                    const packet *parsed, packet_problem problem) {
+    t = stamp_time(self, seen->time, t);
     session_summary *summary = &to.session->summary;
-    summary->last_t = self->totals.last_t;
+    summary->first_t = summary->health.datagrams == 0 ? t : summary->first_t;
+    summary->last_t = t;
     if (self->settings.datagram_placed) {
         placement where = {summary->number, to.direction, summary->last_t, summary->server.port};
         self->settings.datagram_placed(self->settings.placement_context, seen, &where);
@@ -163,6 +174,7 @@ static void hold_back(tracker *self, const datagram *seen) {
     if (seen->size > 0 && seen->size <= WAITING_SIZE_LIMIT) {
         waiting_datagram *slot = &self->waiting[self->waiting_next++ % WAITING_LIMIT];
         slot->seen = *seen;
+        slot->t = self->totals.last_t;
         slot->seen.bytes = memcpy(slot->bytes, seen->bytes, seen->size);
     }
 }
@@ -170,12 +182,13 @@ static void hold_back(tracker *self, const datagram *seen) {
 /* Delivers what was held back and now turns out to belong to a session. */
 static void release_waiting(tracker *self) {
     for (size_t i = 0; i < WAITING_LIMIT; i++) {
-        datagram *held = &self->waiting[(self->waiting_next + i) % WAITING_LIMIT].seen;
+        waiting_datagram *slot = &self->waiting[(self->waiting_next + i) % WAITING_LIMIT];
+        datagram *held = &slot->seen;
         roster_match to = held->bytes ? roster_find(&self->open, held) : (roster_match){0};
         if (to.session) {
             packet parsed;
             packet_problem problem = packet_parse(&parsed, held->bytes, held->size);
-            deliver(self, to, held, &parsed, problem);
+            deliver(self, to, held, slot->t, &parsed, problem);
             held->bytes = NULL;
             self->totals.unrelated--;
         }
@@ -188,7 +201,6 @@ static roster_match open_session(tracker *self, const datagram *seen, direction 
     }
     session *opened = roster_open(&self->open, seen, way);
     opened->summary.number = ++self->totals.sessions;
-    opened->summary.first_t = opened->summary.last_t = self->totals.last_t;
     release_waiting(self);
     return (roster_match){opened, way};
 }
@@ -215,9 +227,12 @@ static direction side_of_stranger(const tracker *self, const datagram *seen, con
 static roster_match place(tracker *self, const datagram *seen, const packet *parsed,
                           packet_problem problem) {
     roster_match to = roster_find(&self->open, seen);
-    if (to.session && problem == PACKET_OK && session_is_replaced_by(to.session, parsed)) {
+    if (to.session && problem == PACKET_OK && relogin_begins(to.session, to.direction, parsed)) {
+        stamp_time(self, seen->time, self->totals.last_t);
+        former_session former = relogin_remember(to.session);
         end_session(self, to.session, "new login");
-        return open_session(self, seen, to.direction);
+        to = open_session(self, seen, to.direction);
+        to.session->former = former;
     }
     if (to.session) {
         return to;
@@ -239,7 +254,7 @@ uint32_t tracker_feed(tracker *self, const datagram *seen) {
         hold_back(self, seen);
         return 0;
     }
-    deliver(self, to, seen, &parsed, problem);
+    deliver(self, to, seen, self->totals.last_t, &parsed, problem);
     if (self->totals.last_t >= self->next_sweep) {
         end_silent_sessions(self);
     }

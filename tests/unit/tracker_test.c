@@ -96,11 +96,68 @@ Test(tracker, a_new_login_is_a_new_session_and_a_repeated_one_is_not) {
     offer_keys(5);
     cr_expect_eq(answer(5), 1);
     cr_expect_eq(teleport(2, 1), 1);
+    cr_expect_eq(send_made(TO_SERVER, login_packet()), 1);
+    teleport(20, 2);
     traffic_take_words(&wire);
     offer_keys(6);
     cr_expect_eq(answer(6), 2);
     cr_expect_eq(teleport(2, 1), 2);
     EXPECT_WORDS("session-end handshake handshake handshake PlayerTeleport:1");
+}
+
+/* Logs in and plays to sequence 20. The server's keys go on from there. */
+static isaac play_first_login(void) {
+    offer_keys(5);
+    answer(5);
+    isaac keys;
+    isaac_init(&keys, SERVER_SEED);
+    for (uint16_t sequence = 2; sequence <= 20; sequence++) {
+        send_made(TO_CLIENT, traffic_teleport(sequence, 0, sequence, isaac_next(&keys)));
+    }
+    traffic_take_words(&wire);
+    return keys;
+}
+
+Test(tracker, what_is_still_sent_to_the_old_login_is_no_error) {
+    isaac keys = play_first_login();
+    send_made(TO_SERVER, login_packet());
+    send_made(TO_CLIENT, traffic_teleport(21, 0, 21, isaac_next(&keys)));
+    uint8_t bytes[32];
+    byte_writer out = write_into(bytes, sizeof bytes);
+    packet_write_connect_request(&out, &(connect_request){0, 6, 1, 33, 44});
+    send_made(TO_CLIENT, traffic_packet(0, PACKET_CONNECT_REQUEST, bytes, out.size, NULL, 0));
+    send_made(TO_CLIENT, traffic_teleport(22, 0, 22, isaac_next(&keys)));
+    isaac_init(&keys, 33);
+    cr_expect_eq(send_made(TO_CLIENT, traffic_teleport(2, 0, 2, isaac_next(&keys))), 2);
+    EXPECT_WORDS("session-end handshake straggler handshake straggler PlayerTeleport:2");
+}
+
+Test(tracker, a_login_whose_handshake_was_missed_is_a_new_session) {
+    play_first_login();
+    cr_expect_eq(send_made(TO_CLIENT, traffic_teleport(2, 0, 2, 12345)), 2);
+    send_made(TO_CLIENT, traffic_teleport(3, 0, 3, 54321));
+    EXPECT_WORDS("session-end PlayerTeleport:2 PlayerTeleport:3");
+}
+
+Test(tracker, a_datagram_that_was_held_back_keeps_its_time) {
+    wire.server.port = 61000;
+    traffic_send(&wire, TO_SERVER, (const uint8_t *)"cut", 3);
+    wire.time += 5000000;
+    teleport(2, 1);
+    cJSON *lines = traffic_take_lines(&wire);
+    cr_expect_eq(cJSON_GetObjectItem(lines->child, "time")->valuedouble, 1700000000);
+    cr_expect_eq(cJSON_GetObjectItem(lines->child, "t")->valuedouble, 0);
+    cr_expect_eq(cJSON_GetObjectItem(lines->child->next, "t")->valuedouble, 5.001);
+    cJSON_Delete(lines);
+}
+
+Test(tracker, the_same_short_session_twice_is_two) {
+    for (uint32_t session = 1; session <= 2; session++) {
+        offer_keys(5);
+        answer(5);
+        cr_expect_eq(teleport(2, 1), session);
+    }
+    cr_expect_eq(counts()->messages, 2);
 }
 
 Test(tracker, follows_a_client_that_answers_from_a_second_socket) {
