@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "proxy/base/memory.h"
+
 static const double powers_of_ten[] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11, 1e12,
     1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22, 1e23, 1e24, 1e25,
@@ -96,7 +98,9 @@ static bool add_unless_finite(text *out, double value) {
 }
 
 static double shift_point(double value, int places) {
-    return places >= 0 ? value * powers_of_ten[places] : value / powers_of_ten[-places];
+    size_t distance = (size_t)abs(places);
+    double scale = distance < COUNT_OF(powers_of_ten) ? powers_of_ten[distance] : INFINITY;
+    return places >= 0 ? value * scale : value / scale;
 }
 
 static uint64_t nearest_whole(double positive) {

@@ -13,6 +13,7 @@ typedef struct option_use {
 } option_use;
 
 struct arguments {
+    const command *owner;
     option_use *uses;
     size_t use_count;
     const char **operands;
@@ -126,6 +127,7 @@ static bool check_operands(const command *owner, const arguments *given, failure
 arguments *arguments_parse(const command *owner, int count, const char *const *words,
                            failure *why) {
     arguments *given = memory_new(1, sizeof *given);
+    given->owner = owner;
     given->uses = memory_new((size_t)count, sizeof *given->uses);
     given->operands = memory_new((size_t)count, sizeof *given->operands);
     bool options_ended = false;
@@ -152,6 +154,10 @@ void arguments_destroy(arguments *given) {
     free(given->uses);
     free(given->operands);
     free(given);
+}
+
+const char *arguments_command(const arguments *given) {
+    return given->owner->name;
 }
 
 size_t arguments_count(const arguments *given) {

@@ -32,6 +32,7 @@ typedef struct command {
     int (*run)(const arguments *given, failure *why);
 } command;
 
+const char *arguments_command(const arguments *given); /* its name */
 size_t arguments_count(const arguments *given);
 const char *arguments_operand(const arguments *given, size_t index);
 

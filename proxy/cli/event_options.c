@@ -54,6 +54,23 @@ static bool read_quantity(const arguments *given, const char *name, const char *
     return arguments_has(given, "record") || fail(why, "--%s needs --record", name);
 }
 
+/* Each --filter must hold. */
+static bool read_filter(event_outputs *outputs, const arguments *given, failure *why) {
+    bool are_several = arguments_nth(given, "filter", 1) != NULL;
+    text joined = {0};
+    for (size_t i = 0; arguments_nth(given, "filter", i); i++) {
+        text_printf(&joined, are_several ? "%s(%s)" : "%s%s", i > 0 ? " && " : "",
+                    arguments_nth(given, "filter", i));
+    }
+    bool is_wanted = arguments_has(given, "filter");
+    if (is_wanted) {
+        outputs->settings.filter = outputs->filter =
+            filter_compile(text_string(&joined), outputs->layouts, why);
+    }
+    text_free(&joined);
+    return !is_wanted || outputs->filter;
+}
+
 static bool read_view(event_outputs *outputs, const arguments *given, failure *why) {
     pipeline_settings *settings = &outputs->settings;
     const char *format = arguments_text(given, "format", "text");
@@ -64,16 +81,15 @@ static bool read_view(event_outputs *outputs, const arguments *given, failure *w
     settings->verbose = arguments_has(given, "verbose");
     settings->colour = standard_output_has_colour();
 
-    const char *expression = arguments_text(given, "filter", NULL);
-    if (expression) {
-        settings->filter = outputs->filter = filter_compile(expression, outputs->layouts, why);
+    if (!read_filter(outputs, given, why)) {
+        return false;
     }
     const char *keys =
         arguments_text(given, "fields", settings->format == FORMAT_CSV ? DEFAULT_COLUMNS : NULL);
-    if (keys && (!expression || outputs->filter)) {
+    if (keys) {
         settings->columns = outputs->columns = columns_create(keys, outputs->layouts, why);
     }
-    return (!expression || outputs->filter) && (!keys || outputs->columns);
+    return !keys || outputs->columns;
 }
 
 static bool read_analysis(event_outputs *outputs, const arguments *given, failure *why) {
@@ -88,6 +104,10 @@ static bool read_analysis(event_outputs *outputs, const arguments *given, failur
     settings->ignore_checksums = arguments_has(given, "ignore-checksums");
     /* The page plots predictions, so it implies them. */
     settings->compare = arguments_has(given, "compare") || arguments_has(given, "ui");
+    bool compares = settings->compare || strcmp(arguments_command(given), "compare") == 0;
+    if (!compares && outputs->filter && filter_is_about_comparison(outputs->filter)) {
+        notice("the filter asks about samples or findings, and there are none without --compare");
+    }
     const char *folder = arguments_text(given, "dat", NULL);
     if (folder) {
         settings->comparison.world = outputs->game_files = gamedata_open(folder, why);
@@ -110,7 +130,12 @@ static bool check_inputs(const arguments *given, failure *why) {
 
 /* --force must not destroy the input, and two outputs must not share a file. */
 static bool check_paths(const arguments *given, failure *why) {
-    static const char *const names[] = {"record", "timeline", "report", "trace", NULL};
+    static const char *const names[] = {"record", "timeline", "report", NULL};
+    const char *recording = arguments_text(given, "record", "");
+    const char *ending = strstr(recording, ".jsonl");
+    if (ending && !strpbrk(ending, "/\\")) {
+        return fail(why, "%s: --record writes pcap; --timeline writes JSON Lines", recording);
+    }
     for (const char *const *name = names; *name; name++) {
         const char *path = arguments_text(given, *name, NULL);
         for (size_t i = 0; path && i < arguments_count(given); i++) {

@@ -12,3 +12,6 @@ void filter_destroy(filter *compiled);
 
 /* Threads may share a filter. */
 bool filter_matches(const filter *compiled, const event *happened);
+
+/* Whether it asks for something that only the lines of a comparison have. */
+bool filter_is_about_comparison(const filter *compiled);

@@ -136,3 +136,24 @@ bool filter_matches(const filter *compiled, const event *happened) {
     text_free(&self.scratch);
     return matched;
 }
+
+static bool mentions_comparison(const expression *node) {
+    static const char *const words[] = {"sample",    "unscored", "finding",   "severity", "error.",
+                                        "predicted", "reported", "travelled", "evidence", NULL};
+    for (; node; node = node->next) {
+        for (const char *const *word = words; *word && node->word; word++) {
+            if (strncmp(node->word, *word, strlen(*word)) == 0) {
+                return true;
+            }
+        }
+        bool excludes = node->operation == NOT || node->operation == UNEQUAL;
+        if (!excludes && node->operation != CONTAINS && mentions_comparison(node->first)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool filter_is_about_comparison(const filter *compiled) {
+    return mentions_comparison(compiled->root);
+}

@@ -35,11 +35,20 @@ class Usage(harness.Case):
             (["replay", SAMPLE, "--filter"], "needs a value"),
             (["replay", SAMPLE, "--run-rate", "1,5"], "with a point"),
             (["replay", SAMPLE, "--fields", "t,nmae"], "did you mean name?"),
+            (["replay", SAMPLE, "--record", self.folder / "r.jsonl"], "--timeline writes"),
             (["replay", SAMPLE, "--rotate-size", "5M"], "needs --record"),
         ]:
             done = run(*arguments, status=2)
             self.assertIn(words, done.stderr)
             self.assertEqual(done.stdout, "")
+
+    def test_filters_add_up_and_say_when_they_need_compare(self):
+        self.assertEqual(jsonl("replay", SAMPLE, "--filter", "motion || t < 0", "--filter", "t > 3"),
+                         jsonl("replay", SAMPLE, "--filter", "motion && t > 3"))
+        self.assertIn("--compare", run("replay", SAMPLE, "--filter", "error.xy > 1").stderr)
+        self.assertEqual(run("compare", SAMPLE, "--filter", "error.xy > 1").stderr, "")
+        self.assertEqual(run("replay", SAMPLE, "--filter", "packet == 1", "--fields", "t").stdout,
+                         "t\n0.000000\n")
 
     def test_files_are_kept(self):
         kept, capture = self.folder / "kept.jsonl", self.folder / "in.pcap"
@@ -105,6 +114,9 @@ class Decode(harness.Case):
         self.assertEqual(line["fields"], {"order_sequence": 1, "command": "WalkForward",
                                           "speed": 1, "holdkey": "Run"})
         self.assertEqual(jsonl("decode", "-", stdin=(WALK + "\r\n").encode("utf-16")), [line])
+        for separator in "-", ", 0x", " 0x":
+            self.assertEqual(jsonl("decode", bytes.fromhex(WALK).hex(":").replace(":", separator)),
+                             [line])
         self.assertRegex(run("decode", WALK).stdout, r"12 +05000045 +command: WalkForward")
 
     def test_malformed_bytes_are_shown_as_far_as_they_go(self):

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import unittest
 
 import harness
 
@@ -12,7 +11,6 @@ PAGES = [harness.ROOT / "README.md", *sorted((harness.ROOT / "docs").glob("*.md"
 
 
 class Manual(harness.Case):
-    @unittest.skipIf(harness.SANITIZED, "the plain build runs these")
     def test_the_sh_blocks_of_each_page_run_in_order(self):
         path = f"{os.path.dirname(harness.ACSCOPE[-1])}:{os.environ['PATH']}"
         ran = 0

@@ -4,7 +4,6 @@ import ctypes
 import importlib.util
 import re
 import subprocess
-import unittest
 
 import harness
 
@@ -44,8 +43,8 @@ class Examples(harness.Case):
         self.check_example(output_of(self.folder / "oracle", SAMPLE))
 
 
-@unittest.skipIf(harness.SANITIZED, "the libraries are built only plain")
-class SharedLibrary(harness.Case):
+# Python cannot load a library that is built with sanitizers.
+class SharedLibrary(object if harness.SANITIZED else harness.Case):
     def test_only_the_header_is_exported(self):
         declared = set(re.findall(r"^ACSCOPE_API .*?(acscope_\w+)\(", HEADER.read_text(), re.M))
         for flag, name in ("-D", "libacscope.so"), ("-g", "libacscope.a"):

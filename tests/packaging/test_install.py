@@ -16,7 +16,8 @@ ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.starts
 
 def shell(script, folder, **environment):
     done = subprocess.run(["bash", "-ec", script], cwd=folder, capture_output=True, text=True,
-                          env={**ENVIRONMENT, **environment}, stdin=subprocess.DEVNULL, timeout=1200)
+                          env={**ENVIRONMENT, **environment}, stdin=subprocess.DEVNULL,
+                          timeout=1200)
     assert done.returncode == 0, f"{script}\n{done.stdout[-3000:]}{done.stderr[-3000:]}"
     return done.stdout
 

@@ -99,12 +99,18 @@ static void decode_packet(decoder *self, const uint8_t *bytes, size_t size) {
     reporter_check_packet(&self->report, &parsed, problem, size);
 }
 
+/* Takes bytes as debuggers and logs print them: b1f7, B1-F7, b1:f7 or 0xb1, 0xf7. */
 static bool add_hex(text *bytes, const char *digits, const char *place, failure *why) {
-    digits += digits[0] == '0' && (digits[1] | 0x20) == 'x' ? 2 : 0;
-    size_t read = text_add_unhexed(bytes, digits, strlen(digits));
-    return digits[read] == '\0' ||
+    const char *at = digits;
+    for (const char *before = NULL; at != before;) {
+        before = at;
+        at += strspn(at, ",-");
+        at += at[0] == '0' && (at[1] | 0x20) == 'x' ? 2 : 0;
+        at += text_add_unhexed(bytes, at, strcspn(at, ",-"));
+    }
+    return *at == '\0' ||
            fail(why, "%s, character %zu: expected a pair of hex digits, found \"%.2s\"", place,
-                read + 1, digits + read);
+                (size_t)(at - digits) + 1, at);
 }
 
 static bool read_stdin(text *bytes, failure *why) {
@@ -156,6 +162,12 @@ static int run(const arguments *given, failure *why) {
         decode_message(&self, (const uint8_t *)bytes.bytes, bytes.size, CHECKSUM_UNVERIFIED);
     }
     standard_output_take(&self.out);
+    packet parsed;
+    if (!arguments_has(given, "packet") &&
+        packet_parse(&parsed, (const uint8_t *)bytes.bytes, bytes.size) == PACKET_OK &&
+        parsed.header.flags != 0) {
+        notice("these bytes would also do as a whole datagram; --packet reads them as one");
+    }
     field_tree_free(&self.tree);
     field_tree_free(&self.report.tree);
     catalogue_destroy(self.layouts);
@@ -177,7 +189,8 @@ const command command_decode = {
     .operands = "HEX...",
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
-    .description = "HEX is a message from its opcode on. Spaces and colons may separate the bytes, "
+    .description = "HEX is a message from its opcode on. Spaces, colons, commas or dashes may "
+                   "separate the bytes, "
                    "and - reads them from stdin. Malformed bytes are shown as far as they go, with "
                    "exit status 2.",
     .example = "acscope decode b1f70000 01000000 1ef60000 05000045 0000803f 02000000",

@@ -65,6 +65,16 @@ typedef struct cell {
     bool is_text;
 } cell;
 
+/* `time` and `t` keep their six decimals, as in the timeline. */
+static bool add_if_time(text *out, const field *value) {
+    bool is_time =
+        value->kind == FIELD_ROUNDED && value->name && event_key_named(value->name).builtin >= 0;
+    if (is_time) {
+        text_add_fixed(out, value->value.f64, value->digits);
+    }
+    return is_time;
+}
+
 static bool add_plain_value(void *context, const field *value) {
     cell *self = context;
     if (self->values++ > 0) {
@@ -72,7 +82,7 @@ static bool add_plain_value(void *context, const field *value) {
     }
     if (value->kind == FIELD_RECORD) {
         json_field(self->content, NULL, value);
-    } else {
+    } else if (!add_if_time(self->content, value)) {
         text_add_field(self->content, value);
     }
     self->is_text |= value->kind == FIELD_RECORD || value->kind >= FIELD_CP1252 || self->values > 1;
@@ -123,8 +133,9 @@ void columns_add_row(text *out, const columns *self, const event *happened, char
 
 static bool add_json_value(void *context, const field *value) {
     cell *self = context;
-    self->values++;
-    json_field(self->content, NULL, value);
+    if (self->values++ > 0 || !add_if_time(self->content, value)) {
+        json_field(self->content, NULL, value);
+    }
     return false;
 }
 

@@ -37,13 +37,17 @@ static ink ink_of(const event *happened) {
     }
 }
 
+static void add_file(pen *line, const event *happened) {
+    if (happened->file) {
+        pen_text(line, happened->file, strlen(happened->file), 0);
+        text_add(line->out, ": ");
+    }
+}
+
 static void add_place_in_capture(pen *line, const event *happened) {
     text *out = line->out;
     pen_ink(line, INK_FAINT);
-    if (happened->file) {
-        pen_text(line, happened->file, strlen(happened->file), 0);
-        text_add(out, ": ");
-    }
+    add_file(line, happened);
     int64_t milliseconds = happened->t / 1000;
     text_printf(out, "%*lld.%03d ", TIME_WIDTH - 4, (long long)(milliseconds / 1000),
                 (int)(milliseconds % 1000));
@@ -110,6 +114,7 @@ void terminal_view_add(terminal_view *self, text *out, const event *happened) {
     if (self->verbose) {
         add_tree(self, &line, happened);
     } else if (teleloc) {
+        add_file(&line, happened);
         pen_pad(&line, out->size, TIME_WIDTH + 1 + PACKET_WIDTH + SESSION_WIDTH);
         pen_field(&line, teleloc, 0);
         text_add_char(out, '\n');
