@@ -29,12 +29,23 @@ void jump_begin(jump_watch *self, double time, position launch, vec3 velocity) {
     };
 }
 
+/* In world axes. A body in the air has no drive, but its keys will move it once it lands. */
+static vec3 keys_velocity(const span *seen) {
+    vec3 own = span_speed(seen) > 0.0F ? seen->drive.velocity
+                                       : motion_launch_velocity(&seen->motion, MOTION_FACTOR_LIMIT);
+    return quaternion_rotate(seen->to.frame.rotation, own);
+}
+
+static bool holds_keys(const span *seen) {
+    return !vec3_is_zero(keys_velocity(seen));
+}
+
 static bool veers(const jump_flight *flight, const span *seen) {
     vec3 launch = vec3_horizontal(flight->jump.velocity);
-    vec3 keys = quaternion_rotate(seen->to.frame.rotation, seen->drive.velocity);
+    vec3 keys = keys_velocity(seen);
     bool differs = !vec3_is_zero(launch) &&
                    fabsf(heading_difference(heading_of(keys), heading_of(launch))) > SAME_WAY;
-    return span_speed(seen) > 0.0F && (differs || fabsf(seen->turned) > SAME_WAY);
+    return holds_keys(seen) && (differs || fabsf(seen->turned) > SAME_WAY);
 }
 
 static void add_span(jump_flight *flight, const span *seen) {
@@ -46,7 +57,7 @@ static void add_span(jump_flight *flight, const span *seen) {
                        (!seen->ends_on_ground &&
                         (seen->skid > 0.0F || fabsf(seen->moved.z - seen->predicted.z) > SAME_ARC));
     flight->path += seen->path;
-    flight->speed = fmaxf(flight->speed, span_speed(seen));
+    flight->speed = fmaxf(flight->speed, vec3_length(keys_velocity(seen)));
     flight->in_world &= seen->world != NULL;
     flight->is_obstructed |= span_is_obstructed(seen);
     flight->veers |= veers(flight, seen);
@@ -78,7 +89,7 @@ static float possible_skid(const jump_flight *flight, double flying, double slid
 /* Why a drift of these `parts`, across and along the path, may not be the client's doing. */
 static const char *excuse_in_world(const jump_flight *flight, const span *seen, vec3 parts,
                                    bool is_across) {
-    bool ran_on = span_speed(seen) > 0.0F && flight->jump.skid > NOTE_TOLERANCE;
+    bool ran_on = holds_keys(seen) && flight->jump.skid > NOTE_TOLERANCE;
     if (flight->is_obstructed) {
         return "it hit something, where a small difference grows large";
     }
@@ -105,7 +116,7 @@ static bool drifted_in_world(jump_flight *flight, const span *seen) {
     vec3 drift = vec3_horizontal(vec3_sub(flight->moved, flight->predicted));
     vec3 way = vec3_horizontal(flight->predicted);
     if (flight->path < DRIFT_TOLERANCE) {
-        way = quaternion_rotate(seen->to.frame.rotation, seen->drive.velocity);
+        way = keys_velocity(seen);
     }
     vec3 parts = along_and_across(drift, vec3_normalize(way));
     float timing = (float)(SPAN_TIMING + seen->owed) * flight->speed;
@@ -125,7 +136,7 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
     double sliding = seen->start + seen->seconds - flight->jump.launch_time - flying;
     float reach = vec3_length(flight->expected);
     float timing = (float)(SPAN_TIMING + seen->owed + fabs(flying - level_flight)) * flight->speed;
-    if (span_speed(seen) > 0.0F) {
+    if (holds_keys(seen)) {
         /* A ceiling may have brought it down early, to run and skid for longer. */
         float launch = vec3_length(vec3_horizontal(flight->jump.velocity));
         timing += RUN_OUT * launch + (flight->speed - launch) * (float)flying;
