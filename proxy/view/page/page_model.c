@@ -7,7 +7,7 @@
 #include "proxy/base/memory.h"
 #include "proxy/os/clock.h"
 
-/* Bytes. Two hours of a million messages, each with a sample, take about 700 MiB. */
+/* Bytes. Two hours of a million messages, each with a sample, take about 800 MiB. */
 #define USUAL_MEMORY_LIMIT ((size_t)1 << 30)
 
 enum {
