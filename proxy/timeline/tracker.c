@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
+#include "proxy/timeline/clock.h"
 #include "proxy/timeline/relogin.h"
 #include "proxy/timeline/roster.h"
 #include "proxy/timeline/sides.h"
@@ -16,9 +17,7 @@ enum {
     FRAGMENT_MEMORY_LIMIT = 8 << 20, /* bytes of unfinished messages, over all sessions */
 };
 
-/* All in microseconds. A step back that is smaller than CLOCK_STEP is taken for frames out of
- * order, and a larger one for a clock that was set. */
-static const int64_t CLOCK_STEP = MICROSECONDS_PER_SECOND / 2;
+/* In microseconds. */
 static const int64_t SWEEP_INTERVAL = 10LL * MICROSECONDS_PER_SECOND;
 static const int64_t SILENCE_AFTER_DISCONNECT = 60LL * MICROSECONDS_PER_SECOND;
 static const int64_t SILENCE_LIMIT = 3600LL * MICROSECONDS_PER_SECOND;
@@ -38,7 +37,7 @@ struct tracker {
     size_t bytes_held;
 
     bool started;
-    int64_t origin; /* the Unix time at which `t` is 0, moved whenever the clock was set back */
+    timeline_clock clock; /* moved by the game's datagrams alone */
     int64_t next_sweep;
 
     waiting_datagram waiting[WAITING_LIMIT]; /* a ring; a free slot has no bytes */
@@ -71,21 +70,13 @@ void tracker_destroy(tracker *self) {
     free(self);
 }
 
-static void advance_clock(tracker *self, int64_t time) {
-    if (!self->started) {
-        self->started = true;
-        self->origin = self->totals.first_time = time;
-    }
-    int64_t t = time - self->origin;
-    if (t >= self->totals.last_t) {
-        self->totals.last_t = t;
-    } else if (self->totals.last_t - t >= CLOCK_STEP) {
-        self->origin = time - self->totals.last_t;
-    }
+static void advance_clock(tracker *self, const datagram *seen) {
+    timeline_clock_advance(&self->clock, seen->time);
+    self->totals.last_t = self->clock.t;
 }
 
 int64_t tracker_t_of(const tracker *self, int64_t time) {
-    return self->started && time > self->origin ? time - self->origin : 0;
+    return self->started && time > self->clock.origin ? time - self->clock.origin : 0;
 }
 
 /* Returns the `t` that it gave, which for a datagram that was held back may be later than its own.
@@ -174,7 +165,7 @@ static void hold_back(tracker *self, const datagram *seen) {
     if (seen->size > 0 && seen->size <= WAITING_SIZE_LIMIT) {
         waiting_datagram *slot = &self->waiting[self->waiting_next++ % WAITING_LIMIT];
         slot->seen = *seen;
-        slot->t = self->totals.last_t;
+        slot->t = tracker_t_of(self, seen->time);
         slot->seen.bytes = memcpy(slot->bytes, seen->bytes, seen->size);
     }
 }
@@ -188,7 +179,8 @@ static void release_waiting(tracker *self) {
         if (to.session) {
             packet parsed;
             packet_problem problem = packet_parse(&parsed, held->bytes, held->size);
-            deliver(self, to, held, slot->t, &parsed, problem);
+            deliver(self, to, held, slot->t < self->clock.t ? slot->t : self->clock.t, &parsed,
+                    problem);
             held->bytes = NULL;
             self->totals.unrelated--;
         }
@@ -201,6 +193,7 @@ static roster_match open_session(tracker *self, const datagram *seen, direction 
     }
     session *opened = roster_open(&self->open, seen, way);
     opened->summary.number = ++self->totals.sessions;
+    advance_clock(self, seen);
     release_waiting(self);
     return (roster_match){opened, way};
 }
@@ -228,6 +221,7 @@ static roster_match place(tracker *self, const datagram *seen, const packet *par
                           packet_problem problem) {
     roster_match to = roster_find(&self->open, seen);
     if (to.session && problem == PACKET_OK && relogin_begins(to.session, to.direction, parsed)) {
+        advance_clock(self, seen);
         stamp_time(self, seen->time, self->totals.last_t);
         former_session former = relogin_remember(to.session);
         end_session(self, to.session, "new login");
@@ -246,7 +240,10 @@ static roster_match place(tracker *self, const datagram *seen, const packet *par
 }
 
 uint32_t tracker_feed(tracker *self, const datagram *seen) {
-    advance_clock(self, seen->time);
+    if (!self->started) {
+        self->started = true;
+        self->clock.origin = self->clock.former_origin = self->totals.first_time = seen->time;
+    }
     packet parsed;
     packet_problem problem = packet_parse(&parsed, seen->bytes, seen->size);
     roster_match to = place(self, seen, &parsed, problem);
@@ -254,6 +251,7 @@ uint32_t tracker_feed(tracker *self, const datagram *seen) {
         hold_back(self, seen);
         return 0;
     }
+    advance_clock(self, seen);
     deliver(self, to, seen, self->totals.last_t, &parsed, problem);
     if (self->totals.last_t >= self->next_sweep) {
         end_silent_sessions(self);

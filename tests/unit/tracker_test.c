@@ -246,6 +246,19 @@ Test(tracker, t_goes_on_when_the_clock_is_set_back) {
     cJSON_Delete(lines);
 }
 
+Test(tracker, stray_stamps_do_not_stretch_t) {
+    int64_t start = wire.time;
+    for (uint16_t second = 0; second < 10; second++) {
+        wire.time = second == 5 ? 0 : start + second * 1000000LL;
+        teleport(2U + second, second);
+        wire.time -= 700000;
+        wire.client.port++;
+        traffic_send(&wire, TO_SERVER, (const uint8_t *)"unrelated", 9);
+        wire.client.port--;
+    }
+    cr_expect_eq(pipeline_totals(wire.events)->last_t, 9000000);
+}
+
 Test(tracker, a_flood_of_ports_does_not_push_out_a_live_session) {
     offer_keys(5);
     answer(5);
