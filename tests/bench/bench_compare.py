@@ -39,8 +39,8 @@ def main():
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
         for name, start in PLACES.items():
-            seconds, mib = compare(pathlib.Path(scratch), start, HOUR, RUNS)
-            long_seconds, long_mib = compare(pathlib.Path(scratch), start, HOUR * GROWTH, 1)
+            seconds, _, mib = compare(pathlib.Path(scratch), start, HOUR, RUNS)
+            long_seconds, _, long_mib = compare(pathlib.Path(scratch), start, HOUR * GROWTH, 1)
             met = seconds < SECONDS_BAR and long_mib < min(MEMORY_BAR_MIB, mib + MEMORY_SLACK_MIB)
             missed |= not met
             print(f"{name:14} {seconds:10.2f} {mib:6.1f} {long_seconds:13.2f} {long_mib:6.1f}"
