@@ -200,14 +200,15 @@ static bool is_shared(const diff *self, const side_finding *found) {
     return false;
 }
 
-/* Of a recording, only faults are told: its notes are for `compare`. What two files of the same
- * sort share is no difference between them. */
+/* Of a recording, faults and `blocked` are told: its other notes are for `compare`. What two files
+ * of the same sort share is no difference between them. */
 static void report_findings(diff *self) {
     const side *candidate = &self->sides[SIDE_B];
     const bool are_alike = candidate->is_trace == self->sides[SIDE_A].is_trace;
     for (size_t i = 0; i < candidate->finding_count; i++) {
         const side_finding *found = &candidate->findings[i];
-        if (!candidate->is_trace && (found->body != self->b || !found->is_fault)) {
+        const bool is_telling = found->is_fault || strcmp(found->kind, "blocked") == 0;
+        if (!candidate->is_trace && (found->body != self->b || !is_telling)) {
             continue;
         }
         const bool shared = is_shared(self, found);

@@ -5,14 +5,17 @@
 #include "proxy/analysis/judges/span.h"
 #include "proxy/diff/judges.h"
 
-#define DRIFT_TOLERANCE 0.2F /* metres, as for a recording */
-#define PACE_TOLERANCE 0.1F  /* the share by which a launch velocity may be misjudged */
-#define LEAST_RISE 0.1F      /* metres; the weakest jump is 0.35, and a landing's hop 0.02 */
-#define BELOW_LAUNCH 0.3F    /* metres; lower than this, it may be sliding down something */
-#define SAME_JUMP 0.3        /* seconds between a take-off and the input that caused it */
-#define RETURN_SECONDS 0.6   /* after the landing, within which a return is a snap back */
-#define SAME_FACING 1.0F     /* degrees, which is 0.2 m at the end of a long jump */
-#define STANDING_SPEED 0.25F /* metres a second */
+#define DRIFT_TOLERANCE 0.2F    /* metres, as for a recording */
+#define JOLT_TOLERANCE 0.4F     /* metres by which one step may leave its own circle */
+#define TELEPORT 10.0F          /* metres in one step */
+#define LEVEL_ROOF_Z (-0.9998F) /* of its normal: within a degree of level */
+#define PACE_TOLERANCE 0.1F     /* the share by which a launch velocity may be misjudged */
+#define LEAST_RISE 0.1F         /* metres; the weakest jump is 0.35, and a landing's hop 0.02 */
+#define BELOW_LAUNCH 0.3F       /* metres; lower than this, it may be sliding down something */
+#define SAME_JUMP 0.3           /* seconds between a take-off and the input that caused it */
+#define RETURN_SECONDS 0.6      /* after the landing, within which a return is a snap back */
+#define SAME_FACING 1.0F        /* degrees, which is 0.2 m at the end of a long jump */
+#define STANDING_SPEED 0.25F    /* metres a second */
 
 /* Metres a second at which a body can come back off a wall: 5% of the fastest run. */
 #define FASTEST_REBOUND 0.95F
@@ -34,7 +37,8 @@ static flight flight_from(const take_pose *launch, const take_pose *end) {
     flight found = {launch, launch, end, 0.0F};
     for (const take_pose *pose = launch + 1; pose < end; pose++) {
         const float height = position_offset(launch->place, pose->place).z;
-        if (pose->follows_break || pose->footing == FOOTING_STEEP || height < -BELOW_LAUNCH) {
+        if (pose->follows_break || pose->footing == FOOTING_STEEP || height < -BELOW_LAUNCH ||
+            vec3_length(travel(pose - 1, pose)) > TELEPORT) {
             break;
         }
         found.last = pose;
@@ -163,6 +167,27 @@ static const take_pose *find_drift(const take *body, const flight *jump, vec3 ve
     return worst;
 }
 
+/* The same holds for each step, which shows a small drift on a long jump: a leap aside at take-off,
+ * or back at the landing. Returns the pose after the last such leap, and sets `jolt` to it. */
+static const take_pose *find_jolt(const take *body, const flight *jump, vec3 velocity, vec3 *jolt) {
+    const vec3 level = vec3_horizontal(velocity);
+    const float speed = vec3_length(level);
+    const vec3 ahead = speed > 0.0F ? vec3_normalize(level) : heading_direction(0.0F);
+    const take_pose *found = NULL;
+    for (const take_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
+        const float seconds = (float)(pose->when.t - pose[-1].when.t);
+        const float on_foot = pose - 1 == jump->launch ? approach_speed(body, jump->launch) : 0.0F;
+        const float reach = speed * ((1.0F + PACE_TOLERANCE) * seconds + PHYSICS_TICK);
+        const vec3 step = travel(pose - 1, pose);
+        if (beyond_reach(along_and_across(step, ahead), reach, 0.0F) >
+            JOLT_TOLERANCE + on_foot * seconds) {
+            found = pose;
+            *jolt = vec3_add_scaled(step, level, -seconds);
+        }
+    }
+    return found;
+}
+
 /* A slanting roof turns a rising body aside, in retail too. */
 static void consult_world(const trace_case *self, const flight *jump, drifted_jump *drifted) {
     sweep_request request;
@@ -173,7 +198,8 @@ static void consult_world(const trace_case *self, const flight *jump, drifted_ju
     request.footing = (sweep_footing){0};
     request.velocity = VEC3_UP;
     request.target.origin.z += jump->rise;
-    if (sweep(&request).hit) {
+    const sweep_result rising = sweep(&request);
+    if (rising.hit && rising.normal.z > LEVEL_ROOF_Z) {
         drifted->excuse = "the game data has something over it, which may have turned it aside";
     }
 }
@@ -181,19 +207,29 @@ static void consult_world(const trace_case *self, const flight *jump, drifted_ju
 static void judge_flight(const trace_case *self, const flight *jump, drift_history *history) {
     const vec3 velocity = launch_velocity(self, jump);
     const take_pose *worst = find_drift(self->body, jump, velocity);
-    if (worst == NULL) {
+    vec3 jolt = VEC3_ZERO;
+    const take_pose *jolted = find_jolt(self->body, jump, velocity, &jolt);
+    if (worst == NULL && jolted == NULL) {
         return;
     }
-    const float flown = (float)(worst->when.t - jump->launch->when.t);
     drifted_jump drifted = {
-        .launch = jump->launch->place,
-        .launch_time = jump->launch->when.t,
-        .velocity = velocity,
-        .drift = vec3_add_scaled(travel(jump->launch, worst), vec3_horizontal(velocity), -flown)};
+        .launch = jump->launch->place, .launch_time = jump->launch->when.t, .velocity = velocity};
+    const take_pose *back = find_return(jump);
+    if (worst != NULL) {
+        const float flown = (float)(worst->when.t - jump->launch->when.t);
+        drifted.drift =
+            vec3_add_scaled(travel(jump->launch, worst), vec3_horizontal(velocity), -flown);
+    } else if (jolted == jump->last) {
+        drifted.drift = vec3_negate(jolt);
+        worst = jolted - 1;
+        back = jolted;
+    } else {
+        drifted.drift = jolt;
+        worst = jolted;
+    }
     consult_world(self, jump, &drifted);
     finding found = {0};
     drift_describe(&found, &drifted, history);
-    const take_pose *back = find_return(jump);
     field_add_bool(&found.tree, "snapped_back", back != NULL);
     if (back != NULL) {
         text_printf(&found.summary, " It snapped back %.2f s after take-off.",

@@ -10,6 +10,7 @@
 #define SCORE_SAME 4.0F
 #define SCORE_BOTH_REPEAT 1.0F
 #define SCORE_ONE_REPEATS 0.5F
+#define SCORE_UNLIKE_REPEAT 2.0F /* so that it takes rhythm to pair a repeat with another state */
 #define SCORE_EACH_SLOT (-3.0F)
 #define SCORE_SAME_CHANGE 1.5F
 #define SCORE_RHYTHM 2.0F /* at most, when both came as long after the change before */
@@ -80,10 +81,11 @@ static float match_score(const beat *a, const beat *b) {
     const float longer = a->wait > b->wait ? a->wait : b->wait;
     const float rhythm = 1.0F - fabsf(a->wait - b->wait) / (RHYTHM_SECONDS + RHYTHM_SHARE * longer);
     const float timing = rhythm > 0.0F ? SCORE_RHYTHM * rhythm : 0.0F;
-    if (a->held != b->held) {
-        return SCORE_SAME + SCORE_EACH_SLOT * (float)gesture_distance(a->held, b->held) + timing;
-    }
     const bool repeats = a->alone == SCORE_REPEAT_ALONE || b->alone == SCORE_REPEAT_ALONE;
+    if (a->held != b->held) {
+        return (repeats ? SCORE_UNLIKE_REPEAT : SCORE_SAME) + timing +
+               SCORE_EACH_SLOT * (float)gesture_distance(a->held, b->held);
+    }
     if (repeats) {
         return (a->alone == b->alone ? SCORE_BOTH_REPEAT : SCORE_ONE_REPEATS) + timing;
     }

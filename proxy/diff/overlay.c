@@ -15,6 +15,7 @@
 #define WORTH_MOVING 1.0
 #define WORTH_STANDING 0.01
 #define WORTH_JUMP 10.0
+#define WORTH_FALSE_START 0.1 /* a factor: two runs may part, but they begin together */
 #define WORTH_SAME_CLOCK 1.05 /* a factor, which settles a near tie */
 
 enum { MOST_LANDMARKS = 12, MOST_SHIFTS = 4096, MOST_POSES = 200 };
@@ -62,12 +63,14 @@ static double score_poses(const search *self, double shift) {
     const size_t first = take_poses_until(a, self->trace->poses[0].when.t - shift - SAME_JUMP);
     const size_t end = take_poses_until(a, self->trace->ends - shift);
     double score = 0.0;
+    double factor = 1.0;
     for (size_t i = first; i < end && i < first + MOST_POSES; i++) {
         const take_pose *pose = &a->poses[i];
         const position theirs = take_estimate_at(self->trace, pose->when.t + shift).place;
         const float apart = mismatch(pose->place, theirs, self->trace->has_headings);
         const double worth = i > first && stirs(pose) ? WORTH_MOVING : WORTH_STANDING;
-        score += worth * fmaxf(1.0F - apart / AGREEING, 0.0F);
+        factor = score == 0.0 && apart > 2 * NEAR ? WORTH_FALSE_START : factor;
+        score += factor * worth * fmaxf(1.0F - apart / AGREEING, 0.0F);
     }
     return score;
 }

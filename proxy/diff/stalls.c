@@ -4,7 +4,11 @@
 #include "proxy/diff/judges.h"
 
 #define SPAN_SECONDS 0.25 /* long enough to even out whole animation frames */
-#define LONGEST_LEG 2.5   /* seconds between two poses of the reference that make a span */
+#define SLICE_SECONDS 0.1
+#define CATCH_UP                                                                                   \
+    0.7 /* seconds after a leg in which a body that is behind should still be going                \
+         */
+#define LONGEST_LEG 2.5 /* seconds between two poses of the reference that make a span */
 
 /* Our own body is walked this many metres, to see what is there. Whether a step near the limit can
  * be climbed depends on the stride, so it goes at a walk's, a run's and the trace's own. */
@@ -17,6 +21,7 @@ typedef struct stalls {
     const trace_case *trace;
     stall_watch watch;
     finding found;
+    double judged_until;
     double together; /* when the trace was last with its reference */
 } stalls;
 
@@ -116,30 +121,62 @@ static void judge_by_own_commands(stalls *self) {
     }
 }
 
-/* The stretch between two poses of the reference, or as much of it as the trace has. */
+/* Judges the trace from where it was last judged until `end`, as if told to go at `velocity`. */
+static void judge_until(stalls *self, double end, vec3 velocity) {
+    const take *body = self->trace->body;
+    const double start = self->judged_until;
+    const take_estimate last = take_estimate_at(body, end);
+    if (end > start && last.gap < SPAN_SECONDS) {
+        judge_span(self,
+                   (span){.start = start,
+                          .seconds = end - start,
+                          .from = take_estimate_at(body, start).place,
+                          .to = last.place,
+                          .expected = vec3_scale(velocity, (float)(end - start))},
+                   last.nearest, VEC3_ZERO);
+    }
+    self->judged_until = fmax(start, end);
+}
+
+static bool is_near(const take *body, double t, position place) {
+    return vec3_length(position_offset(take_estimate_at(body, t).place, place)) < JUDGE_TOGETHER;
+}
+
+/* A body that had stalled before the reference arrived at `goal` is still meant to be on its way.
+ * One that stopped with the reference is not. */
+static void judge_closely(stalls *self, double ends, position goal, vec3 velocity) {
+    const take *body = self->trace->body;
+    const blockage *stop = &self->watch.stop;
+    while (
+        self->judged_until + SLICE_SECONDS <= fmin(ends + CATCH_UP, body->ends) &&
+        !is_near(body, self->judged_until, goal) &&
+        (self->judged_until < ends || (stop->seconds > 0.0 && stop->since < ends - SPAN_SECONDS))) {
+        judge_until(self, self->judged_until + SLICE_SECONDS, velocity);
+    }
+}
+
+/* The stretch between two poses of the reference, or as much of it as the trace has. Only if the
+ * trace is left behind is it looked at closely, since the reference's own pace within it is
+ * unknown. */
 static void judge_leg(stalls *self, const take_pose *from, const take_pose *to) {
     const take *body = self->trace->body;
     const double seconds = to->when.t - from->when.t;
     const double begins = lineup_time_in_b(self->trace->lined, from->when.t);
-    const double start = fmax(begins, body->poses[0].when.t);
-    const double end = fmin(begins + seconds, body->ends);
-    const vec3 way = position_offset(from->place, to->place);
-    const take_estimate last = take_estimate_at(body, end);
-    const position first = take_estimate_at(body, start).place;
-    if (vec3_length(position_offset(from->place, first)) < JUDGE_TOGETHER || start > begins) {
-        self->together = start;
+    const double ends = begins + seconds;
+    const vec3 velocity = vec3_scale(position_offset(from->place, to->place), (float)(1 / seconds));
+    if (begins < body->poses[0].when.t || is_near(body, begins, from->place)) {
+        self->together = begins;
     }
     /* Once the two have long been apart, where the reference goes commands nothing. */
-    if (end > start && start - self->together < 2 * LONGEST_LEG && seconds < LONGEST_LEG &&
-        last.gap < SPAN_SECONDS && vec3_length(way) < PHYSICS_TOP_SPEED * seconds) {
-        judge_span(self,
-                   (span){.start = start,
-                          .seconds = end - start,
-                          .from = first,
-                          .to = last.place,
-                          .expected = vec3_scale(way, (float)((end - start) / seconds))},
-                   last.nearest, VEC3_ZERO);
+    if (begins - self->together > 2 * LONGEST_LEG || seconds > LONGEST_LEG ||
+        vec3_length(velocity) > PHYSICS_TOP_SPEED) {
+        return;
     }
+    self->judged_until = fmax(self->judged_until, fmax(begins, body->poses[0].when.t));
+    if (ends <= body->ends && !is_near(body, ends, to->place)) {
+        judge_closely(self, ends, to->place, velocity);
+    }
+    judge_until(self, fmin(ends, body->ends), velocity);
 }
 
 static void judge_by_reference(stalls *self) {
@@ -155,7 +192,7 @@ static void judge_by_reference(stalls *self) {
 }
 
 void judge_stalls(const trace_case *self) {
-    stalls state = {.trace = self, .together = -INFINITY};
+    stalls state = {.trace = self, .judged_until = -INFINITY, .together = -INFINITY};
     if (self->body->kind == TAKE_RESOLVE_LOG ||
         (self->body->has_keys && self->body->has_headings)) {
         judge_by_own_commands(&state);

@@ -191,6 +191,11 @@ class Retail(harness.Case):
                 self.assertGreaterEqual(summary(whole, part)["matched"], 10)
                 self.assertGreater(summary(part, whole)["outside"], 0)
 
+    def test_idle_messages_at_the_start_of_a_part_are_not_paired_with_earlier_turns(self):
+        part = self.folder / "part.pcap"
+        harness.run("convert", RETAIL / "observer.pcap", part, "--from", "238")
+        self.assertGreater(summary(RETAIL / "observer.pcap", part)["matched"], 10)
+
     def test_each_planted_fault_is_found_where_it_was_planted(self):
         for reference, fault, kind, t in [
             ("outdoors", "speed-mismatch", "path", 65.8),

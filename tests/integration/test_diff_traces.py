@@ -200,6 +200,34 @@ class AgainstReferences(Case):
                     self.assertTrue(found[-1]["lined_up"])
                     self.assertEqual(found[-1]["differences"], 0)
 
+    def sparse(self, name):
+        """A run as a client reports it: its start, its key changes and a pose each second."""
+        lines = trajectory(name)
+        changes = {line["k"] for line in lines if "raw" in line}
+        kept = [{**line, "t": line["t"] + 1} for line in lines
+                if "raw" in line or "x" in line and (line["k"] in changes or line["k"] % 30 == 3)]
+        path = self.folder / "reference.jsonl"
+        path.write_text(traces.as_text(kept))
+        return path
+
+    def test_a_run_that_rests_against_a_wall_is_laid_over_its_own_start(self):
+        self.diff(self.sparse("wall_90"), poses_of(trajectory("wall_90")), status=0)
+
+    def test_a_short_run_that_sticks_at_the_first_step(self):
+        stuck = stuck_from(poses_of(trajectory("stairs_up_run")), 0.31)
+        found = self.diff(self.sparse("stairs_up_run"), stuck, *self.DAT)
+        self.assertEqual(self.only("blocked", found)["severity"], "fault")
+
+    def test_a_running_jump_that_is_aside_in_the_air(self):
+        poses = poses_of(trajectory("jump_flat_run"))
+        first = next(line["k"] for line in poses if not line["ground"])
+        last = next(line["k"] for line in poses if line["ground"] and line["k"] > first) - 1
+        for aside in lambda k: 0.96, lambda k: 0.96 * (k - first + 1) / (last - first + 1):
+            lines = [{**line, "x": line["x"] + aside(line["k"])} if first <= line["k"] <= last
+                     else line for line in poses]
+            found = self.only("airborne-drift", self.diff(UNRELATED, lines))
+            self.assertAlmostEqual(found["evidence"]["drift"], 0.96, delta=0.1)
+
     def test_a_trace_that_has_left_its_reference_is_not_judged_by_it(self):
         poses = poses_of(trajectory("long_flat_1"))
         turn = next(line for line in poses if line["t"] > 10 and line["ground"] and "v" not in line)
