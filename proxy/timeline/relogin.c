@@ -18,6 +18,11 @@ bool relogin_is_straggler(session *current, direction way, const packet *parsed)
         !(parsed->header.flags & PACKET_KEYED)) {
         return false;
     }
+    /* With no new handshake and the client playing on, there may have been no new login at all. */
+    if (!current->summary.saw_handshake &&
+        (!session_awaits_keys(current) || current->sides[TO_SERVER].order.started)) {
+        return false;
+    }
     checksum_verdict as_current = check_key(side->keys, parsed);
     if (as_current == CHECKSUM_OK) {
         return false;
@@ -38,11 +43,12 @@ static bool is_delayed_login(const session *current, const packet *parsed) {
            current->sides[TO_CLIENT].order.highest <= EARLY_SEQUENCES;
 }
 
-/* A number used again with another key: a login whose handshake was not captured. */
+/* An early number used again with another key: a login whose handshake was not captured. */
 static bool counts_again(session *current, direction way, const packet *parsed) {
     const session_side *side = &current->sides[way];
     return (parsed->header.flags & (PACKET_KEYED | PACKET_RETRANSMISSION)) == PACKET_KEYED &&
-           (int32_t)(parsed->header.sequence - side->order.highest) < 0 &&
+           parsed->header.sequence <= EARLY_SEQUENCES &&
+           side->order.highest > parsed->header.sequence + 2 &&
            check_key(side->keys, parsed) == CHECKSUM_BAD &&
            !relogin_is_straggler(current, way, parsed);
 }

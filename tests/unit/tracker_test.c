@@ -132,6 +132,17 @@ Test(tracker, what_is_still_sent_to_the_old_login_is_no_error) {
     EXPECT_WORDS("session-end handshake straggler handshake straggler PlayerTeleport:2");
 }
 
+Test(tracker, a_late_damaged_datagram_or_login_hides_nothing) {
+    isaac keys = play_first_login();
+    send_made(TO_CLIENT, traffic_teleport(15, 0, 15, 12345));
+    send_made(TO_CLIENT, traffic_teleport(21, 0, 21, isaac_next(&keys)));
+    EXPECT_WORDS("error PlayerTeleport:21");
+    send_made(TO_SERVER, login_packet());
+    send_made(TO_SERVER, traffic_packet(9, PACKET_FLOW, "123456", 6, NULL, 12345));
+    send_made(TO_CLIENT, traffic_teleport(22, 0, 22, isaac_next(&keys)));
+    EXPECT_WORDS("session-end handshake PlayerTeleport:22");
+}
+
 Test(tracker, a_login_whose_handshake_was_missed_is_a_new_session) {
     play_first_login();
     cr_expect_eq(send_made(TO_CLIENT, traffic_teleport(2, 0, 2, 12345)), 2);
