@@ -59,7 +59,7 @@ static void add_to_screen(pipeline *self, const event *happened) {
 }
 
 static void hand_over(text *lines, byte_sink sink) {
-    if (lines->size > 0) {
+    if (lines->size > 0 && sink.write) {
         sink.write(sink.context, lines->bytes, lines->size);
         lines->size = 0;
     }

@@ -274,8 +274,8 @@ Test(tracker, a_flood_of_ports_does_not_push_out_a_live_session) {
     offer_keys(5);
     answer(5);
     teleport(2, 1);
-    for (uint16_t port = 1; port <= 2 * SESSION_LIMIT; port++) {
-        wire.client.port = port;
+    for (int port = 1; port <= 2 * SESSION_LIMIT; port++) {
+        wire.client.port = (uint16_t)port;
         send_made(TO_SERVER, login_packet());
     }
     wire.client.port = 50000;
