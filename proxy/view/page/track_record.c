@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "protocol/movement/movement.h"
+
 typedef enum record_kind {
     RECORD_POSITION,
     RECORD_PREDICTED,
@@ -17,7 +19,6 @@ enum { VALUE_COUNT = 6, SLOT_COUNT = 3 };
 /* A motion's word: two bits of hold key for the body and then for each slot, and these. */
 enum {
     HOLD_KEY_BITS = 2,
-    HOLD_KEY_WALK = 1,
     HOLD_KEY_UNKNOWN = 3,
     MOTION_CHARGING = 0x100,
     MOTION_MOVE_TO = 0x200,
@@ -25,7 +26,7 @@ enum {
     MOTION_STANCE_SHIFT = 16,
 };
 
-enum { OPTION_STANDING_LONG_JUMP = 0x2, COMMAND_INDEX_MASK = 0xFFFF };
+enum { COMMAND_INDEX_MASK = 0xFFFF };
 
 typedef struct record_maker {
     track_records made;
@@ -103,7 +104,7 @@ static record motion_of(const field *state) {
 
 static void add_client_motion(record_maker *maker, const field *fields, const field *state) {
     record motion = motion_of(state);
-    motion.word |= hold_key_at(state, "current_holdkey", HOLD_KEY_WALK) |
+    motion.word |= hold_key_at(state, "current_holdkey", WIRE_HOLDKEY_NONE) |
                    (integer_at(fields, "standing_long_jump", 0) ? MOTION_CHARGING : 0) |
                    integer_at(state, "current_style", 0) << MOTION_STANCE_SHIFT;
     add_record(maker, motion);
@@ -117,7 +118,7 @@ static void add_server_motion(record_maker *maker, const field *movement) {
         motion.word |= walks ? MOTION_MOVE_TO : MOTION_TURN_TO;
         motion.values[SLOT_COUNT] = motion.values[VALUE_COUNT - 1] = number_at(params, "speed", 1);
     }
-    bool charging = integer_at(movement, "options", 0) & OPTION_STANDING_LONG_JUMP;
+    bool charging = integer_at(movement, "options", 0) & WIRE_OPTION_STANDING_LONG_JUMP;
     motion.word |= (charging ? MOTION_CHARGING : 0) | integer_at(movement, "style", 0)
                                                           << MOTION_STANCE_SHIFT;
     add_record(maker, motion);
