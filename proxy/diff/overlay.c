@@ -69,7 +69,11 @@ static double score_poses(const search *self, double shift) {
         const position theirs = take_estimate_at(self->trace, pose->when.t + shift).place;
         const float apart = mismatch(pose->place, theirs, self->trace->has_headings);
         const double worth = i > first && stirs(pose) ? WORTH_MOVING : WORTH_STANDING;
-        factor = score == 0.0 && apart > 2 * NEAR ? WORTH_FALSE_START : factor;
+        const double t = pose->when.t + shift;
+        if (score == 0.0 && take_distance_to_path(self->trace, pose->place, t - SAME_JUMP,
+                                                  t + SAME_JUMP) > AGREEING) {
+            factor = WORTH_FALSE_START;
+        }
         score += factor * worth * fmaxf(1.0F - apart / AGREEING, 0.0F);
     }
     return score;
@@ -130,6 +134,20 @@ static void try_passings(search *self, const take_pose *landmark) {
     }
 }
 
+/* For a trace that begins before A does. */
+static void try_arrival(search *self, const take_pose *own) {
+    const take_pose *nearest = NULL;
+    float least = NEAR;
+    for (size_t i = 0; i < self->trace->pose_count; i++) {
+        const float apart = mismatch(own->place, self->trace->poses[i].place, false);
+        nearest = apart < least ? &self->trace->poses[i] : nearest;
+        least = fminf(apart, least);
+    }
+    if (nearest != NULL) {
+        try_shift(self, nearest->when.t - own->when.t, 0.0);
+    }
+}
+
 void lineup_by_place(lineup *self, const take *a, const take *trace) {
     if (a->pose_count == 0 || trace->pose_count == 0) {
         return;
@@ -144,6 +162,7 @@ void lineup_by_place(lineup *self, const take *a, const take *trace) {
     for (size_t i = found.landmark_count; i > 0; i--) {
         try_actions(&found, found.landmarks[i - 1]);
     }
+    try_arrival(&found, a->poses);
     try_passings(&found, found.landmarks[0]);
     if (found.best_score > 0.0) {
         self->score = found.best_score;

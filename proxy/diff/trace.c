@@ -13,6 +13,7 @@
 /* Shares of gravity between which a body counts as falling freely. */
 #define LEAST_FALL 0.6
 #define MOST_FALL 1.4
+#define LAST_DROP 0.002F /* metres; less is rounding */
 
 take *trace_take(trace_reader *self, take_kind kind, uint32_t object, double seconds,
                  moment *when) {
@@ -67,6 +68,10 @@ static void infer_footing(take *body) {
         take_pose *pose = &body->poses[i];
         if (pose[1].footing == FOOTING_UNKNOWN && falls_freely(pose) && falls_freely(pose + 1)) {
             pose[0].footing = pose[1].footing = FOOTING_AIR;
+        } else if (pose[1].footing == FOOTING_UNKNOWN && pose->footing == FOOTING_AIR &&
+                   falls_freely(pose) &&
+                   position_offset(pose[1].place, pose[2].place).z < -LAST_DROP) {
+            pose[1].footing = FOOTING_AIR; /* the last of a fall, which the landing cuts short */
         }
     }
     for (size_t i = 0; i < body->pose_count; i++) {

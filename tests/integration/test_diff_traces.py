@@ -211,7 +211,8 @@ class AgainstReferences(Case):
         return path
 
     def test_a_run_that_rests_against_a_wall_is_laid_over_its_own_start(self):
-        self.diff(self.sparse("wall_90"), poses_of(trajectory("wall_90")), status=0)
+        for name in "wall_90", "step_070cm_walk", "cylstair_cylinders_centred":
+            self.diff(self.sparse(name), poses_of(trajectory(name)), status=0)
 
     def test_a_short_run_that_sticks_at_the_first_step(self):
         stuck = stuck_from(poses_of(trajectory("stairs_up_run")), 0.31)
@@ -225,8 +226,9 @@ class AgainstReferences(Case):
         for aside in lambda k: 0.96, lambda k: 0.96 * (k - first + 1) / (last - first + 1):
             lines = [{**line, "x": line["x"] + aside(line["k"])} if first <= line["k"] <= last
                      else line for line in poses]
-            found = self.only("airborne-drift", self.diff(UNRELATED, lines))
-            self.assertAlmostEqual(found["evidence"]["drift"], 0.96, delta=0.1)
+            for form in lines, traces.without(lines, "ground", "heading"):
+                found = self.only("airborne-drift", self.diff(UNRELATED, form))
+                self.assertAlmostEqual(found["evidence"]["drift"], 0.96, delta=0.1)
 
     def test_a_trace_that_has_left_its_reference_is_not_judged_by_it(self):
         poses = poses_of(trajectory("long_flat_1"))
