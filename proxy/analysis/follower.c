@@ -6,7 +6,7 @@
  * down, or a change of stance, with something queued behind it. */
 #define SKID_SECONDS 1.3
 #define ANIMATION_SECONDS 3.0
-#define HOP_SECONDS 6.0 /* seconds for which a landing may lead to others on rolling ground */
+#define HOP_SECONDS 10.0 /* seconds for which a landing may lead to others on rolling ground */
 
 #define CYCLE_TRAVEL 1.0F /* metres; more than any start or stop */
 #define FULL_PACE 0.7F    /* of the commanded travel, which only a body in its cycle reaches */
@@ -276,9 +276,10 @@ static bool is_settled(follower *self, const span *last) {
     if (last->left_ground) {
         self->jump.landed = last->start + last->seconds;
     }
+    bool is_level = fabsf(last->moved.z) < MOVEMENT && last->seconds > 2.0 * SPAN_TIMING;
     double since_landing = last->start - self->jump.landed;
-    self->may_hop = since_landing < SKID_SECONDS || (self->may_hop && since_landing < HOP_SECONDS &&
-                                                     !runs_true && fabsf(last->moved.z) > MOVEMENT);
+    self->may_hop = since_landing < SKID_SECONDS ||
+                    (self->may_hop && since_landing < HOP_SECONDS && !runs_true && !is_level);
     return !self->may_hop && last->skid < MOVEMENT;
 }
 

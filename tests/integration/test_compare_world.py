@@ -108,6 +108,12 @@ class ReferenceWorld(CompareCase):
                 with self.subTest(path.name, first=first):
                     self.assert_no_fault(compare(messages, "--dat", DAT))
 
+    def test_hopping_from_crest_to_crest_is_no_fault(self):
+        capture = self.folder / "hills.pcap"
+        harness.run("simulate", "--instant", "--record", capture, "--scenario", "wander",
+                    "--duration", 1500, "--seed", 22, "--dat", DAT, "--start", "0x40400024,96,95")
+        harness.run("compare", capture, "--dat", DAT, "--fail-on", "fault", "--quiet")
+
     def test_a_running_jump_that_veers(self):
         messages = play.load(PLAYED / "flat.pcap")
         launch = next(each for each in messages if each.is_report and each.opcode == play.JUMP
