@@ -16,6 +16,9 @@ typedef enum envelope { ENVELOPE_NONE, ENVELOPE_ACTION, ENVELOPE_EVENT } envelop
 
 enum { OPCODE_GAME_EVENT = 0xF7B0, OPCODE_GAME_ACTION = 0xF7B1 };
 
+/* A GameEvent's opcode, its recipient, its order number and the inner opcode. */
+enum { GAME_EVENT_HEADER_SIZE = 16 };
+
 typedef struct message_type {
     const char *name;
     uint32_t opcode; /* the inner one, for an action or event */

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "protocol/movement/movement.h"
 #include "proxy/base/field_text.h"
 #include "proxy/base/memory.h"
-#include "proxy/timeline/opcodes.h"
 
-enum { NAME_LIMIT = 256, PROPERTY_NAME = 1 };
+enum { NAME_LIMIT = 256, OPCODE_PUBLIC_UPDATE_STRING = 0x02D6, PROPERTY_NAME = 1 };
 
 typedef struct entry {
     known_object known;
@@ -124,26 +124,26 @@ static void learn_from_server(object_store *objects, uint32_t id, const message 
     const field *fields = decoded->fields;
     entry *object = touch(objects, id);
     switch (decoded->opcode) {
-    case OPCODE_PLAYER_CREATE:
+    case WIRE_PLAYER_CREATE:
         set_player(objects, id);
         break;
-    case OPCODE_CREATE_OBJECT:
-    case OPCODE_UPDATE_OBJECT:
+    case WIRE_CREATE_OBJECT:
+    case WIRE_UPDATE_OBJECT:
         object->known.has_position = false;
         set_name(object, field_find(fields, "name"));
         set_position(&object->known, field_find(fields, "physics.position"));
         set_state(&object->known, field_find(fields, "physics.state"));
         break;
-    case OPCODE_UPDATE_POSITION:
-    case OPCODE_POSITION_AND_MOVEMENT:
+    case WIRE_UPDATE_POSITION:
+    case WIRE_POSITION_AND_MOVEMENT:
         set_position(&object->known, field_find(fields, "position"));
         recognise_echo(objects, &object->known);
         break;
-    case OPCODE_SET_STATE:
+    case WIRE_SET_STATE:
         set_state(&object->known, field_find(fields, "state"));
         break;
-    case OPCODE_PICKUP_EVENT:
-    case OPCODE_PARENT_EVENT:
+    case WIRE_PICKUP_EVENT:
+    case WIRE_PARENT_EVENT:
         object->known.has_position = false;
         break;
     case OPCODE_PUBLIC_UPDATE_STRING:

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "protocol/movement/movement.h"
 #include "protocol/transport/checksum.h"
 #include "proxy/base/memory.h"
-#include "proxy/timeline/opcodes.h"
 #include "proxy/timeline/relogin.h"
 
 bool session_is_under_way(const session *self) {
@@ -96,9 +96,9 @@ static void note_character(session *self) {
 /* Whether a count of messages needs this one's fields, to name the session's character. */
 static bool names_player(const session *self, const uint8_t *bytes, size_t size) {
     uint32_t opcode = size >= 8 ? load_u32(bytes) : 0;
-    return opcode == OPCODE_PLAYER_CREATE ||
+    return opcode == WIRE_PLAYER_CREATE ||
            (opcode == OPCODE_GAME_EVENT && self->objects.player == 0) ||
-           (opcode == OPCODE_CREATE_OBJECT && load_u32(bytes + 4) == self->objects.player);
+           (opcode == WIRE_CREATE_OBJECT && load_u32(bytes + 4) == self->objects.player);
 }
 
 static void count_message(session *self, capture_totals *totals, const message *decoded) {
@@ -121,7 +121,7 @@ static void receive_message(session *self, session_tools *tools, event *happened
         happened->object = object_store_learn(&self->objects, &decoded);
         self->summary.player = self->objects.player;
         if (happened->object == self->objects.player &&
-            (decoded.opcode == OPCODE_CREATE_OBJECT || decoded.opcode == OPCODE_PLAYER_CREATE)) {
+            (decoded.opcode == WIRE_CREATE_OBJECT || decoded.opcode == WIRE_PLAYER_CREATE)) {
             note_character(self);
         }
     }

@@ -51,8 +51,8 @@ static bool is_left_out(const field *node, const event *happened) {
     bool is_false = node->kind == FIELD_BOOL && !node->value.u && strcmp(node->name, "value") != 0;
     bool is_subject = (node->traits & FIELD_OBJECT) && node->value.u == happened->object;
     bool is_blank_flags = node->kind == FIELD_HEX && node->names && node->value.u == 0;
-    bool in_envelope =
-        happened->message->envelope == ENVELOPE_EVENT && node->size && node->offset < 16;
+    bool in_envelope = happened->message->envelope == ENVELOPE_EVENT && node->size &&
+                       node->offset < GAME_EVENT_HEADER_SIZE;
     return is_empty || is_false || is_subject || is_blank_flags || in_envelope ||
            ends_with(node->name, "_sequence") || ends_with(node->name, "flags") ||
            strcmp(node->name, "stamp") == 0 || strcmp(node->name, "appearance") == 0;
