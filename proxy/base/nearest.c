@@ -42,12 +42,16 @@ void nearest_offer(nearest *search, const char *candidate) {
     if (word_length > LENGTH_LIMIT || length > LENGTH_LIMIT) {
         return;
     }
-    size_t distance = edit_distance(search->word, word_length, candidate, length);
+    size_t reach = 1 + word_length / 3;
     bool is_part = word_length >= 3 && strstr(candidate, search->word);
+    if (!is_part && (length > word_length + reach || word_length > length + reach)) {
+        return;
+    }
+    size_t distance = edit_distance(search->word, word_length, candidate, length);
     if (is_part) {
         distance = smaller(distance, 1 + (length - word_length) / 8);
     }
-    bool near_enough = is_part || distance <= 1 + word_length / 3;
+    bool near_enough = is_part || distance <= reach;
     if (near_enough && (!search->best || distance < search->distance)) {
         search->best = candidate;
         search->distance = distance;

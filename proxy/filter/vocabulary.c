@@ -151,13 +151,21 @@ static bool is_evidence(const char *key) {
     return strncmp(key, "evidence.", strlen("evidence.")) == 0;
 }
 
+/* Visits keys until the inquiry has its answer. */
+static void inquire(const catalogue *layouts, vocabulary_visitor *visit, inquiry *asked) {
+    vocabulary_each_general_key(layouts, visit, asked);
+    for (size_t i = 0; i < catalogue_size(layouts) && !asked->found; i++) {
+        vocabulary_each_message_key(layouts, catalogue_type(layouts, i), visit, asked);
+    }
+}
+
 bool vocabulary_check_key(const catalogue *layouts, const char *key, failure *why) {
     inquiry asked = {.key = event_key_named(key), .found = is_evidence(key), .search.word = key};
-    vocabulary_each_key(layouts, find_key, &asked);
+    inquire(layouts, find_key, &asked);
     if (asked.found) {
         return true;
     }
-    vocabulary_each_key(layouts, offer_key, &asked);
+    inquire(layouts, offer_key, &asked);
     return fail(why, "no event has the key %.100s%s", key,
                 asked.search.best ? asked.suggestion : "; `acscope fields` lists them");
 }
@@ -179,6 +187,6 @@ static void find_name(void *context, const char *key, const field *example) {
 bool vocabulary_check_name(const catalogue *layouts, const char *key, const char *name,
                            failure *why) {
     inquiry asked = {.key = event_key_named(key), .found = is_evidence(key), .search.word = name};
-    vocabulary_each_key(layouts, find_name, &asked);
+    inquire(layouts, find_name, &asked);
     return asked.found || fail(why, "%.100s is never %.100s%s", key, name, asked.suggestion);
 }

@@ -181,7 +181,8 @@ uint32_t object_store_learn(object_store *objects, const message *decoded) {
         if (subject != 0 && decoded->type->direction == TO_CLIENT) {
             learn_from_server(objects, subject, decoded);
         }
-        return subject;
+        bool is_private = strncmp(decoded->name, "Private", strlen("Private")) == 0;
+        return is_private ? objects->player : subject;
     }
     if (decoded->envelope == ENVELOPE_EVENT) {
         set_player(objects, objects->player ? objects->player : load_u32(decoded->bytes + 4));
