@@ -9,6 +9,9 @@
 #include "proxy/os/clock.h"
 #include "proxy/os/process.h"
 
+/* The clock is read once in this many bytes: reading it costs as much as recording a datagram. */
+enum { BYTES_PER_GLANCE = 2048 };
+
 /* Items end to end, each after its size as a uint64_t and padded to a multiple of that. */
 typedef struct batch {
     uint8_t *bytes;
@@ -76,11 +79,15 @@ static void pause_job(worker *self) {
 
 static void empty_batch(worker *self) {
     self->paused_at = os_monotonic_microseconds();
-    for (size_t at = 0; at < self->emptying.size && !self->abandoned;) {
+    for (size_t at = 0, glanced_at = 0; at < self->emptying.size && !self->abandoned;) {
         uint64_t size;
         memcpy(&size, self->emptying.bytes + at, sizeof size);
         self->job.take(self->job.context, self->emptying.bytes + at + sizeof size, size);
         at += room_for(size);
+        if (at - glanced_at < BYTES_PER_GLANCE) {
+            continue;
+        }
+        glanced_at = at;
         if (os_monotonic_microseconds() - self->paused_at >= WORKER_ROUND_MICROSECONDS) {
             pause_job(self);
         }
