@@ -14,7 +14,16 @@
 /* The least z of a normal on which a falling body can touch down: a slope of 85 degrees. */
 #define PHYSICS_LANDING_Z 0.0871557F
 
-/* Metres between a human's origin and the floor: its lower sphere, of radius 0.48, is at 0.475. */
+/* The human's body in metres, for use without the game's files: setup 0x02000001, as open-source
+ * clients quote it. It is two spheres, one above the other. */
+#define HUMAN_RADIUS 0.48F
+#define HUMAN_LOWER_SPHERE_HEIGHT 0.475F
+#define HUMAN_UPPER_SPHERE_HEIGHT 1.35F
+#define HUMAN_STEP_UP 0.6F
+#define HUMAN_STEP_DOWN 1.5F
+
+/* Metres between a human's origin and the floor, since its lower sphere reaches below its origin.
+ * Retail's recorded heights show it. */
 #define PHYSICS_FOOT_CLEARANCE 0.005F
 
 /* Metres a second. Free velocity is capped at the first and dropped below the second. */
@@ -29,7 +38,8 @@
 
 /* Seconds. Physics runs once a tick has built up, cuts a longer wait into steps, and throws away
  * a wait that is longer than the stall. */
-#define PHYSICS_TICK (1.0F / 30.0F)
+#define PHYSICS_TICK_RATE 30 /* a second */
+#define PHYSICS_TICK (1.0F / PHYSICS_TICK_RATE)
 #define PHYSICS_LONGEST_STEP_RETAIL 0.2F
 #define PHYSICS_LONGEST_STEP_ACE 0.1F
 #define PHYSICS_STALL 2.0F

@@ -11,12 +11,12 @@
 #define FRICTION_RELEASE_SPEED 0.25F
 
 body_def body_human_def(void) {
-    /* Setup 0x02000001, as open-source clients quote it. */
     const sweep_mover human = {
-        .spheres = {{{0.0F, 0.0F, 0.475F}, 0.48F}, {{0.0F, 0.0F, 1.35F}, 0.48F}},
+        .spheres = {{{0.0F, 0.0F, HUMAN_LOWER_SPHERE_HEIGHT}, HUMAN_RADIUS},
+                    {{0.0F, 0.0F, HUMAN_UPPER_SPHERE_HEIGHT}, HUMAN_RADIUS}},
         .sphere_count = 2,
-        .step_up = 0.6F,
-        .step_down = 1.5F,
+        .step_up = HUMAN_STEP_UP,
+        .step_down = HUMAN_STEP_DOWN,
         .edge_slide = true,
     };
     return (body_def){

@@ -15,11 +15,11 @@ typedef struct shelved {
 } shelved;
 
 struct body_library {
-    const struct dat_files *files;
+    const dat_files *files;
     shelved *tables;
 };
 
-body_library *body_library_create(const struct dat_files *files) {
+body_library *body_library_create(const dat_files *files) {
     body_library *library = calloc(1, sizeof *library);
     if (library != NULL) {
         library->files = files;
@@ -37,8 +37,7 @@ void body_library_destroy(body_library *library) {
     free(library);
 }
 
-static const gait_table *table_with_id(body_library *library, uint32_t id,
-                                       struct dat_error *error) {
+static const gait_table *table_with_id(body_library *library, uint32_t id, dat_error *error) {
     for (const shelved *known = library->tables; known != NULL; known = known->next) {
         if (known->id == id) {
             return gait_dat_table(known->source);
@@ -59,7 +58,7 @@ static const gait_table *table_with_id(body_library *library, uint32_t id,
     return gait_dat_table(source);
 }
 
-static void take_shape(sweep_mover *mover, const struct dat_setup *setup, float scale) {
+static void take_shape(sweep_mover *mover, const dat_setup *setup, float scale) {
     mover->spheres[0] = (sphere){{0.0F, 0.0F, STAND_IN_RADIUS}, STAND_IN_RADIUS};
     mover->sphere_count = 1;
     for (uint32_t i = 0; i < setup->sphere_count && i < SWEEP_MAX_SPHERES; i++) {
@@ -76,8 +75,8 @@ static uint32_t id_or(uint32_t id, uint32_t otherwise) {
 }
 
 bool body_library_describe(body_library *library, body_model model, body_def *def,
-                           struct dat_error *error) {
-    struct dat_setup *setup =
+                           dat_error *error) {
+    dat_setup *setup =
         dat_load(library->files, DAT_KIND_SETUP, id_or(model.setup, DAT_HUMAN_SETUP_ID), error);
     if (setup == NULL) {
         return false;
@@ -93,9 +92,9 @@ bool body_library_describe(body_library *library, body_model model, body_def *de
     return table != NULL;
 }
 
-const struct dat_error *body_library_damage(const body_library *library) {
+const dat_error *body_library_damage(const body_library *library) {
     for (const shelved *table = library->tables; table != NULL; table = table->next) {
-        const struct dat_error *damage = gait_dat_damage(table->source);
+        const dat_error *damage = gait_dat_damage(table->source);
         if (damage != NULL) {
             return damage;
         }

@@ -10,7 +10,7 @@
 typedef struct body_library body_library;
 
 /* `files` must outlive the library. NULL when out of memory. */
-body_library *body_library_create(const struct dat_files *files);
+body_library *body_library_create(const dat_files *files);
 
 /* NULL is allowed. */
 void body_library_destroy(body_library *library);
@@ -25,7 +25,7 @@ typedef struct body_model {
 /* Sets the gait, shape, step heights and scale in `def`, and leaves the rest of it alone. If a
  * record cannot be read, it changes nothing. */
 bool body_library_describe(body_library *library, body_model model, body_def *def,
-                           struct dat_error *error);
+                           dat_error *error);
 
 /* Why an animation that some body needed could not be read; or NULL. */
-const struct dat_error *body_library_damage(const body_library *library);
+const dat_error *body_library_damage(const body_library *library);

@@ -8,17 +8,17 @@ typedef struct edge {
 } edge;
 
 /* The edge that arrives at a corner. */
-static edge edge_to(const struct dat_polygon *face, unsigned corner) {
+static edge edge_to(const dat_polygon *face, unsigned corner) {
     vec3 start = face->vertices[(corner == 0 ? face->vertex_count : corner) - 1];
     return (edge){start, vec3_sub(face->vertices[corner], start)};
 }
 
 /* Not of unit length. */
-static vec3 edge_inward(const struct dat_polygon *face, edge side) {
+static vec3 edge_inward(const dat_polygon *face, edge side) {
     return vec3_cross(face->plane.normal, side.span);
 }
 
-static bool is_beyond(const struct dat_polygon *face, edge side, vec3 point) {
+static bool is_beyond(const dat_polygon *face, edge side, vec3 point) {
     return vec3_dot(vec3_sub(point, side.start), edge_inward(face, side)) < 0.0F;
 }
 
@@ -35,7 +35,7 @@ static float edge_distance_squared(edge side, vec3 point) {
 }
 
 /* Whether a disc in the face's plane overlaps the face. */
-static bool overlaps_disc(const struct dat_polygon *face, vec3 center, float radius_squared) {
+static bool overlaps_disc(const dat_polygon *face, vec3 center, float radius_squared) {
     bool inside = true;
     for (unsigned corner = 0; corner < face->vertex_count; corner++) {
         edge side = edge_to(face, corner);
@@ -50,7 +50,7 @@ static bool overlaps_disc(const struct dat_polygon *face, vec3 center, float rad
 }
 
 /* False if `up` runs along the plane. */
-static bool drop_onto(const struct dat_polygon *face, vec3 up, vec3 *point) {
+static bool drop_onto(const dat_polygon *face, vec3 up, vec3 *point) {
     float tilt = vec3_dot(face->plane.normal, up);
     if (fabsf(tilt) < PHYSICS_EPSILON) {
         return false;
@@ -59,7 +59,7 @@ static bool drop_onto(const struct dat_polygon *face, vec3 up, vec3 *point) {
     return true;
 }
 
-bool face_touches(const struct dat_polygon *face, sphere ball) {
+bool face_touches(const dat_polygon *face, sphere ball) {
     float distance = plane_distance(face->plane, ball.center);
     float reach = ball.radius - PHYSICS_EPSILON;
     if (fabsf(distance) > reach || vec3_is_zero(face->plane.normal)) {
@@ -69,11 +69,11 @@ bool face_touches(const struct dat_polygon *face, sphere ball) {
     return overlaps_disc(face, foot, reach * reach - distance * distance);
 }
 
-bool face_is_beneath(const struct dat_polygon *face, vec3 point, vec3 up, float margin) {
+bool face_is_beneath(const dat_polygon *face, vec3 point, vec3 up, float margin) {
     return drop_onto(face, up, &point) && overlaps_disc(face, point, margin * margin);
 }
 
-bool face_edge_passed(const struct dat_polygon *face, vec3 point, vec3 up, vec3 *inward) {
+bool face_edge_passed(const dat_polygon *face, vec3 point, vec3 up, vec3 *inward) {
     if (!drop_onto(face, up, &point)) {
         return false;
     }

@@ -25,7 +25,7 @@ static inline hull hull_moved(hull body, vec3 offset) {
 }
 
 /* Whether a sphere, taken as the cube around it, reaches a box. */
-static inline bool probe_reaches(sphere bounds, const struct dat_box *box) {
+static inline bool probe_reaches(sphere bounds, const dat_box *box) {
     vec3 below = vec3_sub(box->low, bounds.center);
     vec3 above = vec3_sub(bounds.center, box->high);
     return below.x <= bounds.radius && above.x <= bounds.radius && below.y <= bounds.radius &&
@@ -51,7 +51,7 @@ typedef struct probe {
 
 /* A face of a mesh, and how the mesh is placed. */
 typedef struct placed_face {
-    const struct dat_polygon *face; /* NULL for none */
+    const dat_polygon *face; /* NULL for none */
     frame placement;
     float scale;
 } placed_face;
@@ -84,7 +84,7 @@ typedef struct answer {
 
 /* A mesh in place. */
 typedef struct probe_mesh_shape {
-    const struct dat_mesh *mesh;
+    const dat_mesh *mesh;
     frame placement;
     float scale;
     bool hollow; /* being inside it is no overlap: a building's shell, seen from its rooms */
@@ -101,8 +101,7 @@ typedef struct probe_terrain_shape {
  * `shape`. `step_up` is the mover's. */
 answer_kind probe_terrain(const probe *asked, const probe_terrain_shape *terrain, answer *out);
 answer_kind probe_mesh(const probe *asked, const probe_mesh_shape *shape, answer *out);
-answer_kind probe_cylinder(const probe *asked, struct dat_cylinder cylinder, float step_up,
-                           answer *out);
+answer_kind probe_cylinder(const probe *asked, dat_cylinder cylinder, float step_up, answer *out);
 answer_kind probe_sphere(const probe *asked, sphere ball, float step_up, answer *out);
 
 /* How far past the start of its path a body may be backed off, as a share of the path. So the

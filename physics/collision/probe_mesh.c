@@ -8,26 +8,26 @@
 /* ---- Finding the faces that a sphere touches ---- */
 
 typedef struct face_search {
-    const struct dat_bsp_node *pending[DAT_BSP_MAX_DEPTH + 2];
+    const dat_bsp_node *pending[DAT_BSP_MAX_DEPTH + 2];
     size_t pending_count;
-    const struct dat_polygon *const *faces; /* what is left of the current leaf */
+    const dat_polygon *const *faces; /* what is left of the current leaf */
     uint32_t face_count;
 } face_search;
 
-static void postpone(face_search *search, const struct dat_bsp_node *node) {
+static void postpone(face_search *search, const dat_bsp_node *node) {
     if (node != NULL && (!node->leaf || node->polygon_count > 0)) {
         search->pending[search->pending_count++] = node;
     }
 }
 
-static void search_begin(face_search *search, const struct dat_mesh *mesh) {
+static void search_begin(face_search *search, const dat_mesh *mesh) {
     search->pending_count = 0;
     search->faces = NULL;
     search->face_count = 0;
     postpone(search, mesh->root);
 }
 
-static void open_node(face_search *search, const struct dat_bsp_node *node, sphere ball) {
+static void open_node(face_search *search, const dat_bsp_node *node, sphere ball) {
     if (!sphere_overlaps(node->bounds, ball)) {
         return;
     }
@@ -47,13 +47,13 @@ static void open_node(face_search *search, const struct dat_bsp_node *node, sphe
 }
 
 /* The next face that `ball` touches, or NULL. The ball may move between calls. */
-static const struct dat_polygon *search_next(face_search *search, sphere ball) {
+static const dat_polygon *search_next(face_search *search, sphere ball) {
     while (search->face_count > 0 || search->pending_count > 0) {
         if (search->face_count == 0) {
             open_node(search, search->pending[--search->pending_count], ball);
             continue;
         }
-        const struct dat_polygon *face = *search->faces++;
+        const dat_polygon *face = *search->faces++;
         search->face_count--;
         if (face_touches(face, ball)) {
             return face;
@@ -62,8 +62,8 @@ static const struct dat_polygon *search_next(face_search *search, sphere ball) {
     return NULL;
 }
 
-static bool center_is_in_solid(const struct dat_mesh *mesh, sphere ball) {
-    const struct dat_bsp_node *node = mesh->root;
+static bool center_is_in_solid(const dat_mesh *mesh, sphere ball) {
+    const dat_bsp_node *node = mesh->root;
     while (node != NULL && !node->leaf) {
         if (!sphere_overlaps(node->bounds, ball)) {
             return false;
@@ -85,11 +85,11 @@ static vec3 local_direction(const probe_mesh_shape *shape, vec3 direction) {
     return quaternion_unrotate(shape->placement.rotation, direction);
 }
 
-static vec3 outer_normal(const probe_mesh_shape *shape, const struct dat_polygon *face) {
+static vec3 outer_normal(const probe_mesh_shape *shape, const dat_polygon *face) {
     return quaternion_rotate(shape->placement.rotation, face->plane.normal);
 }
 
-static plane outer_plane(const probe_mesh_shape *shape, const struct dat_polygon *face) {
+static plane outer_plane(const probe_mesh_shape *shape, const dat_polygon *face) {
     plane scaled = {face->plane.normal, face->plane.d * shape->scale};
     return frame_plane_to_parent(shape->placement, scaled);
 }
@@ -98,7 +98,7 @@ static plane outer_plane(const probe_mesh_shape *shape, const struct dat_polygon
 
 /* The first face that a sphere is moving into, or failing that the last that it touches. */
 typedef struct meeting {
-    const struct dat_polygon *face;
+    const dat_polygon *face;
     bool head_on;
 } meeting;
 
@@ -107,7 +107,7 @@ static meeting meet(const probe *asked, const probe_mesh_shape *shape, int which
     meeting met = {NULL, false};
     face_search search;
     search_begin(&search, shape->mesh);
-    for (const struct dat_polygon *face; !met.head_on && (face = search_next(&search, ball));) {
+    for (const dat_polygon *face; !met.head_on && (face = search_next(&search, ball));) {
         met.face = face;
         met.head_on = vec3_dot(local_direction(shape, asked->motion), face->plane.normal) < 0.0F;
     }
@@ -150,10 +150,10 @@ static answer_kind find_perch(const probe *asked, const probe_mesh_shape *shape,
     vec3 way_back = vec3_scale(local_direction(shape, asked->way_back), 1.0F / shape->scale);
     float path_left = asked->path_left;
     float retreat = 0.0F;
-    const struct dat_polygon *perch = NULL;
+    const dat_polygon *perch = NULL;
     face_search search;
     search_begin(&search, shape->mesh);
-    for (const struct dat_polygon *face; (face = search_next(&search, ball));) {
+    for (const dat_polygon *face; (face = search_next(&search, ball));) {
         float rise = vec3_dot(way_back, face->plane.normal);
         if (vec3_dot(up, face->plane.normal) <= asked->least_normal_z || rise <= PHYSICS_EPSILON) {
             continue;
@@ -183,7 +183,7 @@ static answer_kind find_overlap(const probe *asked, const probe_mesh_shape *shap
         sphere ball = local_sphere(shape, asked->body.spheres[which]);
         face_search search;
         search_begin(&search, shape->mesh);
-        const struct dat_polygon *face = search_next(&search, ball);
+        const dat_polygon *face = search_next(&search, ball);
         if (face != NULL || (!shape->hollow && center_is_in_solid(shape->mesh, ball))) {
             out->normal = face != NULL ? outer_normal(shape, face) : VEC3_ZERO;
             return ANSWER_BARRED;
@@ -198,7 +198,7 @@ static answer_kind find_floor_beneath(const probe *asked, const probe_mesh_shape
     vec3 up = local_direction(shape, VEC3_UP);
     face_search search;
     search_begin(&search, shape->mesh);
-    for (const struct dat_polygon *face; (face = search_next(&search, ball));) {
+    for (const dat_polygon *face; (face = search_next(&search, ball));) {
         if (vec3_dot(up, face->plane.normal) > asked->least_normal_z &&
             face_is_beneath(face, ball.center, up, ball.radius * PROBE_FOOTPRINT)) {
             out->normal = outer_normal(shape, face);

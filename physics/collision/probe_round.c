@@ -34,12 +34,12 @@ static answer_kind perch(const probe *asked, float retreat, vec3 normal, answer 
 
 /* ---- Cylinders: the body's spheres count as cylinders too, so the rim is square ---- */
 
-static bool within_girth(struct dat_cylinder cylinder, vec3 center, float radius) {
+static bool within_girth(dat_cylinder cylinder, vec3 center, float radius) {
     float reach = cylinder.radius - PHYSICS_EPSILON + radius;
     return vec3_length_squared(vec3_horizontal(vec3_sub(center, cylinder.base))) <= reach * reach;
 }
 
-static int sphere_in_cylinder(const hull *body, struct dat_cylinder cylinder) {
+static int sphere_in_cylinder(const hull *body, dat_cylinder cylinder) {
     float half_height = cylinder.height / 2;
     float radius = body->spheres[0].radius;
     for (int which = 0; which < body->count; which++) {
@@ -54,13 +54,13 @@ static int sphere_in_cylinder(const hull *body, struct dat_cylinder cylinder) {
 }
 
 /* How far the lower sphere must rise to rest on top. */
-static float cylinder_rise(const probe *asked, struct dat_cylinder cylinder) {
+static float cylinder_rise(const probe *asked, dat_cylinder cylinder) {
     sphere lower = asked->body.spheres[0];
     return cylinder.height + lower.radius - (lower.center.z - cylinder.base.z);
 }
 
 /* Outwards if the sphere came from the side; otherwise the normal of the end that it came at. */
-static vec3 away_from_cylinder(const probe *asked, struct dat_cylinder cylinder, int which) {
+static vec3 away_from_cylinder(const probe *asked, dat_cylinder cylinder, int which) {
     vec3 before = vec3_sub(asked->body.spheres[which].center, asked->motion);
     if (!within_girth(cylinder, before, asked->body.spheres[0].radius)) {
         return vec3_horizontal(vec3_sub(before, cylinder.base));
@@ -68,8 +68,7 @@ static vec3 away_from_cylinder(const probe *asked, struct dat_cylinder cylinder,
     return asked->motion.z <= 0.0F ? VEC3_UP : vec3_negate(VEC3_UP);
 }
 
-static answer_kind perch_on_cylinder(const probe *asked, struct dat_cylinder cylinder,
-                                     answer *out) {
+static answer_kind perch_on_cylinder(const probe *asked, dat_cylinder cylinder, answer *out) {
     if (fabsf(asked->way_back.z) < PHYSICS_EPSILON) {
         return ANSWER_BARRED;
     }
@@ -82,8 +81,7 @@ static answer_kind perch_on_cylinder(const probe *asked, struct dat_cylinder cyl
     return perch(asked, retreat, VEC3_UP, out);
 }
 
-answer_kind probe_cylinder(const probe *asked, struct dat_cylinder cylinder, float step_up,
-                           answer *out) {
+answer_kind probe_cylinder(const probe *asked, dat_cylinder cylinder, float step_up, answer *out) {
     int which = sphere_in_cylinder(&asked->body, cylinder);
     if (which == NO_SPHERE) {
         return ANSWER_CLEAR;

@@ -149,7 +149,7 @@ static answer_kind ask_shape(const survey_round *round, const struct world_objec
                              uint32_t index, vec3 offset) {
     float step_up = round->way->request->mover->step_up;
     if (object->shape == WORLD_SHAPE_CYLINDERS) {
-        struct dat_cylinder cylinder = object->cylinders[index];
+        dat_cylinder cylinder = object->cylinders[index];
         cylinder.base = vec3_add(cylinder.base, offset);
         return probe_cylinder(&round->asked, cylinder, step_up, round->found);
     }
@@ -227,7 +227,7 @@ static inline bool ask_terrain(survey_round *round, const probe_terrain_shape *t
 static bool search_land(survey_round *round, const struct world_cell *cell) {
     vec3 offset = block_offset(round, cell->id);
     vec3 point = vec3_sub(round->asked.body.spheres[0].center, offset);
-    const struct dat_polygon *triangle = world_terrain_under(cell, point);
+    const dat_polygon *triangle = world_terrain_under(cell, point);
     if (triangle == NULL) {
         return false;
     }

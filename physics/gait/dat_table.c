@@ -8,7 +8,7 @@
 /* One entry of the motion table, with its animations read. */
 typedef struct resolved {
     struct resolved *next;
-    const struct dat_motion *origin;
+    const dat_motion *origin;
     gait_motion motion;
     gait_clip clips[];
 } resolved;
@@ -16,24 +16,24 @@ typedef struct resolved {
 /* Looking an entry up fills this in, so it is kept apart from the table, which is const. */
 typedef struct store {
     resolved *entries;
-    struct dat_error damage;
+    dat_error damage;
 } store;
 
 struct gait_dat {
     gait_table table;
-    const struct dat_files *files;
-    struct dat_motion_table *record;
+    const dat_files *files;
+    dat_motion_table *record;
     store *store;
 };
 
-static void note_damage(const gait_dat *source, const struct dat_error *error) {
+static void note_damage(const gait_dat *source, const dat_error *error) {
     if (source->store->damage.fault == DAT_FAULT_NONE) {
         source->store->damage = *error;
     }
 }
 
 static void note_no_memory(const gait_dat *source) {
-    struct dat_error error;
+    dat_error error;
     dat_fail(&error, DAT_FAULT_MEMORY, DAT_FILE_PORTAL, source->record->record.id, "out of memory");
     note_damage(source, &error);
 }
@@ -73,8 +73,8 @@ static uint32_t frame_within(int32_t frame_number, uint32_t last) {
     return frame_number < 0 || (uint32_t)frame_number > last ? last : (uint32_t)frame_number;
 }
 
-static bool cut_clip(const gait_dat *source, const struct dat_clip *stretch,
-                     const struct dat_animation *animation, gait_clip *clip) {
+static bool cut_clip(const gait_dat *source, const dat_clip *stretch,
+                     const dat_animation *animation, gait_clip *clip) {
     if (animation->frame_count == 0) {
         return false;
     }
@@ -92,9 +92,9 @@ static bool cut_clip(const gait_dat *source, const struct dat_clip *stretch,
     return true;
 }
 
-static bool read_clip(const gait_dat *source, const struct dat_clip *stretch, gait_clip *clip) {
-    struct dat_error error;
-    struct dat_animation *animation =
+static bool read_clip(const gait_dat *source, const dat_clip *stretch, gait_clip *clip) {
+    dat_error error;
+    dat_animation *animation =
         dat_load(source->files, DAT_KIND_ANIMATION, stretch->animation, &error);
     if (animation == NULL) {
         note_damage(source, &error);
@@ -105,7 +105,7 @@ static bool read_clip(const gait_dat *source, const struct dat_clip *stretch, ga
     return is_read;
 }
 
-static const gait_motion *resolve(const gait_dat *source, const struct dat_motion *origin) {
+static const gait_motion *resolve(const gait_dat *source, const dat_motion *origin) {
     for (const resolved *known = source->store->entries; known != NULL; known = known->next) {
         if (known->origin == origin) {
             return &known->motion;
@@ -134,8 +134,7 @@ static const gait_motion *resolve(const gait_dat *source, const struct dat_motio
     return &entry->motion;
 }
 
-static const struct dat_motion *find_in_record(const struct dat_motion_table *record,
-                                               gait_key key) {
+static const dat_motion *find_in_record(const dat_motion_table *record, gait_key key) {
     uint32_t packed = key.style << 16 | (key.command & 0xFFFFFFU);
     if (key.role != GAIT_LINK) {
         return dat_motion_find(key.role == GAIT_CYCLE ? &record->cycles : &record->modifiers,
@@ -151,12 +150,12 @@ static const struct dat_motion *find_in_record(const struct dat_motion_table *re
 
 static const gait_motion *find(const gait_table *table, gait_key key) {
     const gait_dat *source = (const gait_dat *)table;
-    const struct dat_motion *origin = find_in_record(source->record, key);
+    const dat_motion *origin = find_in_record(source->record, key);
     return origin != NULL ? resolve(source, origin) : NULL;
 }
 
 static motion_command resting_substate(const gait_table *table, motion_command style) {
-    const struct dat_motion_table *record = ((const gait_dat *)table)->record;
+    const dat_motion_table *record = ((const gait_dat *)table)->record;
     for (uint32_t i = 0; i < record->style_count; i++) {
         if (record->style_defaults[i].style == style) {
             return record->style_defaults[i].command;
@@ -165,8 +164,8 @@ static motion_command resting_substate(const gait_table *table, motion_command s
     return MOTION_NONE;
 }
 
-gait_dat *gait_dat_open(const struct dat_files *files, uint32_t id, struct dat_error *error) {
-    struct dat_motion_table *record = dat_load(files, DAT_KIND_MOTION_TABLE, id, error);
+gait_dat *gait_dat_open(const dat_files *files, uint32_t id, dat_error *error) {
+    dat_motion_table *record = dat_load(files, DAT_KIND_MOTION_TABLE, id, error);
     if (record == NULL) {
         return NULL;
     }
@@ -204,6 +203,6 @@ const gait_table *gait_dat_table(const gait_dat *source) {
     return &source->table;
 }
 
-const struct dat_error *gait_dat_damage(const gait_dat *source) {
+const dat_error *gait_dat_damage(const gait_dat *source) {
     return source->store->damage.fault != DAT_FAULT_NONE ? &source->store->damage : NULL;
 }

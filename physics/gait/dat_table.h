@@ -9,7 +9,7 @@
 typedef struct gait_dat gait_dat;
 
 /* Reads motion table `id`. `files` must outlive the result. NULL on failure. */
-gait_dat *gait_dat_open(const struct dat_files *files, uint32_t id, struct dat_error *error);
+gait_dat *gait_dat_open(const dat_files *files, uint32_t id, dat_error *error);
 
 /* NULL is allowed. */
 void gait_dat_close(gait_dat *source);
@@ -17,4 +17,4 @@ void gait_dat_close(gait_dat *source);
 const gait_table *gait_dat_table(const gait_dat *source);
 
 /* Why the first animation that could not be read was left out of its motion; or NULL. */
-const struct dat_error *gait_dat_damage(const gait_dat *source);
+const dat_error *gait_dat_damage(const gait_dat *source);

@@ -4,7 +4,6 @@
 #define BACKWARDS_FACTOR 0.65F
 #define SIDESTEP_FACTOR (0.5F * (MOTION_WALK_SPEED / MOTION_SIDESTEP_SPEED)) /* half a walk */
 #define SIDESTEP_FACTOR_LIMIT 3.0F                                           /* while running */
-#define RUNNING_TURN_FACTOR 1.5F
 
 static const motion_slot empty_slot = {MOTION_NONE, 1.0F};
 
@@ -48,7 +47,7 @@ static motion_slot at_a_run(motion_slot walk, float run_rate) {
     case MOTION_SIDESTEP_RIGHT:
         return (motion_slot){walk.command, within(walk.speed * run_rate, SIDESTEP_FACTOR_LIMIT)};
     case MOTION_TURN_RIGHT:
-        return (motion_slot){walk.command, walk.speed * RUNNING_TURN_FACTOR};
+        return (motion_slot){walk.command, walk.speed * MOTION_RUNNING_TURN_FACTOR};
     default:
         return walk;
     }
@@ -102,7 +101,7 @@ motion_state motion_relayed_by_ace(const motion_raw *raw, float run_rate) {
         .sidestep.command = raw->sidestep.command,
         .turn.command = raw->turn.command,
     };
-    if (raw->turn.speed != 0.0F && raw->turn.speed <= RUNNING_TURN_FACTOR) {
+    if (raw->turn.speed != 0.0F && raw->turn.speed <= MOTION_RUNNING_TURN_FACTOR) {
         keys.turn.speed = raw->turn.speed;
         keys.turn.hold = MOTION_HOLD_NONE;
     }

@@ -13,6 +13,9 @@
 #define MOTION_RUN_SPEED 4.0F
 #define MOTION_SIDESTEP_SPEED 1.25F
 
+/* How much faster a body turns with the run key held; measured from retail recordings. */
+#define MOTION_RUNNING_TURN_FACTOR 1.5F
+
 /* The largest speed factor obeyed, either way. Real play stays under 10. */
 #define MOTION_FACTOR_LIMIT 100.0F
 

@@ -9,8 +9,7 @@
 #define NEAR_GOAL 2.5F    /* metres beyond an order's distance, within which a halt is arrival */
 #define USUAL_RADII 1.0F  /* metres: two bodies of about a human's size */
 #define LEAST_TURN 1.0F   /* degrees */
-#define WALKING_TURN 1.0F /* the speeds that ACE relays for a turn key */
-#define RUNNING_TURN 1.5F
+#define WALKING_TURN 1.0F /* the speed that ACE relays for a turn key without the run key */
 
 static bool is_player(const remote *self) {
     return is_player_id(self->follower.id);
@@ -298,7 +297,7 @@ static sighting sight(const remote *self, const server_position *update, double 
         .reason = find_reason(self, cause),
         .is_controlled = !self->motion.is_autonomous && is_still,
         .is_mouse_turn = state->turn.command != MOTION_NONE && turn_speed != WALKING_TURN &&
-                         turn_speed != RUNNING_TURN,
+                         turn_speed != MOTION_RUNNING_TURN_FACTOR,
         .starts_turn = self->has_held && self->held.state.turn.command != MOTION_NONE,
         .ignores_heading = !is_player(self),
         .doubt = is_still && self->follower.jump.is_open && self->is_launch_sure &&

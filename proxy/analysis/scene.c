@@ -104,7 +104,7 @@ static prop *hear_of(scene *self, uint32_t id) {
     return thing;
 }
 
-static void complain(scene *self, uint32_t object, const struct dat_error *error) {
+static void complain(scene *self, uint32_t object, const dat_error *error) {
     atlas *maps = self->atlas;
     if (!error || maps->complaints.count >= MOST_COMPLAINTS ||
         id_map_get(&maps->complaints, error->record)) {
@@ -121,7 +121,7 @@ void scene_check_data(scene *self, cell_id cell) {
         return;
     }
     if (!world_cell(self->world, cell)) {
-        struct dat_error missing = world_cell_error(self->world, cell);
+        dat_error missing = world_cell_error(self->world, cell);
         complain(self, 0, &missing);
     }
     complain(self, 0, world_damage(self->world));
@@ -171,7 +171,7 @@ void scene_create(scene *self, const wire_message *created) {
                                    .scale = thing->model.scale,
                                    .cell = thing->place.cell,
                                    .frame = thing->place.frame};
-    struct dat_error error;
+    dat_error error;
     if (self->world && def.setup != 0 && !world_add_object(self->world, &def, &error)) {
         thing->is_unsure = true;
         complain(self, id, &error);
@@ -219,7 +219,7 @@ bool scene_describe_body(scene *self, uint32_t id, body_def *def) {
     def->scale = model.scale;
     bool is_read = false;
     if (self->world && (is_described || is_human)) {
-        struct dat_error error;
+        dat_error error;
         is_read = body_library_describe(self->atlas->bodies, model, def, &error);
         if (!is_read) {
             complain(self, id, &error);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "protocol/transport/packet.h"
+#include "proxy/base/digest.h"
 #include "proxy/base/memory.h"
-#include "proxy/convert/digest.h"
 
 enum {
     RECENT_COUNT = 16,   /* datagrams by which a second capture of a session is recognised */

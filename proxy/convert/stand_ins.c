@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "protocol/bytes.h"
+#include "proxy/base/digest.h"
 #include "proxy/base/memory.h"
-#include "proxy/convert/digest.h"
 
 static const uint32_t RANGE_START = 0xC6120000;
 

@@ -1,5 +1,6 @@
 #include "proxy/diff/report.h"
 
+#include "proxy/base/digest.h"
 #include "proxy/base/json.h"
 #include "proxy/base/memory.h"
 #include "proxy/base/unicode.h"
@@ -101,10 +102,7 @@ void report_match(report *self) {
 
 /* How many times this kind of difference in this field has come up, with this one. */
 static size_t tally(report *self, difference_kind kind, const char *field) {
-    uint64_t key = kind;
-    for (; field != NULL && *field != '\0'; field++) {
-        key = key * 0x100000001B3U + (uint8_t)*field;
-    }
+    uint64_t key = digest_add(DIGEST_START + kind, field, field != NULL ? strlen(field) : 0);
     size_t *count = id_map_get(&self->tallies, key);
     if (count == NULL) {
         count = memory_new(1, sizeof *count);

@@ -112,7 +112,7 @@ static bool read_lines(trace_reader *self, text_file *file, const char *name, fa
 }
 
 bool trace_read(side *into, text_file *file, const char *name, failure *why) {
-    trace_reader self = {.into = into, .tick = 1.0 / 30.0};
+    trace_reader self = {.into = into, .tick = 1.0 / PHYSICS_TICK_RATE};
     const bool is_read = read_lines(&self, file, name, why);
     for (size_t i = 0; i < self.shifts.capacity; i++) {
         free(self.shifts.slots[i].value);

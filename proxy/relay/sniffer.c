@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "protocol/transport/packet.h"
+#include "proxy/base/digest.h"
 #include "proxy/base/memory.h"
 #include "proxy/capture/frame.h"
 #include "proxy/os/clock.h"
@@ -31,14 +32,8 @@ struct sniffer {
     uint64_t flows[KNOWN_FLOWS];
 };
 
-/* FNV-1a. */
 static uint64_t hash_of(const endpoint *where) {
-    const uint8_t *bytes = (const uint8_t *)where;
-    uint64_t hash = 0xCBF29CE484222325;
-    for (size_t i = 0; i < sizeof *where; i++) {
-        hash = (hash ^ bytes[i]) * 0x100000001B3;
-    }
-    return hash;
+    return digest_add(DIGEST_START, where, sizeof *where);
 }
 
 static bool is_the_games(sniffer *self, const datagram *seen) {

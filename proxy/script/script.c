@@ -38,7 +38,7 @@ typedef struct reading {
 
 script script_empty(void) {
     return (script){
-        .tick = 1.0 / 30.0,
+        .tick = 1.0 / PHYSICS_TICK_RATE,
         .edge_slide = true,
         .start = position_make(USUAL_CELL, vec3_make(USUAL_X, USUAL_Y, 0.0F), 0.0F),
         .ground_height = USUAL_GROUND_HEIGHT,

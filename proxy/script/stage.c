@@ -34,7 +34,7 @@ void stage_close(stage *self) {
 
 bool stage_describe_body(stage *self, body_model model, body_def *def, failure *why) {
     *def = body_human_def();
-    struct dat_error cause;
+    dat_error cause;
     return self->library == NULL || body_library_describe(self->library, model, def, &cause) ||
            gamedata_explain(self->files, &cause, why);
 }
@@ -43,7 +43,7 @@ bool stage_check_cell(const stage *self, uint32_t cell, failure *why) {
     if (self->world == NULL || world_cell(self->world, cell) != NULL) {
         return true;
     }
-    const struct dat_error cause = world_cell_error(self->world, cell);
+    const dat_error cause = world_cell_error(self->world, cell);
     gamedata_explain(self->files, &cause, why);
     return fail(why, "cannot start in cell 0x%08X: %s", (unsigned)cell, why->text);
 }
@@ -52,7 +52,7 @@ bool stage_check(const stage *self, failure *why) {
     if (self->files == NULL) {
         return true;
     }
-    const struct dat_error *damage = world_damage(self->world);
+    const dat_error *damage = world_damage(self->world);
     if (damage == NULL) {
         damage = body_library_damage(self->library);
     }

@@ -22,7 +22,7 @@ static bool measure(const script *inputs, body_library *library, struct world *w
                     double seconds, failure *why) {
     body_def def = body_human_def();
     def.rules = BODY_RULES_ACE;
-    struct dat_error error;
+    dat_error error;
     if (!body_library_describe(library, inputs->model, &def, &error)) {
         return fail(why, "the script's setup or motion table cannot be read");
     }

@@ -114,7 +114,7 @@ static score play(const char *scenario, body_rules rules) {
     cr_assert(script_load(&inputs, shared_path(name), &why), "%s", why.text);
     body_def def = body_human_def();
     def.rules = rules;
-    struct dat_error error;
+    dat_error error;
     cr_assert(body_library_describe(library, inputs.model, &def, &error));
     script_player player;
     cr_assert(script_player_start(&player, &inputs, def, (body_surroundings){.world = world}, &why),

@@ -16,29 +16,29 @@
 enum { GROUND_INDEX = 10, STAIR_COUNT = 8 };
 
 static void add_block(test_dat *dat, uint32_t id, vec3 size) {
-    const struct dat_box box = {{-size.x / 2, 0, 0}, {size.x / 2, size.y, size.z}};
+    const dat_box box = {{-size.x / 2, 0, 0}, {size.x / 2, size.y, size.z}};
     test_dat_boxes(dat, id, &box, 1, true);
 }
 
 static void add_arch(test_dat *dat, uint32_t id, float headroom) {
-    const struct dat_box boxes[] = {
+    const dat_box boxes[] = {
         {{-4, 0, 0}, {-1, 0.6F, 6}}, {{1, 0, 0}, {4, 0.6F, 6}}, {{-1, 0, headroom}, {1, 0.6F, 6}}};
     test_dat_boxes(dat, id, boxes, COUNT_OF(boxes), true);
 }
 
 static void add_stairs(test_dat *dat, uint32_t id, bool solid) {
-    struct dat_box steps[STAIR_COUNT];
+    dat_box steps[STAIR_COUNT];
     for (int i = 0; i < STAIR_COUNT; i++) {
         float near = 0.4F * (float)i;
         float far = i + 1 < STAIR_COUNT ? 0.4F * (float)(i + 1) : 10;
-        steps[i] = (struct dat_box){{-2, near, 0}, {2, far, 0.25F * (float)(i + 1)}};
+        steps[i] = (dat_box){{-2, near, 0}, {2, far, 0.25F * (float)(i + 1)}};
     }
     test_dat_boxes(dat, id, steps, STAIR_COUNT, solid);
 }
 
 static void add_pen(test_dat *dat) {
     const float skin = 0.02F;
-    const struct dat_box boxes[] = {
+    const dat_box boxes[] = {
         {{-skin, -skin, 12}, {12 + skin, 12 + skin, 12 + skin}},
         {{-skin, -skin, 0}, {0, 12 + skin, 12}},
         {{12, -skin, 0}, {12 + skin, 12 + skin, 12}},
@@ -49,7 +49,7 @@ static void add_pen(test_dat *dat) {
     test_dat_boxes(dat, PEN, boxes, COUNT_OF(boxes), true);
 }
 
-static void add_setup(test_dat *dat, uint32_t id, uint32_t part, struct dat_setup shapes) {
+static void add_setup(test_dat *dat, uint32_t id, uint32_t part, dat_setup shapes) {
     shapes.record.id = id;
     shapes.part_count = 1;
     shapes.parts = &part;
@@ -66,26 +66,23 @@ static void add_models(test_dat *dat) {
     add_stairs(dat, COURSE_STAIRS, true);
     add_stairs(dat, COURSE_PICTURE, false);
     add_pen(dat);
-    test_dat_boxes(dat, PLINTH, &(struct dat_box){{-0.5F, 0, 0}, {0.5F, 1, 3}}, 1, true);
-    test_dat_boxes(dat, SKETCH, &(struct dat_box){{-1, 0, 0}, {1, 2, 2}}, 1, false);
-    const struct dat_cylinder pillar = {{0, 1, 0}, 1, 2};
-    const struct dat_cylinder aura = {{0, 0.5F, 0}, 2, 3};
+    test_dat_boxes(dat, PLINTH, &(dat_box){{-0.5F, 0, 0}, {0.5F, 1, 3}}, 1, true);
+    test_dat_boxes(dat, SKETCH, &(dat_box){{-1, 0, 0}, {1, 2, 2}}, 1, false);
+    const dat_cylinder pillar = {{0, 1, 0}, 1, 2};
+    const dat_cylinder aura = {{0, 0.5F, 0}, 2, 3};
     const sphere boulder = {{0, 1, 1}, 1};
-    add_setup(dat, COURSE_PILLAR, SKETCH,
-              (struct dat_setup){.cylinder_count = 1, .cylinders = &pillar});
-    add_setup(dat, COURSE_STATUE, PLINTH,
-              (struct dat_setup){.cylinder_count = 1, .cylinders = &aura});
-    add_setup(dat, COURSE_BOULDER, SKETCH,
-              (struct dat_setup){.sphere_count = 1, .spheres = &boulder});
+    add_setup(dat, COURSE_PILLAR, SKETCH, (dat_setup){.cylinder_count = 1, .cylinders = &pillar});
+    add_setup(dat, COURSE_STATUE, PLINTH, (dat_setup){.cylinder_count = 1, .cylinders = &aura});
+    add_setup(dat, COURSE_BOULDER, SKETCH, (dat_setup){.sphere_count = 1, .spheres = &boulder});
 }
 
-static struct dat_static placed(uint32_t model, float x, float y, float heading) {
-    return (struct dat_static){model, {{x, y, COURSE_GROUND}, quaternion_from_heading(heading)}};
+static dat_static placed(uint32_t model, float x, float y, float heading) {
+    return (dat_static){model, {{x, y, COURSE_GROUND}, quaternion_from_heading(heading)}};
 }
 
 static void add_land(test_dat *dat) {
-    struct dat_landblock hills = {.record.id = HILLS | DAT_LANDBLOCK_SUFFIX};
-    struct dat_landblock bank = {.record.id = BANK | DAT_LANDBLOCK_SUFFIX};
+    dat_landblock hills = {.record.id = HILLS | DAT_LANDBLOCK_SUFFIX};
+    dat_landblock bank = {.record.id = BANK | DAT_LANDBLOCK_SUFFIX};
     for (size_t i = 0; i < DAT_LAND_VERTICES; i++) {
         const size_t column = i / DAT_LAND_SIDE_VERTICES;
         hills.heights[i] = (uint8_t)(190 + i * i * 7 % 17);
@@ -101,7 +98,7 @@ test_dat *test_course(void) {
     test_dat *dat = test_dat_new();
     add_models(dat);
     add_land(dat);
-    const struct dat_static statics[] = {
+    const dat_static statics[] = {
         placed(COURSE_WALL, COURSE_WALL_X, 20, 0),
         placed(KERB, COURSE_KERB_X, 20, 0),
         placed(BLOCK, COURSE_BLOCK_X, 20, 0),
@@ -119,10 +116,10 @@ test_dat *test_course(void) {
         placed(KERB, 142, 148, 35),
         placed(PLINTH, 150, 149, 60),
     };
-    test_dat_landblock_info(
-        dat, &(struct dat_landblock_info){.record.id = COURSE | DAT_LANDBLOCK_INFO_SUFFIX,
-                                          .static_count = COUNT_OF(statics),
-                                          .statics = statics});
+    test_dat_landblock_info(dat,
+                            &(dat_landblock_info){.record.id = COURSE | DAT_LANDBLOCK_INFO_SUFFIX,
+                                                  .static_count = COUNT_OF(statics),
+                                                  .statics = statics});
     return dat;
 }
 

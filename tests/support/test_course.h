@@ -26,7 +26,7 @@
 #define COURSE_PICTURE_X 160.0F  /* the same, only drawn */
 
 /* A closed box with sides, a roof and a loft floor 2 cm thick, and one of each shape inside. */
-#define COURSE_PEN ((struct dat_box){{140, 140, 20}, {152, 152, 32}})
+#define COURSE_PEN ((dat_box){{140, 140, 20}, {152, 152, 32}})
 #define COURSE_LOFT_Z 26.0F
 
 #define COURSE_WALL 0x01000020U

@@ -186,7 +186,7 @@ Test(collision, an_object_with_the_bsp_flag_collides_by_its_mesh_alone) {
                                       .setup = COURSE_STATUE,
                                       .cell = cell_outdoor_at(COURSE, 100, 100),
                                       .frame = {{100, 100, COURSE_GROUND}, QUATERNION_IDENTITY}};
-    struct dat_error error;
+    dat_error error;
     cr_assert(world_add_object(world, &statue, &error));
     runner = walker_at(world, COURSE, vec3_make(100, 95, 0), 0);
     walker_run(&runner, 2);
@@ -209,7 +209,7 @@ Test(collision, scale_and_rotation_carry_a_mesh) {
         .scale = 1.5F,
         .cell = cell_outdoor_at(COURSE, 100, 100),
         .frame = {{100, 100, COURSE_GROUND}, quaternion_from_heading(250)}};
-    struct dat_error error;
+    dat_error error;
     cr_assert(world_add_object(world, &stairs, &error));
     vec3 start = vec3_add_scaled(vec3_make(100, 100, 0), heading_direction(250), -2);
     walker runner = walker_at(world, COURSE, start, 250);

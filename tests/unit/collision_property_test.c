@@ -68,7 +68,7 @@ static void assert_finite(const body *self) {
     }
 }
 
-static void assert_inside(const walker *runner, struct dat_box room) {
+static void assert_inside(const walker *runner, dat_box room) {
     assert_finite(&runner->body);
     vec3 feet = walker_feet(runner);
     float reach = RADIUS - SLACK;
@@ -82,7 +82,7 @@ static void assert_inside(const walker *runner, struct dat_box room) {
 
 Test(collision_property, nothing_tunnels_through_thin_walls_or_floors_at_top_speed) {
     for (int run = 0; run < 100; run++) {
-        struct dat_box storey = COURSE_PEN;
+        dat_box storey = COURSE_PEN;
         *(run % 2 == 0 ? &storey.high.z : &storey.low.z) = COURSE_LOFT_Z;
         walker runner =
             walker_at(world, COURSE, vec3_make(147, 145, storey.low.z - COURSE_GROUND), 0);
@@ -98,13 +98,13 @@ Test(collision_property, nothing_leaves_a_house_whose_door_is_shut) {
     test_dat *town = test_town();
     struct world *village = test_dat_world(town);
     struct world_object_def door = test_town_door(0x70000001);
-    struct dat_error error;
+    dat_error error;
     cr_assert(world_add_object(village, &door, &error));
     for (int run = 0; run < 50; run++) {
         walker runner = walker_at(village, TOWN_HALL, vec3_make(60, 57, 0), 0);
         for (int step = 0; step < 400; step++) {
             thrash(&runner);
-            assert_inside(&runner, (struct dat_box){{56.3F, 54, 20}, {63.7F, 65.7F, 23}});
+            assert_inside(&runner, (dat_box){{56.3F, 54, 20}, {63.7F, 65.7F, 23}});
         }
         cr_assert(cell_is_indoor(runner.body.place.cell));
     }
@@ -191,7 +191,7 @@ Test(collision_property, a_standing_jump_never_drifts_on_terrain_or_on_a_tilted_
             .cell = cell_outdoor_at(COURSE, 100, 100),
             .frame = {{100, 100, 30},
                       quaternion_multiply(facing, quaternion_from_turn(vec3_make(-lean, 0, 0)))}};
-        struct dat_error error;
+        dat_error error;
         cr_assert(world_add_object(world, &ramp, &error));
         vec3 middle = frame_to_parent(ramp.frame, vec3_make(0, 0, 6));
         middle.z += 0.5F - COURSE_GROUND;
@@ -212,7 +212,7 @@ static uint64_t mix(uint64_t hash, position place) {
 
 /* A hash of every pose of some runs. `shadowed` keeps the mover's own object where the body is. */
 static uint64_t hash_of_runs(const sweep_observer *observer, bool shadowed) {
-    struct dat_error error;
+    dat_error error;
     const struct world_object_def shadow = {.id = SELF, .setup = DAT_HUMAN_SETUP_ID};
     cr_assert(world_add_object(world, &shadow, &error));
     uint64_t hash = 0;

@@ -25,7 +25,7 @@ static void tear_down(void) {
 TestSuite(collision_town, .init = set_up, .fini = tear_down);
 
 static void add(struct world_object_def def) {
-    struct dat_error error;
+    dat_error error;
     cr_assert(world_add_object(world, &def, &error));
 }
 
@@ -133,7 +133,7 @@ Test(collision_town, a_slide_carries_on_across_a_landblock_edge) {
 Test(collision_town, every_tree_blocks_at_its_own_scale) {
     size_t cell_count = 0;
     const struct world_cell *cells = world_landblock_cells(world, WOOD, &cell_count);
-    struct dat_cylinder trunks[256];
+    dat_cylinder trunks[256];
     size_t count = 0;
     for (size_t i = 0; i < cell_count; i++) {
         for (uint32_t j = 0; j < cells[i].solids.count && count < 256; j++) {

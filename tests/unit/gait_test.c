@@ -27,59 +27,58 @@ static test_dat *dat;
 static gait_dat *source;
 static gait walker;
 
-static struct dat_clip animate(uint32_t id, float stride, float growth, float heading) {
+static dat_clip animate(uint32_t id, float stride, float growth, float heading) {
     frame roots[FRAMES];
     frame parts[FRAMES];
     for (int i = 0; i < FRAMES; i++) {
         roots[i] = (frame){{0, stride + growth * (float)i, 0}, quaternion_from_heading(heading)};
         parts[i] = FRAME_IDENTITY;
     }
-    test_dat_animation(dat, &(struct dat_animation){{.id = id}, FRAMES, 1, roots, parts});
-    return (struct dat_clip){id, 0, -1, 1.0F};
+    test_dat_animation(dat, &(dat_animation){{.id = id}, FRAMES, 1, roots, parts});
+    return (dat_clip){id, 0, -1, 1.0F};
 }
 
-static struct dat_motion playing(uint32_t key, const struct dat_clip *clip) {
-    return (struct dat_motion){.key = key, .clip_count = 1, .clips = clip};
+static dat_motion playing(uint32_t key, const dat_clip *clip) {
+    return (dat_motion){.key = key, .clip_count = 1, .clips = clip};
 }
 
 static void add_table(void) {
-    struct dat_clip still = animate(STILL_ID, 0, 0, 0);
-    struct dat_clip run = animate(RUN_ID, RUN, 0, 0);
-    struct dat_clip start = animate(START_ID, START, 0, 0);
-    struct dat_clip ramp = animate(RAMP_ID, 1, 1, 0); /* 1, 2, 3, 4 */
-    struct dat_clip stop = animate(NEXT_ID, STOP, 0, 0);
-    struct dat_clip walk = animate(NEXT_ID + 1, WALK, 0, 0);
-    struct dat_clip walk_start = animate(NEXT_ID + 2, WALK_START, 0, 0);
-    struct dat_clip walk_stop = animate(NEXT_ID + 3, WALK_STOP, 0, 0);
-    struct dat_clip draw = animate(NEXT_ID + 4, DRAW, 0, 0);
-    struct dat_clip spin = animate(NEXT_ID + 5, 0, 0, 30);
+    dat_clip still = animate(STILL_ID, 0, 0, 0);
+    dat_clip run = animate(RUN_ID, RUN, 0, 0);
+    dat_clip start = animate(START_ID, START, 0, 0);
+    dat_clip ramp = animate(RAMP_ID, 1, 1, 0); /* 1, 2, 3, 4 */
+    dat_clip stop = animate(NEXT_ID, STOP, 0, 0);
+    dat_clip walk = animate(NEXT_ID + 1, WALK, 0, 0);
+    dat_clip walk_start = animate(NEXT_ID + 2, WALK_START, 0, 0);
+    dat_clip walk_stop = animate(NEXT_ID + 3, WALK_STOP, 0, 0);
+    dat_clip draw = animate(NEXT_ID + 4, DRAW, 0, 0);
+    dat_clip spin = animate(NEXT_ID + 5, 0, 0, 30);
     ramp.low_frame = 1;
 
-    const struct dat_motion cycles[] = {
+    const dat_motion cycles[] = {
         playing(PEACE(MOTION_READY), &still),
         playing(PEACE(MOTION_RUN_FORWARD), &run),
         playing(PEACE(MOTION_WALK_FORWARD), &walk),
         playing(KEY(MAGIC, MOTION_READY), &still),
         playing(KEY(MAGIC, MOTION_WALK_FORWARD), &ramp),
     };
-    const struct dat_motion sidestep = {.key = MOTION_SIDESTEP_RIGHT & 0xFFFFFFU, .velocity.x = 2};
-    const struct dat_motion from_ready[] = {
+    const dat_motion sidestep = {.key = MOTION_SIDESTEP_RIGHT & 0xFFFFFFU, .velocity.x = 2};
+    const dat_motion from_ready[] = {
         playing(MOTION_RUN_FORWARD, &start),
         playing(MOTION_WALK_FORWARD, &walk_start),
         playing(MAGIC, &draw),
         playing(WAVE, &still),
         playing(PIROUETTE, &spin),
     };
-    const struct dat_motion from_run = playing(MOTION_READY, &stop);
-    const struct dat_motion from_walk = playing(MOTION_READY, &walk_stop);
-    const struct dat_motion_list links[] = {
+    const dat_motion from_run = playing(MOTION_READY, &stop);
+    const dat_motion from_walk = playing(MOTION_READY, &walk_stop);
+    const dat_motion_list links[] = {
         {PEACE(MOTION_READY), COUNT_OF(from_ready), from_ready},
         {PEACE(MOTION_RUN_FORWARD), 1, &from_run},
         {PEACE(MOTION_WALK_FORWARD), 1, &from_walk},
     };
-    const struct dat_style_default styles[] = {{MOTION_NON_COMBAT, MOTION_READY},
-                                               {MAGIC, MOTION_READY}};
-    test_dat_motion_table(dat, &(struct dat_motion_table){
+    const dat_style_default styles[] = {{MOTION_NON_COMBAT, MOTION_READY}, {MAGIC, MOTION_READY}};
+    test_dat_motion_table(dat, &(dat_motion_table){
                                    .record.id = DAT_HUMAN_MOTION_TABLE_ID,
                                    .default_style = MOTION_NON_COMBAT,
                                    .style_count = COUNT_OF(styles),
@@ -97,7 +96,7 @@ static void build(void) {
 }
 
 static void load(void) {
-    struct dat_error error;
+    dat_error error;
     source = gait_dat_open(test_dat_files(dat), DAT_HUMAN_MOTION_TABLE_ID, &error);
     cr_assert_not_null(source, "%s", error.cause);
     walker = gait_make(gait_dat_table(source));
@@ -236,7 +235,7 @@ Test(gait_files, a_body_takes_its_shape_from_the_setup_and_its_scale) {
     body_library *library = body_library_create(test_dat_files(dat));
     body_def def = body_human_def();
     const gait_table *built_in = def.gait;
-    struct dat_error error;
+    dat_error error;
     cr_expect_not(
         body_library_describe(library, (body_model){.motion_table = 0x09000099}, &def, &error));
     cr_expect_eq(error.record, 0x09000099);

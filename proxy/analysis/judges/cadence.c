@@ -8,7 +8,6 @@
 #define EARLY_REPORT 0.9
 #define LONGEST_SILENCE 2.05
 
-#define STEP_DOWN 1.5F /* metres that a human follows the ground down without falling */
 /* Metres a second, each second, downwards, on the gentlest face that gives no footing. */
 #define SLIDE_ACCELERATION 5.4
 
@@ -37,7 +36,7 @@ static double seconds_moving(const cadence_report *report, double silence, vec3 
     if (report->speed <= 0.0F) {
         return 0.0;
     }
-    if (-moved.z > STEP_DOWN) {
+    if (-moved.z > HUMAN_STEP_DOWN) {
         airborne += sqrt(2.0 * -moved.z / SLIDE_ACCELERATION);
     }
     return fmin(vec3_length(vec3_horizontal(moved)) / report->speed, silence) - airborne;

@@ -4,7 +4,7 @@
 
 #include "physics/math/trig.h"
 
-#define TICK (1.0 / 30.0)
+#define TICK (1.0 / PHYSICS_TICK_RATE)
 #define PROBE_SECONDS 0.4
 #define PROBE_SWERVE 5.0F   /* degrees */
 #define HELD_BACK 0.7F      /* of the travel that was asked for */

@@ -2,17 +2,17 @@
 
 #include <stddef.h>
 
+#include "physics/constants.h"
 #include "physics/gait/human.h"
 
 #define MEMORY 4.0        /* seconds of movement after which a measurement counts for little */
 #define BLOCKED_SHARE 0.6 /* of the usual pace */
-#define FASTEST 50.0      /* metres or radians a second at speed 1; the cap on any velocity */
 
 /* Until it is seen: a human's, in metres or radians a second. */
 static const float first_guess[LEARNED_COUNT] = {2.6F, 4.0F, 1.5F};
 
 void pace_estimate_add(pace_estimate *self, double amount, double seconds) {
-    if (seconds <= 0.0 || amount > FASTEST * seconds) {
+    if (seconds <= 0.0 || amount > PHYSICS_TOP_SPEED * seconds) {
         return;
     }
     if (pace_estimate_is_known(self)) {

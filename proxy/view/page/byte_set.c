@@ -16,7 +16,7 @@ static uint64_t hash_of(const uint8_t *bytes, size_t size) {
     return hash;
 }
 
-const byte_set_member *byte_set_add(byte_set *set, struct dat_arena *arena, const void *bytes,
+const byte_set_member *byte_set_add(byte_set *set, dat_arena *arena, const void *bytes,
                                     size_t size) {
     uint64_t key = hash_of(bytes, size);
     byte_set_member *member = id_map_get(&set->members, key);

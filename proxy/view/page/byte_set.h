@@ -16,7 +16,7 @@ typedef struct byte_set_member {
 } byte_set_member;
 
 /* The member that equals `bytes`, made in `arena` if it is new. NULL when out of memory. */
-const byte_set_member *byte_set_add(byte_set *set, struct dat_arena *arena, const void *bytes,
+const byte_set_member *byte_set_add(byte_set *set, dat_arena *arena, const void *bytes,
                                     size_t size);
 
 /* Empties the set. Its members live as long as their arena. */

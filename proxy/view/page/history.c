@@ -24,7 +24,7 @@ struct kept_event {
 
 typedef struct block {
     history_row rows[BLOCK_ROWS];
-    struct dat_arena arena;
+    dat_arena arena;
 } block;
 
 struct history {

@@ -83,7 +83,7 @@ void map_geometry_json(map_geometry *self, uint16_t landblock, text *out) {
     faces found = {0};
     if (self) {
         geometry_visitor visitor = {.face = add_face, .context = &found};
-        struct dat_error absent;
+        dat_error absent;
         pthread_mutex_lock(&self->lock);
         geometry_visit(self->world, (uint32_t)landblock << 16 | WHOLE_LANDBLOCK, &visitor, &absent);
         pthread_mutex_unlock(&self->lock);

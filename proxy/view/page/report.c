@@ -182,7 +182,7 @@ static void add_object(text *out, const history_row *row) {
 
 /* The distinct "spans" of one chunk's rows. */
 typedef struct shape_list {
-    struct dat_arena arena;
+    dat_arena arena;
     byte_set seen;
     text json;
     text candidate;

@@ -7,7 +7,7 @@
 #include "proxy/view/page/byte_set.h"
 
 typedef struct report_vocabulary {
-    struct dat_arena arena;
+    dat_arena arena;
     byte_set seen_tables;
     id_map tables_by_address;
     text tables;

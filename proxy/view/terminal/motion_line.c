@@ -1,5 +1,6 @@
 #include "proxy/view/terminal/motion_line.h"
 
+#include "proxy/base/digest.h"
 #include "proxy/base/number.h"
 
 typedef struct motion_part {
@@ -33,12 +34,9 @@ static void add_value(pen *line, const field *state, const motion_part *part) {
     }
 }
 
+/* 0 for an empty slot, as in a memory that starts zeroed. */
 static uint32_t fingerprint(const text *words) {
-    uint32_t hash = 0;
-    for (size_t i = 0; i < words->size; i++) {
-        hash = hash * 31 + (uint8_t)words->bytes[i];
-    }
-    return hash;
+    return words->size > 0 ? (uint32_t)digest_add(DIGEST_START, words->bytes, words->size) : 0;
 }
 
 static void add_part(pen *line, const motion_part *part, text *value, bool changed, bool aligned) {
