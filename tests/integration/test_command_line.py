@@ -43,7 +43,7 @@ class Usage(harness.Case):
             self.assertEqual(done.stdout, "")
 
     def test_filters_add_up_and_say_when_they_need_compare(self):
-        self.assertEqual(jsonl("replay", SAMPLE, "--filter", "motion || t < 0", "--filter", "t > 3"),
+        self.assertEqual(jsonl("replay", SAMPLE, "--filter", "motion || rest", "--filter", "t > 3"),
                          jsonl("replay", SAMPLE, "--filter", "motion && t > 3"))
         self.assertIn("--compare", run("replay", SAMPLE, "--filter", "error.xy > 1").stderr)
         self.assertEqual(run("compare", SAMPLE, "--filter", "error.xy > 1").stderr, "")

@@ -102,12 +102,13 @@ static void decode_packet(decoder *self, const uint8_t *bytes, size_t size) {
 /* Takes bytes as debuggers and logs print them: b1f7, B1-F7, b1:f7 or 0xb1, 0xf7. */
 static bool add_hex(text *bytes, const char *digits, const char *place, failure *why) {
     const char *at = digits;
-    for (const char *before = NULL; at != before;) {
-        before = at;
+    size_t before = 0;
+    do {
+        before = (size_t)(at - digits);
         at += strspn(at, ",-");
         at += at[0] == '0' && (at[1] | 0x20) == 'x' ? 2 : 0;
         at += text_add_unhexed(bytes, at, strcspn(at, ",-"));
-    }
+    } while ((size_t)(at - digits) > before);
     return *at == '\0' ||
            fail(why, "%s, character %zu: expected a pair of hex digits, found \"%.2s\"", place,
                 (size_t)(at - digits) + 1, at);
