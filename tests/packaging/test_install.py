@@ -76,8 +76,9 @@ class Installed(unittest.TestCase):
                                "COMP_WORDS=(acscope replay --fil) COMP_CWORD=2\n"
                                '_acscope acscope --fil; echo "${COMPREPLY[@]}"', self.prefix),
                          "--filter\n")
-        offered = shell("zsh -fc '_arguments() { print -l $@ }; words=(acscope replay --fil); "
-                        "CURRENT=3; source share/zsh/site-functions/_acscope'", self.prefix)
+        offered = shell("zsh -fc '_arguments() { print -rl -- $@ }; "
+                        "words=(acscope replay --fil); CURRENT=3; "
+                        "source share/zsh/site-functions/_acscope'", self.prefix)
         self.assertIn("\n--filter[", offered)
 
     def test_uninstall_leaves_no_file(self):
