@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Each round takes a core from someone for a moment, so rounds are as rare as a live view allows. */
+/* Each round takes a core for a moment, so rounds are as rare as a live view allows. */
 enum { WORKER_ROUND_MICROSECONDS = 50000 };
 
 /* The functions run on the worker's thread, and the last two may be NULL. */
