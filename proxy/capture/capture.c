@@ -134,7 +134,7 @@ static capture_status warn_of_unread_frames(const capture *self, failure *why) {
     if (self->shortened_frames > 0) {
         fail(why,
              "%s: %" PRIu64 " of its UDP datagrams lack their ends, from too short a snapshot "
-                            "length or from being split into IP fragments, which are not joined",
+             "length or from being split into IP fragments, which are not joined",
              self->name, self->shortened_frames);
         return CAPTURE_CUT;
     }
