@@ -18,11 +18,6 @@ static inline plane plane_from_point(vec3 normal, vec3 point) {
     return (plane){normal, -vec3_dot(normal, point)};
 }
 
-/* The plane of a triangle whose corners run anticlockwise when seen from the front. */
-static inline plane plane_from_triangle(vec3 a, vec3 b, vec3 c) {
-    return plane_from_point(vec3_normalize(vec3_cross(vec3_sub(b, a), vec3_sub(c, a))), a);
-}
-
 /* Signed distance from the plane: positive in front. */
 static inline float plane_distance(plane surface, vec3 point) {
     return vec3_dot(surface.normal, point) + surface.d;

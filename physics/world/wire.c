@@ -69,13 +69,6 @@ void world_set_object_state(struct world *world, uint32_t id, uint32_t state) {
     }
 }
 
-void world_set_object_traits(struct world *world, uint32_t id, uint32_t traits) {
-    struct wire_object *object = change(world, id);
-    if (object != NULL) {
-        object->def.traits = traits;
-    }
-}
-
 void world_remove_object(struct world *world, uint32_t id) {
     struct wire_object *object = change(world, id);
     if (object == NULL) {

@@ -203,7 +203,6 @@ bool world_add_object(struct world *world, const world_object_def *def, dat_erro
  * is moved again. They are cheap: the work waits until a query comes near the object. */
 void world_move_object(struct world *world, uint32_t id, uint32_t cell, frame placement);
 void world_set_object_state(struct world *world, uint32_t id, uint32_t state);
-void world_set_object_traits(struct world *world, uint32_t id, uint32_t traits);
 void world_remove_object(struct world *world, uint32_t id);
 void world_remove_all_objects(struct world *world);
 
