@@ -65,9 +65,7 @@ static session_view *open_view(comparer *self, uint32_t session) {
 }
 
 static bool is_gap(const event *happened) {
-    const field *kind = field_find(happened->details, "kind");
-    return kind && kind->length == strlen("gap") &&
-           memcmp(kind->value.bytes, "gap", kind->length) == 0;
+    return event_detail_is(happened, "kind", "gap");
 }
 
 void comparer_accept(comparer *self, const event *happened) {

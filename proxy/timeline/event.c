@@ -19,10 +19,12 @@ event event_of_lone_message(const message *decoded, direction way) {
                    .message = decoded};
 }
 
+bool event_detail_is(const event *happened, const char *key, const char *words) {
+    const field *detail = field_find(happened->details, key);
+    return detail && detail->kind == FIELD_UTF8 && detail->length == strlen(words) &&
+           memcmp(detail->value.bytes, words, detail->length) == 0;
+}
+
 bool event_ends_session(const event *happened) {
-    static const char ending[] = "session-end";
-    const field *kind =
-        happened->type == EVENT_TRANSPORT ? field_find(happened->details, "kind") : NULL;
-    return kind && kind->length == strlen(ending) &&
-           memcmp(kind->value.bytes, ending, kind->length) == 0;
+    return happened->type == EVENT_TRANSPORT && event_detail_is(happened, "kind", "session-end");
 }

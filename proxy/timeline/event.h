@@ -77,6 +77,9 @@ static inline void event_send(event_sink sink, const event *happened) {
     }
 }
 
+/* Whether the details have exactly this text under `key`. */
+bool event_detail_is(const event *happened, const char *key, const char *words);
+
 /* True for the transport event after which a session sends nothing more, so that whoever keeps
  * state for it can let go. Sessions still open when the capture ends do not get one. */
 bool event_ends_session(const event *happened);

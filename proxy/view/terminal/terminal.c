@@ -18,8 +18,7 @@ static motion_memory *memory_of(terminal_view *self, const event *happened) {
 }
 
 static bool is_fault(const event *happened) {
-    const field *severity = field_find(happened->details, "severity");
-    return severity && severity->length > 0 && severity->value.bytes[0] == 'f';
+    return event_detail_is(happened, "severity", "fault");
 }
 
 static ink ink_of(const event *happened) {
