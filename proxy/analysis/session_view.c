@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "physics/world/world.h"
-#include "proxy/analysis/remote.h"
+#include "proxy/analysis/remote/remote.h"
 #include "proxy/base/json.h"
 #include "proxy/base/memory.h"
 

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
-#include "proxy/base/text_file.h"
 #include "proxy/capture/container.h"
+#include "proxy/files/text_file.h"
 
 enum {
     LEADING_SPACE_LIMIT = 4096, /* bytes before the first brace */

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "proxy/cli/command.h"
+#include "proxy/files/output_file.h"
+#include "proxy/inspector/inspector.h"
 #include "proxy/pipeline/pipeline.h"
-#include "proxy/record/output_file.h"
 #include "proxy/record/recorder.h"
-#include "proxy/view/page/inspector.h"
 
 /* --format, --fields, --filter, --all, --verbose, --quiet, --record, --rotate-size, --rotate-time,
  * --timeline, --force, --keep-secrets, --compare, --dat, --run-rate, --ui and --server-port. */

@@ -7,7 +7,7 @@
 #include "proxy/base/memory.h"
 #include "proxy/convert/scrub_pieces.h"
 #include "proxy/convert/stand_ins.h"
-#include "proxy/offline/spool.h"
+#include "proxy/files/spool.h"
 
 /* Where the IPv4 address lies in the two optional headers that have one. */
 enum { LOGON_ADDRESS_AT = 4, REFERRAL_ADDRESS_AT = 12, IPV4_SIZE = 4 };

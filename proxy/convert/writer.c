@@ -7,8 +7,8 @@
 #include "proxy/base/number.h"
 #include "proxy/capture/frame.h"
 #include "proxy/capture/pcapng.h"
+#include "proxy/files/output_file.h"
 #include "proxy/record/ethernet.h"
-#include "proxy/record/output_file.h"
 #include "proxy/record/recorder.h"
 
 struct capture_writer {

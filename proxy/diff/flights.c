@@ -1,7 +1,7 @@
 /* A body keeps its launch velocity until it lands, and what it hits can only take some away. So at
  * every moment of a jump it is inside the circle that has its unhindered travel as a diameter; for
  * a standing jump, that is a point. */
-#include "proxy/analysis/drift.h"
+#include "proxy/analysis/findings/drift.h"
 #include "proxy/analysis/judges/span.h"
 #include "proxy/diff/judges.h"
 

@@ -2,7 +2,7 @@
  * the poses are needed. */
 #include "physics/motion/rates.h"
 #include "proxy/diff/trace.h"
-#include "proxy/script/members.h"
+#include "proxy/files/members.h"
 
 #define LATEST 1.0e11 /* seconds; Unix time fits */
 #define LONGEST_TICK 60.0

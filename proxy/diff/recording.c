@@ -1,6 +1,6 @@
 /* Turns a recording's events into takes. A value that is impossible is left out of a take; in a
  * client's message it still shows when the fields are compared. */
-#include "proxy/analysis/reading.h"
+#include "proxy/analysis/reading/reading.h"
 #include "proxy/diff/side.h"
 
 /* Seconds. ACE sends a blank UpdateMotion and the VectorUpdate of a jump in the same breath. */

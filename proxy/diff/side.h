@@ -2,8 +2,8 @@
 #pragma once
 
 #include "proxy/base/id_map.h"
-#include "proxy/base/text_file.h"
 #include "proxy/diff/take.h"
+#include "proxy/files/text_file.h"
 #include "proxy/pipeline/pipeline.h"
 
 /* Poses and actions in one file: over 18 hours of a pose for every tick. */

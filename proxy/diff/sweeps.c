@@ -2,7 +2,7 @@
  */
 #include "physics/body/library.h"
 #include "physics/world/world.h"
-#include "proxy/analysis/sweep_trace.h"
+#include "proxy/analysis/results/sweep_trace.h"
 #include "proxy/base/json.h"
 #include "proxy/diff/judges.h"
 

@@ -2,7 +2,7 @@
 
 #include "physics/constants.h"
 #include "proxy/base/memory.h"
-#include "proxy/script/members.h"
+#include "proxy/files/members.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,8 @@
 #include "proxy/base/json.h"
 #include "proxy/base/memory.h"
 #include "proxy/export/inputs.h"
+#include "proxy/files/output_file.h"
 #include "proxy/os/file.h"
-#include "proxy/record/output_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * it is built in memory. */
 #pragma once
 
-#include "proxy/analysis/reading.h"
+#include "proxy/analysis/reading/reading.h"
 #include "proxy/base/text.h"
 
 /* What is known of a player from the messages so far. Starts zeroed. */

@@ -1,9 +1,9 @@
 /* The stage that runs the pipeline, and with it the timeline file and the page. */
 #pragma once
 
+#include "proxy/files/output_file.h"
 #include "proxy/live/stage.h"
 #include "proxy/pipeline/pipeline.h"
-#include "proxy/record/output_file.h"
 
 typedef struct decoding {
     stage stage;

@@ -13,7 +13,7 @@
 #include "proxy/os/clock.h"
 #include "proxy/os/stop.h"
 #include "proxy/os/terminal.h"
-#include "proxy/view/page/markers.h"
+#include "proxy/record/markers.h"
 
 enum {
     NOTICE_QUEUE_BYTES = 64 << 10,
@@ -50,7 +50,7 @@ static void accept_datagram(void *context, const datagram *seen) {
     datagram kept = *seen;
     kept.time = stamps_next(&self->clock, seen->time);
     kept.packet = self->frames + 1;
-    if (!self->settings.outputs->settings.keep_secrets) {
+    if (!self->settings.pipeline.keep_secrets) {
         kept.bytes = memcpy(self->redacted, seen->bytes, seen->size);
         login_redact(self->redacted, seen->size);
     }
@@ -134,14 +134,13 @@ live *live_start(const live_settings *settings) {
     self->settings = *settings;
     self->out = (tap){accept_datagram, queue_sentence, wants_more, self};
     self->clock = stamps_start();
-    const event_outputs *outputs = settings->outputs;
-    pipeline_settings wiring = outputs->settings;
+    pipeline_settings wiring = settings->pipeline;
     if (wiring.screen.write) {
         self->screen = screen_start();
         wiring.screen = screen_sink(self->screen);
     }
-    recording_start(&self->recording, outputs->recorder, outputs->inspector);
-    decoding_start(&self->decoding, &wiring, outputs->timeline);
+    recording_start(&self->recording, settings->recorder, settings->inspector);
+    decoding_start(&self->decoding, &wiring, settings->timeline);
     self->watcher = worker_start(&(worker_job){
         .take = say, .pause = watch, .context = self, .queue_bytes = NOTICE_QUEUE_BYTES});
     self->source_thread = thread_start(run_source, self);
@@ -215,19 +214,4 @@ bool live_finish(live *self, failure *why) {
     text_free(&losses);
     free(self);
     return complete;
-}
-
-int live_run(event_outputs *outputs, live_source source, failure *why) {
-    if (os_is_terminal(stdin)) {
-        notice("Enter sets a marker, with any note typed before it; Ctrl-C stops");
-    }
-    live *running = live_start(
-        &(live_settings){.outputs = outputs, .source = source, .enter_sets_marker = true});
-    live_wait(running);
-    failure losses;
-    bool complete = live_finish(running, &losses);
-    if (!complete) {
-        notice("%s", losses.text);
-    }
-    return event_outputs_close(outputs, why) && complete ? EXIT_DONE : EXIT_TROUBLE;
 }

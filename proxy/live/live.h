@@ -7,14 +7,19 @@
  * No stage waits for a later one. A full queue drops, and the user is told at once, on stderr. */
 #pragma once
 
-#include "proxy/cli/event_options.h"
-#include "proxy/relay/tap.h"
+#include "proxy/base/tap.h"
+#include "proxy/files/output_file.h"
+#include "proxy/inspector/inspector.h"
+#include "proxy/pipeline/pipeline.h"
+#include "proxy/record/recorder.h"
 
+/* All that it points to stays the caller's, to close after live_finish. */
 typedef struct live_settings {
-    /* Both stay the caller's, to close after live_finish. What `outputs` has for the screen goes
-     * to stdout. */
-    const event_outputs *outputs;
     live_source source;
+    pipeline_settings pipeline; /* what it has for the screen goes to stdout */
+    recorder *recorder;         /* these three may be NULL */
+    output_file *timeline;
+    inspector *inspector;
     bool enter_sets_marker;
     /* Another program reads the recording as it is made: the run ends when that program stops
      * reading, and nothing is said on stderr. */
@@ -33,6 +38,3 @@ void live_wait(const live *self);
  * if anything is missing from an output, other than by a failed write to a file, which closing that
  * file reports. */
 bool live_finish(live *self, failure *why);
-
-/* For a command: runs until the user stops it, closes `outputs`, and returns the exit status. */
-int live_run(event_outputs *outputs, live_source source, failure *why);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "proxy/view/page/markers.h"
+#include "proxy/record/markers.h"
 
 /* Hours of one client's play, or a minute of 200 clients'. */
 enum { RECORDING_QUEUE_BYTES = 64 << 20 };

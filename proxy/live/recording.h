@@ -1,9 +1,9 @@
 /* The stage that writes the recording. */
 #pragma once
 
+#include "proxy/inspector/inspector.h"
 #include "proxy/live/stage.h"
 #include "proxy/record/recorder.h"
-#include "proxy/view/page/inspector.h"
 
 typedef struct recording {
     stage stage;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proxy/pipeline/pipeline.h"
-#include "proxy/view/page/markers.h"
+#include "proxy/record/markers.h"
 
 /* Starts zeroed. */
 typedef struct marker_queue {

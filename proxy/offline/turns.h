@@ -4,7 +4,7 @@
  * spool each, and wait only when they are too far ahead or the spools are full. */
 #pragma once
 
-#include "proxy/offline/spool.h"
+#include "proxy/files/spool.h"
 
 enum { THREAD_LIMIT = 256, SPOOLED_MEBIBYTE_LIMIT = 1024 };
 

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 
 #include "proxy/base/memory.h"
+#include "proxy/files/compressor.h"
+#include "proxy/files/output_file.h"
 #include "proxy/os/file.h"
 #include "proxy/os/pcap_library.h"
-#include "proxy/record/compressor.h"
 #include "proxy/record/ethernet.h"
-#include "proxy/record/output_file.h"
-#include "proxy/view/page/markers.h"
+#include "proxy/record/markers.h"
 
 enum { SNAPSHOT_BYTES = 262144 /* libpcap's own default, and above any frame */ };
 

@@ -2,7 +2,7 @@
  * Starts zeroed. */
 #pragma once
 
-#include "proxy/relay/tap.h"
+#include "proxy/base/tap.h"
 
 typedef enum refusal {
     REFUSED_NOT_ALLOWED,

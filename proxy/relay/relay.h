@@ -5,9 +5,9 @@
  * and back the same way. It never looks inside a datagram, and never waits for anything. */
 #pragma once
 
+#include "proxy/base/tap.h"
 #include "proxy/relay/allow_list.h"
 #include "proxy/relay/impairment.h"
-#include "proxy/relay/tap.h"
 
 typedef struct relay_settings {
     endpoint listen; /* port 0 asks for a free pair */

@@ -4,7 +4,7 @@
 
 #include "proxy/base/memory.h"
 #include "proxy/base/nearest.h"
-#include "proxy/script/members.h"
+#include "proxy/files/members.h"
 
 /* Limits on the header's figures, each far beyond what the game has. */
 #define SHORTEST_TICK 0.001 /* seconds */

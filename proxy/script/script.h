@@ -3,7 +3,7 @@
 #pragma once
 
 #include "physics/body/library.h"
-#include "proxy/base/text_file.h"
+#include "proxy/files/text_file.h"
 
 enum { SCRIPT_TICK_LIMIT = 100000000, SCRIPT_INPUT_LIMIT = 1000000 };
 

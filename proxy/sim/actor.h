@@ -8,7 +8,7 @@
  * It can be made to go wrong in each of the ways that a comparison names. */
 #pragma once
 
-#include "proxy/analysis/finding.h"
+#include "proxy/analysis/findings/finding.h"
 #include "proxy/sim/routine.h"
 
 typedef enum actor_report_kind { ACTOR_KEYS, ACTOR_POSITION, ACTOR_JUMP } actor_report_kind;

@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "physics/motion/rates.h"
-#include "proxy/script/members.h"
+#include "proxy/files/members.h"
 #include "proxy/script/player.h"
 #include "proxy/script/stage.h"
 #include "tests/support/shared.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "proxy/analysis/compare.h"
-#include "proxy/analysis/scoreboard.h"
+#include "proxy/analysis/results/scoreboard.h"
 #include "proxy/gamedata/gamedata.h"
 #include "proxy/timeline/event_json.h"
 

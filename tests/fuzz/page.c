@@ -2,8 +2,8 @@
 #include <event2/http.h>
 #include <stdlib.h>
 
-#include "proxy/view/page/guard.h"
-#include "proxy/view/page/routes.h"
+#include "proxy/inspector/server/guard.h"
+#include "proxy/inspector/server/routes.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -1,13 +1,13 @@
 /* The comparison's parts that have rules of their own. The whole is tested through the program. */
 #include <criterion/criterion.h>
 
-#include "proxy/analysis/drift.h"
+#include "proxy/analysis/findings/drift.h"
 #include "proxy/analysis/judges/span.h"
 #include "proxy/analysis/player/leash.h"
 #include "proxy/analysis/prediction/fit.h"
 #include "proxy/analysis/prediction/ground.h"
 #include "proxy/analysis/prediction/ticks.h"
-#include "proxy/analysis/scoreboard.h"
+#include "proxy/analysis/results/scoreboard.h"
 #include "proxy/base/field_text.h"
 
 static position outdoors(float x, float y, float z) {

@@ -5,8 +5,8 @@
 #include "proxy/base/datagram.h"
 #include "proxy/base/id_map.h"
 #include "proxy/base/json.h"
-#include "proxy/base/text_file.h"
 #include "proxy/base/unicode.h"
+#include "proxy/files/text_file.h"
 
 static text out;
 

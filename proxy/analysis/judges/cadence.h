@@ -4,9 +4,9 @@
  * ground, a second after its last report if the pose has changed. */
 #pragma once
 
-#include "proxy/analysis/finding.h"
+#include "proxy/analysis/findings/finding.h"
 #include "proxy/analysis/judges/episode.h"
-#include "proxy/analysis/reading.h"
+#include "proxy/analysis/reading/reading.h"
 
 /* One of the client's reports, and what led up to it. */
 typedef struct cadence_report {

@@ -2,7 +2,7 @@
  * the air unless a key changes, so a jump is judged at the first report from the ground. */
 #pragma once
 
-#include "proxy/analysis/drift.h"
+#include "proxy/analysis/findings/drift.h"
 #include "proxy/analysis/judges/span.h"
 
 typedef struct jump_flight {

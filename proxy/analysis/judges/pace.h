@@ -1,7 +1,7 @@
 /* `speed-mismatch`: a slot that is steadily too fast or too slow over several reports. */
 #pragma once
 
-#include "proxy/analysis/finding.h"
+#include "proxy/analysis/findings/finding.h"
 #include "proxy/analysis/judges/span.h"
 
 typedef enum pace_slot { PACE_FORWARD, PACE_SIDESTEP, PACE_TURN, PACE_SLOT_COUNT } pace_slot;

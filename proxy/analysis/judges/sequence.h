@@ -2,7 +2,7 @@
  * doing, and is never held against its sender. */
 #pragma once
 
-#include "proxy/analysis/finding.h"
+#include "proxy/analysis/findings/finding.h"
 #include "proxy/analysis/judges/episode.h"
 
 typedef struct regression {

@@ -1,7 +1,7 @@
 /* `undeclared-sidestep`: sideways travel that no key asked for, and that no wall could give. */
 #pragma once
 
-#include "proxy/analysis/finding.h"
+#include "proxy/analysis/findings/finding.h"
 #include "proxy/analysis/judges/episode.h"
 #include "proxy/analysis/judges/span.h"
 

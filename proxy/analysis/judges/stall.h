@@ -1,7 +1,7 @@
 /* `blocked`: movement is commanded, and the body does not advance. */
 #pragma once
 
-#include "proxy/analysis/blockage.h"
+#include "proxy/analysis/findings/blockage.h"
 #include "proxy/analysis/judges/episode.h"
 #include "proxy/analysis/judges/span.h"
 

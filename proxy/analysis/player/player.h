@@ -3,7 +3,7 @@
  * replies. */
 #pragma once
 
-#include "proxy/analysis/follower.h"
+#include "proxy/analysis/following/follower.h"
 #include "proxy/analysis/judges/cadence.h"
 #include "proxy/analysis/judges/sequence.h"
 #include "proxy/analysis/player/leash.h"

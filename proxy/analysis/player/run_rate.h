@@ -1,9 +1,9 @@
 /* The player's run rate, from the best source that has spoken. */
 #pragma once
 
-#include "proxy/analysis/player/character.h"
 #include "proxy/analysis/prediction/learned_gait.h"
-#include "proxy/analysis/reading.h"
+#include "proxy/analysis/reading/character.h"
+#include "proxy/analysis/reading/reading.h"
 
 /* From the least trusted to the most. */
 typedef enum rate_source {

@@ -1,9 +1,9 @@
-#include "proxy/analysis/scoreboard.h"
+#include "proxy/analysis/results/scoreboard.h"
 #include "proxy/cli/event_options.h"
+#include "proxy/cli/offline_options.h"
 #include "proxy/cli/standard_output.h"
 #include "proxy/export/export.h"
 #include "proxy/offline/offline.h"
-#include "proxy/offline/options.h"
 
 /* The findings that --fail-on names. */
 typedef struct tripwire {

@@ -4,7 +4,7 @@
 
 #include "proxy/base/memory.h"
 #include "proxy/base/number.h"
-#include "proxy/offline/options.h"
+#include "proxy/cli/offline_options.h"
 #include "proxy/os/file.h"
 #include "proxy/os/stop.h"
 #include "proxy/os/terminal.h"

@@ -1,4 +1,4 @@
-#include "proxy/live/live.h"
+#include "proxy/cli/live_run.h"
 #include "proxy/os/address.h"
 #include "proxy/os/file.h"
 #include "proxy/os/stop.h"
@@ -59,8 +59,8 @@ static bool play_through(demonstration *self, simulation *sim, relay *forwarder,
     if (is_done) {
         os_stop_watch();
         introduce(self, relay_settings_of(forwarder));
-        live *watching =
-            live_start(&(live_settings){.outputs = &outputs, .source = relay_source(forwarder)});
+        live_settings settings = live_run_settings(&outputs, relay_source(forwarder));
+        live *watching = live_start(&settings);
         is_done = simulation_run(sim, 0, why);
         is_done = live_finish(watching, why) && is_done;
     }

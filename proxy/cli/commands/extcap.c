@@ -1,8 +1,8 @@
 /* Wireshark's extcap interface, as its manual page extcap(4) describes it. */
 #include "proxy/base/memory.h"
 #include "proxy/cli/arguments.h"
+#include "proxy/cli/live_run.h"
 #include "proxy/cli/relay_options.h"
-#include "proxy/live/live.h"
 #include "proxy/os/stop.h"
 
 #define INTERFACE_NAME "acscope"
@@ -73,8 +73,9 @@ static int relay_into_pipe(const arguments *given, failure *why) {
     bool complete = false;
     if (forwarder) {
         os_stop_watch();
-        live *running = live_start(&(live_settings){
-            .outputs = &outputs, .source = relay_source(forwarder), .serves_reader = true});
+        live_settings settings = live_run_settings(&outputs, relay_source(forwarder));
+        settings.serves_reader = true;
+        live *running = live_start(&settings);
         live_wait(running);
         complete = live_finish(running, why);
     }

@@ -1,6 +1,6 @@
+#include "proxy/cli/offline_options.h"
 #include "proxy/cli/standard_output.h"
 #include "proxy/offline/batch.h"
-#include "proxy/offline/options.h"
 #include "proxy/os/stop.h"
 
 static bool stdout_failed(void *context) {

@@ -1,6 +1,6 @@
 #include <errno.h>
 
-#include "proxy/analysis/sweep_trace.h"
+#include "proxy/analysis/results/sweep_trace.h"
 #include "proxy/base/json.h"
 #include "proxy/cli/command.h"
 #include "proxy/script/pose_line.h"

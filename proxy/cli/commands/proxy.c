@@ -1,5 +1,5 @@
+#include "proxy/cli/live_run.h"
 #include "proxy/cli/relay_options.h"
-#include "proxy/live/live.h"
 #include "proxy/os/address.h"
 #include "proxy/os/stop.h"
 

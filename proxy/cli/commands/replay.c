@@ -1,7 +1,7 @@
 #include "proxy/cli/event_options.h"
+#include "proxy/cli/offline_options.h"
 #include "proxy/cli/standard_output.h"
 #include "proxy/offline/batch.h"
-#include "proxy/offline/options.h"
 #include "proxy/os/stop.h"
 
 static const double SLOWEST_SPEED = 0.001;

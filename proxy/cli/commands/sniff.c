@@ -1,8 +1,8 @@
 #include "proxy/base/json.h"
 #include "proxy/base/unicode.h"
-#include "proxy/live/live.h"
+#include "proxy/capture/sniffer.h"
+#include "proxy/cli/live_run.h"
 #include "proxy/os/stop.h"
-#include "proxy/relay/sniffer.h"
 
 static const option sniff_options[] = {
     {"interface", "IFACE", "the interface to watch (Linux: all; Windows: loopback)", 'i'},

@@ -1,8 +1,8 @@
 #include "proxy/base/json.h"
 #include "proxy/cli/command.h"
+#include "proxy/files/output_file.h"
 #include "proxy/gamedata/check.h"
 #include "proxy/gamedata/geometry.h"
-#include "proxy/record/output_file.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,52 @@
+/* Writes the comparison's lines: samples, unscored spans, findings and errors. */
+#pragma once
+
+#include "proxy/analysis/prediction/predictor.h"
+#include "proxy/analysis/results/scoreboard.h"
+#include "proxy/timeline/event.h"
+
+/* Who reported a position, and why. */
+typedef enum report_cause {
+    CAUSE_CLIENT,
+    CAUSE_ECHO,   /* the server sent back what the client had said */
+    CAUSE_FORCED, /* the server put the body somewhere */
+    CAUSE_TELEPORT,
+    CAUSE_UPDATE, /* any other position from the server */
+} report_cause;
+
+typedef struct sample {
+    position reported;
+    const course *predicted;
+    double seconds;           /* since the report that it was predicted from */
+    bool is_moving;           /* the body moved, or should have */
+    bool in_world;            /* it was predicted with game data */
+    const forecast *forecast; /* for what was fitted afterwards; may be NULL */
+} sample;
+
+/* Starts zeroed, but for `sink`. */
+typedef struct outlet {
+    event_sink sink;
+    event moment; /* every line takes its time, session and packet from this */
+    bool keeps_scores;
+    int64_t from, to; /* lines outside this span of `t` are dropped; `to` is 0 for no end */
+    scoreboard scores;
+    field_tree tree;
+    finding finding; /* for a judge to fill, and outlet_finding to send */
+} outlet;
+
+/* The moment's `t`, in seconds. */
+static inline double outlet_now(const outlet *self) {
+    return (double)self->moment.t / 1e6;
+}
+
+void outlet_sample(outlet *self, uint32_t object, report_cause cause, const sample *scored);
+
+/* `reported` may be NULL. */
+void outlet_unscored(outlet *self, uint32_t object, report_cause cause, unscored_reason reason,
+                     const position *reported);
+
+void outlet_finding(outlet *self, uint32_t object);
+
+void outlet_error(outlet *self, uint32_t object, const char *cause);
+
+void outlet_free(outlet *self);
