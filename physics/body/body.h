@@ -32,11 +32,11 @@ typedef struct body_def {
 
 /* What a body moves through. Bodies may share one, and it may change between steps. */
 typedef struct body_surroundings {
-    struct world *world; /* NULL for no game data: then there is only `ground` */
+    world_map *world;    /* NULL for no game data: then there is only `ground` */
     plane ground;        /* endless; a zero normal means none */
     cell_id ground_cell; /* `ground` is in the coordinates of this cell's landblock */
     sweep_switches switches;
-    const struct sweep_observer *observer; /* may be NULL */
+    const sweep_observer *observer; /* may be NULL */
 } body_surroundings;
 
 typedef struct body {

@@ -51,7 +51,7 @@ bool journey_begin(journey *trip, const sweep_request *request) {
     way->safe = (spot){request->from.frame.origin, NULL};
     if (request->world != NULL) {
         world_trim(request->world);
-        way->safe.cell = world_cell(request->world, request->from.cell);
+        way->safe.cell = world_find_cell(request->world, request->from.cell);
     }
     way->trial = way->safe;
     way->near_rooms = false;

@@ -9,7 +9,7 @@
 /* Somewhere that the body is, or might be. */
 typedef struct spot {
     vec3 feet;
-    const struct world_cell *cell; /* NULL only on open ground */
+    const world_cell *cell; /* NULL only on open ground */
 } spot;
 
 typedef struct support {

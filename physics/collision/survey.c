@@ -224,7 +224,7 @@ static inline bool ask_terrain(survey_round *round, const probe_terrain_shape *t
     return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_TERRAIN));
 }
 
-static bool search_land(survey_round *round, const struct world_cell *cell) {
+static bool search_land(survey_round *round, const world_cell *cell) {
     vec3 offset = block_offset(round, cell->id);
     vec3 point = vec3_sub(round->asked.body.spheres[0].center, offset);
     const dat_polygon *triangle = world_terrain_under(cell, point);
@@ -240,7 +240,7 @@ static bool search_land(survey_round *round, const struct world_cell *cell) {
     return ask_terrain(round, &terrain);
 }
 
-static bool search_room(survey_round *round, const struct world_cell *cell) {
+static bool search_room(survey_round *round, const world_cell *cell) {
     probe_mesh_shape shape = {&cell->room->physics, cell->frame, 1.0F, false};
     shape.placement.origin = vec3_add(shape.placement.origin, block_offset(round, cell->id));
     answer_kind reply = probe_mesh(&round->asked, &shape, round->found);
@@ -252,7 +252,7 @@ static bool search_room(survey_round *round, const struct world_cell *cell) {
     return hear(round, reply, name);
 }
 
-static bool search_cell(survey_round *round, const struct world_cell *cell) {
+static bool search_cell(survey_round *round, const world_cell *cell) {
     round->cell = cell->id;
     return (cell->indoors ? search_room(round, cell) : search_land(round, cell)) ||
            search_objects(round, cell->buildings) ||
@@ -263,7 +263,7 @@ static bool search_cell(survey_round *round, const struct world_cell *cell) {
 
 /* ---- Every cell ---- */
 
-static bool is_well_inside(const survey_round *round, const struct world_cell *cell) {
+static bool is_well_inside(const survey_round *round, const world_cell *cell) {
     if (cell->indoors || cell->portal_count > 0) {
         return false;
     }
@@ -283,7 +283,7 @@ static void find_cells(const passage *way, struct world_touched *touched) {
     world_find_cells(way->request->world, from, body.spheres, (size_t)body.count, touched);
 }
 
-static bool search_neighbours(survey_round *round, const struct world_cell *own) {
+static bool search_neighbours(survey_round *round, const world_cell *own) {
     struct world_touched touched;
     find_cells(round->way, &touched);
     round->way->near_rooms = touched.indoors;
@@ -301,7 +301,7 @@ static bool search_neighbours(survey_round *round, const struct world_cell *own)
 }
 
 static bool search_world(survey_round *round) {
-    const struct world_cell *own = round->way->trial.cell;
+    const world_cell *own = round->way->trial.cell;
     if (search_cell(round, own)) {
         return true;
     }

@@ -11,8 +11,8 @@
 
 #include "physics/math/position.h"
 
-struct world;
-struct sweep_observer;
+typedef struct world_map world_map;
+typedef struct sweep_observer sweep_observer;
 
 enum { SWEEP_MAX_SPHERES = 2 };
 
@@ -72,15 +72,15 @@ typedef struct sweep_shape {
 } sweep_shape;
 
 typedef struct sweep_request {
-    struct world *world; /* NULL for an empty world with `open_ground` as its terrain */
-    plane open_ground;   /* endless, in from's landblock; a zero normal means no ground at all */
+    world_map *world;  /* NULL for an empty world with `open_ground` as its terrain */
+    plane open_ground; /* endless, in from's landblock; a zero normal means no ground at all */
     const sweep_mover *mover;
     position from;
     frame target;          /* where the body would be if nothing were in the way, in from's block */
     vec3 velocity;         /* free velocity; if it leads away from the ground, contact is let go */
     sweep_footing footing; /* as the last sweep left it */
     sweep_switches switches;
-    const struct sweep_observer *observer; /* told of every decision (observer.h); may be NULL */
+    const sweep_observer *observer; /* told of every decision (observer.h); may be NULL */
 } sweep_request;
 
 typedef enum sweep_status {

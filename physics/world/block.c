@@ -73,23 +73,22 @@ static bool read_records(struct loader *loader) {
            loader->error.fault == DAT_FAULT_NONE;
 }
 
-static bool make_room(struct loader *loader, const dat_indoor_cell *record,
-                      struct world_cell *cell) {
+static bool make_room(struct loader *loader, const dat_indoor_cell *record, world_cell *cell) {
     const dat_environment *environment = world_cache_record(loader->cache, DAT_KIND_ENVIRONMENT,
                                                             record->environment, &loader->error);
     if (environment == NULL) {
         return false;
     }
-    *cell = (struct world_cell){.id = record->record.id,
-                                .indoors = true,
-                                .frame = record->frame,
-                                .environment_id = record->environment};
+    *cell = (world_cell){.id = record->record.id,
+                         .indoors = true,
+                         .frame = record->frame,
+                         .environment_id = record->environment};
     cell->room = dat_room_of(record, environment, &loader->error);
     return cell->room != NULL;
 }
 
 /* `opening` is NULL for the way into a building. */
-static bool add_portal(struct loader *loader, struct world_cell *cell, uint16_t other_cell,
+static bool add_portal(struct loader *loader, world_cell *cell, uint16_t other_cell,
                        const dat_polygon *opening) {
     const world_portal portal = {world_block_room(loader->block, loader->base | other_cell),
                                  opening};
@@ -109,8 +108,7 @@ static bool add_portal(struct loader *loader, struct world_cell *cell, uint16_t 
     return spend(loader, 1);
 }
 
-static bool link_room(struct loader *loader, const dat_indoor_cell *record,
-                      struct world_cell *cell) {
+static bool link_room(struct loader *loader, const dat_indoor_cell *record, world_cell *cell) {
     for (uint32_t i = 0; i < record->portal_count; i++) {
         const dat_portal *portal = &record->portals[i];
         const dat_polygon *opening =
@@ -131,7 +129,7 @@ static bool make_cells(struct loader *loader) {
         (loader->land != NULL && !world_make_land(loader->cache, loader->land, block->cells))) {
         return have_memory(loader, false);
     }
-    struct world_cell *rooms = block->cells + block->outdoor_count;
+    world_cell *rooms = block->cells + block->outdoor_count;
     bool sound = true;
     for (uint32_t i = 0; sound && i < loader->room_count; i++) {
         sound = make_room(loader, loader->rooms[i], &rooms[i]);
@@ -144,7 +142,7 @@ static bool make_cells(struct loader *loader) {
 
 /* ---- Objects ---- */
 
-static bool list_in(struct loader *loader, struct world_cell *cell, const world_object *object) {
+static bool list_in(struct loader *loader, world_cell *cell, const world_object *object) {
     world_objects *list = &cell->solids;
     if (object->shape == WORLD_SHAPE_NONE) {
         list = &cell->drawn;
@@ -236,8 +234,7 @@ static bool add_scenery(void *context, uint32_t model, frame placement, float sc
     return add_object(loader, &object);
 }
 
-static bool add_doorways(struct loader *loader, const dat_building *building,
-                         struct world_cell *cell) {
+static bool add_doorways(struct loader *loader, const dat_building *building, world_cell *cell) {
     bool added = true;
     for (uint32_t i = 0; added && i < building->portal_count; i++) {
         const dat_portal *portal = &building->portals[i];
@@ -256,7 +253,7 @@ static bool add_building(struct loader *loader, cell_id base, const dat_building
     const int home = world_land_index(shell.frame.origin);
     loader->built_on |= home >= 0 ? UINT64_C(1) << home : 0;
     for (int i = 0; added && i < WORLD_OUTDOOR_CELLS; i++) {
-        struct world_cell *cell = &loader->block->cells[i];
+        world_cell *cell = &loader->block->cells[i];
         if (i == home || (shell.shape_count > 0 && world_object_over(&shell, cell->id))) {
             added = add_doorways(loader, building, cell);
         }

@@ -55,7 +55,7 @@ size_t world_cache_bytes(const world_cache *cache) {
     return cache->arena.bytes + cache->record_bytes;
 }
 
-void world_trim(struct world *world) {
+void world_trim(world_map *world) {
     if (world_cache_bytes(world->cache) > world->cache->budget_bytes) {
         empty(world->cache);
     }

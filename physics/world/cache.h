@@ -12,7 +12,7 @@ enum { WORLD_OUTDOOR_CELLS = CELLS_PER_SIDE * CELLS_PER_SIDE };
 /* A landblock, or the reason that there is none. */
 typedef struct world_block {
     world_link link; /* by the landblock's number */
-    struct world_cell *cells;
+    world_cell *cells;
     uint32_t outdoor_count; /* 64, or 0 without land */
     uint32_t cell_count;    /* outdoors, then indoors by id */
     bool unusable;
@@ -32,7 +32,7 @@ struct world_cache {
     size_t record_bytes;
 };
 
-struct world {
+struct world_map {
     world_cache *cache;
     struct world_wire *wire; /* NULL until the first object is added */
 };
@@ -52,7 +52,7 @@ static inline const world_block *world_block_of(world_cache *cache, cell_id cell
 }
 
 /* The indoor cell of `block` with that id, or NULL. */
-struct world_cell *world_block_room(const world_block *block, cell_id id);
+world_cell *world_block_room(const world_block *block, cell_id id);
 
 /* Room for one more in an array of `count` items that has only ever been grown by this function.
  * Returns the array, which may have moved, or NULL when out of memory. */

@@ -55,7 +55,7 @@ static void search_list(struct nearest *nearest, world_objects objects) {
     }
 }
 
-size_t world_drawn_parts_near(struct world *world, uint32_t cell, vec3 point, float reach,
+size_t world_drawn_parts_near(world_map *world, uint32_t cell, vec3 point, float reach,
                               world_drawn_part *parts, size_t capacity) {
     struct nearest nearest = {cell, point, reach, parts, 0, capacity};
     world_touched touched;

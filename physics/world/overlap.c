@@ -8,7 +8,7 @@
 #define ROOM_MARGIN 0.01F
 
 /* Whether `point` is no more than `margin` behind any plane of the room. */
-static bool room_within(const struct world_cell *cell, vec3 point, float margin) {
+static bool room_within(const world_cell *cell, vec3 point, float margin) {
     const vec3 local = frame_to_local(cell->frame, point);
     for (uint32_t i = 0; i < cell->room->boundary_count; i++) {
         if (!(plane_distance(cell->room->boundary[i], local) >= -margin)) {
@@ -18,14 +18,13 @@ static bool room_within(const struct world_cell *cell, vec3 point, float margin)
     return true;
 }
 
-bool world_cell_contains(const struct world_cell *cell, vec3 point) {
+bool world_cell_contains(const world_cell *cell, vec3 point) {
     return cell->indoors ? room_within(cell, point, PHYSICS_EPSILON)
                          : world_terrain_under(cell, point) != NULL;
 }
 
 /* Whether a sphere, given in the landblock of `from`, reaches what lies beyond the portal. */
-static bool passes(const struct world_cell *cell, const world_portal *portal, cell_id from,
-                   sphere ball) {
+static bool passes(const world_cell *cell, const world_portal *portal, cell_id from, sphere ball) {
     const vec3 center = vec3_sub(ball.center, cell_block_offset(from, cell->id));
     if (portal->other != NULL) {
         return room_within(portal->other, center, ball.radius + ROOM_MARGIN);
@@ -34,8 +33,8 @@ static bool passes(const struct world_cell *cell, const world_portal *portal, ce
     return fabsf(plane_distance(portal->opening->plane, local)) < ball.radius + PHYSICS_EPSILON;
 }
 
-static void add_once(const struct world_cell **cells, uint32_t *count, uint32_t capacity,
-                     const struct world_cell *cell) {
+static void add_once(const world_cell **cells, uint32_t *count, uint32_t capacity,
+                     const world_cell *cell) {
     for (uint32_t i = 0; i < *count; i++) {
         if (cells[i] == cell) {
             return;
@@ -62,7 +61,7 @@ bool world_object_over_landblock(const world_object *object, cell_id cell) {
     return over_square(object, cell, VEC3_ZERO, LANDBLOCK_SIZE);
 }
 
-static void spread_from(const struct world_cell *cell, const world_object *object,
+static void spread_from(const world_cell *cell, const world_object *object,
                         world_overlap *overlap) {
     for (uint32_t i = 0; i < cell->portal_count; i++) {
         const world_portal *portal = &cell->portals[i];
@@ -81,7 +80,7 @@ void world_find_overlap(const world_block *block, const world_object *object,
     add_once(overlap->rooms, &overlap->room_count, WORLD_MAX_OVERLAPPED_ROOMS,
              world_block_room(block, object->cell));
     for (uint32_t i = 0; overlap->outdoors && i < block->outdoor_count; i++) {
-        const struct world_cell *cell = &block->cells[i];
+        const world_cell *cell = &block->cells[i];
         if (cell->portal_count > 0 && world_object_over(object, cell->id)) {
             spread_from(cell, object, overlap);
         }
@@ -94,7 +93,7 @@ void world_find_overlap(const world_block *block, const world_object *object,
 /* ---- Bodies ---- */
 
 struct search {
-    struct world *world;
+    world_map *world;
     cell_id from;
     const sphere *spheres;
     size_t sphere_count;
@@ -102,7 +101,7 @@ struct search {
     bool added_land;
 };
 
-static void touch(world_touched *touched, const struct world_cell *cell) {
+static void touch(world_touched *touched, const world_cell *cell) {
     add_once(touched->cells, &touched->count, WORLD_MAX_TOUCHED_CELLS, cell);
 }
 
@@ -117,7 +116,7 @@ static int overhang(float along, float radius) {
 static void touch_beside(const struct search *search, cell_id cell, int east, int north) {
     const cell_id beside =
         cell_from_world_grid(cell_world_column(cell) + east, cell_world_row(cell) + north);
-    touch(search->touched, beside != CELL_NONE ? world_cell(search->world, beside) : NULL);
+    touch(search->touched, beside != CELL_NONE ? world_find_cell(search->world, beside) : NULL);
 }
 
 static void touch_land_under(const struct search *search, sphere ball) {
@@ -125,7 +124,7 @@ static void touch_land_under(const struct search *search, sphere ball) {
     if (cell == CELL_NONE) {
         return;
     }
-    touch(search->touched, world_cell(search->world, cell));
+    touch(search->touched, world_find_cell(search->world, cell));
     const vec3 at = vec3_sub(
         ball.center, vec3_add(cell_block_offset(search->from, cell), world_cell_corner(cell)));
     const int east = overhang(at.x, ball.radius);
@@ -148,7 +147,7 @@ static void touch_land(struct search *search) {
     search->added_land = true;
 }
 
-static void touch_through_portals(struct search *search, const struct world_cell *cell) {
+static void touch_through_portals(struct search *search, const world_cell *cell) {
     bool reaches_outdoors = false;
     for (uint32_t i = 0; i < cell->portal_count; i++) {
         const world_portal *portal = &cell->portals[i];
@@ -169,7 +168,7 @@ static void touch_through_portals(struct search *search, const struct world_cell
 static void choose_home(const struct search *search) {
     world_touched *touched = search->touched;
     for (uint32_t i = 0; i < touched->count; i++) {
-        const struct world_cell *cell = touched->cells[i];
+        const world_cell *cell = touched->cells[i];
         const vec3 center =
             vec3_sub(search->spheres[0].center, cell_block_offset(search->from, cell->id));
         touched->indoors = touched->indoors || cell->indoors;
@@ -181,7 +180,7 @@ static void choose_home(const struct search *search) {
 }
 
 /* The usual case: every sphere is well inside one outdoor cell that has no building. */
-static bool stays_in_open_cell(const struct world_cell *cell, const sphere *spheres, size_t count) {
+static bool stays_in_open_cell(const world_cell *cell, const sphere *spheres, size_t count) {
     if (cell == NULL || cell->indoors || cell->portal_count > 0) {
         return false;
     }
@@ -197,9 +196,9 @@ static bool stays_in_open_cell(const struct world_cell *cell, const sphere *sphe
     return true;
 }
 
-void world_find_cells(struct world *world, uint32_t from_cell, const sphere *spheres,
+void world_find_cells(world_map *world, uint32_t from_cell, const sphere *spheres,
                       size_t sphere_count, world_touched *touched) {
-    const struct world_cell *from = world_cell(world, from_cell);
+    const world_cell *from = world_find_cell(world, from_cell);
     touched->indoors = false;
     if (stays_in_open_cell(from, spheres, sphere_count)) {
         touched->home = touched->cells[0] = from;

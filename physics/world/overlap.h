@@ -9,7 +9,7 @@ enum { WORLD_MAX_OVERLAPPED_ROOMS = 128 };
 typedef struct world_overlap {
     bool outdoors; /* it stands outdoors, or reaches there through a portal */
     uint32_t room_count;
-    const struct world_cell *rooms[WORLD_MAX_OVERLAPPED_ROOMS];
+    const world_cell *rooms[WORLD_MAX_OVERLAPPED_ROOMS];
 } world_overlap;
 
 /* The indoor cells of `block` that the object reaches from its own cell, through portals alone:

@@ -5,8 +5,8 @@
 
 typedef struct world_scatter {
     const dat_landblock *land;
-    const struct world_cell *cells; /* its 64 outdoor cells */
-    uint64_t built_on;              /* a bit for each cell that holds a building's origin */
+    const world_cell *cells; /* its 64 outdoor cells */
+    uint64_t built_on;       /* a bit for each cell that holds a building's origin */
 
     /* These two return false to stop. `place` is offered every candidate, which it should keep only
      * if world_scenery_fits(). */

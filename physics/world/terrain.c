@@ -50,7 +50,7 @@ static bool is_cut_sw_to_ne(cell_id cell) {
 }
 
 static void make_cell(const dat_region *region, const dat_landblock *land, int index,
-                      vec3 *vertices, struct world_cell *cell) {
+                      vec3 *vertices, world_cell *cell) {
     cell->id = (land->record.id & 0xFFFF0000U) | (uint32_t)(index + 1);
     cell->frame = FRAME_IDENTITY;
     cell->cut_sw_to_ne = is_cut_sw_to_ne(cell->id);
@@ -71,7 +71,7 @@ static void make_cell(const dat_region *region, const dat_landblock *land, int i
     }
 }
 
-bool world_make_land(world_cache *cache, const dat_landblock *land, struct world_cell *cells) {
+bool world_make_land(world_cache *cache, const dat_landblock *land, world_cell *cells) {
     vec3(*vertices)[6] = dat_arena_take(&cache->arena, WORLD_OUTDOOR_CELLS, sizeof *vertices);
     if (vertices == NULL) {
         return false;
@@ -95,7 +95,7 @@ int world_land_index(vec3 point) {
     return (int)point.x / (int)CELL_SIZE * CELLS_PER_SIDE + (int)point.y / (int)CELL_SIZE;
 }
 
-const dat_polygon *world_terrain_under(const struct world_cell *cell, vec3 point) {
+const dat_polygon *world_terrain_under(const world_cell *cell, vec3 point) {
     const vec3 at = vec3_sub(point, world_cell_corner(cell->id));
     if (cell->indoors ||
         !(at.x >= 0.0F && at.x <= CELL_SIZE && at.y >= 0.0F && at.y <= CELL_SIZE)) {
@@ -105,7 +105,7 @@ const dat_polygon *world_terrain_under(const struct world_cell *cell, vec3 point
     return &cell->terrain[southern ? 0 : 1];
 }
 
-float world_water_depth(const struct world_cell *cell, vec3 point) {
+float world_water_depth(const world_cell *cell, vec3 point) {
     if (cell->water != WORLD_PARTLY_WATER) {
         return cell->water == WORLD_ALL_WATER ? DEEP_WATER_DEPTH : 0.0F;
     }

@@ -8,7 +8,7 @@ static inline unsigned world_terrain_type(uint16_t terrain) {
 }
 
 /* Fills in the landblock's 64 outdoor cells, with nothing in them. False when out of memory. */
-bool world_make_land(world_cache *cache, const dat_landblock *land, struct world_cell *cells);
+bool world_make_land(world_cache *cache, const dat_landblock *land, world_cell *cells);
 
 /* The index of the outdoor cell under `point`, or -1 beyond the landblock. */
 int world_land_index(vec3 point);

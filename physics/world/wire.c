@@ -39,12 +39,12 @@ struct world_wire {
     dat_arena answer_arena;
 };
 
-static struct wire_object *find(struct world *world, uint32_t id) {
+static struct wire_object *find(world_map *world, uint32_t id) {
     return world->wire != NULL ? world_index_find(&world->wire->objects, id) : NULL;
 }
 
 /* The object with that id, marked as about to change; or NULL. */
-static struct wire_object *change(struct world *world, uint32_t id) {
+static struct wire_object *change(world_map *world, uint32_t id) {
     struct wire_object *object = find(world, id);
     if (object != NULL) {
         object->generation = 0;
@@ -53,7 +53,7 @@ static struct wire_object *change(struct world *world, uint32_t id) {
     return object;
 }
 
-void world_move_object(struct world *world, uint32_t id, uint32_t cell, frame placement) {
+void world_move_object(world_map *world, uint32_t id, uint32_t cell, frame placement) {
     struct wire_object *object = change(world, id);
     if (object != NULL) {
         const bool somewhere = vec3_length(placement.origin) <= MAX_COORDINATE;
@@ -62,14 +62,14 @@ void world_move_object(struct world *world, uint32_t id, uint32_t cell, frame pl
     }
 }
 
-void world_set_object_state(struct world *world, uint32_t id, uint32_t state) {
+void world_set_object_state(world_map *world, uint32_t id, uint32_t state) {
     struct wire_object *object = change(world, id);
     if (object != NULL) {
         object->def.state = state;
     }
 }
 
-void world_remove_object(struct world *world, uint32_t id) {
+void world_remove_object(world_map *world, uint32_t id) {
     struct wire_object *object = change(world, id);
     if (object == NULL) {
         return;
@@ -83,7 +83,7 @@ void world_remove_object(struct world *world, uint32_t id) {
     free(object);
 }
 
-void world_remove_all_objects(struct world *world) {
+void world_remove_all_objects(world_map *world) {
     if (world->wire == NULL) {
         return;
     }
@@ -105,7 +105,7 @@ static void append(struct world_wire *wire, struct wire_object *object) {
     wire->count++;
 }
 
-bool world_add_object(struct world *world, const world_object_def *def, dat_error *error) {
+bool world_add_object(world_map *world, const world_object_def *def, dat_error *error) {
     world_remove_object(world, def->id);
     world_trim(world);
     world_model model;
@@ -187,7 +187,7 @@ static bool overlaps(world_cache *cache, struct wire_object *object, cell_id cel
     return object->outdoors && !cell_is_indoor(cell) && world_object_over(&object->placed, cell);
 }
 
-static world_objects answer_for(struct world *world, cell_id cell) {
+static world_objects answer_for(world_map *world, cell_id cell) {
     struct world_wire *wire = world->wire;
     struct answer *answer = dat_arena_take(&wire->answer_arena, 1, sizeof *answer);
     if (answer == NULL) {
@@ -202,7 +202,7 @@ static world_objects answer_for(struct world *world, cell_id cell) {
     return answer->objects;
 }
 
-world_objects world_wire_objects(struct world *world, const struct world_cell *cell) {
+world_objects world_wire_objects(world_map *world, const world_cell *cell) {
     struct world_wire *wire = world->wire;
     if (wire == NULL) {
         return (world_objects){0};

@@ -26,6 +26,8 @@
 #define WORLD_TRAIT_PK_LITE 0x8U
 #define WORLD_TRAIT_IMPENETRABLE 0x10U
 
+typedef struct world_cell world_cell;
+
 typedef enum world_source { WORLD_STATIC, WORLD_SCENERY, WORLD_BUILDING, WORLD_WIRE } world_source;
 
 /* An object collides by one kind of shape alone. */
@@ -86,8 +88,8 @@ typedef struct world_objects {
 typedef enum world_water { WORLD_DRY, WORLD_PARTLY_WATER, WORLD_ALL_WATER } world_water;
 
 typedef struct world_portal {
-    const struct world_cell *other; /* NULL if it leads outdoors */
-    const dat_polygon *opening;     /* in the cell's frame; NULL for the way into a building */
+    const world_cell *other;    /* NULL if it leads outdoors */
+    const dat_polygon *opening; /* in the cell's frame; NULL for the way into a building */
 } world_portal;
 
 struct world_cell {
@@ -116,7 +118,7 @@ struct world_cell {
 };
 
 typedef struct world_cache world_cache;
-struct world;
+typedef struct world_map world_map;
 
 /* Several hundred landblocks of a town's density. */
 #define WORLD_DEFAULT_CACHE_BYTES ((size_t)64 << 20)
@@ -127,56 +129,56 @@ void world_cache_destroy(world_cache *cache);
 size_t world_cache_bytes(const world_cache *cache);
 
 /* NULL when out of memory. */
-struct world *world_create(world_cache *cache);
-void world_destroy(struct world *world);
-const dat_files *world_files(const struct world *world);
+world_map *world_create(world_cache *cache);
+void world_destroy(world_map *world);
+const dat_files *world_files(const world_map *world);
 
 /* Brings the cache back within its budget, and costs one comparison when it already is. Call it
  * between sweeps, while holding no cell or object. */
-void world_trim(struct world *world);
+void world_trim(world_map *world);
 
 /* ---- Cells ---- */
 
 /* NULL if the files lack the cell, or its landblock is damaged. */
-const struct world_cell *world_cell(struct world *world, uint32_t id);
+const world_cell *world_find_cell(world_map *world, uint32_t id);
 
-/* Why world_cell() gives NULL for that id. */
-dat_error world_cell_error(struct world *world, uint32_t id);
+/* Why world_find_cell() gives NULL for that id. */
+dat_error world_cell_error(world_map *world, uint32_t id);
 
 /* The first damaged record that the cache has met, or that a sound record named in vain; or NULL.
  * Land that is simply absent does not count. */
-const dat_error *world_damage(const struct world *world);
+const dat_error *world_damage(const world_map *world);
 
 /* The cells of a landblock (named by any id in it): the 64 outdoors, if it has land, and then those
  * indoors by id. */
-const struct world_cell *world_landblock_cells(struct world *world, uint32_t id, size_t *count);
+const world_cell *world_landblock_cells(world_map *world, uint32_t id, size_t *count);
 
 /* The triangle of an outdoor cell that is over or under `point`. NULL if the cell is not. */
-const dat_polygon *world_terrain_under(const struct world_cell *cell, vec3 point);
+const dat_polygon *world_terrain_under(const world_cell *cell, vec3 point);
 
 /* How far below the terrain a body's feet rest at `point`, in metres. */
-float world_water_depth(const struct world_cell *cell, vec3 point);
+float world_water_depth(const world_cell *cell, vec3 point);
 
-bool world_cell_contains(const struct world_cell *cell, vec3 point);
+bool world_cell_contains(const world_cell *cell, vec3 point);
 
 /* Well above the 4 outdoor cells and handful of rooms that a body can touch at once. */
 #define WORLD_MAX_TOUCHED_CELLS 32
 
 typedef struct world_touched {
-    const struct world_cell *cells[WORLD_MAX_TOUCHED_CELLS];
+    const world_cell *cells[WORLD_MAX_TOUCHED_CELLS];
     uint32_t count;
     /* The cell with the first sphere's centre in it, indoors for choice. NULL if there is none. */
-    const struct world_cell *home;
+    const world_cell *home;
     bool indoors; /* some cell is */
 } world_touched;
 
 /* The cells that the spheres reach from `from_cell`, over land and through portals. An indoor
  * `from_cell` comes first; outdoors, the cell under the first sphere does. */
-void world_find_cells(struct world *world, uint32_t from_cell, const sphere *spheres,
+void world_find_cells(world_map *world, uint32_t from_cell, const sphere *spheres,
                       size_t sphere_count, world_touched *touched);
 
 /* The height of the terrain at x and y, which may lie beyond the landblock of `cell`. */
-bool world_ground_height(struct world *world, uint32_t cell, float x, float y, float *height);
+bool world_ground_height(world_map *world, uint32_t cell, float x, float y, float *height);
 
 /* ---- Objects created on the wire ---- */
 
@@ -197,17 +199,17 @@ typedef struct world_object_def {
 
 /* Adds the object, in place of any with its id. Fails, leaving none, if its setup cannot be read or
  * the world is full. It calls world_trim(). */
-bool world_add_object(struct world *world, const world_object_def *def, dat_error *error);
+bool world_add_object(world_map *world, const world_object_def *def, dat_error *error);
 
 /* These ignore an unknown id. Cell 0, or a frame that is not finite, takes the object away until it
  * is moved again. They are cheap: the work waits until a query comes near the object. */
-void world_move_object(struct world *world, uint32_t id, uint32_t cell, frame placement);
-void world_set_object_state(struct world *world, uint32_t id, uint32_t state);
-void world_remove_object(struct world *world, uint32_t id);
-void world_remove_all_objects(struct world *world);
+void world_move_object(world_map *world, uint32_t id, uint32_t cell, frame placement);
+void world_set_object_state(world_map *world, uint32_t id, uint32_t state);
+void world_remove_object(world_map *world, uint32_t id);
+void world_remove_all_objects(world_map *world);
 
 /* The wire objects that overlap a cell, ethereal and shapeless ones too, and the mover's own. */
-world_objects world_wire_objects(struct world *world, const struct world_cell *cell);
+world_objects world_wire_objects(world_map *world, const world_cell *cell);
 
 /* ---- Diagnosis ---- */
 
@@ -220,5 +222,5 @@ typedef struct world_drawn_part {
 } world_drawn_part;
 
 /* The drawn-only parts within `reach` of `point`, nearest first. Returns how many it wrote. */
-size_t world_drawn_parts_near(struct world *world, uint32_t cell, vec3 point, float reach,
+size_t world_drawn_parts_near(world_map *world, uint32_t cell, vec3 point, float reach,
                               world_drawn_part *parts, size_t capacity);

@@ -6,9 +6,8 @@
 #pragma once
 
 #include "physics/collision/sweep.h"
+#include "proxy/gamedata/gamedata.h"
 #include "proxy/timeline/event.h"
-
-typedef struct gamedata gamedata;
 
 typedef struct compare_settings {
     gamedata *world; /* the user's DAT files, or NULL */

@@ -167,7 +167,7 @@ static void judge_trace(diff *self, size_t which) {
             continue;
         }
         const bool has_reference = body == self->b && is_lined_up(self);
-        struct world *world = self->settings->world;
+        world_map *world = self->settings->world;
         const trace_case trace = {.file = file,
                                   .body = body,
                                   .reference = has_reference ? self->a : NULL,

@@ -7,7 +7,7 @@
 
 typedef struct diff_settings {
     const catalogue *layouts;
-    struct world *world; /* NULL without game data */
+    world_map *world; /* NULL without game data */
     choice_wishes wishes;
     bool as_json;
     bool shows_all; /* the matched actions, every repetition and the summary too */

@@ -10,12 +10,12 @@ typedef struct trace_case {
     const take *body;      /* which has poses */
     const take *reference; /* what it should have done; NULL if it is not lined up with anything */
     const lineup *lined;   /* with `reference` as A */
-    struct world *world;   /* NULL without game data */
+    world_map *world;      /* NULL without game data */
     sweep_mover mover;
 } trace_case;
 
 /* The shape of the trace's setup, or else the human's. `world` may be NULL. */
-sweep_mover judge_mover(struct world *world, const take *body);
+sweep_mover judge_mover(world_map *world, const take *body);
 
 /* `airborne-drift`. */
 void judge_flights(const trace_case *self);

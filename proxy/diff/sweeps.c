@@ -21,7 +21,7 @@ typedef struct touches {
     size_t count;
 } touches;
 
-sweep_mover judge_mover(struct world *world, const take *body) {
+sweep_mover judge_mover(world_map *world, const take *body) {
     body_def def = body_human_def();
     body_library *library = world != NULL ? body_library_create(world_files(world)) : NULL;
     if (library != NULL) {
@@ -131,7 +131,7 @@ static void add_touches(report *out, const touches *touched) {
     text_add_char(&out->evidence, ']');
 }
 
-static void add_drawn_parts(report *out, struct world *world, position place) {
+static void add_drawn_parts(report *out, world_map *world, position place) {
     world_drawn_part parts[MOST_SHAPES];
     const size_t count = world_drawn_parts_near(world, place.cell, place.frame.origin, DRAWN_REACH,
                                                 parts, MOST_SHAPES);

@@ -52,27 +52,26 @@ static char *join_path(const char *folder, const char *name) {
     return path.bytes;
 }
 
-static bool open_file(struct gamedata *gamedata, dat_file file, const char *folder,
-                      const os_listing *listing, failure *why) {
+static bool open_file(gamedata *files, dat_file file, const char *folder, const os_listing *listing,
+                      failure *why) {
     const char *name = find_name(listing, usual_name(file));
     if (name == NULL) {
         return fail(why, "%s: there is no %s in it; --dat takes the folder of the game's DAT files",
                     folder, usual_name(file));
     }
-    mapped_file *mapped = file == DAT_FILE_CELL ? &gamedata->cell : &gamedata->portal;
+    mapped_file *mapped = file == DAT_FILE_CELL ? &files->cell : &files->portal;
     mapped->path = join_path(folder, name);
     if (!os_file_map(mapped->path, &mapped->mapping)) {
         return fail(why, "%s: %s", mapped->path, strerror(errno));
     }
-    dat_container *container =
-        file == DAT_FILE_CELL ? &gamedata->files.cell : &gamedata->files.portal;
+    dat_container *container = file == DAT_FILE_CELL ? &files->files.cell : &files->files.portal;
     dat_error error;
     return dat_container_open(container, file, mapped->mapping.bytes, mapped->mapping.size,
                               &error) ||
-           gamedata_explain(gamedata, &error, why);
+           gamedata_explain(files, &error, why);
 }
 
-struct gamedata *gamedata_map(const char *folder, failure *why) {
+gamedata *gamedata_map(const char *folder, failure *why) {
     os_listing listing = {0};
     if (os_path_kind_of(folder) == OS_PATH_FILE) {
         fail(why, "%s: is a file; --dat takes the folder of the game's DAT files", folder);
@@ -82,56 +81,56 @@ struct gamedata *gamedata_map(const char *folder, failure *why) {
         fail(why, "%s: %s", folder, strerror(errno));
         return NULL;
     }
-    struct gamedata *gamedata = memory_new(1, sizeof *gamedata);
-    if (!open_file(gamedata, DAT_FILE_PORTAL, folder, &listing, why) ||
-        !open_file(gamedata, DAT_FILE_CELL, folder, &listing, why)) {
-        gamedata_close(gamedata);
-        gamedata = NULL;
+    gamedata *files = memory_new(1, sizeof *files);
+    if (!open_file(files, DAT_FILE_PORTAL, folder, &listing, why) ||
+        !open_file(files, DAT_FILE_CELL, folder, &listing, why)) {
+        gamedata_close(files);
+        files = NULL;
     }
     os_listing_free(&listing);
-    return gamedata;
+    return files;
 }
 
-struct gamedata *gamedata_open(const char *folder, failure *why) {
-    struct gamedata *gamedata = gamedata_map(folder, why);
-    world_cache *trial = gamedata != NULL ? gamedata_new_cache(gamedata, why) : NULL;
+gamedata *gamedata_open(const char *folder, failure *why) {
+    gamedata *files = gamedata_map(folder, why);
+    world_cache *trial = files != NULL ? gamedata_new_cache(files, why) : NULL;
     if (trial == NULL) {
-        gamedata_close(gamedata);
+        gamedata_close(files);
         return NULL;
     }
     world_cache_destroy(trial);
-    return gamedata;
+    return files;
 }
 
-void gamedata_close(struct gamedata *gamedata) {
-    if (gamedata != NULL) {
-        os_file_unmap(&gamedata->portal.mapping);
-        os_file_unmap(&gamedata->cell.mapping);
-        free(gamedata->portal.path);
-        free(gamedata->cell.path);
-        free(gamedata);
+void gamedata_close(gamedata *files) {
+    if (files != NULL) {
+        os_file_unmap(&files->portal.mapping);
+        os_file_unmap(&files->cell.mapping);
+        free(files->portal.path);
+        free(files->cell.path);
+        free(files);
     }
 }
 
-const dat_files *gamedata_files(const struct gamedata *gamedata) {
-    return &gamedata->files;
+const dat_files *gamedata_files(const gamedata *files) {
+    return &files->files;
 }
 
-const char *gamedata_path(const struct gamedata *gamedata, dat_file file) {
-    return file == DAT_FILE_CELL ? gamedata->cell.path : gamedata->portal.path;
+const char *gamedata_path(const gamedata *files, dat_file file) {
+    return file == DAT_FILE_CELL ? files->cell.path : files->portal.path;
 }
 
-world_cache *gamedata_new_cache(const struct gamedata *gamedata, failure *why) {
+world_cache *gamedata_new_cache(const gamedata *files, failure *why) {
     dat_error error;
-    world_cache *cache = world_cache_create(&gamedata->files, WORLD_DEFAULT_CACHE_BYTES, &error);
+    world_cache *cache = world_cache_create(&files->files, WORLD_DEFAULT_CACHE_BYTES, &error);
     if (cache == NULL) {
-        gamedata_explain(gamedata, &error, why);
+        gamedata_explain(files, &error, why);
     }
     return cache;
 }
 
-bool gamedata_world_open(gamedata_world *place, const struct gamedata *gamedata, failure *why) {
-    *place = (gamedata_world){.cache = gamedata_new_cache(gamedata, why)};
+bool gamedata_world_open(gamedata_world *place, const gamedata *files, failure *why) {
+    *place = (gamedata_world){.cache = gamedata_new_cache(files, why)};
     if (place->cache == NULL) {
         return false;
     }
@@ -148,8 +147,8 @@ void gamedata_world_close(gamedata_world *place) {
     *place = (gamedata_world){0};
 }
 
-bool gamedata_explain(const struct gamedata *gamedata, const dat_error *cause, failure *why) {
-    const char *path = gamedata_path(gamedata, cause->file);
+bool gamedata_explain(const gamedata *files, const dat_error *cause, failure *why) {
+    const char *path = gamedata_path(files, cause->file);
     if (cause->record == 0) {
         return fail(why, "%s: %s", path, cause->cause);
     }

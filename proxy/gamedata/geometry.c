@@ -7,7 +7,7 @@
 enum { ROUND_SIDES = 16, SPHERE_BANDS = 8, MAX_CORNERS = UINT8_MAX };
 
 typedef struct tour {
-    struct world *world;
+    world_map *world;
     const geometry_visitor *visitor;
     id_map seen; /* objects, by address */
     geometry_shape shape;
@@ -144,7 +144,7 @@ static void visit_round_shape(tour *trip, geometry_shape shape, vec3 offset) {
     (shape.kind == GEOMETRY_CYLINDER ? add_cylinder : add_sphere)(trip);
 }
 
-static void visit_object(tour *trip, const struct world_cell *cell, const world_object *object) {
+static void visit_object(tour *trip, const world_cell *cell, const world_object *object) {
     const vec3 offset = cell_block_offset(cell->id, object->cell);
     geometry_shape shape = {.cell = cell, .object = object};
     for (shape.index = 0; shape.index < object->shape_count; shape.index++) {
@@ -159,7 +159,7 @@ static void visit_object(tour *trip, const struct world_cell *cell, const world_
     }
 }
 
-static void visit_objects(tour *trip, const struct world_cell *cell, world_objects objects) {
+static void visit_objects(tour *trip, const world_cell *cell, world_objects objects) {
     for (uint32_t i = 0; i < objects.count; i++) {
         const uint64_t address = (uintptr_t)objects.items[i];
         if (id_map_get(&trip->seen, address) == NULL) {
@@ -169,7 +169,7 @@ static void visit_objects(tour *trip, const struct world_cell *cell, world_objec
     }
 }
 
-static void visit_room(tour *trip, const struct world_cell *cell) {
+static void visit_room(tour *trip, const world_cell *cell) {
     const dat_mesh *walls = &cell->room->physics;
     begin_shape(trip, (geometry_shape){.kind = GEOMETRY_CELL, .cell = cell});
     add_polygons(trip, walls->polygons, walls->polygon_count, cell->frame, 1.0F);
@@ -179,7 +179,7 @@ static void visit_room(tour *trip, const struct world_cell *cell) {
     }
 }
 
-static void visit_cell(tour *trip, const struct world_cell *cell) {
+static void visit_cell(tour *trip, const world_cell *cell) {
     if (cell->indoors) {
         visit_room(trip, cell);
     } else {
@@ -192,13 +192,13 @@ static void visit_cell(tour *trip, const struct world_cell *cell) {
     visit_objects(trip, cell, world_wire_objects(trip->world, cell));
 }
 
-bool geometry_visit(struct world *world, uint32_t id, const geometry_visitor *visitor,
+bool geometry_visit(world_map *world, uint32_t id, const geometry_visitor *visitor,
                     dat_error *error) {
     world_trim(world);
     size_t count = 1;
-    const struct world_cell *cells = cell_index(id) == DAT_LANDBLOCK_SUFFIX
-                                         ? world_landblock_cells(world, id, &count)
-                                         : world_cell(world, id);
+    const world_cell *cells = cell_index(id) == DAT_LANDBLOCK_SUFFIX
+                                  ? world_landblock_cells(world, id, &count)
+                                  : world_find_cell(world, id);
     if (cells == NULL) {
         *error = world_cell_error(world, id);
         return false;

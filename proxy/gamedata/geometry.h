@@ -21,11 +21,11 @@ typedef enum geometry_kind {
 
 typedef struct geometry_shape {
     geometry_kind kind;
-    const struct world_cell *cell; /* where it was found */
-    const world_object *object;    /* NULL for terrain, a cell or a portal */
-    uint32_t index;                /* which part, cylinder, sphere or portal */
-    uint32_t gfx_id;               /* of a part */
-    dat_cylinder round;            /* of a cylinder; a sphere has its centre in `base` */
+    const world_cell *cell;     /* where it was found */
+    const world_object *object; /* NULL for terrain, a cell or a portal */
+    uint32_t index;             /* which part, cylinder, sphere or portal */
+    uint32_t gfx_id;            /* of a part */
+    dat_cylinder round;         /* of a cylinder; a sphere has its centre in `base` */
 } geometry_shape;
 
 /* Convex, and anticlockwise from the front: fan it from the first corner to get triangles.
@@ -45,12 +45,12 @@ typedef struct geometry_visitor {
 } geometry_visitor;
 
 /* Fails if the files have nothing under that id. It calls world_trim() first. */
-bool geometry_visit(struct world *world, uint32_t id, const geometry_visitor *visitor,
+bool geometry_visit(world_map *world, uint32_t id, const geometry_visitor *visitor,
                     dat_error *error);
 
 /* "terrain", "cell", "building", "bsp", "cylinder", "sphere", "portal" or "drawn_only". */
 const char *geometry_kind_name(geometry_kind kind);
 
 /* These add nothing when they fail. docs/world.md describes both forms. */
-bool geometry_write_json(struct world *world, uint32_t id, text *out, dat_error *error);
-bool geometry_write_obj(struct world *world, uint32_t id, text *out, dat_error *error);
+bool geometry_write_json(world_map *world, uint32_t id, text *out, dat_error *error);
+bool geometry_write_obj(world_map *world, uint32_t id, text *out, dat_error *error);

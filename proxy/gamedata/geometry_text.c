@@ -77,7 +77,7 @@ static void json_face(void *context, const geometry_shape *shape, const geometry
     text_add(out, "]}");
 }
 
-bool geometry_write_json(struct world *world, uint32_t id, text *out, dat_error *error) {
+bool geometry_write_json(world_map *world, uint32_t id, text *out, dat_error *error) {
     const size_t start = out->size;
     json_open(out, NULL, '{');
     json_string(out, "type", "geometry");
@@ -126,7 +126,7 @@ static void obj_face(void *context, const geometry_shape *shape, const geometry_
     text_add_char(to->out, '\n');
 }
 
-bool geometry_write_obj(struct world *world, uint32_t id, text *out, dat_error *error) {
+bool geometry_write_obj(world_map *world, uint32_t id, text *out, dat_error *error) {
     const size_t start = out->size;
     text_printf(out, "# Collision geometry of 0x%08X, in metres: x east, y north, z up\n",
                 (unsigned)id);

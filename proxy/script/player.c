@@ -19,9 +19,9 @@ static float run_rate_of(const script *source, body_rules rules) {
     return is_stated ? source->run_rate : from_skill;
 }
 
-static bool find_start(const script *source, struct world *world, position *start, failure *why) {
+static bool find_start(const script *source, world_map *world, position *start, failure *why) {
     *start = source->start;
-    if (world != NULL && world_cell(world, start->cell) == NULL) {
+    if (world != NULL && world_find_cell(world, start->cell) == NULL) {
         return fail(why, "the game files have no cell 0x%08X", (unsigned)start->cell);
     }
     if (source->footing != SCRIPT_FIND_GROUND) {
@@ -39,7 +39,7 @@ static bool find_start(const script *source, struct world *world, position *star
 }
 
 /* Outside every room there is nothing to land on, and a body would hang where it was put. */
-static bool is_in_a_cell(struct world *world, position place, const sweep_mover *mover) {
+static bool is_in_a_cell(world_map *world, position place, const sweep_mover *mover) {
     if (world == NULL || !cell_is_indoor(place.cell)) {
         return true;
     }

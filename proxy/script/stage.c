@@ -40,7 +40,7 @@ bool stage_describe_body(stage *self, body_model model, body_def *def, failure *
 }
 
 bool stage_check_cell(const stage *self, uint32_t cell, failure *why) {
-    if (self->world == NULL || world_cell(self->world, cell) != NULL) {
+    if (self->world == NULL || world_find_cell(self->world, cell) != NULL) {
         return true;
     }
     const dat_error cause = world_cell_error(self->world, cell);

@@ -6,9 +6,9 @@
 #include "proxy/gamedata/gamedata.h"
 
 typedef struct stage {
-    struct gamedata *files;
+    gamedata *files;
     struct world_cache *cache;
-    struct world *world;
+    world_map *world;
     body_library *library;
 } stage;
 

@@ -37,7 +37,7 @@ static inline bool fault_is_active(planted_fault fault, finding_kind kind, doubl
 /* Everything about a player but where it starts. */
 typedef struct actor_role {
     body_def def;
-    struct world *world; /* NULL for level ground through the start */
+    world_map *world; /* NULL for level ground through the start */
     unsigned jump_skill;
     float burden;
     const routine_plan *plan;

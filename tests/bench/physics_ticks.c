@@ -18,8 +18,8 @@ static uint32_t play_through(script_player player) {
     return player.tick;
 }
 
-static bool measure(const script *inputs, body_library *library, struct world *world,
-                    double seconds, failure *why) {
+static bool measure(const script *inputs, body_library *library, world_map *world, double seconds,
+                    failure *why) {
     body_def def = body_human_def();
     def.rules = BODY_RULES_ACE;
     dat_error error;
@@ -41,18 +41,18 @@ static bool measure(const script *inputs, body_library *library, struct world *w
 }
 
 static bool measure_in(const char *folder, const script *inputs, double seconds, failure *why) {
-    struct gamedata *gamedata = gamedata_open(folder, why);
-    struct world_cache *cache = gamedata != NULL ? gamedata_new_cache(gamedata, why) : NULL;
+    gamedata *files = gamedata_open(folder, why);
+    struct world_cache *cache = files != NULL ? gamedata_new_cache(files, why) : NULL;
     bool measured = false;
     if (cache != NULL) {
-        struct world *world = world_create(cache);
-        body_library *library = body_library_create(gamedata_files(gamedata));
+        world_map *world = world_create(cache);
+        body_library *library = body_library_create(gamedata_files(files));
         measured = measure(inputs, library, world, seconds, why);
         body_library_destroy(library);
         world_destroy(world);
         world_cache_destroy(cache);
     }
-    gamedata_close(gamedata);
+    gamedata_close(files);
     return measured;
 }
 

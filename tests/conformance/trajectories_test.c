@@ -46,26 +46,26 @@ typedef struct score {
     bool same_ground;
 } score;
 
-static struct gamedata *gamedata;
+static gamedata *files;
 static struct world_cache *cache;
-static struct world *world;
+static world_map *world;
 static body_library *library;
 
 static void open_game(void) {
     failure why;
-    gamedata = gamedata_open(shared_path("oracle/dat"), &why);
-    cr_assert(gamedata, "%s", why.text);
-    cache = gamedata_new_cache(gamedata, &why);
+    files = gamedata_open(shared_path("oracle/dat"), &why);
+    cr_assert(files, "%s", why.text);
+    cache = gamedata_new_cache(files, &why);
     cr_assert(cache, "%s", why.text);
     world = world_create(cache);
-    library = body_library_create(gamedata_files(gamedata));
+    library = body_library_create(gamedata_files(files));
 }
 
 static void close_game(void) {
     body_library_destroy(library);
     world_destroy(world);
     world_cache_destroy(cache);
-    gamedata_close(gamedata);
+    gamedata_close(files);
 }
 
 static double number_in(const cJSON *line, const char *key) {

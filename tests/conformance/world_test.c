@@ -8,7 +8,7 @@
 
 #define TOLERANCE 0.0002F /* metres */
 
-static struct gamedata *files;
+static gamedata *files;
 static gamedata_world place;
 static cJSON *description;
 
@@ -60,7 +60,7 @@ Test(oracle_world, terrain_is_cut_and_sloped_as_in_ace) {
     cJSON_ArrayForEach (line, lines) {
         const uint32_t landblock = hex(member(line, "landblock")->valuestring);
         size_t count = 0;
-        const struct world_cell *cells = world_landblock_cells(place.world, landblock, &count);
+        const world_cell *cells = world_landblock_cells(place.world, landblock, &count);
         cr_assert_geq(count, 64);
         for (size_t i = 0; i < 64; i++) {
             cuts += cells[i].cut_sw_to_ne == (member(line, "sw_ne")->valuestring[i] == '1');
@@ -187,7 +187,7 @@ Test(oracle_world, indoor_cells_have_their_faces_portals_and_objects) {
     cJSON_ArrayForEach (cell, member(description, "indoor_cells")) {
         const uint32_t id = hex(member(cell, "cell")->valuestring);
         cr_expect_eq((uint32_t)expect_polygons(id, cell, placement(cell)),
-                     world_cell(place.world, id)->room->physics.polygon_count);
+                     world_find_cell(place.world, id)->room->physics.polygon_count);
         expect_polygon(id, member(cell, "portal"), placement(cell));
         const cJSON *object = NULL;
         cJSON_ArrayForEach (object, member(cell, "objects")) {

@@ -8,7 +8,7 @@
 enum { MOST_VISITS = 12, TICKS = 8, CACHE_BYTES = 1 << 18 };
 
 typedef struct explorer {
-    struct world *world;
+    world_map *world;
     body_library *library;
     position last; /* where the latest walk began */
     int visits;
@@ -47,13 +47,13 @@ static void explore_cell(void *context, const dat_entry *entry) {
         return;
     }
     size_t count = 0;
-    const struct world_cell *cell = world_landblock_cells(self->world, entry->id, &count);
+    const world_cell *cell = world_landblock_cells(self->world, entry->id, &count);
     while (count-- > 1 && cell->id != entry->id &&
            cell->solids.count + cell->buildings.count == 0) {
         cell++;
     }
     const world_objects things = cell->solids.count > 0 ? cell->solids : cell->buildings;
-    const struct world_cell *room = world_cell(self->world, entry->id);
+    const world_cell *room = world_find_cell(self->world, entry->id);
     if (room != NULL) {
         walk(self, position_make(room->id, room->frame.origin, 30.0F));
     } else if (things.count > 0) {

@@ -10,7 +10,7 @@ static const char reference[] =
     "{\"t\":1.5,\"raw\":{},\"jump\":1,\"launch\":[0,0,4]}\n"
     "{\"t\":2.5,\"cell\":\"0x5050003D\",\"x\":185,\"y\":105,\"z\":20.005,\"heading\":0}\n";
 
-static void compare(struct world *world, const uint8_t *a, size_t a_size, const uint8_t *b,
+static void compare(world_map *world, const uint8_t *a, size_t a_size, const uint8_t *b,
                     size_t b_size) {
     side sides[SIDE_COUNT] = {{.path = "a"}, {.path = "b"}};
     text out = {0};
@@ -31,7 +31,7 @@ static void compare(struct world *world, const uint8_t *a, size_t a_size, const 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static struct world *world;
+    static world_map *world;
     static test_dat *town;
     if (town == NULL) {
         town = test_town();

@@ -123,7 +123,7 @@ test_dat *test_course(void) {
     return dat;
 }
 
-walker walker_at(struct world *world, cell_id cell, vec3 feet, float heading) {
+walker walker_at(world_map *world, cell_id cell, vec3 feet, float heading) {
     const body_def human = body_human_def();
     feet.z += COURSE_GROUND;
     cell = cell_is_indoor(cell) ? cell : cell_outdoor_at(cell, feet.x, feet.y);

@@ -47,7 +47,7 @@ typedef struct walker {
 
 /* A human at `feet`, whose z counts from COURSE_GROUND, put on any ground within 1 m below.
  * Outdoors, `cell` need only name the landblock. */
-walker walker_at(struct world *world, cell_id cell, vec3 feet, float heading);
+walker walker_at(world_map *world, cell_id cell, vec3 feet, float heading);
 
 /* Where it is, in the landblock where it began. */
 vec3 walker_feet(const walker *self);

@@ -32,7 +32,7 @@ struct test_dat {
     stored_file cell;
     dat_files files;
     world_cache *cache;
-    struct world *worlds[MAX_WORLDS];
+    world_map *worlds[MAX_WORLDS];
     size_t world_count;
 };
 
@@ -204,7 +204,7 @@ const dat_files *test_dat_files(test_dat *dat) {
     return &dat->files;
 }
 
-struct world *test_dat_world(test_dat *dat) {
+world_map *test_dat_world(test_dat *dat) {
     dat_error error = {0};
     if (dat->cache == NULL) {
         dat->cache = world_cache_create(test_dat_files(dat), WORLD_DEFAULT_CACHE_BYTES, &error);

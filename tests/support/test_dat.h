@@ -4,7 +4,7 @@
  *
  *     test_dat *dat = test_dat_new();
  *     test_dat_flat_land(dat, 0x2020, 10, TEST_GRASS);
- *     struct world *world = test_dat_world(dat);
+ *     world_map *world = test_dat_world(dat);
  *     ...
  *     test_dat_free(dat);
  *
@@ -70,7 +70,7 @@ text *test_dat_bytes(test_dat *dat, dat_file file);
 const dat_files *test_dat_files(test_dat *dat);
 
 /* A new world each time, up to 8, all on one cache. */
-struct world *test_dat_world(test_dat *dat);
+world_map *test_dat_world(test_dat *dat);
 
 /* ---- For the writers ---- */
 

@@ -8,7 +8,7 @@
 #define FLOOR (COURSE_GROUND + PHYSICS_FOOT_CLEARANCE)
 
 static test_dat *dat;
-static struct world *world;
+static world_map *world;
 
 static void set_up(void) {
     dat = test_course();

@@ -13,7 +13,7 @@
 #define SELF 0x50000001U
 
 static test_dat *course;
-static struct world *world;
+static world_map *world;
 static uint64_t seed;
 
 static void set_up(void) {
@@ -96,7 +96,7 @@ Test(collision_property, nothing_tunnels_through_thin_walls_or_floors_at_top_spe
 
 Test(collision_property, nothing_leaves_a_house_whose_door_is_shut) {
     test_dat *town = test_town();
-    struct world *village = test_dat_world(town);
+    world_map *village = test_dat_world(town);
     struct world_object_def door = test_town_door(0x70000001);
     dat_error error;
     cr_assert(world_add_object(village, &door, &error));

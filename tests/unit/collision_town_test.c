@@ -11,7 +11,7 @@
 #define OTHER 0x50000002U
 
 static test_dat *dat;
-static struct world *world;
+static world_map *world;
 
 static void set_up(void) {
     dat = test_town();
@@ -132,7 +132,7 @@ Test(collision_town, a_slide_carries_on_across_a_landblock_edge) {
 
 Test(collision_town, every_tree_blocks_at_its_own_scale) {
     size_t cell_count = 0;
-    const struct world_cell *cells = world_landblock_cells(world, WOOD, &cell_count);
+    const world_cell *cells = world_landblock_cells(world, WOOD, &cell_count);
     dat_cylinder trunks[256];
     size_t count = 0;
     for (size_t i = 0; i < cell_count; i++) {

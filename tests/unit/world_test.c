@@ -20,19 +20,19 @@ static void clear(void) {
 
 TestSuite(world, .init = build, .fini = clear);
 
-static const struct world_cell *land(struct world *world, cell_id landblock, float x, float y) {
-    const struct world_cell *cell = world_cell(world, cell_outdoor_at(landblock, x, y));
+static const world_cell *land(world_map *world, cell_id landblock, float x, float y) {
+    const world_cell *cell = world_find_cell(world, cell_outdoor_at(landblock, x, y));
     cr_assert_not_null(cell);
     return cell;
 }
 
-static world_touched touched_at(struct world *world, cell_id from, float x, float y) {
+static world_touched touched_at(world_map *world, cell_id from, float x, float y) {
     world_touched touched;
     world_find_cells(world, from, &(sphere){{x, y, TOWN_GROUND + 0.5F}, 0.48F}, 1, &touched);
     return touched;
 }
 
-static const world_object *scenery_at(struct world *world, cell_id landblock, float x, float y) {
+static const world_object *scenery_at(world_map *world, cell_id landblock, float x, float y) {
     const world_objects solids = land(world, landblock, x, y)->solids;
     for (uint32_t i = 0; i < solids.count; i++) {
         if (vec3_distance(solids.items[i]->frame.origin, (vec3){x, y, TOWN_GROUND}) < 0.002F) {
@@ -52,7 +52,7 @@ static void check_face(void *context, const geometry_shape *shape, const geometr
     cr_assert_gt(vec3_dot(wound, face->normal), 0.999F, "%s", geometry_kind_name(shape->kind));
 }
 
-static size_t count_shapes(struct world *world, uint32_t id, geometry_kind kind) {
+static size_t count_shapes(world_map *world, uint32_t id, geometry_kind kind) {
     size_t counts[GEOMETRY_DRAWN_ONLY + 1] = {0};
     cr_assert(
         geometry_visit(world, id, &(geometry_visitor){count_shape, check_face, counts}, &error));
@@ -60,10 +60,10 @@ static size_t count_shapes(struct world *world, uint32_t id, geometry_kind kind)
 }
 
 Test(world, sinks_the_feet_by_the_water_at_the_corners) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     const float depths[][2] = {{90, 0.9F}, {100, 0.45F}, {110, 0.1F}, {121, 0}};
     for (size_t i = 0; i < COUNT_OF(depths); i++) {
-        const struct world_cell *cell = land(world, SHORE, depths[i][0], 50);
+        const world_cell *cell = land(world, SHORE, depths[i][0], 50);
         cr_expect_eq(world_water_depth(cell, (vec3){depths[i][0], 50, 0}), depths[i][1]);
         cr_expect_not(cell->open_sea);
     }
@@ -71,7 +71,7 @@ Test(world, sinks_the_feet_by_the_water_at_the_corners) {
 }
 
 Test(world, lists_a_shape_in_every_cell_and_landblock_that_it_overlaps) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     const world_objects east = land(world, EAST_FIELD, 5, 100)->solids;
     cr_assert_eq(east.count, 1);
     cr_expect_eq(east.items[0]->model_id, TOWN_WALL);
@@ -82,7 +82,7 @@ Test(world, lists_a_shape_in_every_cell_and_landblock_that_it_overlaps) {
 }
 
 Test(world, keeps_drawn_only_parts_apart_from_shapes) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     cr_expect_eq(land(world, TOWN, 100, 100)->solids.count, 0);
     world_drawn_part parts[4];
     const vec3 near_a_cell_edge = {96.5F, 100, 20.5F};
@@ -93,7 +93,7 @@ Test(world, keeps_drawn_only_parts_apart_from_shapes) {
 }
 
 Test(world, follows_a_sphere_through_a_house) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     const cell_id street = cell_outdoor_at(TOWN, 60, 53);
     const struct {
         cell_id from;
@@ -110,14 +110,14 @@ Test(world, follows_a_sphere_through_a_house) {
         cr_expect(touched.home != NULL && touched.home->id == steps[i].home, "step %zu", i);
     }
     cr_expect_null(touched_at(world, TOWN_HALL, 80, 57).home);
-    cr_expect_eq(world_cell(world, street)->buildings.count, 1);
-    cr_expect_eq(world_cell(world, TOWN_HALL)->buildings.count, 0);
-    cr_expect_eq(world_cell(world, TOWN_BACK_ROOM)->solids.count, 1);
-    cr_expect_eq(world_cell(world, TOWN_HALL)->solids.count, 0);
+    cr_expect_eq(world_find_cell(world, street)->buildings.count, 1);
+    cr_expect_eq(world_find_cell(world, TOWN_HALL)->buildings.count, 0);
+    cr_expect_eq(world_find_cell(world, TOWN_BACK_ROOM)->solids.count, 1);
+    cr_expect_eq(world_find_cell(world, TOWN_HALL)->solids.count, 0);
 }
 
 Test(world, touches_four_cells_at_a_corner_between_landblocks) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     const world_touched touched = touched_at(world, TOWN | 0x3A, 192.1F, 47.9F);
     cr_expect_eq(touched.count, 4);
     cr_expect_eq(touched.home->id, EAST_FIELD | 2);
@@ -127,7 +127,7 @@ Test(world, touches_four_cells_at_a_corner_between_landblocks) {
 
 /* The figures were worked out apart from this code, from the formulas as ACE has them. */
 Test(world, scatters_scenery_as_the_client_does) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     const float trees[][3] = {{4.729F, 124.081F, 1.558F},
                               {16.96F, 26.164F, 1.7823F},
                               {17.398F, 44.874F, 1.6434F},
@@ -156,7 +156,7 @@ Test(world, keeps_scenery_off_a_building_s_cell) {
                             &(dat_landblock_info){.record.id = WOOD | DAT_LANDBLOCK_INFO_SUFFIX,
                                                   .building_count = 1,
                                                   .buildings = &hut});
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     cr_expect_null(scenery_at(world, WOOD, 16.96F, 26.164F));
     cr_expect_not_null(scenery_at(world, WOOD, 4.729F, 124.081F));
 }
@@ -168,7 +168,7 @@ Test(world, keeps_scenery_to_its_slopes_and_inside_its_landblock) {
         {TOWN_ROCK, by_the_vertex, 1, 0, 0, 1, 1, 0, 0, 0.9F, true, false}};
     test_dat_scene(town,
                    &(dat_scene){.record.id = TEST_SCENE, .object_count = 2, .objects = rules});
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     const size_t inner_vertices_off_the_road = (size_t)7 * 6;
     cr_expect_eq(count_shapes(world, WOOD | 0xFFFF, GEOMETRY_CYLINDER),
                  inner_vertices_off_the_road);
@@ -195,14 +195,14 @@ Test(world, lays_roads_between_road_corners) {
     }
 }
 
-static const world_object *only_wire_object(struct world *world, cell_id cell) {
-    const world_objects objects = world_wire_objects(world, world_cell(world, cell));
+static const world_object *only_wire_object(world_map *world, cell_id cell) {
+    const world_objects objects = world_wire_objects(world, world_find_cell(world, cell));
     cr_assert_leq(objects.count, 1);
     return objects.count == 1 ? objects.items[0] : NULL;
 }
 
 Test(world, hangs_a_door_shut_on_both_sides_of_its_portal) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     const world_object_def door = test_town_door(DOOR);
     cr_assert(world_add_object(world, &door, &error));
     const world_object *placed = only_wire_object(world, TOWN_HALL);
@@ -222,7 +222,7 @@ Test(world, hangs_a_door_shut_on_both_sides_of_its_portal) {
 }
 
 Test(world, moves_scales_and_replaces_a_wire_object) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     world_object_def giant = {.id = 7, .setup = DAT_HUMAN_SETUP_ID, .scale = 2};
     cr_assert(world_add_object(world, &giant, &error));
     cr_expect_null(only_wire_object(world, TOWN | 0x39));
@@ -240,7 +240,7 @@ Test(world, moves_scales_and_replaces_a_wire_object) {
 }
 
 Test(world, refuses_more_objects_than_its_limit) {
-    struct world *world = test_dat_world(town);
+    world_map *world = test_dat_world(town);
     world_object_def def = {.setup = DAT_HUMAN_SETUP_ID};
     while (world_add_object(world, &def, &error)) {
         def.id++;
@@ -253,7 +253,7 @@ Test(world, refuses_more_objects_than_its_limit) {
 Test(world, stays_within_its_budget_and_gives_the_same_answers) {
     const size_t budget = 100000;
     world_cache *cache = world_cache_create(test_dat_files(town), budget, &error);
-    struct world *world = world_create(cache);
+    world_map *world = world_create(cache);
     const world_object_def door = test_town_door(DOOR);
     cr_assert(world_add_object(world, &door, &error));
     for (int lap = 0; lap < 3; lap++) {
@@ -269,13 +269,13 @@ Test(world, stays_within_its_budget_and_gives_the_same_answers) {
 
 Test(world, tells_absent_land_from_damaged) {
     test_dat_record(town, DAT_FILE_PORTAL, TOWN_CRATE)->size -= 5;
-    struct world *world = test_dat_world(town);
-    cr_expect_null(world_cell(world, 0x11110001));
+    world_map *world = test_dat_world(town);
+    cr_expect_null(world_find_cell(world, 0x11110001));
     cr_expect_eq(world_cell_error(world, 0x11110001).record, 0x1111FFFF);
-    cr_expect_not_null(world_cell(world, EAST_FIELD | 1));
+    cr_expect_not_null(world_find_cell(world, EAST_FIELD | 1));
     cr_expect_null(world_damage(world));
 
-    cr_expect_null(world_cell(world, TOWN | 1));
+    cr_expect_null(world_find_cell(world, TOWN | 1));
     error = world_cell_error(world, TOWN | 1);
     cr_expect(error.fault == DAT_FAULT_DAMAGED && error.record == TOWN_CRATE);
     cr_expect_eq(world_damage(world)->record, TOWN_CRATE);
@@ -283,7 +283,7 @@ Test(world, tells_absent_land_from_damaged) {
 
 Test(world, leaves_out_a_missing_model_and_says_so) {
     test_dat_remove(town, DAT_FILE_PORTAL, TOWN_CRATE);
-    struct world *world = test_dat_world(town);
-    cr_expect_eq(world_cell(world, TOWN_BACK_ROOM)->solids.count, 0);
+    world_map *world = test_dat_world(town);
+    cr_expect_eq(world_find_cell(world, TOWN_BACK_ROOM)->solids.count, 0);
     cr_expect_eq(world_damage(world)->record, TOWN_CRATE);
 }

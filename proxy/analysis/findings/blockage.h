@@ -6,14 +6,14 @@
 
 typedef struct blockage {
     position place;
-    double since;        /* `t`, in seconds */
-    double seconds;      /* for which movement was commanded */
-    float commanded;     /* metres that it should have gone with nothing in the way */
-    float advanced;      /* metres that it went that way */
-    struct world *world; /* NULL without game data */
-    sweep_shape shape;   /* what in the game data stops a body there; SWEEP_SHAPE_NONE if nothing */
-    vec3 normal;         /* of that shape, or as the other engine gave it; zero if not known */
-    const char *excuse;  /* another reason why a healthy client might stop, as a clause; or NULL */
+    double since;       /* `t`, in seconds */
+    double seconds;     /* for which movement was commanded */
+    float commanded;    /* metres that it should have gone with nothing in the way */
+    float advanced;     /* metres that it went that way */
+    world_map *world;   /* NULL without game data */
+    sweep_shape shape;  /* what in the game data stops a body there; SWEEP_SHAPE_NONE if nothing */
+    vec3 normal;        /* of that shape, or as the other engine gave it; zero if not known */
+    const char *excuse; /* another reason why a healthy client might stop, as a clause; or NULL */
 } blockage;
 
 /* Starts `out` as the finding. It is a fault when there is a world, no shape and no excuse, and it

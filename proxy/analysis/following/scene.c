@@ -120,7 +120,7 @@ void scene_check_data(scene *self, cell_id cell) {
     if (!self->world) {
         return;
     }
-    if (!world_cell(self->world, cell)) {
+    if (!world_find_cell(self->world, cell)) {
         dat_error missing = world_cell_error(self->world, cell);
         complain(self, 0, &missing);
     }

@@ -6,10 +6,11 @@
 #include "proxy/analysis/reading/reading.h"
 #include "proxy/analysis/results/outlet.h"
 #include "proxy/analysis/results/sweep_trace.h"
+#include "proxy/gamedata/gamedata.h"
 
 /* The game data as one thread uses it. Sessions share it. */
 typedef struct atlas {
-    struct gamedata *files; /* NULL for none, and then so are the next two */
+    gamedata *files; /* NULL for none, and then so are the next two */
     struct world_cache *cache;
     body_library *bodies;
     sweep_switches switches;
@@ -34,7 +35,7 @@ typedef struct prop {
 typedef struct scene {
     atlas *atlas;
     outlet *out;
-    struct world *world; /* NULL without game data */
+    world_map *world; /* NULL without game data */
     id_map props;
     double unreliable_until; /* `t`; some of what the server said lately was lost or late */
     bool is_complete;        /* the player was seen to enter the world, so no object was missed */

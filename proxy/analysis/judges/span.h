@@ -32,13 +32,13 @@ typedef struct span {
     bool is_held;        /* an animation of unknown length may have held it back, or nudged it */
     bool matched;        /* the fit reached the report */
 
-    struct world *world; /* NULL without game data for this place */
-    vec3 predicted;      /* the displacement with the game data in the way */
-    obstacle obstacle;   /* the last thing that the prediction touched */
-    obstacle stopper;    /* what holds a body back there, if this one was stalled */
-    vec3 ground_normal;  /* at the second report; zero when not known */
-    float skid;          /* metres that the prediction slid after a landing */
-    bool left_ground;    /* the prediction did, with no jump */
+    world_map *world;   /* NULL without game data for this place */
+    vec3 predicted;     /* the displacement with the game data in the way */
+    obstacle obstacle;  /* the last thing that the prediction touched */
+    obstacle stopper;   /* what holds a body back there, if this one was stalled */
+    vec3 ground_normal; /* at the second report; zero when not known */
+    float skid;         /* metres that the prediction slid after a landing */
+    bool left_ground;   /* the prediction did, with no jump */
 
     float leash_loss;    /* the share of its travel that the leash may have taken */
     float toggled_speed; /* the ratio of speeds if the run key changed, which is not reported */

@@ -26,7 +26,7 @@ typedef struct predictor {
     bool is_steady;  /* no input has come since */
     bool is_overdue; /* it has run for too long to mean anything */
 
-    struct world *world;      /* NULL without game data */
+    world_map *world;         /* NULL without game data */
     body_surroundings around; /* whose world is NULL where the data has no ground for the body */
 
     bool knows_ground; /* from the game data or the terrain, and not from the way there */

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 typedef struct printer {
-    const struct gamedata *gamedata;
+    const gamedata *files;
     output_file *file;
     bool as_json;
     text line;
@@ -29,7 +29,7 @@ static void print_problem(void *context, check_trouble trouble, const dat_error 
     if (self->as_json) {
         begin_json(self, "problem");
         json_string(&self->line, "problem", check_trouble_name(trouble));
-        json_string(&self->line, "file", gamedata_path(self->gamedata, error->file));
+        json_string(&self->line, "file", gamedata_path(self->files, error->file));
         if (error->record != 0) {
             json_string(&self->line, "kind",
                         dat_kind_name(dat_kind_of(error->file, error->record)));
@@ -38,7 +38,7 @@ static void print_problem(void *context, check_trouble trouble, const dat_error 
         json_string(&self->line, "cause", error->cause);
     } else {
         failure words;
-        gamedata_explain(self->gamedata, error, &words);
+        gamedata_explain(self->files, error, &words);
         text_add(&self->line, words.text);
     }
     end_line(self);
@@ -92,17 +92,17 @@ static output_file *open_output(const arguments *given, failure *why) {
                               why);
 }
 
-static int check(const arguments *given, const struct gamedata *gamedata, failure *why) {
+static int check(const arguments *given, const gamedata *files, failure *why) {
     const char *format = arguments_text(given, "format", "text");
     if (strcmp(format, "obj") == 0) {
         fail(why, "world check prints text or jsonl; obj is for world dump");
         return EXIT_TROUBLE;
     }
-    printer self = {gamedata, open_output(given, why), strcmp(format, "text") != 0, {0}};
+    printer self = {files, open_output(given, why), strcmp(format, "text") != 0, {0}};
     if (self.file == NULL) {
         return EXIT_TROUBLE;
     }
-    const check_totals totals = gamedata_check(gamedata_files(gamedata), print_problem, &self);
+    const check_totals totals = gamedata_check(gamedata_files(files), print_problem, &self);
     print_totals(&self, &totals);
     text_free(&self.line);
     if (!output_file_close(self.file, why)) {
@@ -137,29 +137,28 @@ static bool wants_obj(const arguments *given) {
     return strcmp(arguments_text(given, "format", named_obj ? "obj" : "json"), "obj") == 0;
 }
 
-static bool describe(struct world *world, const struct gamedata *gamedata, uint32_t id, bool as_obj,
-                     text *out, failure *why) {
+static bool describe(world_map *world, const gamedata *files, uint32_t id, bool as_obj, text *out,
+                     failure *why) {
     dat_error error;
     if (!(as_obj ? geometry_write_obj : geometry_write_json)(world, id, out, &error)) {
-        return gamedata_explain(gamedata, &error, why);
+        return gamedata_explain(files, &error, why);
     }
     text_add(out, as_obj ? "" : "\n");
     if (world_damage(world) != NULL) {
         failure warning;
-        gamedata_explain(gamedata, world_damage(world), &warning);
+        gamedata_explain(files, world_damage(world), &warning);
         notice("%s; the dump goes without it", warning.text);
     }
     return true;
 }
 
-static int dump(const arguments *given, const struct gamedata *gamedata, uint32_t id,
-                failure *why) {
+static int dump(const arguments *given, const gamedata *files, uint32_t id, failure *why) {
     gamedata_world place;
-    if (!gamedata_world_open(&place, gamedata, why)) {
+    if (!gamedata_world_open(&place, files, why)) {
         return EXIT_TROUBLE;
     }
     text out = {0};
-    output_file *file = describe(place.world, gamedata, id, wants_obj(given), &out, why)
+    output_file *file = describe(place.world, files, id, wants_obj(given), &out, why)
                             ? open_output(given, why)
                             : NULL;
     if (file != NULL) {
@@ -190,14 +189,14 @@ static bool read_operands(const arguments *given, bool *dumping, uint32_t *id, f
 static int run(const arguments *given, failure *why) {
     bool dumping = false;
     uint32_t id = 0;
-    struct gamedata *gamedata = read_operands(given, &dumping, &id, why)
-                                    ? gamedata_map(arguments_text(given, "dat", ""), why)
-                                    : NULL;
-    if (gamedata == NULL) {
+    gamedata *files = read_operands(given, &dumping, &id, why)
+                          ? gamedata_map(arguments_text(given, "dat", ""), why)
+                          : NULL;
+    if (files == NULL) {
         return EXIT_TROUBLE;
     }
-    const int status = dumping ? dump(given, gamedata, id, why) : check(given, gamedata, why);
-    gamedata_close(gamedata);
+    const int status = dumping ? dump(given, files, id, why) : check(given, files, why);
+    gamedata_close(files);
     return status;
 }
 

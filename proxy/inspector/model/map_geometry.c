@@ -14,10 +14,10 @@
 enum { WHOLE_LANDBLOCK = 0xFFFF, CENTIMETRE_DECIMALS = 2 };
 
 struct map_geometry {
-    struct gamedata *files;
+    gamedata *files;
     pthread_mutex_t lock; /* over the two below */
     struct world_cache *cache;
-    struct world *world;
+    world_map *world;
 };
 
 map_geometry *map_geometry_open(const char *folder, failure *why) {
