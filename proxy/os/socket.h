@@ -22,6 +22,10 @@ void os_socket_close(os_socket handle);
  * send from; leave it zeroed otherwise. False if the system refused the datagram. */
 bool os_udp_send(os_socket handle, const datagram *out);
 
+/* The same for the first few of `count` datagrams (at most OS_UDP_BATCH_LIMIT), in one system call
+ * where there is one. Returns how many: 0 if the system refused the very first. */
+size_t os_udp_send_several(os_socket handle, const datagram *out, size_t count);
+
 /* Takes up to `limit` waiting datagrams (at most OS_UDP_BATCH_LIMIT), and returns how many. `room`
  * holds DATAGRAM_SIZE_LIMIT bytes for each. Fills in source, bytes and size. On a socket bound to
  * every address, `destination` gets the one that the sender used, with port 0. The rest is zeroed.

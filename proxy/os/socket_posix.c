@@ -52,21 +52,47 @@ static void attach_source(struct msghdr *message, const endpoint *source) {
     }
 }
 
-bool os_udp_send(os_socket handle, const datagram *out) {
-    native_address to;
-    socklen_t to_size = os_address_to_native(&out->destination, &to);
-    if (out->source.version == 0) {
-        return sendto((int)handle, out->bytes, out->size, 0, &to.any, to_size) >= 0;
+/* What a struct msghdr points to. */
+typedef struct message_parts {
+    native_address peer;
+    struct iovec payload;
+    control_room control;
+} message_parts;
+
+static struct msghdr message_to_send(const datagram *out, message_parts *parts) {
+    parts->payload = (struct iovec){(void *)out->bytes, out->size};
+    struct msghdr message = {.msg_name = &parts->peer,
+                             .msg_namelen = os_address_to_native(&out->destination, &parts->peer),
+                             .msg_iov = &parts->payload,
+                             .msg_iovlen = 1};
+    if (out->source.version != 0) {
+        parts->control = (control_room){0};
+        message.msg_control = &parts->control;
+        attach_source(&message, &out->source);
     }
-    control_room control = {0};
-    struct iovec payload = {(void *)out->bytes, out->size};
-    struct msghdr message = {.msg_name = &to,
-                             .msg_namelen = to_size,
-                             .msg_iov = &payload,
-                             .msg_iovlen = 1,
-                             .msg_control = &control};
-    attach_source(&message, &out->source);
-    return sendmsg((int)handle, &message, 0) >= 0;
+    return message;
+}
+
+bool os_udp_send(os_socket handle, const datagram *out) {
+    message_parts parts;
+    struct msghdr message = message_to_send(out, &parts);
+    if (message.msg_control) {
+        return sendmsg((int)handle, &message, 0) >= 0;
+    }
+    return sendto((int)handle, out->bytes, out->size, 0, &parts.peer.any, message.msg_namelen) >= 0;
+}
+
+size_t os_udp_send_several(os_socket handle, const datagram *out, size_t count) {
+    if (count == 1) {
+        return os_udp_send(handle, out);
+    }
+    struct mmsghdr messages[OS_UDP_BATCH_LIMIT];
+    message_parts parts[OS_UDP_BATCH_LIMIT];
+    for (size_t i = 0; i < count; i++) {
+        messages[i].msg_hdr = message_to_send(&out[i], &parts[i]);
+    }
+    int sent = sendmmsg((int)handle, messages, (unsigned)count, 0);
+    return sent > 0 ? (size_t)sent : 0;
 }
 
 static endpoint destination_of(struct msghdr *message) {
@@ -86,24 +112,22 @@ static endpoint destination_of(struct msghdr *message) {
 
 size_t os_udp_receive(os_socket handle, datagram *received, size_t limit, uint8_t *room) {
     struct mmsghdr messages[OS_UDP_BATCH_LIMIT];
-    struct iovec payloads[OS_UDP_BATCH_LIMIT];
-    native_address sources[OS_UDP_BATCH_LIMIT];
-    control_room controls[OS_UDP_BATCH_LIMIT];
+    message_parts parts[OS_UDP_BATCH_LIMIT];
     for (size_t i = 0; i < limit; i++) {
-        payloads[i] = (struct iovec){room + i * DATAGRAM_SIZE_LIMIT, DATAGRAM_SIZE_LIMIT};
-        messages[i].msg_hdr = (struct msghdr){.msg_name = &sources[i],
-                                              .msg_namelen = sizeof sources[i],
-                                              .msg_iov = &payloads[i],
+        parts[i].payload = (struct iovec){room + i * DATAGRAM_SIZE_LIMIT, DATAGRAM_SIZE_LIMIT};
+        messages[i].msg_hdr = (struct msghdr){.msg_name = &parts[i].peer,
+                                              .msg_namelen = sizeof parts[i].peer,
+                                              .msg_iov = &parts[i].payload,
                                               .msg_iovlen = 1,
-                                              .msg_control = &controls[i],
-                                              .msg_controllen = sizeof controls[i]};
+                                              .msg_control = &parts[i].control,
+                                              .msg_controllen = sizeof parts[i].control};
     }
     int result = recvmmsg((int)handle, messages, (unsigned)limit, 0, NULL);
     size_t count = result > 0 ? (size_t)result : 0;
     for (size_t i = 0; i < count && i < limit; i++) {
-        received[i] = (datagram){.source = os_address_from_native(&sources[i].any),
+        received[i] = (datagram){.source = os_address_from_native(&parts[i].peer.any),
                                  .destination = destination_of(&messages[i].msg_hdr),
-                                 .bytes = payloads[i].iov_base,
+                                 .bytes = parts[i].payload.iov_base,
                                  .size = messages[i].msg_len};
     }
     return count;

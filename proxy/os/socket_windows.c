@@ -122,6 +122,11 @@ bool os_udp_send(os_socket handle, const datagram *out) {
     return WSASendMsg((SOCKET)handle, &message, 0, &sent, NULL, NULL) == 0;
 }
 
+size_t os_udp_send_several(os_socket handle, const datagram *out, size_t count) {
+    (void)count;
+    return os_udp_send(handle, out);
+}
+
 static endpoint destination_of(const control_room *control) {
     endpoint where = {0};
     const WSACMSGHDR *header = &control->header;

@@ -1,7 +1,5 @@
 #include "proxy/relay/addressing.h"
 
-#include "proxy/os/socket.h"
-
 static bool port_in_pair(uint16_t first, uint16_t port) {
     return port == first || port == first + 1;
 }
@@ -47,4 +45,27 @@ bool addressing_check(const relay_settings *settings, failure *why) {
                     endpoint_format(listen).text);
     }
     return true;
+}
+
+/* The system could hand out the very port of a local server that is down. That would loop, and keep
+ * the server from coming back, so such a socket is held until a better one is found. */
+os_socket addressing_open_towards(const endpoint *server, failure *why) {
+    os_socket unwanted[GAME_PORTS] = {OS_NO_SOCKET, OS_NO_SOCKET};
+    os_socket socket = OS_NO_SOCKET;
+    for (;;) {
+        endpoint local = {.version = server->version};
+        if (os_address_is_loopback(server)) { /* keeps the socket out of other machines' reach */
+            local = server->version == 6 ? *server : os_address_loopback(0);
+            local.port = 0;
+        }
+        socket = os_udp_open(&local, why);
+        unsigned port_offset = (unsigned)(local.port - server->port);
+        if (socket == OS_NO_SOCKET || port_offset >= GAME_PORTS) {
+            break;
+        }
+        unwanted[port_offset] = socket;
+    }
+    os_socket_close(unwanted[0]);
+    os_socket_close(unwanted[1]);
+    return socket;
 }

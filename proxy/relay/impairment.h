@@ -1,8 +1,7 @@
 /* A bad link: loses some datagrams and holds the rest back. It reads no clock and sends nothing. */
 #pragma once
 
-#include "protocol/direction.h"
-#include "proxy/base/datagram.h"
+#include "proxy/relay/passage.h"
 
 enum { IMPAIRMENT_HELD_LIMIT_BYTES = 32 << 20 };
 
@@ -13,15 +12,6 @@ typedef struct impairment_settings {
     double loss;    /* from 0 to 1 */
     uint64_t seed;
 } impairment_settings;
-
-/* A datagram on its way through the relay. */
-typedef struct passage {
-    endpoint client;
-    direction way;
-    unsigned port_offset; /* 0 for the login port, 1 for the next */
-    const uint8_t *bytes;
-    size_t size;
-} passage;
 
 typedef struct impairment impairment;
 

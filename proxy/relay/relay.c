@@ -10,12 +10,14 @@
 #include "proxy/os/socket.h"
 #include "proxy/relay/addressing.h"
 #include "proxy/relay/clients.h"
+#include "proxy/relay/outbox.h"
 #include "proxy/relay/refusals.h"
 #include "proxy/relay/silence.h"
 
 enum {
-    PORTS = 2,
-    RECEIVE_BATCH = 16,
+    RECEIVE_BATCH = OS_UDP_BATCH_LIMIT,
+    /* Every client's datagrams come through the listeners, so those are read for longer. */
+    LISTENER_BATCHES = 4,
     CHORE_MICROSECONDS = 100000,
     /* A backlog that is still there after this many rounds is a flood, not the end of a session. */
     FINAL_ROUNDS = 64,
@@ -31,9 +33,9 @@ struct upstream {
 
 struct relay {
     relay_settings settings;
-    os_socket listeners[PORTS];
+    os_socket listeners[GAME_PORTS];
     struct event_base *loop;
-    struct event *listener_readable[PORTS];
+    struct event *listener_readable[GAME_PORTS];
     struct event *chores_due;
     struct event *release_due;
     client_table clients;
@@ -42,7 +44,9 @@ struct relay {
     refusals refused;
     uint64_t displaced;  /* clients that gave way to newcomers */
     uint64_t overflowed; /* datagrams that the system dropped at sockets now closed */
+    bool stopping;
     const tap *out;
+    outbox outgoing;
     uint8_t room[RECEIVE_BATCH * DATAGRAM_SIZE_LIMIT];
 };
 
@@ -54,6 +58,10 @@ static endpoint server_port(const relay *self, unsigned port_offset) {
     endpoint server = self->settings.server;
     server.port = (uint16_t)(server.port + port_offset);
     return server;
+}
+
+static const endpoint *sender_of(const relay *self, const passage *moving) {
+    return moving->way == TO_SERVER ? &moving->client : &self->settings.server;
 }
 
 /* Forwarding */
@@ -72,21 +80,37 @@ static void show(relay *self, const passage *moving) {
     self->out->accept(self->out->context, &seen);
 }
 
-static void deliver(relay *self, const client *who, const passage *moving) {
-    datagram out = {.bytes = moving->bytes, .size = moving->size};
-    if (moving->way == TO_SERVER) {
-        out.destination = server_port(self, moving->port_offset);
-        if (!os_udp_send(who->upstream->socket, &out)) {
-            refuse(self, REFUSED_BY_SYSTEM, &who->address, os_socket_error());
+static void on_send_refused(void *context, const delivery *refused) {
+    relay *self = context;
+    refuse(self, REFUSED_BY_SYSTEM, sender_of(self, &refused->moving), os_socket_error());
+}
+
+/* Datagrams are shown once they have left, so that showing delays none. */
+static void send_outgoing(relay *self) {
+    outbox_send(&self->outgoing, on_send_refused, self);
+    for (size_t i = 0; i < self->outgoing.count; i++) {
+        const passage *moving = &self->outgoing.waiting[i].moving;
+        bool shown_before_the_link = self->link && moving->way == TO_SERVER;
+        if (!shown_before_the_link) {
+            show(self, moving);
         }
-        return;
     }
-    out.source = who->reached_us_at;
-    out.destination = who->address;
-    if (!os_udp_send(self->listeners[moving->port_offset], &out)) {
-        refuse(self, REFUSED_BY_SYSTEM, &self->settings.server, os_socket_error());
+    outbox_clear(&self->outgoing);
+}
+
+static void deliver(relay *self, const client *who, const passage *moving) {
+    delivery next = {.moving = *moving};
+    if (moving->way == TO_SERVER) {
+        next.socket = who->upstream->socket;
+        next.to = server_port(self, moving->port_offset);
+    } else {
+        next.socket = self->listeners[moving->port_offset];
+        next.from = who->reached_us_at;
+        next.to = who->address;
     }
-    show(self, moving);
+    while (!outbox_add(&self->outgoing, &next)) {
+        send_outgoing(self);
+    }
 }
 
 static void release_until(relay *self, int64_t time) {
@@ -117,18 +141,17 @@ static void on_release_due(evutil_socket_t unused, short what, void *context) {
 }
 
 static void forward(relay *self, const client *who, const passage *moving, int64_t now) {
-    bool to_server = moving->way == TO_SERVER;
     if (!self->link) {
         deliver(self, who, moving);
-    } else if (!impairment_hold(self->link, moving, now)) {
-        refuse(self, REFUSED_LINK_FULL, to_server ? &who->address : &self->settings.server, NULL);
+        return;
     }
-    if (to_server) {
+    if (moving->way == TO_SERVER) {
         show(self, moving);
     }
-    if (self->link) {
-        release_and_rearm(self);
+    if (!impairment_hold(self->link, moving, now)) {
+        refuse(self, REFUSED_LINK_FULL, sender_of(self, moving), NULL);
     }
+    release_and_rearm(self);
 }
 
 static void take_from_server(relay *self, client *who, const datagram *received, int64_t now) {
@@ -176,31 +199,8 @@ static void unwatch(struct event *watched) {
     }
 }
 
-/* The system could hand out the very port of a local server that is down. That would loop, and keep
- * the server from coming back, so such a socket is held until a better one is found. */
-static os_socket open_upstream_socket(const relay *self, failure *why) {
-    const endpoint *server = &self->settings.server;
-    os_socket unwanted[PORTS] = {OS_NO_SOCKET, OS_NO_SOCKET};
-    os_socket socket = OS_NO_SOCKET;
-    for (;;) {
-        endpoint local = {.version = server->version};
-        if (os_address_is_loopback(server)) { /* keeps the socket out of other machines' reach */
-            local = server->version == 6 ? *server : os_address_loopback(0);
-            local.port = 0;
-        }
-        socket = os_udp_open(&local, why);
-        unsigned port_offset = (unsigned)(local.port - server->port);
-        if (socket == OS_NO_SOCKET || port_offset >= PORTS) {
-            break;
-        }
-        unwanted[port_offset] = socket;
-    }
-    os_socket_close(unwanted[0]);
-    os_socket_close(unwanted[1]);
-    return socket;
-}
-
 static void forget(relay *self, client *who) {
+    send_outgoing(self); /* while the client's socket is still open */
     upstream *through = who->upstream;
     if (through->socket != OS_NO_SOCKET) {
         self->overflowed += os_udp_overflowed(through->socket);
@@ -215,7 +215,9 @@ static client *connect_client(relay *self, const endpoint *address, int64_t now)
     failure why = {"libevent cannot watch it"};
     client *who = client_table_add(&self->clients, address, now);
     upstream *through = who->upstream = memory_new(1, sizeof *through);
-    *through = (upstream){.owner = self, .user = who, .socket = open_upstream_socket(self, &why)};
+    *through = (upstream){.owner = self,
+                          .user = who,
+                          .socket = addressing_open_towards(&self->settings.server, &why)};
     if (through->socket != OS_NO_SOCKET) {
         through->readable = watch(self, through->socket, on_upstream_readable, through);
     }
@@ -272,10 +274,13 @@ static void on_listener_readable(evutil_socket_t socket, short what, void *conte
     (void)what;
     relay *self = context;
     datagram received[RECEIVE_BATCH];
-    size_t count = os_udp_receive(socket, received, RECEIVE_BATCH, self->room);
-    int64_t now = os_monotonic_microseconds();
-    for (size_t i = 0; i < count; i++) {
-        take_from_client(self, socket == self->listeners[1], &received[i], now);
+    size_t count = RECEIVE_BATCH;
+    for (int batch = 0; batch < LISTENER_BATCHES && count == RECEIVE_BATCH; batch++) {
+        count = os_udp_receive(socket, received, RECEIVE_BATCH, self->room);
+        int64_t now = os_monotonic_microseconds();
+        for (size_t i = 0; i < count; i++) {
+            take_from_client(self, socket == self->listeners[1], &received[i], now);
+        }
     }
 }
 
@@ -295,19 +300,25 @@ static void on_chores_due(evutil_socket_t unused, short what, void *context) {
         tap_tell(self->out, "the server at %s does not answer; is it running, and on that port?",
                  endpoint_format(&self->settings.server).text);
     }
-    if (!self->out->wants_more(self->out->context)) {
-        event_base_loopbreak(self->loop);
-    }
+    self->stopping = !self->out->wants_more(self->out->context);
+}
+
+/* Reads every socket that is ready, and then sends. False if the sockets cannot be waited on. */
+static bool run_round(relay *self, int flags) {
+    bool waited = event_base_loop(self->loop, EVLOOP_ONCE | flags) == 0;
+    send_outgoing(self);
+    return waited;
 }
 
 /* What has reached the relay is still passed on, so that the recording and the peers agree. */
 static void pass_on_the_rest(relay *self) {
     event_del(self->chores_due);
     for (int round = 0; round < FINAL_ROUNDS; round++) {
-        event_base_loop(self->loop, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+        run_round(self, EVLOOP_NONBLOCK);
     }
     if (self->link) {
         release_until(self, INT64_MAX);
+        send_outgoing(self);
     }
 }
 
@@ -338,7 +349,11 @@ static bool run(void *context, const tap *out, failure *why) {
     self->out = out;
     os_thread_set_pace(OS_THREAD_PROMPT);
     struct timeval interval = {.tv_usec = CHORE_MICROSECONDS};
-    if (event_add(self->chores_due, &interval) != 0 || event_base_dispatch(self->loop) != 0) {
+    bool working = event_add(self->chores_due, &interval) == 0;
+    while (working && !self->stopping) {
+        working = run_round(self, 0);
+    }
+    if (!working) {
         return fail(why, "the proxy cannot wait for datagrams: %s", os_socket_error());
     }
     pass_on_the_rest(self);
@@ -369,7 +384,7 @@ static bool create_events(relay *self, failure *why) {
     if (self->loop) {
         self->chores_due = event_new(self->loop, -1, EV_PERSIST, on_chores_due, self);
         self->release_due = event_new(self->loop, -1, 0, on_release_due, self);
-        for (size_t i = 0; i < PORTS; i++) {
+        for (size_t i = 0; i < GAME_PORTS; i++) {
             self->listener_readable[i] =
                 watch(self, self->listeners[i], on_listener_readable, self);
         }
@@ -403,7 +418,7 @@ void relay_destroy(relay *self) {
     forget_all(self);
     unwatch(self->chores_due);
     unwatch(self->release_due);
-    for (size_t i = 0; i < PORTS; i++) {
+    for (size_t i = 0; i < GAME_PORTS; i++) {
         unwatch(self->listener_readable[i]);
         os_socket_close(self->listeners[i]);
     }
