@@ -18,23 +18,40 @@ static plane plane_under(position feet, float east_grade, float north_grade) {
                             vec3_add_scaled(feet.frame.origin, VEC3_UP, -PHYSICS_FOOT_CLEARANCE));
 }
 
+/* A height in steps, less its whole steps, on a scale that wraps as a uint32_t does. */
+static uint32_t fraction_of(double steps) {
+    double fraction = steps - floor(steps);
+    return fraction < 1 ? (uint32_t)(fraction * 0x1p32) : 0;
+}
+
+/* A point in a terrain cell, as fractions of a step: its height, and what a slope of one step
+ * across the cell adds to that. */
+typedef struct cell_point {
+    uint32_t height, east, north;
+} cell_point;
+
 /* Extended to the cell's corner, a terrain plane passes through a whole step of height. */
-static bool fits(vec3 in_cell, int east_steps, int north_steps) {
-    double steps = (in_cell.z - (double)PHYSICS_FOOT_CLEARANCE) / HEIGHT_STEP -
-                   (east_steps * (double)in_cell.x + north_steps * (double)in_cell.y) / CELL_SIZE;
-    return fabs(steps - floor(steps + 0.5)) * HEIGHT_STEP < HEIGHT_TOLERANCE;
+static bool fits(cell_point at, int east_steps, int north_steps) {
+    const uint32_t tolerance = (uint32_t)(HEIGHT_TOLERANCE / HEIGHT_STEP * 0x1p32);
+    uint32_t corner = at.height - (uint32_t)east_steps * at.east - (uint32_t)north_steps * at.north;
+    return corner + tolerance < 2 * tolerance;
 }
 
 bool ground_of_terrain(position feet, plane *ground) {
     vec3 origin = feet.frame.origin;
-    vec3 in_cell = {fmodf(origin.x, CELL_SIZE), fmodf(origin.y, CELL_SIZE), origin.z};
+    if (!cell_is_outdoor(feet.cell) || !vec3_is_finite(origin)) {
+        return false;
+    }
+    cell_point at = {fraction_of((origin.z - (double)PHYSICS_FOOT_CLEARANCE) / HEIGHT_STEP),
+                     fraction_of(origin.x / (double)CELL_SIZE),
+                     fraction_of(origin.y / (double)CELL_SIZE)};
     const float grade_step = (float)HEIGHT_STEP / CELL_SIZE;
     /* Gentle planes come first: they are the likelier where two fit. */
-    for (int steps = 0; steps <= STEEPEST_STEPS && cell_is_outdoor(feet.cell); steps++) {
+    for (int steps = 0; steps <= STEEPEST_STEPS; steps++) {
         for (int east = -steps; east <= steps; east++) {
             int north = steps - abs(east);
-            north = fits(in_cell, east, north) ? north : -north;
-            if (fits(in_cell, east, north)) {
+            north = fits(at, east, north) ? north : -north;
+            if (fits(at, east, north)) {
                 *ground = plane_under(feet, (float)east * grade_step, (float)north * grade_step);
                 return true;
             }
