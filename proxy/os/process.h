@@ -25,3 +25,6 @@ typedef enum os_thread_pace {
 
 /* Tells the scheduler about the calling thread. Needs no privilege, and may have no effect. */
 void os_thread_set_pace(os_thread_pace pace);
+
+/* Offers the calling thread's core to any other that is waiting for it. */
+void os_thread_give_way(void);
