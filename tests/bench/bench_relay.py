@@ -1,31 +1,35 @@
 """The proxy's round trip against socat's, and its throughput against nginx's stream proxy.
 
-Everything runs on loopback with the same load. The contenders take turns, so that a busy moment
-falls on all alike, and each figure is the median of the rounds. The peers only forward.
+Everything runs on loopback with the same load. The contenders take short turns, so that a busy
+moment falls on all alike. A ratio is taken within each round, and each figure is the median of the
+rounds. The peers only forward.
 """
 
 import os
 import pathlib
+import random
 import statistics
 import sys
 import tempfile
 
 import relays
 
-ROUNDS = 7
-ROUND_TRIPS = 20_000
-FLOOD_SECONDS = 2
+LATENCY_ROUNDS = 101
+ROUND_TRIPS = 5_000
+FLOOD_ROUNDS = 41
+FLOOD_SECONDS = 0.7
 FLOOD_CLIENTS = 32
 
 
-def take_turns(contenders, measure):
+def take_turns(contenders, measure, rounds):
     """For each contender and each figure that measure gives, its value in every round."""
     results = {name: [] for name in contenders}
+    order = random.Random(1)
     with relays.game_server() as server_port, tempfile.TemporaryDirectory() as folder:
-        for _ in range(ROUNDS):
-            for name, start in contenders.items():
+        for _ in range(rounds):
+            for name, start in order.sample(list(contenders.items()), len(contenders)):
                 results[name].append(measure(start, server_port, pathlib.Path(folder)))
-    return {name: list(zip(*rounds)) for name, rounds in results.items()}
+    return {name: list(zip(*figures)) for name, figures in results.items()}
 
 
 def time_round_trips(start, server_port, folder):
@@ -41,23 +45,24 @@ def time_flood(start, server_port, folder):
     return passed / tally.seconds, tally.sent - tally.answered + tally.crossed, missing
 
 
-def verdict(met):
-    return "met" if met else "MISSED"
+def judge(title, ours, theirs, meets_bar):
+    """Prints the ratio of two figures, with its quartiles, and returns whether it meets the bar."""
+    low, ratio, high = statistics.quantiles([our / their for our, their in zip(ours, theirs)])
+    print(f"{title:42} {ratio:9.2f}  {'met' if meets_bar(ratio) else 'MISSED'}; "
+          f"half of the rounds lie from {low:.2f} to {high:.2f}")
+    return meets_bar(ratio)
 
 
 def latency():
     ours = "acscope, recording, decoding, comparing"
     results = take_turns({"direct": relays.direct, "socat": relays.socat, "nginx": relays.nginx(1),
-                          ours: relays.Acscope("a.pcap.zst", "--compare")}, time_round_trips)
-    medians = {name: [statistics.median(each) for each in both] for name, both in results.items()}
+                          ours: relays.Acscope("a.pcap.zst", "--compare")},
+                         time_round_trips, LATENCY_ROUNDS)
     print(f"{'round trip, microseconds':42} {'p50':>9} {'p99':>9}")
-    for name, (p50, p99) in medians.items():
-        print(f"{name:42} {p50:9.1f} {p99:9.1f}")
-    ratios = [our / their for our, their in zip(medians[ours], medians["socat"])]
-    met = max(ratios) <= 1
-    print(f"{'acscope / socat (bar: at most 1)':42} {ratios[0]:9.2f} {ratios[1]:9.2f}  "
-          + verdict(met))
-    return met
+    for name, (p50, p99) in results.items():
+        print(f"{name:42} {statistics.median(p50):9.1f} {statistics.median(p99):9.1f}")
+    return all([judge(f"acscope / socat at {name} (bar: at most 1)", our, their, lambda r: r <= 1)
+                for name, our, their in zip(["p50", "p99"], results[ours], results["socat"])])
 
 
 def throughput():
@@ -66,16 +71,15 @@ def throughput():
     results = take_turns({"direct": relays.direct, **peers,
                           ours: relays.Acscope("a.pcap", "--quiet"),
                           "acscope, with zstd and the live view": relays.Acscope("a.pcap.zst")},
-                         time_flood)
+                         time_flood, FLOOD_ROUNDS)
     rates = {name: statistics.median(figures[0]) for name, figures in results.items()}
     print(f"{'datagrams a second, both ways':42} {'rate':>9} {'lost':>9} {'unrecorded':>11}")
     for name, (_, lost, missing) in results.items():
         print(f"{name:42} {rates[name]:9,.0f} {sum(lost):9.0f} {sum(missing):11.0f}")
     met = not any(results[ours][1] + results[ours][2])
     for name in peers:
-        ratio = rates[ours] / rates[name]
-        met &= ratio >= 1
-        print(f"{f'acscope / {name} (bar: 1)':42} {ratio:9.2f}  {verdict(ratio >= 1)}")
+        met &= judge(f"acscope / {name} (bar: 1)", results[ours][0], results[name][0],
+                     lambda ratio: ratio >= 1)
     print(f"the load generator alone does {rates['direct'] / rates[ours]:.1f} times acscope's rate")
     return met
 
