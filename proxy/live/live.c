@@ -149,7 +149,7 @@ live *live_start(const live_settings *settings) {
 
 void live_wait(const live *self) {
     while (!self->source_ended) {
-        os_sleep_microseconds(WORKER_ROUND_MICROSECONDS);
+        worker_sleep_until_next_round();
     }
 }
 

@@ -112,11 +112,21 @@ static void empty_batch(worker *self) {
     }
 }
 
+/* All workers wake at the same moments, so that together they disturb the machine once a round. */
+static int64_t start_of_next_round(void) {
+    return (os_monotonic_microseconds() / WORKER_ROUND_MICROSECONDS + 1) *
+           WORKER_ROUND_MICROSECONDS;
+}
+
+void worker_sleep_until_next_round(void) {
+    os_sleep_microseconds(start_of_next_round() - os_monotonic_microseconds());
+}
+
 static void *work(void *context) {
     worker *self = context;
     os_thread_set_pace(OS_THREAD_PATIENT);
     for (bool last = false; !last;) {
-        int64_t next_round = os_monotonic_microseconds() + WORKER_ROUND_MICROSECONDS;
+        int64_t next_round = start_of_next_round();
         last = self->closed;
         swap_batches(self);
         empty_batch(self);

@@ -9,6 +9,9 @@
 /* Each round takes a core for a moment, so rounds are as rare as a live view allows. */
 enum { WORKER_ROUND_MICROSECONDS = 50000 };
 
+/* For a thread that polls: it then wakes when the workers do. */
+void worker_sleep_until_next_round(void);
+
 /* The functions run on the worker's thread, and the last two may be NULL. */
 typedef struct worker_job {
     void (*take)(void *context, const uint8_t *item, size_t size); /* aligned for any integer */
