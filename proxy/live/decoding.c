@@ -66,8 +66,12 @@ void decoding_start(decoding *self, const pipeline_settings *settings, output_fi
         own.observer = (event_sink){count_findings, self};
     }
     self->pipeline = pipeline_create(&own);
-    self->stage.worker =
-        worker_start(&(worker_job){take, flush_when_due, finish, self, DECODING_QUEUE_BYTES});
+    self->stage.worker = worker_start(&(worker_job){.take = take,
+                                                    .pause = flush_when_due,
+                                                    .finish = finish,
+                                                    .context = self,
+                                                    .queue_bytes = DECODING_QUEUE_BYTES,
+                                                    .may_fall_behind = true});
 }
 
 static void add_count(text *out, uint64_t count, const char *noun, const char *after) {

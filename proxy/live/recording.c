@@ -58,8 +58,11 @@ void recording_start(recording *self, recorder *file, inspector *page) {
         .part = 1,
     };
     if (file) {
-        self->stage.worker =
-            worker_start(&(worker_job){take, flush_when_due, finish, self, RECORDING_QUEUE_BYTES});
+        self->stage.worker = worker_start(&(worker_job){.take = take,
+                                                        .pause = flush_when_due,
+                                                        .finish = finish,
+                                                        .context = self,
+                                                        .queue_bytes = RECORDING_QUEUE_BYTES});
     }
 }
 

@@ -9,16 +9,8 @@
 #include "proxy/os/clock.h"
 #include "proxy/os/process.h"
 
-enum {
-    /* The clock is read once in this many bytes: reading it costs as much as recording an item. */
-    BYTES_PER_GLANCE = 256,
-    /* A game client or server that wakes on a worker's core would wait out the worker's time slice,
-     * which is milliseconds. So a worker offers its core after this much work. */
-    STINT_MICROSECONDS = 4,
-    /* On a busy machine each offer loses a slice, so a batch that has taken this long makes none.
-     */
-    COURTESY_MICROSECONDS = WORKER_ROUND_MICROSECONDS / 2,
-};
+/* The clock is read once in this many bytes: reading it costs as much as recording a datagram. */
+enum { BYTES_PER_GLANCE = 2048 };
 
 /* Items end to end, each after its size as a uint64_t and padded to a multiple of that. */
 typedef struct batch {
@@ -33,7 +25,6 @@ struct worker {
     batch filling;
     batch emptying;
     int64_t paused_at;
-    int64_t stint_began;
     atomic_uint_least64_t dropped;
     atomic_uint_least64_t pulse;
     atomic_bool closed;
@@ -86,28 +77,19 @@ static void pause_job(worker *self) {
     self->pulse++;
 }
 
-/* Between items: pauses the job once a round, and lets other threads have the core. */
-static void glance_at_clock(worker *self, int64_t batch_began) {
-    int64_t now = os_monotonic_microseconds();
-    if (now - self->paused_at >= WORKER_ROUND_MICROSECONDS) {
-        pause_job(self);
-    } else if (now - self->stint_began >= STINT_MICROSECONDS &&
-               now - batch_began < COURTESY_MICROSECONDS) {
-        os_thread_give_way();
-        self->stint_began = os_monotonic_microseconds();
-    }
-}
-
 static void empty_batch(worker *self) {
-    int64_t began = self->paused_at = self->stint_began = os_monotonic_microseconds();
+    self->paused_at = os_monotonic_microseconds();
     for (size_t at = 0, glanced_at = 0; at < self->emptying.size && !self->abandoned;) {
         uint64_t size;
         memcpy(&size, self->emptying.bytes + at, sizeof size);
         self->job.take(self->job.context, self->emptying.bytes + at + sizeof size, size);
         at += room_for(size);
-        if (at - glanced_at >= BYTES_PER_GLANCE) {
-            glanced_at = at;
-            glance_at_clock(self, began);
+        if (at - glanced_at < BYTES_PER_GLANCE) {
+            continue;
+        }
+        glanced_at = at;
+        if (os_monotonic_microseconds() - self->paused_at >= WORKER_ROUND_MICROSECONDS) {
+            pause_job(self);
         }
     }
 }
@@ -124,7 +106,7 @@ void worker_sleep_until_next_round(void) {
 
 static void *work(void *context) {
     worker *self = context;
-    os_thread_set_pace(OS_THREAD_PATIENT);
+    os_thread_set_pace(self->job.may_fall_behind ? OS_THREAD_MODEST : OS_THREAD_PATIENT);
     for (bool last = false; !last;) {
         int64_t next_round = start_of_next_round();
         last = self->closed;

@@ -19,7 +19,8 @@ typedef struct worker_job {
     void (*pause)(void *context);
     void (*finish)(void *context);
     void *context;
-    size_t queue_bytes; /* memory is used only as far as the queue fills */
+    size_t queue_bytes;   /* memory is used only as far as the queue fills */
+    bool may_fall_behind; /* when other programs want the machine */
 } worker_job;
 
 typedef struct worker worker;

@@ -21,10 +21,8 @@ void os_raise_open_file_limit(void);
 typedef enum os_thread_pace {
     OS_THREAD_PROMPT,  /* does little, and should get a core the moment that it wakes */
     OS_THREAD_PATIENT, /* does much, and gives way to a prompt thread */
+    OS_THREAD_MODEST,  /* can fall behind: it gives way to other programs too */
 } os_thread_pace;
 
 /* Tells the scheduler about the calling thread. Needs no privilege, and may have no effect. */
 void os_thread_set_pace(os_thread_pace pace);
-
-/* Offers the calling thread's core to any other that is waiting for it. */
-void os_thread_give_way(void);

@@ -61,15 +61,15 @@ void os_raise_open_file_limit(void) {
     }
 }
 
-void os_thread_give_way(void) {
-    (void)sched_yield();
-}
-
 #ifdef __linux__
 
 /* The shortest time slice that Linux grants. Since 6.12, a thread that wakes takes the core from
  * one with a longer slice; older kernels ignore it. */
 enum { PROMPT_SLICE_NANOSECONDS = 100000 };
+
+/* A client or server that wakes on the same core then seldom waits out a time slice. On a machine
+ * with no core to spare, it still leaves the thread a tenth of one. */
+enum { MODEST_NICE = 10 };
 
 /* The kernel's struct sched_attr, which the C library does not declare. */
 typedef struct {
@@ -84,10 +84,11 @@ typedef struct {
 } scheduling;
 
 void os_thread_set_pace(os_thread_pace pace) {
+    int nice = getpriority(PRIO_PROCESS, 0);
     scheduling wanted = {
         .size = sizeof wanted,
         .policy = pace == OS_THREAD_PROMPT ? SCHED_OTHER : SCHED_BATCH,
-        .nice = getpriority(PRIO_PROCESS, 0),
+        .nice = pace == OS_THREAD_MODEST && nice < MODEST_NICE ? MODEST_NICE : nice,
         .runtime = pace == OS_THREAD_PROMPT ? PROMPT_SLICE_NANOSECONDS : 0,
     };
     (void)syscall(SYS_sched_setattr, 0, &wanted, 0);

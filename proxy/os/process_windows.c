@@ -77,7 +77,3 @@ void os_thread_set_pace(os_thread_pace pace) {
     SetThreadPriority(GetCurrentThread(),
                       pace == OS_THREAD_PROMPT ? THREAD_PRIORITY_HIGHEST : THREAD_PRIORITY_NORMAL);
 }
-
-/* Windows takes the core from a patient thread by itself, since that has a lower priority. */
-void os_thread_give_way(void) {
-}

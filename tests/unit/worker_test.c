@@ -54,7 +54,8 @@ static void *produce(void *context) {
 
 /* Returns how many items were dropped. */
 static uint64_t run(tally *seen, size_t queue_bytes) {
-    seen->taker = worker_start(&(worker_job){take, NULL, finish, seen, queue_bytes});
+    seen->taker = worker_start(
+        &(worker_job){.take = take, .finish = finish, .context = seen, .queue_bytes = queue_bytes});
     pthread_t other = thread_start(produce, seen);
     produce(seen);
     pthread_join(other, NULL);
