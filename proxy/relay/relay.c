@@ -18,6 +18,8 @@ enum {
     RECEIVE_BATCH = OS_UDP_BATCH_LIMIT,
     /* Every client's datagrams come through the listeners, so those are read for longer. */
     LISTENER_BATCHES = 4,
+    /* A round that begins later than this after the last had to wait for its datagram. */
+    LULL_MICROSECONDS = 8,
     CHORE_MICROSECONDS = 100000,
     /* A backlog that is still there after this many rounds is a flood, not the end of a session. */
     FINAL_ROUNDS = 64,
@@ -44,6 +46,7 @@ struct relay {
     refusals refused;
     uint64_t displaced;  /* clients that gave way to newcomers */
     uint64_t overflowed; /* datagrams that the system dropped at sockets now closed */
+    int64_t lull_began;  /* when the last round ended, or INT64_MAX if that was a busy one */
     bool stopping;
     const tap *out;
     outbox outgoing;
@@ -170,14 +173,21 @@ static void take_from_server(relay *self, client *who, const datagram *received,
     }
 }
 
+/* After a lull a datagram most likely comes alone, and asking for a second would only delay it. If
+ * there are more, the next round begins at once and takes them. */
+static size_t worth_asking_for(const relay *self, int64_t now) {
+    return now - LULL_MICROSECONDS > self->lull_began ? 1 : RECEIVE_BATCH;
+}
+
 static void on_upstream_readable(evutil_socket_t socket, short what, void *context) {
     (void)what;
     const upstream *through = context;
     datagram received[RECEIVE_BATCH];
-    size_t count = os_udp_receive(socket, received, RECEIVE_BATCH, through->owner->room);
+    relay *self = through->owner;
     int64_t now = os_monotonic_microseconds();
+    size_t count = os_udp_receive(socket, received, worth_asking_for(self, now), self->room);
     for (size_t i = 0; i < count; i++) {
-        take_from_server(through->owner, through->user, &received[i], now);
+        take_from_server(self, through->user, &received[i], now);
     }
 }
 
@@ -276,8 +286,8 @@ static void on_listener_readable(evutil_socket_t socket, short what, void *conte
     datagram received[RECEIVE_BATCH];
     size_t count = RECEIVE_BATCH;
     for (int batch = 0; batch < LISTENER_BATCHES && count == RECEIVE_BATCH; batch++) {
-        count = os_udp_receive(socket, received, RECEIVE_BATCH, self->room);
         int64_t now = os_monotonic_microseconds();
+        count = os_udp_receive(socket, received, worth_asking_for(self, now), self->room);
         for (size_t i = 0; i < count; i++) {
             take_from_client(self, socket == self->listeners[1], &received[i], now);
         }
@@ -306,7 +316,9 @@ static void on_chores_due(evutil_socket_t unused, short what, void *context) {
 /* Reads every socket that is ready, and then sends. False if the sockets cannot be waited on. */
 static bool run_round(relay *self, int flags) {
     bool waited = event_base_loop(self->loop, EVLOOP_ONCE | flags) == 0;
+    bool busy = self->outgoing.count > 1;
     send_outgoing(self);
+    self->lull_began = busy ? INT64_MAX : os_monotonic_microseconds();
     return waited;
 }
 
