@@ -20,10 +20,21 @@ const char *value_names_find(const value_names *names, uint64_t value) {
     return NULL;
 }
 
-static const field *find_child(const field *record, const char *name, size_t length) {
+/* Where the first part of `path` ends, if that part is `name`. Otherwise NULL. */
+static const char *after_name(const char *path, const char *name) {
+    while (*name != '\0' && *name == *path) {
+        name++;
+        path++;
+    }
+    return *name == '\0' && (*path == '\0' || *path == '.') ? path : NULL;
+}
+
+/* Moves `*path` to the end of its first part. */
+static const field *find_child(const field *record, const char **path) {
     FIELD_EACH (child, record) {
-        if (child->name && child->name[0] == name[0] && strncmp(child->name, name, length) == 0 &&
-            child->name[length] == '\0') {
+        const char *rest = child->name ? after_name(*path, child->name) : NULL;
+        if (rest) {
+            *path = rest;
             return child;
         }
     }
@@ -31,18 +42,11 @@ static const field *find_child(const field *record, const char *name, size_t len
 }
 
 const field *field_find(const field *record, const char *path) {
-    while (record) {
-        size_t length = 0;
-        while (path[length] != '\0' && path[length] != '.') {
-            length++;
-        }
-        record = find_child(record, path, length);
-        if (path[length] == '\0') {
-            break;
-        }
-        path += length + 1;
+    const field *found = record ? find_child(record, &path) : NULL;
+    while (found && *path++ == '.') {
+        found = find_child(found, &path);
     }
-    return record;
+    return found;
 }
 
 static bool is_integer(const field *node) {

@@ -43,13 +43,26 @@ static void add_file(pen *line, const event *happened) {
     }
 }
 
+/* To the millisecond, and against the right of its column. */
+static void add_time(text *out, int64_t microseconds) {
+    size_t start = out->size;
+    text_add_seconds(out, microseconds);
+    out->size -= 3;
+    size_t size = out->size - start;
+    if (size < TIME_WIDTH) {
+        text_reserve(out, TIME_WIDTH);
+        memmove(out->bytes + start + TIME_WIDTH - size, out->bytes + start, size);
+        memset(out->bytes + start, ' ', TIME_WIDTH - size);
+        out->size = start + TIME_WIDTH;
+    }
+    text_add_char(out, ' ');
+}
+
 static void add_place_in_capture(pen *line, const event *happened) {
     text *out = line->out;
     pen_ink(line, INK_FAINT);
     add_file(line, happened);
-    int64_t milliseconds = happened->t / 1000;
-    text_printf(out, "%*lld.%03d ", TIME_WIDTH - 4, (long long)(milliseconds / 1000),
-                (int)(milliseconds % 1000));
+    add_time(out, happened->t);
     size_t start = out->size;
     if (happened->packet != 0) {
         text_add_char(out, '#');
