@@ -5,6 +5,10 @@
 /* The general tolerance: metres for lengths, and the same figure for ratios. */
 #define PHYSICS_EPSILON 0.0002F
 
+/* Metres from a landblock's corner, beyond which a coordinate is refused. It is our own limit: the
+ * whole world is 49 km across. */
+#define PHYSICS_FARTHEST 100000.0F
+
 /* Metres a second, each second, downwards. It is off while a body stands on walkable ground. */
 #define PHYSICS_GRAVITY 9.8F
 

@@ -22,7 +22,7 @@ static void shape_outline(passage *way) {
         way->outline.spheres[which] = ball;
     }
     /* Against a cylinder's rim a sphere acts as a cylinder, whose corners reach further. */
-    const float corner_reach = 1.42F;
+    const float corner_reach = 1.42F; /* the square root of 2, rounded up */
     sphere lower = way->outline.spheres[0];
     sphere upper = way->outline.spheres[1];
     float widest = lower.radius > upper.radius ? lower.radius : upper.radius;

@@ -6,9 +6,6 @@
 /* A move of more pieces than this is refused: 1.9 km for a human, against 10 m at top speed. */
 #define MOST_PIECES 4096.0F
 
-/* Metres from the landblock's corner. The whole world is 49 km across. */
-#define FARTHEST_COORDINATE 100000.0F
-
 /* Metres: the bounds of a mover's radius. The second also bounds its steps, and how far
  * sweep_settle() looks above or below. */
 #define SMALLEST_RADIUS 0.001F
@@ -21,7 +18,7 @@
 #define SAME_DIRECTION 0.99999F
 
 static bool is_in_range(vec3 point) {
-    return vec3_length_squared(point) <= FARTHEST_COORDINATE * FARTHEST_COORDINATE;
+    return vec3_length_squared(point) <= PHYSICS_FARTHEST * PHYSICS_FARTHEST;
 }
 
 static bool is_sound_mover(const sweep_mover *mover) {

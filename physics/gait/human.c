@@ -7,17 +7,18 @@
     { 0.0F, metres, 0.0F }
 
 #define FRAME_RATE 30.0F /* frames a second, of every clip but the walk */
-#define TURN_OMEGA 1.5F  /* radians a second; measured from retail recordings */
 
-/* Cycles. The run is measured from retail recordings: 4 m/s. The walk, 2.602 m/s, and the
- * sidestep, 1.2 m/s, are as open-source clients report them. The sidestep's frames are assumed. */
+/* Cycles. The number of a sidestep's frames is assumed. */
 static const gait_clip still_clip = {.frame_rate = FRAME_RATE, .frame_count = 30};
-static const gait_clip run_clip = {
-    .frame_rate = FRAME_RATE, .frame_count = 24, .even_offset = AHEAD(4.0F / FRAME_RATE)};
+static const gait_clip run_clip = {.frame_rate = FRAME_RATE,
+                                   .frame_count = 24,
+                                   .even_offset = AHEAD(HUMAN_RUN_SPEED / FRAME_RATE)};
 static const gait_clip walk_clip = {
-    .frame_rate = 66.9F, .frame_count = 36, .even_offset = AHEAD(1.4F / 36.0F)};
+    .frame_rate = HUMAN_WALK_FRAME_RATE, .frame_count = 36, .even_offset = AHEAD(HUMAN_WALK_FRAME)};
 static const gait_clip sidestep_clip = {
-    .frame_rate = FRAME_RATE, .frame_count = 30, .even_offset = {1.2F / FRAME_RATE, 0.0F, 0.0F}};
+    .frame_rate = FRAME_RATE,
+    .frame_count = 30,
+    .even_offset = {HUMAN_SIDESTEP_SPEED / FRAME_RATE, 0.0F, 0.0F}};
 
 /* Measured from retail recordings, which show where a body was after each frame but the first two
  * and the eighth. It ends 0.567 m behind full pace. A clip's last frame is never applied. */
@@ -73,10 +74,13 @@ static const entry entries[] = {
     {GAIT_CYCLE,
      MOTION_TURN_RIGHT,
      0,
-     {PLAYS(still_clip), .omega = -TURN_OMEGA, .starts_from_rest = true}},
+     {PLAYS(still_clip), .omega = -HUMAN_TURN_RATE, .starts_from_rest = true}},
 
-    {GAIT_MODIFIER, MOTION_SIDESTEP_RIGHT, 0, {.velocity = {1.25F, 0.0F, 0.0F}}},
-    {GAIT_MODIFIER, MOTION_TURN_RIGHT, 0, {.omega = -TURN_OMEGA}},
+    {GAIT_MODIFIER,
+     MOTION_SIDESTEP_RIGHT,
+     0,
+     {.velocity = {HUMAN_ADDED_SIDESTEP_SPEED, 0.0F, 0.0F}}},
+    {GAIT_MODIFIER, MOTION_TURN_RIGHT, 0, {.omega = -HUMAN_TURN_RATE}},
 
     {GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(run_start_clip)}},
     {GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS(run_stop_clip)}},

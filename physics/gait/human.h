@@ -3,5 +3,17 @@
 
 #include "physics/gait/table.h"
 
+/* At a speed factor of 1, measured from retail recordings. */
+#define HUMAN_RUN_SPEED 4.0F /* metres a second */
+#define HUMAN_TURN_RATE 1.5F /* radians a second */
+
+/* The same in metres a second, as open-source clients report them. A sidestep is slower from rest
+ * than when it is added to a walk or a run. */
+#define HUMAN_WALK_SPEED (HUMAN_WALK_FRAME * HUMAN_WALK_FRAME_RATE)
+#define HUMAN_WALK_FRAME (1.4F / 36.0F) /* metres: a cycle, over its frames */
+#define HUMAN_WALK_FRAME_RATE 66.9F     /* frames a second */
+#define HUMAN_SIDESTEP_SPEED 1.2F
+#define HUMAN_ADDED_SIDESTEP_SPEED 1.25F
+
 /* Every style moves as NonCombat does, and there are no actions. */
 const gait_table *gait_human(void);

@@ -1,10 +1,5 @@
 #include "physics/motion/motion.h"
 
-/* Speed factors, as both the client and ACE apply them. */
-#define BACKWARDS_FACTOR 0.65F
-#define SIDESTEP_FACTOR (0.5F * (MOTION_WALK_SPEED / MOTION_SIDESTEP_SPEED)) /* half a walk */
-#define SIDESTEP_FACTOR_LIMIT 3.0F                                           /* while running */
-
 static const motion_slot empty_slot = {MOTION_NONE, 1.0F};
 
 static float within(float value, float limit) {
@@ -30,9 +25,9 @@ static motion_slot at_a_walk(motion_slot key) {
     motion_slot slot = mirror_left(key);
     switch (slot.command) {
     case MOTION_WALK_BACKWARDS:
-        return (motion_slot){MOTION_WALK_FORWARD, slot.speed * -BACKWARDS_FACTOR};
+        return (motion_slot){MOTION_WALK_FORWARD, slot.speed * -MOTION_BACKWARDS_FACTOR};
     case MOTION_SIDESTEP_RIGHT:
-        return (motion_slot){slot.command, slot.speed * SIDESTEP_FACTOR};
+        return (motion_slot){slot.command, slot.speed * MOTION_SIDESTEP_FACTOR};
     default:
         return slot;
     }
@@ -45,7 +40,8 @@ static motion_slot at_a_run(motion_slot walk, float run_rate) {
         return (motion_slot){walk.speed > 0.0F ? MOTION_RUN_FORWARD : MOTION_WALK_FORWARD,
                              walk.speed * run_rate};
     case MOTION_SIDESTEP_RIGHT:
-        return (motion_slot){walk.command, within(walk.speed * run_rate, SIDESTEP_FACTOR_LIMIT)};
+        return (motion_slot){walk.command,
+                             within(walk.speed * run_rate, MOTION_SIDESTEP_FACTOR_LIMIT)};
     case MOTION_TURN_RIGHT:
         return (motion_slot){walk.command, walk.speed * MOTION_RUNNING_TURN_FACTOR};
     default:

@@ -13,6 +13,12 @@
 #define MOTION_RUN_SPEED 4.0F
 #define MOTION_SIDESTEP_SPEED 1.25F
 
+/* The speed factors that keys give, as both the client and ACE apply them. A sidestep is half a
+ * walk, and the run rate raises it only as far as the limit. */
+#define MOTION_BACKWARDS_FACTOR 0.65F
+#define MOTION_SIDESTEP_FACTOR (0.5F * (MOTION_WALK_SPEED / MOTION_SIDESTEP_SPEED))
+#define MOTION_SIDESTEP_FACTOR_LIMIT 3.0F
+
 /* How much faster a body turns with the run key held; measured from retail recordings. */
 #define MOTION_RUNNING_TURN_FACTOR 1.5F
 

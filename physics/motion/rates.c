@@ -6,20 +6,19 @@
 
 /* The game's formulas, as ACE computes them. Retail recordings bear out the run rate at skills
  * 40, 110 and 395, and the jump at skill 75. */
-#define LOAD_PER_STRENGTH 150.0F
+#define LOAD_PER_STRENGTH 150.0F    /* burden units */
 #define LOAD_PER_AUGMENTATION 30.0F /* for each point of strength */
 #define HOPELESS_BURDEN 3.0F
 
 #define RUN_SKILL_FOR_HALF_GAIN 200.0F
-#define RUN_FULL_GAIN 2.75F
-#define RUN_RATE_AT_SPECIAL_SKILL 4.5F
+#define RUN_FULL_GAIN 2.75F /* added to a run rate of 1 */
 
 #define JUMP_SKILL_FOR_HALF_GAIN 1300.0F
 #define JUMP_FULL_GAIN 22.2F    /* metres */
 #define JUMP_BASE_HEIGHT 0.05F  /* metres */
 #define JUMP_LEAST_HEIGHT 0.35F /* metres */
 
-#define STAMINA_BASE 2.0F
+#define STAMINA_BASE 2.0F /* points, for any jump */
 #define STAMINA_PER_EFFORT 8.0F
 #define STAMINA_BODY_BURDEN 0.5F /* what lifting oneself counts for */
 
@@ -49,14 +48,14 @@ float rates_burden_factor(float burden) {
 
 float rates_run(unsigned skill, float burden) {
     if (skill == RUN_SPECIAL_SKILL) {
-        return RUN_RATE_AT_SPECIAL_SKILL;
+        return RATES_RUN_AT_SKILL_800;
     }
     float share = share_of_gain(skill, RUN_SKILL_FOR_HALF_GAIN);
     return 1.0F + rates_burden_factor(burden) * (share * RUN_FULL_GAIN);
 }
 
 float rates_run_by_ace(unsigned skill, float burden) {
-    return skill > RUN_SPECIAL_SKILL ? RUN_RATE_AT_SPECIAL_SKILL : rates_run(skill, burden);
+    return skill > RUN_SPECIAL_SKILL ? RATES_RUN_AT_SKILL_800 : rates_run(skill, burden);
 }
 
 float rates_jump_height(unsigned skill, float burden, float power) {

@@ -1,6 +1,9 @@
 /* What a character's skills and load are worth: how fast it runs and how high it jumps. */
 #pragma once
 
+/* The one run rate that is off the formula. ACE relays it for any higher skill too. */
+#define RATES_RUN_AT_SKILL_800 4.5F
+
 /* The load that makes a burden of 1. At most five augmentations count. */
 float rates_capacity(unsigned strength, unsigned augmentations);
 
@@ -10,7 +13,7 @@ float rates_burden(float load, float capacity);
 /* The share of a skill that is left: 1 up to burden 1, falling to 0 at burden 2. */
 float rates_burden_factor(float burden);
 
-/* The retail client's run rate, a factor on 4 m/s. At a skill of exactly 800 it is 4.5. */
+/* The retail client's run rate, a factor on 4 m/s. */
 float rates_run(unsigned skill, float burden);
 
 /* The run rate that ACE relays: the same, except that it stays at 4.5 above skill 800. */

@@ -5,6 +5,10 @@
 
 #include "protocol/layout/message.h"
 
+/* Seconds after which a moving client reports its position with nothing to prompt it. Measured from
+ * retail recordings. */
+#define WIRE_REPORT_INTERVAL 1.0
+
 typedef enum wire_opcode {
     /* Actions, from the client. */
     WIRE_JUMP = 0xF61B,

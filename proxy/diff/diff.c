@@ -5,9 +5,8 @@
 #include "proxy/diff/judges.h"
 #include "proxy/diff/paths.h"
 
-#define EDGE_SECONDS                                                                               \
-    0.05                 /* an action this near the end of the other file may have been cut off    \
-                          */
+/* An action this near the end of the other file may have been cut off. */
+#define EDGE_SECONDS 0.05
 #define SAME_EPISODE 2.0 /* seconds within which two findings of a kind are the same one */
 
 /* Two people do not use things equally often; a client that floods does far more than that. */

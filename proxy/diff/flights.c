@@ -5,17 +5,15 @@
 #include "proxy/analysis/judges/span.h"
 #include "proxy/diff/judges.h"
 
-#define DRIFT_TOLERANCE 0.2F    /* metres, as for a recording */
-#define JOLT_TOLERANCE 0.4F     /* metres by which one step may leave its own circle */
-#define TELEPORT 10.0F          /* metres in one step */
-#define LEVEL_ROOF_Z (-0.9998F) /* of its normal: within a degree of level */
-#define PACE_TOLERANCE 0.1F     /* the share by which a launch velocity may be misjudged */
-#define LEAST_RISE 0.1F         /* metres; the weakest jump is 0.35, and a landing's hop 0.02 */
-#define BELOW_LAUNCH 0.3F       /* metres; lower than this, it may be sliding down something */
-#define SAME_JUMP 0.3           /* seconds between a take-off and the input that caused it */
-#define RETURN_SECONDS 0.6      /* after the landing, within which a return is a snap back */
-#define SAME_FACING 1.0F        /* degrees, which is 0.2 m at the end of a long jump */
-#define STANDING_SPEED 0.25F    /* metres a second */
+#define JOLT_TOLERANCE 0.4F  /* metres by which one step may leave its own circle */
+#define TELEPORT 10.0F       /* metres in one step */
+#define PACE_TOLERANCE 0.1F  /* the share by which a launch velocity may be misjudged */
+#define LEAST_RISE 0.1F      /* metres; the weakest jump is 0.35, and a landing's hop 0.02 */
+#define BELOW_LAUNCH 0.3F    /* metres; lower than this, it may be sliding down something */
+#define SAME_JUMP 0.3        /* seconds between a take-off and the input that caused it */
+#define RETURN_SECONDS 0.6   /* after the landing, within which a return is a snap back */
+#define SAME_FACING 1.0F     /* degrees, which is 0.2 m at the end of a long jump */
+#define STANDING_SPEED 0.25F /* metres a second */
 
 /* Metres a second at which a body can come back off a wall: 5% of the fastest run. */
 #define FASTEST_REBOUND 0.95F
@@ -199,7 +197,7 @@ static void consult_world(const trace_case *self, const flight *jump, drifted_ju
     request.velocity = VEC3_UP;
     request.target.origin.z += jump->rise;
     const sweep_result rising = sweep(&request);
-    if (rising.hit && rising.normal.z > LEVEL_ROOF_Z) {
+    if (rising.hit && rising.normal.z > -DRIFT_LEVEL_Z) {
         drifted->excuse = "the game data has something over it, which may have turned it aside";
     }
 }

@@ -8,8 +8,7 @@
 #define AGREEING 0.6F         /* metres at which a pose stops counting in a shift's favour */
 #define STIRRING 0.002F       /* metres in one step of a trace */
 #define DEGREES_A_METRE 60.0F /* how an error in heading is weighed against one in place */
-#define LONGEST_LEG 2.5 /* seconds between two of A's poses, for the line between to be a path */
-#define SAME_JUMP 0.25  /* seconds */
+#define SAME_JUMP 0.25        /* seconds */
 
 /* A body stands in one place many times, and takes off from it seldom. */
 #define WORTH_MOVING 1.0
@@ -127,7 +126,7 @@ static void try_passings(search *self, const take_pose *landmark) {
         const float share =
             stirs(to) ? fminf(fmaxf(vec3_dot(point, way) / vec3_length_squared(way), 0), 1) : 0;
         const float apart = vec3_distance(vec3_scale(way, share), point);
-        if ((seconds < LONGEST_LEG || share == 0.0F) && apart < NEAR) {
+        if ((seconds < TAKE_LONGEST_LEG || share == 0.0F) && apart < NEAR) {
             try_shift(self, landmark->when.t - (to[-1].when.t + share * seconds),
                       WORTH_STANDING * (1.0F - apart / NEAR));
         }

@@ -1,11 +1,13 @@
 #include "proxy/diff/paths.h"
 
+#include "physics/gait/human.h"
+#include "physics/math/trig.h"
+#include "protocol/movement/movement.h"
 #include "proxy/analysis/judges/span.h"
 #include "proxy/base/json.h"
 
 #define PARTED 0.2F         /* metres, before any allowance for timing */
 #define PARTED_HEADING 5.0F /* degrees, likewise */
-#define TURN_RATE 86.0F     /* degrees a second at a speed factor of 1 */
 #define SAME_START 0.5F     /* metres within which two legs begin on the same ground */
 #define SPEED_WINDOW 0.25   /* seconds on each side of a moment, over which a speed is taken */
 
@@ -22,8 +24,8 @@
 /* Seconds by which another player is shown late: a relay's delay, and a glide to each position. */
 #define OBSERVER_LAG 1.25
 
-/* Retail reports after 1 s of movement, and besides at each new cell or slope. */
-#define LONGEST_SILENCE 1.3
+/* Retail reports by its timer, and besides at each new cell or slope. */
+#define LONGEST_SILENCE (1.3 * WIRE_REPORT_INTERVAL)
 #define SILENCE_TOLERANCE 0.5
 enum { REPORT_RATIO = 3, MILLIMETRES = 3 };
 
@@ -86,7 +88,7 @@ static float turn_rate(const track *side, double after) {
         factor = action_turns(candidates[i]) ? fmaxf(factor, fabsf(candidates[i]->state.turn.speed))
                                              : factor;
     }
-    return TURN_RATE * factor;
+    return (float)trig_degrees(HUMAN_TURN_RATE) * factor;
 }
 
 typedef struct parting {

@@ -3,10 +3,9 @@
 #include "physics/motion/rates.h"
 #include "proxy/diff/trace.h"
 #include "proxy/files/members.h"
+#include "proxy/script/script.h"
 
 #define LATEST 1.0e11 /* seconds; Unix time fits */
-#define LONGEST_TICK 60.0
-#define HIGHEST_BURDEN 1000.0
 
 static bool read_velocity(const cJSON *line, const char *key, bool *given, vec3 *velocity,
                           failure *why) {
@@ -15,7 +14,8 @@ static bool read_velocity(const cJSON *line, const char *key, bool *given, vec3 
     float parts[3] = {0};
     for (int i = 0; *given && i < 3; i++) {
         const cJSON *part = cJSON_IsArray(list) ? cJSON_GetArrayItem(list, i) : NULL;
-        if (part == NULL || !cJSON_IsNumber(part) || !(fabs(part->valuedouble) <= TRACE_FARTHEST)) {
+        if (part == NULL || !cJSON_IsNumber(part) ||
+            !(fabs(part->valuedouble) <= PHYSICS_FARTHEST)) {
             return fail(why, "\"%s\" must be three numbers, such as [0,9.5,0]", key);
         }
         parts[i] = (float)part->valuedouble;
@@ -41,7 +41,7 @@ static bool read_footing(const cJSON *line, take_footing *footing, failure *why)
 
 static bool add_pose(take *body, const cJSON *line, moment when, failure *why) {
     take_pose pose = {.when = when, .follows_break = trace_has_paused(body, when)};
-    const double far = TRACE_FARTHEST;
+    const double far = PHYSICS_FARTHEST;
     cell_id cell = CELL_NONE;
     vec3 origin = VEC3_ZERO;
     float heading = 0.0F;
@@ -98,11 +98,11 @@ static bool add_inputs(take *body, const cJSON *line, moment when, failure *why)
 static bool read_header(trace_reader *self, const cJSON *line, failure *why) {
     uint32_t skill = 0;
     float burden = 0.0F;
-    if (!member_number(line, "tick", 0, LONGEST_TICK, &self->tick, why) ||
+    if (!member_number(line, "tick", 0, SCRIPT_LONGEST_TICK, &self->tick, why) ||
         !member_id(line, "object", &self->object, why) ||
         !member_id(line, "setup", &self->setup, why) ||
         !member_whole(line, "run_skill", UINT32_MAX, &skill, why) ||
-        !member_float(line, "burden", 0, HIGHEST_BURDEN, &burden, why)) {
+        !member_float(line, "burden", 0, SCRIPT_HIGHEST_BURDEN, &burden, why)) {
         return false;
     }
     self->run_rate = member_find(line, "run_skill") != NULL ? rates_run(skill, burden) : 0.0F;

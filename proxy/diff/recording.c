@@ -7,7 +7,7 @@
 #define JUMP_PREAMBLE 0.1
 
 static moment moment_of(const event *happened) {
-    return (moment){(double)happened->t / 1e6, happened->packet};
+    return (moment){(double)happened->t / MICROSECONDS_PER_SECOND, happened->packet};
 }
 
 static take_pose pose_of(const event *happened, position place, bool on_ground) {

@@ -21,7 +21,7 @@ typedef struct resolve_line {
 
 static bool read_vector(const cJSON *owner, const char *key, vec3 *vector, failure *why) {
     const cJSON *given = member_find(owner, key);
-    const double far = TRACE_FARTHEST;
+    const double far = PHYSICS_FARTHEST;
     return given == NULL ||
            (trace_require(given, (const char *const[]){"x", "y", "z", NULL}, why) &&
             member_float(given, "x", -far, far, &vector->x, why) &&
@@ -69,9 +69,10 @@ static bool read_body_before(const cJSON *body, resolve_line *out, failure *why)
     const cJSON *orientation = member_find(body, "orientation");
     vec3 axis = VEC3_ZERO;
     float w = 1.0F;
-    const bool is_read = read_vector(body, "velocity", &out->result.velocity, why) &&
-                         read_vector(body, "orientation", &axis, why) &&
-                         member_float(orientation, "w", -TRACE_FARTHEST, TRACE_FARTHEST, &w, why);
+    const bool is_read =
+        read_vector(body, "velocity", &out->result.velocity, why) &&
+        read_vector(body, "orientation", &axis, why) &&
+        member_float(orientation, "w", -PHYSICS_FARTHEST, PHYSICS_FARTHEST, &w, why);
     out->result.has_velocity = member_find(body, "velocity") != NULL;
     out->has_heading = orientation != NULL;
     out->swept.from.frame.rotation = out->result.place.frame.rotation =
@@ -98,7 +99,7 @@ static bool read_time(const cJSON *line, double *seconds, failure *why) {
     const char *key = is_stamped || member_find(line, "tick") == NULL ? "timestampMs" : "tick";
     const bool is_read = trace_require(line, (const char *const[]){key, NULL}, why) &&
                          member_number(line, key, 0, LATEST_MILLISECONDS, seconds, why);
-    *seconds /= is_stamped ? 1000.0 : 30.0;
+    *seconds /= is_stamped ? 1000.0 : PHYSICS_TICK_RATE;
     return is_read;
 }
 

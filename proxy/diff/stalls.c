@@ -5,10 +5,8 @@
 
 #define SPAN_SECONDS 0.25 /* long enough to even out whole animation frames */
 #define SLICE_SECONDS 0.1
-#define CATCH_UP                                                                                   \
-    0.7 /* seconds after a leg in which a body that is behind should still be going                \
-         */
-#define LONGEST_LEG 2.5 /* seconds between two poses of the reference that make a span */
+/* Seconds after a leg in which a body that is behind should still be going. */
+#define CATCH_UP 0.7
 
 /* Our own body is walked this many metres, to see what is there. Whether a step near the limit can
  * be climbed depends on the stride, so it goes at a walk's, a run's and the trace's own. */
@@ -168,7 +166,7 @@ static void judge_leg(stalls *self, const take_pose *from, const take_pose *to) 
         self->together = begins;
     }
     /* Once the two have long been apart, where the reference goes commands nothing. */
-    if (begins - self->together > 2 * LONGEST_LEG || seconds > LONGEST_LEG ||
+    if (begins - self->together > 2 * TAKE_LONGEST_LEG || seconds > TAKE_LONGEST_LEG ||
         vec3_length(velocity) > PHYSICS_TOP_SPEED) {
         return;
     }

@@ -2,6 +2,7 @@
  */
 #include "physics/body/library.h"
 #include "physics/world/world.h"
+#include "proxy/analysis/findings/blockage.h"
 #include "proxy/analysis/results/sweep_trace.h"
 #include "proxy/base/json.h"
 #include "proxy/diff/judges.h"
@@ -12,7 +13,6 @@
 #define CARRIED_ON 0.01F   /* a sweep that begins this near our last result inherits its footing */
 #define RISING_SPEED 0.5F  /* metres a second; a body that rises faster has jumped */
 #define SAME_RADIUS 0.005F /* metres */
-#define DRAWN_REACH 3.0F   /* metres */
 
 enum { MOST_SHAPES = 8, DECIMALS = 3 };
 
@@ -133,8 +133,8 @@ static void add_touches(report *out, const touches *touched) {
 
 static void add_drawn_parts(report *out, world_map *world, position place) {
     world_drawn_part parts[MOST_SHAPES];
-    const size_t count = world_drawn_parts_near(world, place.cell, place.frame.origin, DRAWN_REACH,
-                                                parts, MOST_SHAPES);
+    const size_t count = world_drawn_parts_near(world, place.cell, place.frame.origin,
+                                                BLOCKAGE_DRAWN_REACH, parts, MOST_SHAPES);
     json_open(&out->evidence, "drawn_only", '[');
     for (size_t i = 0; i < count; i++) {
         json_open(&out->evidence, NULL, '{');

@@ -5,6 +5,9 @@
 #include "physics/motion/motion.h"
 #include "proxy/base/text.h"
 
+/* Seconds between two poses, within which the line between them counts as the path. */
+#define TAKE_LONGEST_LEG 2.5
+
 typedef enum take_kind {
     TAKE_CLIENT,      /* a recording's own player: what its client sent */
     TAKE_OBSERVED,    /* another body in a recording: what the server told of it */

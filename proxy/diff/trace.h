@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "physics/constants.h"
 #include "proxy/diff/side.h"
 
 #include <cjson/cJSON.h>
@@ -11,9 +12,6 @@
 bool trace_read(side *into, text_file *file, const char *name, failure *why);
 
 /* ---- For the two forms ---- */
-
-/* Metres, for any coordinate; the world is 49 km across. */
-#define TRACE_FARTHEST 100000.0
 
 typedef struct trace_reader {
     side *into;

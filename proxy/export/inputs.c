@@ -1,15 +1,18 @@
 #include "proxy/export/inputs.h"
 
+#include "physics/constants.h"
 #include "physics/motion/rates.h"
+#include "proxy/base/datagram.h"
 #include "proxy/base/json.h"
 #include "proxy/script/command_json.h"
 
-enum { TICKS_A_SECOND = 30, HIGHEST_SKILL = 5000 };
+enum { HIGHEST_SKILL = 5000 };
 
 #define SAME_SPEED 0.001F /* metres a second; a point of skill is worth more at any real level */
 
 static int64_t tick_at(int64_t microseconds) {
-    return (microseconds * TICKS_A_SECOND + 500000) / 1000000;
+    return (microseconds * PHYSICS_TICK_RATE + MICROSECONDS_PER_SECOND / 2) /
+           MICROSECONDS_PER_SECOND;
 }
 
 void export_add_pose(text *out, position place, bool on_ground) {
@@ -118,7 +121,7 @@ void export_inputs_add_header(text *out, const export_inputs *self, const export
                               int64_t ends, float run_rate) {
     json_open(out, NULL, '{');
     json_key(out, "tick");
-    text_add_f64(out, 1.0 / TICKS_A_SECOND);
+    text_add_f64(out, 1.0 / PHYSICS_TICK_RATE);
     json_integer(out, "ticks", tick_at(ends) + 1);
     if (run_rate > 0.0F) {
         json_f32(out, "run_rate", run_rate);

@@ -2,15 +2,13 @@
 
 #include <stdlib.h>
 
+#include "physics/constants.h"
 #include "proxy/base/memory.h"
 #include "proxy/base/nearest.h"
 #include "proxy/files/members.h"
 
 /* Limits on the header's figures, each far beyond what the game has. */
 #define SHORTEST_TICK 0.001 /* seconds */
-#define LONGEST_CLOCKED_TICK 60.0
-#define FARTHEST_COORDINATE 100000.0 /* metres */
-#define HIGHEST_BURDEN 1000.0
 #define LOWEST_RUN_RATE 0.01
 #define HIGHEST_POWER 1000.0
 enum { HIGHEST_SKILL = 1000000 };
@@ -98,8 +96,8 @@ static bool correct_cell(position *start, failure *why) {
 
 bool script_set_start(script *self, script_pose pose, failure *why) {
     double largest = fmax(fmax(fabs(pose.x), fabs(pose.y)), fmax(fabs(pose.z), fabs(pose.heading)));
-    if (largest > FARTHEST_COORDINATE) {
-        return fail(why, "a coordinate or heading is beyond %.0f", FARTHEST_COORDINATE);
+    if (largest > PHYSICS_FARTHEST) {
+        return fail(why, "a coordinate or heading is beyond %.0f", PHYSICS_FARTHEST);
     }
     vec3 origin = {(float)pose.x, (float)pose.y, (float)pose.z};
     self->start = position_make(pose.cell, origin, (float)pose.heading);
@@ -121,7 +119,7 @@ static bool read_start(script *self, const cJSON *given, failure *why) {
     }
     script_pose pose = {.cell = USUAL_CELL, .x = USUAL_X, .y = USUAL_Y};
     bool on_ground = true;
-    double most = FARTHEST_COORDINATE;
+    double most = PHYSICS_FARTHEST;
     if (!member_id(given, "cell", &pose.cell, why) ||
         !member_number(given, "x", -most, most, &pose.x, why) ||
         !member_number(given, "y", -most, most, &pose.y, why) ||
@@ -141,7 +139,7 @@ static bool read_character(script *self, const cJSON *header, failure *why) {
     uint32_t jump_skill = 0;
     bool is_read = member_whole(header, "run_skill", HIGHEST_SKILL, &run_skill, why) &&
                    member_whole(header, "jump_skill", HIGHEST_SKILL, &jump_skill, why) &&
-                   member_float(header, "burden", 0, HIGHEST_BURDEN, &self->burden, why) &&
+                   member_float(header, "burden", 0, SCRIPT_HIGHEST_BURDEN, &self->burden, why) &&
                    member_float(header, "run_rate", LOWEST_RUN_RATE, MOTION_FACTOR_LIMIT,
                                 &self->run_rate, why) &&
                    member_id(header, "setup", &self->model.setup, why) &&
@@ -156,7 +154,7 @@ static bool read_timing(script *self, const cJSON *header, failure *why) {
     if (!member_flag(header, "clocked", &self->clocked, why)) {
         return false;
     }
-    double longest = self->clocked ? LONGEST_CLOCKED_TICK : PHYSICS_STALL;
+    double longest = self->clocked ? SCRIPT_LONGEST_TICK : PHYSICS_STALL;
     return member_number(header, "tick", SHORTEST_TICK, longest, &self->tick, why) &&
            member_whole(header, "ticks", SCRIPT_TICK_LIMIT, &self->ticks, why) &&
            member_flag(header, "server_jump", &self->server_jump, why);
@@ -187,7 +185,7 @@ static bool read_header(reading *state, const cJSON *header, failure *why) {
     }
     doubt_unknown_keys(state, pose, start_keys, "the start");
     return read_timing(self, header, why) && read_character(self, header, why) &&
-           member_float(header, "ground_height", -FARTHEST_COORDINATE, FARTHEST_COORDINATE,
+           member_float(header, "ground_height", -PHYSICS_FARTHEST, PHYSICS_FARTHEST,
                         &self->ground_height, why);
 }
 

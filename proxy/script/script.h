@@ -7,6 +7,10 @@
 
 enum { SCRIPT_TICK_LIMIT = 100000000, SCRIPT_INPUT_LIMIT = 1000000 };
 
+/* Limits on the header, each far beyond what the game has. */
+#define SCRIPT_LONGEST_TICK 60.0 /* seconds */
+#define SCRIPT_HIGHEST_BURDEN 1000.0
+
 typedef enum script_input_kind { SCRIPT_KEYS, SCRIPT_CHARGE, SCRIPT_JUMP } script_input_kind;
 
 typedef struct script_input {

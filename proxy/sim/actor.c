@@ -1,8 +1,8 @@
 #include "proxy/sim/actor.h"
 
 #include "physics/motion/rates.h"
+#include "protocol/movement/movement.h"
 
-#define POSITION_INTERVAL 1.0  /* seconds; measured from retail recordings */
 #define PLACING_TOLERANCE 0.1F /* metres up or down to the ground, for a body that is put down */
 
 /* How badly each planted fault goes wrong. */
@@ -49,7 +49,7 @@ static void report_position_if_due(actor *self) {
     if (!body_is_on_ground(&self->body) || suffers(self, FINDING_CADENCE)) {
         return;
     }
-    bool is_overdue = self->seconds - self->reported_at > POSITION_INTERVAL && has_moved(self);
+    bool is_overdue = self->seconds - self->reported_at > WIRE_REPORT_INTERVAL && has_moved(self);
     if (self->owes_report || is_overdue || has_new_footing(self)) {
         tell(self, (actor_report){.kind = ACTOR_POSITION, .on_ground = true});
         self->reported_at = self->seconds;

@@ -1,5 +1,7 @@
 #include "proxy/sim/routine.h"
 
+#include "physics/gait/human.h"
+#include "physics/math/trig.h"
 #include "proxy/base/memory.h"
 
 #define KEYS(at, forward_key, sidestep_key, turn_key)                                              \
@@ -97,9 +99,8 @@ static bool next_cue(routine *self, double seconds, script_input *due) {
 
 /* Wandering: one key at a time, as a person presses them. */
 
-#define WANDER_RADIUS 50.0F     /* metres from home at which it turns back */
-#define HOMEWARD_SLACK 40.0F    /* degrees off the way home that it puts up with */
-#define RUNNING_TURN_RATE 129.0 /* degrees a second */
+#define WANDER_RADIUS 50.0F  /* metres from home at which it turns back */
+#define HOMEWARD_SLACK 40.0F /* degrees off the way home that it puts up with */
 
 static motion_command either(dice *chance, double share, motion_command likely,
                              motion_command other) {
@@ -144,7 +145,7 @@ static double choose(routine *self, const body *player) {
     float off_course = heading_difference(heading_of(way_home), position_heading(player->place));
     if (vec3_length(way_home) > WANDER_RADIUS && fabsf(off_course) > HOMEWARD_SLACK) {
         keys->turn.command = off_course > 0.0F ? RIGHT : LEFT;
-        return fabsf(off_course) / RUNNING_TURN_RATE;
+        return fabsf(off_course) / trig_degrees(HUMAN_TURN_RATE * MOTION_RUNNING_TURN_FACTOR);
     }
     return change_any_key(self);
 }

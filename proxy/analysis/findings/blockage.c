@@ -3,7 +3,6 @@
 #include "physics/world/world.h"
 #include "proxy/base/number.h"
 
-#define DRAWN_REACH 3.0F /* metres; a shape made up from a part's bounds can be well outside it */
 enum { MOST_DRAWN_PARTS = 8 };
 
 static void add_owner(field_tree *tree, uint32_t object, uint32_t model) {
@@ -45,7 +44,7 @@ static void name_shape(finding *out, const blockage *stop) {
 static void list_drawn_parts(finding *out, const blockage *stop) {
     struct world_drawn_part parts[MOST_DRAWN_PARTS];
     size_t count = world_drawn_parts_near(stop->world, stop->place.cell, stop->place.frame.origin,
-                                          DRAWN_REACH, parts, MOST_DRAWN_PARTS);
+                                          BLOCKAGE_DRAWN_REACH, parts, MOST_DRAWN_PARTS);
     field_open_list(&out->tree, "drawn_only");
     for (size_t i = 0; i < count; i++) {
         field_open_record(&out->tree, NULL);

@@ -4,6 +4,10 @@
 #include "physics/collision/sweep.h"
 #include "proxy/analysis/findings/finding.h"
 
+/* Metres within which a drawn-only part is named: a shape made up from its bounds can lie well
+ * outside it. */
+#define BLOCKAGE_DRAWN_REACH 3.0F
+
 typedef struct blockage {
     position place;
     double since;       /* `t`, in seconds */

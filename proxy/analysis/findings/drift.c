@@ -2,8 +2,7 @@
 
 #include "physics/math/trig.h"
 
-#define LEVEL_NORMAL_Z 0.9998F /* ground within about a degree of level has no downhill */
-#define SAME_BEARING 25.0F     /* degrees within which two bearings count as one */
+#define SAME_BEARING 25.0F /* degrees within which two bearings count as one */
 
 typedef enum pattern { FOLLOWS_UNDECIDED, FOLLOWS_SLOPE, FOLLOWS_FACING, FOLLOWS_NEITHER } pattern;
 
@@ -66,7 +65,7 @@ void drift_describe(finding *out, const drifted_jump *jump, drift_history *histo
         .drift = heading_of(jump->drift),
         .facing = position_heading(jump->launch),
         .downhill = heading_of(jump->ground_normal),
-        .is_sloped = jump->ground_normal.z > 0.0F && jump->ground_normal.z < LEVEL_NORMAL_Z,
+        .is_sloped = jump->ground_normal.z > 0.0F && jump->ground_normal.z < DRIFT_LEVEL_Z,
     };
     history->latest[history->count++ % DRIFT_MEMORY] = bearings;
     double distance = vec3_length(vec3_horizontal(jump->drift));

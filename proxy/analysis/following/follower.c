@@ -11,7 +11,6 @@
 #define CYCLE_TRAVEL 1.0F /* metres; more than any start or stop */
 #define FULL_PACE 0.7F    /* of the commanded travel, which only a body in its cycle reaches */
 #define MOVEMENT 0.005F   /* metres; less is standing still */
-#define HELD_BACK 0.7F    /* of its travel, below which what a prediction touched has stopped it */
 
 /* Degrees of unexplained turning that mean the mouse. With no turn key the heading keeps to the
  * bit; a key's turn may show two ticks early, and any turn a frame late. */
@@ -204,7 +203,7 @@ static span measure_span(const follower *self, const sighting *seen, const forec
     };
     if (last.world && span_is_stalled(&last)) {
         float headway = vec3_dot(last.predicted, vec3_normalize(last.expected));
-        last.stopper = headway < HELD_BACK * vec3_length(last.expected)
+        last.stopper = headway < COURSE_HELD_BACK * vec3_length(last.expected)
                            ? last.obstacle
                            : predictor_probe(ahead, &ahead->at_fix);
     }

@@ -5,10 +5,8 @@
 #include "proxy/base/memory.h"
 #include "proxy/gamedata/gamedata.h"
 
-#define HUMAN_MOTION_TABLE 0x09000001U
-#define CROWD_REACH                                                                                \
-    3.0F                   /* metres: two bodies' radii, and what a creature moves between reports \
-                            */
+/* Metres: two bodies' radii, and what a creature moves between reports. */
+#define CROWD_REACH 3.0F
 #define RESEND_SECONDS 5.0 /* within which a lost datagram has been sent again, and acted on */
 #define LEAST_SCALE 0.01F
 #define GREATEST_SCALE 100.0F
@@ -213,8 +211,8 @@ bool scene_describe_body(scene *self, uint32_t id, body_def *def) {
     const prop *thing = scene_find(self, id);
     bool is_described = thing && thing->is_described;
     body_model model = is_described ? thing->model : (body_model){.scale = 1.0F};
-    bool is_human =
-        is_described ? model.motion_table == HUMAN_MOTION_TABLE : id == 0 || is_player_id(id);
+    bool is_human = is_described ? model.motion_table == DAT_HUMAN_MOTION_TABLE_ID
+                                 : id == 0 || is_player_id(id);
     *def = body_human_def();
     def->scale = model.scale;
     bool is_read = false;

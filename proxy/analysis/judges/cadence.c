@@ -3,10 +3,9 @@
 #include "proxy/analysis/judges/span.h"
 #include "proxy/base/number.h"
 
-/* Seconds. The timer is measured from retail recordings. The silence allows for one lost report
- * and for jitter. */
-#define EARLY_REPORT 0.9
-#define LONGEST_SILENCE 2.05
+/* Seconds. Both allow for jitter, and the silence for one lost report too. */
+#define EARLY_REPORT (0.9 * WIRE_REPORT_INTERVAL)
+#define LONGEST_SILENCE (2.05 * WIRE_REPORT_INTERVAL)
 
 /* Metres a second, each second, downwards, on the gentlest face that gives no footing. */
 #define SLIDE_ACCELERATION 5.4

@@ -2,14 +2,13 @@
 
 #include "physics/math/trig.h"
 
-#define DRIFT_TOLERANCE 0.2F /* metres; a retail standing jump ends where it began, to the bit */
-#define NOTE_TOLERANCE 0.5F  /* metres across its path, for a moving jump that could have hit */
-#define LEVEL_RISE 0.005F    /* metres between two points of one level floor */
+#define NOTE_TOLERANCE 0.5F /* metres across its path, for a moving jump that could have hit */
+#define LEVEL_RISE 0.005F   /* metres between two points of one level floor */
 #define LEAST_DIRECTNESS 0.95F
 #define STRAY_SHARE 0.1F /* of a skid, or of an error of timing, that may show across the path */
 #define REBOUND 0.08F    /* of its flight that a body comes back off a wall, with the skid after */
-#define LATE_REPORT                                                                                \
-    1.0F /* seconds' worth of travel that a stalled link, and a skid, can account for */
+/* Seconds' worth of travel that a stalled link, and a skid, can account for. */
+#define LATE_REPORT 1.0F
 #define SAME_ARC 0.5F   /* metres of height: two ticks of the fastest jump */
 #define SAME_WAY 5.0F   /* degrees */
 #define STEEP_FALL 0.8F /* drop over run, from which a body may have slid with no footing */

@@ -6,9 +6,8 @@
 
 #define LAP_SECONDS 0.7
 #define FORGET_AFTER 120.0 /* seconds without this movement */
-#define LONGEST_TURN                                                                               \
-    340.0                /* degrees in one span, beyond which a wrong rate could hide a circle     \
-                          */
+/* Degrees in one span, beyond which a wrong rate could hide a circle. */
+#define LONGEST_TURN 340.0
 #define LEAST_PACE 0.05F /* metres or degrees a second */
 #define SAME_PACE 0.001F /* as a ratio */
 
@@ -20,7 +19,6 @@
 /* Seconds' worth of travel that a start or stop of unmeasured shape may cost. */
 #define UNMEASURED_LINK 0.3
 #define START_BIAS 0.008     /* seconds by which every short press may err the same way */
-#define STALLED_SHARE 0.3    /* of the commanded travel; less is a blockage, and not a speed */
 #define STRAIGHT_SHARE 0.02F /* of the travel, across it, within which no wall was met */
 #define STRAIGHT_FLOOR 0.04F /* metres */
 #define CLIMB_MARGIN 1.3     /* on the cos^2 rule, for steps and for ground that curves */
@@ -67,7 +65,7 @@ static bool measure_travel(pace_slot slot, const span *seen, pace_lap *lap) {
 
     vec3 progress = span_progress(seen);
     float timing = (float)SPAN_TIMING * span_speed(seen);
-    if (progress.y + timing / 2.0F < STALLED_SHARE * span_commanded(seen) ||
+    if (progress.y + timing / 2.0F < SPAN_STALLED_SHARE * span_commanded(seen) ||
         span_is_obstructed(seen)) {
         return false;
     }

@@ -14,6 +14,10 @@
 /* Metres that an animation may move a body. A change of stance was measured at 0.25. */
 #define SPAN_NUDGE 0.3F
 
+/* The share of the commanded travel below which a body is blocked, and not merely slow. It is what
+ * a slide at 57 degrees to a wall leaves. */
+#define SPAN_STALLED_SHARE 0.3F
+
 typedef struct span {
     double start;   /* `t` of the first report, in seconds */
     double seconds; /* until the second */

@@ -1,8 +1,7 @@
 #include "proxy/analysis/judges/stall.h"
 
-/* Shares of the commanded travel. Without game data the first is a slide at 57 degrees to a wall.
- * With it, a body that is turned further than 45 degrees by nothing is worth telling of. */
-#define STALLED_SHARE 0.3F
+/* Shares of the commanded travel. With game data, a body that is turned further than 45 degrees by
+ * nothing is worth telling of. */
 #define DEFLECTED_SHARE 0.5F
 #define DEFLECTED_ACROSS 0.2F
 
@@ -20,7 +19,7 @@ bool span_is_stalled(const span *seen) {
     }
     bool is_deflected = seen->world && fabsf(progress.x) > DEFLECTED_ACROSS * reach &&
                         beyond_reach(progress, reach, span_bend(seen)) < TELLING_TRAVEL;
-    return fabsf(progress.y) < (is_deflected ? DEFLECTED_SHARE : STALLED_SHARE) * reach &&
+    return fabsf(progress.y) < (is_deflected ? DEFLECTED_SHARE : SPAN_STALLED_SHARE) * reach &&
            fabsf(progress.x) < DEFLECTED_SHARE * reach + TELLING_TRAVEL;
 }
 

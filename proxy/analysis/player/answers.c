@@ -4,9 +4,8 @@
 #define ANSWER_TIME 1.0  /* seconds within which a server answers a report */
 #define SNAP_EPISODE 3.0 /* seconds without another that end an episode of snapping back */
 
-#define SNAP_DISTANCE                                                                              \
-    0.3F /* metres; a server may set a body down a little away from its report                     \
-          */
+/* Metres; a server may set a body down a little away from its report. */
+#define SNAP_DISTANCE 0.3F
 
 static float distance_between(position a, position b) {
     return vec3_length(position_offset(a, b));

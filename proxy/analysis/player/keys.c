@@ -2,8 +2,8 @@
 
 #include "physics/motion/rates.h"
 
-#define CROSSING_TIME                                                                              \
-    1.0                /* seconds for which a report can cross the server's message on the wire */
+/* Seconds for which a report can cross the server's message on the wire. */
+#define CROSSING_TIME 1.0
 #define SAME_PACE 0.1F /* as a ratio */
 #define UNDER_WAY 0.6F /* of a pace, by which a body is taken to be in that cycle */
 #define SAME_JUMP 0.05 /* as a ratio of launch speeds */

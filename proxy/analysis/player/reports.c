@@ -3,12 +3,12 @@
 #include "proxy/analysis/player/keys.h"
 
 /* Seconds. */
-#define EARLY_REPORT 0.95  /* sooner than this, a tick prompted it and not the timer */
+#define EARLY_REPORT (0.95 * WIRE_REPORT_INTERVAL) /* sooner, a tick prompted it */
 #define NEW_LOGIN 3.0      /* that leaving the world and entering again takes, at the least */
 #define STRAY_PATIENCE 0.2 /* by which an echo can seem to come before its report */
 
-#define ARRIVAL_REACH                                                                              \
-    10.0F                 /* metres from where the server put it, by which a body has gone there */
+/* Metres from where the server put it, by which a body has gone there. */
+#define ARRIVAL_REACH 10.0F
 #define CHARGE_SPEED 1.5F /* the factor on running at which a server moves a body fastest */
 #define STRAIGHT_ON 2.0F  /* degrees between heading and travel */
 

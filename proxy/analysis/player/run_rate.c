@@ -3,13 +3,7 @@
 #include "physics/motion/rates.h"
 
 #define SAME_RATE 0.002F
-#define SLOWEST_RUN 3.6F  /* metres a second; a rate of 1 gives 4, less what a slope takes */
-#define ACE_TOP_RATE 4.5F /* which ACE relays for any skill from 800 up */
-
-/* The speeds that ACE relays for a run rate of 1, and the most for a sidestep. */
-#define BACKWARD_SPEED 0.65F
-#define SIDESTEP_SPEED 1.248F
-#define SIDESTEP_LIMIT 3.0F
+#define SLOWEST_RUN 3.6F /* metres a second; a rate of 1 gives 4, less what a slope takes */
 
 static float relayed_rate(const motion_state *state) {
     float sidestep = fabsf(state->sidestep.speed);
@@ -19,9 +13,9 @@ static float relayed_rate(const motion_state *state) {
     /* These two look the same at a walk as at a rate of 1, so only more than that tells. */
     float rate = 0.0F;
     if (state->forward.command == MOTION_WALK_FORWARD && state->forward.speed < 0.0F) {
-        rate = -state->forward.speed / BACKWARD_SPEED;
-    } else if (state->sidestep.command != MOTION_NONE && sidestep < SIDESTEP_LIMIT) {
-        rate = sidestep / SIDESTEP_SPEED;
+        rate = -state->forward.speed / MOTION_BACKWARDS_FACTOR;
+    } else if (state->sidestep.command != MOTION_NONE && sidestep < MOTION_SIDESTEP_FACTOR_LIMIT) {
+        rate = sidestep / MOTION_SIDESTEP_FACTOR;
     }
     return rate > 1.0F + SAME_RATE ? rate : 0.0F;
 }
@@ -41,7 +35,7 @@ void run_rate_hear(run_rate *self, float relayed) {
     if (relayed <= 0.0F) {
         return;
     }
-    bool is_capped = fabsf(relayed - ACE_TOP_RATE) < SAME_RATE;
+    bool is_capped = fabsf(relayed - RATES_RUN_AT_SKILL_800) < SAME_RATE;
     self->is_confirmed = fabsf(relayed - self->by_skills) < SAME_RATE;
     self->may_be_stale = is_capped && !self->is_confirmed;
     offer(self, RATE_FROM_SERVER, is_capped && self->by_skills > 0.0F ? self->by_skills : relayed);

@@ -7,7 +7,6 @@
 #define TICK (1.0 / PHYSICS_TICK_RATE)
 #define PROBE_SECONDS 0.4
 #define PROBE_SWERVE 5.0F   /* degrees */
-#define HELD_BACK 0.7F      /* of the travel that was asked for */
 #define TIME_EPSILON 0.0002 /* seconds; captures are stamped to the microsecond */
 
 void course_restart(course *self) {
@@ -75,7 +74,7 @@ static obstacle try_way(course trial, const body_surroundings *around, float swe
     for (int steps = (int)ceil(PROBE_SECONDS / seconds); steps > 0; steps--) {
         step(&trial, around, seconds);
     }
-    return trial.travelled < HELD_BACK * asked ? trial.wall : (obstacle){0};
+    return trial.travelled < COURSE_HELD_BACK * asked ? trial.wall : (obstacle){0};
 }
 
 obstacle course_probe(const course *self, const body_surroundings *around) {

@@ -9,6 +9,9 @@ typedef struct obstacle {
     vec3 normal;
 } obstacle;
 
+/* The share of its travel below which what a body touched has stopped it. */
+#define COURSE_HELD_BACK 0.7F
+
 typedef struct course {
     body body;
     steering steering;

@@ -9,8 +9,8 @@
 /* Seconds either way that a fit may look: enough for a hitch. */
 #define FIT_REACH 0.26
 
-#define FIT_MATCH                                                                                  \
-    0.06F /* metres from a report that count as reaching it: under half a frame's run */
+/* Metres from a report that count as reaching it: under half a frame's run. */
+#define FIT_MATCH 0.06F
 
 typedef struct fit {
     double shift; /* seconds longer than was predicted */

@@ -9,7 +9,8 @@
 #define BLOCKED_SHARE 0.6 /* of the usual pace */
 
 /* Until it is seen: a human's, in metres or radians a second. */
-static const float first_guess[LEARNED_COUNT] = {2.6F, 4.0F, 1.5F};
+static const float first_guess[LEARNED_COUNT] = {HUMAN_WALK_SPEED, HUMAN_RUN_SPEED,
+                                                 HUMAN_TURN_RATE};
 
 void pace_estimate_add(pace_estimate *self, double amount, double seconds) {
     if (seconds <= 0.0 || amount > PHYSICS_TOP_SPEED * seconds) {

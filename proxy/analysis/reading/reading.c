@@ -1,9 +1,9 @@
 #include "proxy/analysis/reading/reading.h"
 
 #define FARTHEST 50000.0F /* metres from a landblock's corner; the whole world is 48,960 across */
-#define NEXT_LANDBLOCK                                                                             \
-    288.0F                   /* metres from the middle of a landblock to the far side of the next */
-#define LEAST_ROTATION 0.01F /* squared length; a real one is 1 */
+/* Metres from the middle of a landblock to the far side of the next. */
+#define NEXT_LANDBLOCK 288.0F
+#define LEAST_ROTATION 0.01F        /* squared length; a real one is 1 */
 #define FIRST_RESERVED_CELL 0xFFFEU /* these two name a landblock's own records */
 enum { MOVE_STICKY = 0x80 };        /* among a MoveTo's flags */
 

@@ -36,7 +36,7 @@ typedef struct outlet {
 
 /* The moment's `t`, in seconds. */
 static inline double outlet_now(const outlet *self) {
-    return (double)self->moment.t / 1e6;
+    return (double)self->moment.t / MICROSECONDS_PER_SECOND;
 }
 
 void outlet_sample(outlet *self, uint32_t object, report_cause cause, const sample *scored);

@@ -1,6 +1,9 @@
 #include "proxy/inspector/page/document.h"
 
+#include "physics/constants.h"
+#include "physics/math/position.h"
 #include "proxy/base/memory.h"
+#include "proxy/base/number.h"
 
 #include "page_assets.inc"
 
@@ -45,8 +48,16 @@ static void add_start_of(text *out, const char *html) {
     text_add_bytes(out, body, (size_t)(strstr(body, SCRIPTS_GO_HERE) - body));
 }
 
+static void add_constant(text *out, const char *name, float value) {
+    text_printf(out, "const %s = ", name);
+    text_add_f32(out, value);
+    text_add(out, ";\n");
+}
+
 static void add_end_of(text *out, const char *html) {
     text_add(out, "<script type=\"module\" async>\n");
+    add_constant(out, "GRAVITY_M_S2", PHYSICS_GRAVITY);
+    add_constant(out, "LANDBLOCK_M", LANDBLOCK_SIZE);
     add_assets(out, ".js", add_module);
     text_add(out, "</script>\n");
     text_add(out, strstr(html, SCRIPTS_GO_HERE) + strlen(SCRIPTS_GO_HERE));

@@ -2,7 +2,6 @@
 import { clearedSurface, themed } from './canvas.js';
 import { byId } from './dom.js';
 import { formatBrief, multiples, roundStep } from './numbers.js';
-import { LANDBLOCK_M } from './track.js';
 
 const GRID_SPACING_PX = 44;
 /** Outdoors, geometry is shown this many landblocks around the body's own. */

@@ -12,7 +12,6 @@ export const SLOTS = /** @type {const} */ (['forward', 'sidestep', 'turn']);
 const HOLD_KEYS = ['', 'Walk', 'Run', 'Unknown'];
 const CHARGING = 0x100;
 const SERVER_DRIVEN = { 1: 'MoveTo', 2: 'TurnTo' };
-const GRAVITY_M_S2 = 9.8;
 
 /** The key for a positive speed, and for a negative one. */
 const KEYS_BY_COMMAND = new Map([

@@ -12,7 +12,6 @@ const RECORD_KINDS = /** @type {const} */ ([
   'unscored',
 ]);
 const FROM_SERVER = 1;
-export const LANDBLOCK_M = 192;
 
 /** What the values of each kind of record mean. */
 export const POSITION = { x: 0, y: 1, z: 2, heading: 3, teleports: 4 };

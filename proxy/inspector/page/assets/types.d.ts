@@ -1,5 +1,9 @@
 // The shapes that the C side sends, and the interface that hides whether a server or a file holds them.
 
+// From physics/. document.c puts them before the scripts.
+declare const GRAVITY_M_S2: number;
+declare const LANDBLOCK_M: number;
+
 type Camera = import('./map_camera.js').Camera;
 type MessageList = import('./message_list.js').MessageList;
 type Path = import('./track.js').Path;
