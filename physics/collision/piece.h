@@ -5,10 +5,10 @@
  * stops it: the client does not do that either. */
 #pragma once
 
-#include "physics/collision/passage.h"
+#include "physics/collision/sweep_state.h"
 
 /* For a body in contact: it steps up, slides, steps down and keeps off ledges. */
-bool piece_on_ground(passage *way);
+bool piece_on_ground(sweep_state *state);
 
 /* For a body in the air: it lands, or is stopped. Nothing here pushes it sideways. */
-bool piece_in_air(passage *way);
+bool piece_in_air(sweep_state *state);

@@ -1,7 +1,7 @@
 /* Checks a request, and answers those that need no journey. */
 #include "physics/collision/sweep.h"
 
-#include "physics/collision/journey.h"
+#include "physics/collision/piecewise.h"
 
 /* A move of more pieces than this is refused: 1.9 km for a human, against 10 m at top speed. */
 #define MOST_PIECES 4096.0F
@@ -77,23 +77,23 @@ static sweep_result run(const sweep_request *request) {
         return unmoved(request, SWEEP_BAD_INPUT);
     }
     vec3 offset = vec3_sub(request->target.origin, request->from.frame.origin);
-    if (journey_is_negligible(offset)) {
+    if (piecewise_is_negligible(offset)) {
         return unmoved(request, SWEEP_STILL);
     }
     float radii = vec3_length(offset) / request->mover->spheres[0].radius;
     if (radii > MOST_PIECES) {
         return unmoved(request, SWEEP_BAD_INPUT);
     }
-    journey trip;
-    if (!journey_begin(&trip, request)) {
+    piecewise_move move;
+    if (!piecewise_begin(&move, request)) {
         return unmoved(request, SWEEP_NO_CELL);
     }
     if (request->switches.no_sweep) {
-        journey_drift(&trip, offset);
-    } else if (!journey_travel(&trip, offset, radii <= 1.0F ? 1 : (int)ceilf(radii))) {
+        piecewise_drift(&move, offset);
+    } else if (!piecewise_travel(&move, offset, radii <= 1.0F ? 1 : (int)ceilf(radii))) {
         return refusal(request);
     }
-    return journey_result(&trip);
+    return piecewise_result(&move);
 }
 
 sweep_result sweep(const sweep_request *request) {
@@ -125,10 +125,10 @@ sweep_result sweep_settle(const sweep_request *request, float above, float below
         return unmoved(&placing, SWEEP_BAD_INPUT);
     }
     placing.from = position_moved(placing.from, VEC3_ZERO);
-    journey trip;
-    if (!journey_begin(&trip, &placing)) {
+    piecewise_move move;
+    if (!piecewise_begin(&move, &placing)) {
         return unmoved(&placing, SWEEP_NO_CELL);
     }
-    journey_settle(&trip, settle_reach(above), settle_reach(below));
-    return journey_result(&trip);
+    piecewise_settle(&move, settle_reach(above), settle_reach(below));
+    return piecewise_result(&move);
 }

@@ -34,7 +34,7 @@ struct world_cache {
 
 struct world_map {
     world_cache *cache;
-    struct world_wire *wire; /* NULL until the first object is added */
+    struct server_object_table *created; /* NULL until the first object is added */
 };
 
 /* A record of the portal file, which the cache owns. NULL on failure. */

@@ -64,7 +64,7 @@ size_t world_drawn_parts_near(world_map *world, uint32_t cell, vec3 point, float
         search_list(&nearest, touched.cells[i]->drawn);
         search_list(&nearest, touched.cells[i]->solids);
         search_list(&nearest, touched.cells[i]->buildings);
-        search_list(&nearest, world_wire_objects(world, touched.cells[i]));
+        search_list(&nearest, world_server_objects(world, touched.cells[i]));
     }
     return nearest.count;
 }

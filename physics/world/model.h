@@ -18,7 +18,7 @@ typedef struct world_model {
 /* Reads the model and all its parts, in their resting placement. */
 bool world_model_load(world_cache *cache, uint32_t id, world_model *model, dat_error *error);
 
-/* Poses the parts as the client would for an object from the wire: as the motion table stands at
+/* Poses the parts as the client would for a server's object: as the motion table stands at
  * rest, or else in that placement. Either may be 0. Whatever cannot be read is passed over. */
 void world_model_pose(world_cache *cache, world_model *model, uint32_t motion_table,
                       uint32_t placement);

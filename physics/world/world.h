@@ -28,7 +28,12 @@
 
 typedef struct world_cell world_cell;
 
-typedef enum world_source { WORLD_STATIC, WORLD_SCENERY, WORLD_BUILDING, WORLD_WIRE } world_source;
+typedef enum world_source {
+    WORLD_STATIC,
+    WORLD_SCENERY,
+    WORLD_BUILDING,
+    WORLD_FROM_SERVER
+} world_source;
 
 /* An object collides by one kind of shape alone. */
 typedef enum world_shape {
@@ -180,10 +185,10 @@ void world_find_cells(world_map *world, uint32_t from_cell, const sphere *sphere
 /* The height of the terrain at x and y, which may lie beyond the landblock of `cell`. */
 bool world_ground_height(world_map *world, uint32_t cell, float x, float y, float *height);
 
-/* ---- Objects created on the wire ---- */
+/* ---- Objects that a server creates ---- */
 
 /* Far more than a server keeps in one client's view. */
-#define WORLD_MAX_WIRE_OBJECTS 16384
+#define WORLD_MAX_SERVER_OBJECTS 16384
 
 typedef struct world_object_def {
     uint32_t id;
@@ -208,8 +213,9 @@ void world_set_object_state(world_map *world, uint32_t id, uint32_t state);
 void world_remove_object(world_map *world, uint32_t id);
 void world_remove_all_objects(world_map *world);
 
-/* The wire objects that overlap a cell, ethereal and shapeless ones too, and the mover's own. */
-world_objects world_wire_objects(world_map *world, const world_cell *cell);
+/* The server's objects that overlap a cell, ethereal and shapeless ones too, and the mover's own.
+ */
+world_objects world_server_objects(world_map *world, const world_cell *cell);
 
 /* ---- Diagnosis ---- */
 

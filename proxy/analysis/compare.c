@@ -25,7 +25,7 @@ comparer *comparer_create(const compare_settings *settings, event_sink out) {
     maps->switches = settings->switches;
     maps->trace = settings->trace.write ? sweep_trace_create(settings->trace) : NULL;
     maps->files = settings->world;
-    maps->bodies = maps->files ? body_library_create(gamedata_files(maps->files)) : NULL;
+    maps->bodies = maps->files ? body_kinds_create(gamedata_files(maps->files)) : NULL;
     maps->cache = maps->bodies ? gamedata_new_cache(maps->files, &self->trouble) : NULL;
     return self;
 }
@@ -43,7 +43,7 @@ void comparer_destroy(comparer *self) {
     }
     id_map_free(&self->sessions);
     id_map_free(&self->maps.complaints);
-    body_library_destroy(self->maps.bodies);
+    body_kinds_destroy(self->maps.bodies);
     if (self->maps.cache) {
         world_cache_destroy(self->maps.cache);
     }

@@ -1,6 +1,6 @@
 /* Runs another engine's sweeps in ours. Each begins where theirs did, so that errors do not add up.
  */
-#include "physics/body/library.h"
+#include "physics/body/kinds.h"
 #include "physics/world/world.h"
 #include "proxy/analysis/findings/blockage.h"
 #include "proxy/analysis/results/sweep_trace.h"
@@ -23,10 +23,10 @@ typedef struct touches {
 
 sweep_mover judge_mover(world_map *world, const take *body) {
     body_def def = body_human_def();
-    body_library *library = world != NULL ? body_library_create(world_files(world)) : NULL;
+    body_kinds *library = world != NULL ? body_kinds_create(world_files(world)) : NULL;
     if (library != NULL) {
-        body_library_describe(library, (body_model){.setup = body->setup}, &def, &(dat_error){0});
-        body_library_destroy(library);
+        body_kinds_describe(library, (body_model){.setup = body->setup}, &def, &(dat_error){0});
+        body_kinds_destroy(library);
     }
     return def.mover;
 }

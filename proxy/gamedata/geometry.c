@@ -189,7 +189,7 @@ static void visit_cell(tour *trip, const world_cell *cell) {
     visit_objects(trip, cell, cell->buildings);
     visit_objects(trip, cell, cell->solids);
     visit_objects(trip, cell, cell->drawn);
-    visit_objects(trip, cell, world_wire_objects(trip->world, cell));
+    visit_objects(trip, cell, world_server_objects(trip->world, cell));
 }
 
 bool geometry_visit(world_map *world, uint32_t id, const geometry_visitor *visitor,

@@ -23,7 +23,7 @@ static void json_point(text *out, const char *key, vec3 point) {
 static void json_object_members(text *out, const geometry_shape *shape) {
     static const char *const sources[] = {"static", "scenery", "building", "wire"};
     json_string(out, "source", sources[shape->object->source]);
-    if (shape->object->source == WORLD_WIRE) {
+    if (shape->object->source == WORLD_FROM_SERVER) {
         json_id(out, "object", shape->object->id);
         json_id(out, "state", shape->object->state);
     }

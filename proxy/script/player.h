@@ -19,7 +19,7 @@ typedef struct script_player {
     size_t next_input;
 } script_player;
 
-/* `def` gives the body's gait, shape and rules: body_human_def(), after body_library_describe()
+/* `def` gives the body's gait, shape and rules: body_human_def(), after body_kinds_describe()
  * with the script's model if there is game data. The script gives the rest. With no world in
  * `around`, the ground is the script's level one. Fails if the world has no such start. */
 bool script_player_start(script_player *self, const script *source, body_def def,

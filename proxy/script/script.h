@@ -2,7 +2,7 @@
  * then inputs. A whole trajectory file is a script too; its output lines are passed over. */
 #pragma once
 
-#include "physics/body/library.h"
+#include "physics/body/kinds.h"
 #include "proxy/files/text_file.h"
 
 enum { SCRIPT_TICK_LIMIT = 100000000, SCRIPT_INPUT_LIMIT = 1000000 };

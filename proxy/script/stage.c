@@ -12,8 +12,8 @@ bool stage_open(stage *self, const char *folder, failure *why) {
         return false;
     }
     self->world = world_create(self->cache);
-    self->library = body_library_create(gamedata_files(self->files));
-    if (self->world == NULL || self->library == NULL) {
+    self->kinds = body_kinds_create(gamedata_files(self->files));
+    if (self->world == NULL || self->kinds == NULL) {
         stage_close(self);
         return fail(why, "out of memory");
     }
@@ -21,7 +21,7 @@ bool stage_open(stage *self, const char *folder, failure *why) {
 }
 
 void stage_close(stage *self) {
-    body_library_destroy(self->library);
+    body_kinds_destroy(self->kinds);
     if (self->world != NULL) {
         world_destroy(self->world);
     }
@@ -35,7 +35,7 @@ void stage_close(stage *self) {
 bool stage_describe_body(stage *self, body_model model, body_def *def, failure *why) {
     *def = body_human_def();
     dat_error cause;
-    return self->library == NULL || body_library_describe(self->library, model, def, &cause) ||
+    return self->kinds == NULL || body_kinds_describe(self->kinds, model, def, &cause) ||
            gamedata_explain(self->files, &cause, why);
 }
 
@@ -54,7 +54,7 @@ bool stage_check(const stage *self, failure *why) {
     }
     const dat_error *damage = world_damage(self->world);
     if (damage == NULL) {
-        damage = body_library_damage(self->library);
+        damage = body_kinds_damage(self->kinds);
     }
     return damage == NULL || gamedata_explain(self->files, damage, why);
 }

@@ -2,14 +2,14 @@
  * files it is empty, and a body has the built-in gait and no world. */
 #pragma once
 
-#include "physics/body/library.h"
+#include "physics/body/kinds.h"
 #include "proxy/gamedata/gamedata.h"
 
 typedef struct stage {
     gamedata *files;
     struct world_cache *cache;
     world_map *world;
-    body_library *library;
+    body_kinds *kinds;
 } stage;
 
 /* `folder` is what --dat gives, or NULL. On failure there is nothing to close. */

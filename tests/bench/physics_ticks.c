@@ -18,12 +18,12 @@ static uint32_t play_through(script_player player) {
     return player.tick;
 }
 
-static bool measure(const script *inputs, body_library *library, world_map *world, double seconds,
+static bool measure(const script *inputs, body_kinds *library, world_map *world, double seconds,
                     failure *why) {
     body_def def = body_human_def();
     def.rules = BODY_RULES_ACE;
     dat_error error;
-    if (!body_library_describe(library, inputs->model, &def, &error)) {
+    if (!body_kinds_describe(library, inputs->model, &def, &error)) {
         return fail(why, "the script's setup or motion table cannot be read");
     }
     script_player start;
@@ -46,9 +46,9 @@ static bool measure_in(const char *folder, const script *inputs, double seconds,
     bool measured = false;
     if (cache != NULL) {
         world_map *world = world_create(cache);
-        body_library *library = body_library_create(gamedata_files(files));
+        body_kinds *library = body_kinds_create(gamedata_files(files));
         measured = measure(inputs, library, world, seconds, why);
-        body_library_destroy(library);
+        body_kinds_destroy(library);
         world_destroy(world);
         world_cache_destroy(cache);
     }

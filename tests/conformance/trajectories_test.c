@@ -49,7 +49,7 @@ typedef struct score {
 static gamedata *files;
 static struct world_cache *cache;
 static world_map *world;
-static body_library *library;
+static body_kinds *library;
 
 static void open_game(void) {
     failure why;
@@ -58,11 +58,11 @@ static void open_game(void) {
     cache = gamedata_new_cache(files, &why);
     cr_assert(cache, "%s", why.text);
     world = world_create(cache);
-    library = body_library_create(gamedata_files(files));
+    library = body_kinds_create(gamedata_files(files));
 }
 
 static void close_game(void) {
-    body_library_destroy(library);
+    body_kinds_destroy(library);
     world_destroy(world);
     world_cache_destroy(cache);
     gamedata_close(files);
@@ -115,7 +115,7 @@ static score play(const char *scenario, body_rules rules) {
     body_def def = body_human_def();
     def.rules = rules;
     dat_error error;
-    cr_assert(body_library_describe(library, inputs.model, &def, &error));
+    cr_assert(body_kinds_describe(library, inputs.model, &def, &error));
     script_player player;
     cr_assert(script_player_start(&player, &inputs, def, (body_surroundings){.world = world}, &why),
               "%s: %s", scenario, why.text);

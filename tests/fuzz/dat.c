@@ -1,6 +1,6 @@
 /* An input is the size of the portal file in four bytes, that file, and then the cell file. One
  * whose size is 0 is a single record, after a byte that gives its kind. */
-#include "physics/body/library.h"
+#include "physics/body/kinds.h"
 #include "physics/dat/reader.h"
 #include "proxy/gamedata/check.h"
 #include "proxy/gamedata/geometry.h"
@@ -9,7 +9,7 @@ enum { MOST_VISITS = 12, TICKS = 8, CACHE_BYTES = 1 << 18 };
 
 typedef struct explorer {
     world_map *world;
-    body_library *library;
+    body_kinds *library;
     position last; /* where the latest walk began */
     int visits;
 } explorer;
@@ -25,7 +25,7 @@ static void ignore_face(void *context, const geometry_shape *shape, const geomet
 static void walk(explorer *self, position start) {
     dat_error error;
     body_def def = body_human_def();
-    body_library_describe(self->library, (body_model){0}, &def, &error);
+    body_kinds_describe(self->library, (body_model){0}, &def, &error);
     def.run_rate = 4.0F;
     body walker = body_make(&def, start);
     const body_surroundings around = {.world = self->world};
@@ -84,11 +84,11 @@ static void explore(const dat_files *files) {
     if (cache == NULL) {
         return;
     }
-    explorer self = {.world = world_create(cache), .library = body_library_create(files)};
+    explorer self = {.world = world_create(cache), .library = body_kinds_create(files)};
     dat_container_each(&files->cell, 0, UINT32_MAX, explore_cell, &self, &error);
     self.visits = MOST_VISITS;
     dat_container_each(&files->portal, 0x02000000, 0x02FFFFFF, explore_setup, &self, &error);
-    body_library_destroy(self.library);
+    body_kinds_destroy(self.library);
     world_destroy(self.world);
     world_cache_destroy(cache);
 }

@@ -2,7 +2,7 @@
  * lack. Each animation has a stride of its own, so a distance says which frames were played. */
 #include <criterion/criterion.h>
 
-#include "physics/body/library.h"
+#include "physics/body/kinds.h"
 #include "physics/gait/dat_table.h"
 #include "proxy/base/memory.h"
 #include "tests/support/test_dat.h"
@@ -232,18 +232,18 @@ Test(gait_files, a_missing_animation_is_named_and_left_out) {
 }
 
 Test(gait_files, a_body_takes_its_shape_from_the_setup_and_its_scale) {
-    body_library *library = body_library_create(test_dat_files(dat));
+    body_kinds *library = body_kinds_create(test_dat_files(dat));
     body_def def = body_human_def();
     const gait_table *built_in = def.gait;
     dat_error error;
     cr_expect_not(
-        body_library_describe(library, (body_model){.motion_table = 0x09000099}, &def, &error));
+        body_kinds_describe(library, (body_model){.motion_table = 0x09000099}, &def, &error));
     cr_expect_eq(error.record, 0x09000099);
     cr_expect_eq(def.gait, built_in);
 
-    cr_assert(body_library_describe(library, (body_model){.scale = 2}, &def, &error));
+    cr_assert(body_kinds_describe(library, (body_model){.scale = 2}, &def, &error));
     cr_expect_neq(def.gait, built_in);
     EXPECT_NEAR(def.mover.spheres[1].radius, 0.96F);
     EXPECT_NEAR(def.mover.step_up, 1.2F);
-    body_library_destroy(library);
+    body_kinds_destroy(library);
 }

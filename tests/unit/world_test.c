@@ -196,7 +196,7 @@ Test(world, lays_roads_between_road_corners) {
 }
 
 static const world_object *only_wire_object(world_map *world, cell_id cell) {
-    const world_objects objects = world_wire_objects(world, world_find_cell(world, cell));
+    const world_objects objects = world_server_objects(world, world_find_cell(world, cell));
     cr_assert_leq(objects.count, 1);
     return objects.count == 1 ? objects.items[0] : NULL;
 }
@@ -245,7 +245,7 @@ Test(world, refuses_more_objects_than_its_limit) {
     while (world_add_object(world, &def, &error)) {
         def.id++;
     }
-    cr_expect_eq(def.id, WORLD_MAX_WIRE_OBJECTS);
+    cr_expect_eq(def.id, WORLD_MAX_SERVER_OBJECTS);
     world_remove_object(world, 5);
     cr_expect(world_add_object(world, &def, &error));
 }

@@ -123,7 +123,7 @@ void scene_check_data(scene *self, cell_id cell) {
         complain(self, 0, &missing);
     }
     complain(self, 0, world_damage(self->world));
-    complain(self, 0, body_library_damage(self->atlas->bodies));
+    complain(self, 0, body_kinds_damage(self->atlas->bodies));
 }
 
 static void note_state(prop *thing, uint32_t state) {
@@ -218,7 +218,7 @@ bool scene_describe_body(scene *self, uint32_t id, body_def *def) {
     bool is_read = false;
     if (self->world && (is_described || is_human)) {
         dat_error error;
-        is_read = body_library_describe(self->atlas->bodies, model, def, &error);
+        is_read = body_kinds_describe(self->atlas->bodies, model, def, &error);
         if (!is_read) {
             complain(self, id, &error);
         }

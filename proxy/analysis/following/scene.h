@@ -2,7 +2,7 @@
  * is, and where. With game data it also keeps them in the world, so that they collide. */
 #pragma once
 
-#include "physics/body/library.h"
+#include "physics/body/kinds.h"
 #include "proxy/analysis/reading/reading.h"
 #include "proxy/analysis/results/outlet.h"
 #include "proxy/analysis/results/sweep_trace.h"
@@ -12,7 +12,7 @@
 typedef struct atlas {
     gamedata *files; /* NULL for none, and then so are the next two */
     struct world_cache *cache;
-    body_library *bodies;
+    body_kinds *bodies;
     sweep_switches switches;
     sweep_trace *trace; /* or NULL */
     id_map complaints;  /* the records that an error line has named */

@@ -3,24 +3,24 @@
  * first. The order matters, because the first shape to object is the one that is answered. */
 #pragma once
 
-#include "physics/collision/passage.h"
+#include "physics/collision/sweep_state.h"
 
 /* The members are those of a probe. */
-typedef struct survey_question {
+typedef struct nearby_question {
     sweep_purpose purpose;
     float least_normal_z;
     vec3 way_back;
     float path_left;
     bool lenient; /* pass over whatever cannot be rested on within the path */
-} survey_question;
+} nearby_question;
 
-/* Surveys the trial spot, and gives the first answer that is LIFT, STRUCK or BARRED. Failing those
+/* Asks at the trial spot, and gives the first answer that is LIFT, STRUCK or BARRED. Failing those
  * it is the last GRAZED or else CLEAR, and the trial spot takes the cell that the body is now in.
- * Terrain on which the body already rests becomes the passage's ground along the way. */
-answer_kind survey(passage *way, const survey_question *question, answer *found);
+ * Terrain on which the body already rests becomes the state's ground along the way. */
+answer_kind nearby_ask(sweep_state *state, const nearby_question *question, answer *found);
 
 /* Whether any shape objects to a FIT or BENEATH question. */
-bool survey_finds(passage *way, sweep_purpose purpose, float least_normal_z);
+bool nearby_finds(sweep_state *state, sweep_purpose purpose, float least_normal_z);
 
 /* Gives the trial spot the cell that the body is in, if any is, and tests nothing. */
-void survey_locate(passage *way);
+void nearby_locate(sweep_state *state);

@@ -1,32 +1,32 @@
-#include "physics/collision/passage.h"
+#include "physics/collision/sweep_state.h"
 
 #include "physics/constants.h"
 
 /* A slide shorter than the root of this, 1.4 cm, is a stop. Square metres; ACE's figure. */
 #define SHORTEST_SLIDE_SQUARED PHYSICS_EPSILON
 
-void passage_tell(const passage *way, sweep_event event) {
-    if (passage_is_watched(way)) {
-        const sweep_observer *observer = way->request->observer;
-        event.at = way->trial.feet;
+void state_tell(const sweep_state *state, sweep_event event) {
+    if (state_is_watched(state)) {
+        const sweep_observer *observer = state->request->observer;
+        event.at = state->trial.feet;
         observer->event(observer->context, &event);
     }
 }
 
-void passage_rest_on(passage *way, const answer *found, sweep_purpose purpose) {
-    way->ground = (support){true, found->water, found->rounded, found->ground};
+void state_rest_on(sweep_state *state, const answer *found, sweep_purpose purpose) {
+    state->ground = (support){true, found->water, found->rounded, found->ground};
     bool terrain = found->shape.kind == SWEEP_SHAPE_TERRAIN;
     if (found->kind == ANSWER_LIFT) {
-        way->trial.feet = vec3_add(way->trial.feet, found->shift);
+        state->trial.feet = vec3_add(state->trial.feet, found->shift);
         if (!terrain && !found->rounded) {
-            way->floor = found->floor;
-            way->floor_shape = found->shape;
+            state->floor = found->floor;
+            state->floor_shape = found->shape;
         }
     }
     /* Only terrain gives a falling body a rebound. */
-    if (terrain && !way->grounded && purpose != SWEEP_PURPOSE_SUPPORT) {
-        passage_hit(way, found->normal);
-        passage_blame(way, found->shape, found->normal);
+    if (terrain && !state->grounded && purpose != SWEEP_PURPOSE_SUPPORT) {
+        state_hit(state, found->normal);
+        state_blame(state, found->shape, found->normal);
     }
 }
 
@@ -43,16 +43,16 @@ static bool deflect(vec3 normal, vec3 ground_normal, vec3 *motion) {
     return vec3_dot(normal, ground_normal) >= 0.0F;
 }
 
-bool passage_slide(passage *way, sweep_shape shape, vec3 normal) {
-    passage_hit(way, normal);
-    passage_blame(way, shape, normal);
-    const support *underfoot = way->ground.found ? &way->ground : &way->before;
-    vec3 motion = passage_motion(way);
+bool state_slide(sweep_state *state, sweep_shape shape, vec3 normal) {
+    state_hit(state, normal);
+    state_blame(state, shape, normal);
+    const support *underfoot = state->ground.found ? &state->ground : &state->before;
+    vec3 motion = state_motion(state);
     bool slid = deflect(normal, underfoot->surface.normal, &motion);
     if (slid) {
-        way->trial.feet = vec3_add(way->safe.feet, motion);
-        way->ground.found = false;
+        state->trial.feet = vec3_add(state->safe.feet, motion);
+        state->ground.found = false;
     }
-    passage_tell_outcome(way, SWEEP_EVENT_SLIDE, slid, &shape, normal);
+    state_tell_outcome(state, SWEEP_EVENT_SLIDE, slid, &shape, normal);
     return slid;
 }

@@ -9,10 +9,10 @@
 #define MAX_COORDINATE 1.0e6F
 #define MAX_SCALE 1000.0F
 
-struct wire_object {
+struct server_object {
     world_link link;
-    struct wire_object *older; /* every object is on this list */
-    struct wire_object *newer;
+    struct server_object *older; /* every object is on this list */
+    struct server_object *newer;
     world_object_def def;
 
     uint64_t generation; /* of the cache, when what follows was worked out; 0 if it is stale */
@@ -28,10 +28,10 @@ struct answer {
     world_objects objects;
 };
 
-struct world_wire {
+struct server_object_table {
     world_index objects;
-    struct wire_object *oldest;
-    struct wire_object *newest;
+    struct server_object *oldest;
+    struct server_object *newest;
     size_t count;
 
     uint64_t answer_generation; /* as for an object */
@@ -39,22 +39,22 @@ struct world_wire {
     dat_arena answer_arena;
 };
 
-static struct wire_object *find(world_map *world, uint32_t id) {
-    return world->wire != NULL ? world_index_find(&world->wire->objects, id) : NULL;
+static struct server_object *find(world_map *world, uint32_t id) {
+    return world->created != NULL ? world_index_find(&world->created->objects, id) : NULL;
 }
 
 /* The object with that id, marked as about to change; or NULL. */
-static struct wire_object *change(world_map *world, uint32_t id) {
-    struct wire_object *object = find(world, id);
+static struct server_object *change(world_map *world, uint32_t id) {
+    struct server_object *object = find(world, id);
     if (object != NULL) {
         object->generation = 0;
-        world->wire->answer_generation = 0;
+        world->created->answer_generation = 0;
     }
     return object;
 }
 
 void world_move_object(world_map *world, uint32_t id, uint32_t cell, frame placement) {
-    struct wire_object *object = change(world, id);
+    struct server_object *object = change(world, id);
     if (object != NULL) {
         const bool somewhere = vec3_length(placement.origin) <= MAX_COORDINATE;
         object->def.cell = somewhere ? cell : CELL_NONE;
@@ -63,46 +63,47 @@ void world_move_object(world_map *world, uint32_t id, uint32_t cell, frame place
 }
 
 void world_set_object_state(world_map *world, uint32_t id, uint32_t state) {
-    struct wire_object *object = change(world, id);
+    struct server_object *object = change(world, id);
     if (object != NULL) {
         object->def.state = state;
     }
 }
 
 void world_remove_object(world_map *world, uint32_t id) {
-    struct wire_object *object = change(world, id);
+    struct server_object *object = change(world, id);
     if (object == NULL) {
         return;
     }
-    struct world_wire *wire = world->wire;
-    *world_index_slot(&wire->objects, id) = object->link.next;
-    *(object->older != NULL ? &object->older->newer : &wire->oldest) = object->newer;
-    *(object->newer != NULL ? &object->newer->older : &wire->newest) = object->older;
-    wire->count--;
+    struct server_object_table *created = world->created;
+    *world_index_slot(&created->objects, id) = object->link.next;
+    *(object->older != NULL ? &object->older->newer : &created->oldest) = object->newer;
+    *(object->newer != NULL ? &object->newer->older : &created->newest) = object->older;
+    created->count--;
     dat_arena_free(&object->arena);
     free(object);
 }
 
 void world_remove_all_objects(world_map *world) {
-    if (world->wire == NULL) {
+    if (world->created == NULL) {
         return;
     }
-    for (struct wire_object *object = world->wire->oldest, *next; object != NULL; object = next) {
+    for (struct server_object *object = world->created->oldest, *next; object != NULL;
+         object = next) {
         next = object->newer;
         dat_arena_free(&object->arena);
         free(object);
     }
-    dat_arena_free(&world->wire->answer_arena);
-    free(world->wire);
-    world->wire = NULL;
+    dat_arena_free(&world->created->answer_arena);
+    free(world->created);
+    world->created = NULL;
 }
 
-static void append(struct world_wire *wire, struct wire_object *object) {
-    world_index_add(&wire->objects, &object->link, object->def.id);
-    object->older = wire->newest;
-    *(wire->newest != NULL ? &wire->newest->newer : &wire->oldest) = object;
-    wire->newest = object;
-    wire->count++;
+static void append(struct server_object_table *created, struct server_object *object) {
+    world_index_add(&created->objects, &object->link, object->def.id);
+    object->older = created->newest;
+    *(created->newest != NULL ? &created->newest->newer : &created->oldest) = object;
+    created->newest = object;
+    created->count++;
 }
 
 bool world_add_object(world_map *world, const world_object_def *def, dat_error *error) {
@@ -115,23 +116,23 @@ bool world_add_object(world_map *world, const world_object_def *def, dat_error *
         }
         return false;
     }
-    if (world->wire != NULL && world->wire->count >= WORLD_MAX_WIRE_OBJECTS) {
+    if (world->created != NULL && world->created->count >= WORLD_MAX_SERVER_OBJECTS) {
         return dat_fail(error, DAT_FAULT_MEMORY, DAT_FILE_PORTAL, def->setup,
-                        "the session already has %d objects", WORLD_MAX_WIRE_OBJECTS);
+                        "the session already has %d objects", WORLD_MAX_SERVER_OBJECTS);
     }
-    world->wire = world->wire != NULL ? world->wire : calloc(1, sizeof *world->wire);
-    struct wire_object *object = world->wire != NULL ? calloc(1, sizeof *object) : NULL;
+    world->created = world->created != NULL ? world->created : calloc(1, sizeof *world->created);
+    struct server_object *object = world->created != NULL ? calloc(1, sizeof *object) : NULL;
     if (object == NULL) {
         return world_out_of_memory(error);
     }
     object->def = *def;
     object->def.scale = def->scale > 0.0F ? fminf(def->scale, MAX_SCALE) : 1.0F;
-    append(world->wire, object);
+    append(world->created, object);
     world_move_object(world, def->id, def->cell, def->frame);
     return true;
 }
 
-static void find_rooms(world_cache *cache, struct wire_object *object) {
+static void find_rooms(world_cache *cache, struct server_object *object) {
     const world_block *block = world_block_of(cache, object->def.cell);
     if (block == NULL) {
         return;
@@ -147,13 +148,13 @@ static void find_rooms(world_cache *cache, struct wire_object *object) {
 }
 
 /* An object that cannot be placed ends up in no cell. */
-static void place(world_cache *cache, struct wire_object *object) {
+static void place(world_cache *cache, struct server_object *object) {
     const world_object_def *def = &object->def;
     dat_arena_free(&object->arena);
     object->generation = cache->generation;
     object->outdoors = false;
     object->room_count = 0;
-    object->placed = (world_object){.source = WORLD_WIRE,
+    object->placed = (world_object){.source = WORLD_FROM_SERVER,
                                     .id = def->id,
                                     .cell = def->cell,
                                     .frame = def->frame,
@@ -170,7 +171,7 @@ static void place(world_cache *cache, struct wire_object *object) {
     }
 }
 
-static bool overlaps(world_cache *cache, struct wire_object *object, cell_id cell) {
+static bool overlaps(world_cache *cache, struct server_object *object, cell_id cell) {
     const cell_id own = object->def.cell;
     if (own == CELL_NONE || abs(cell_landblock_x(own) - cell_landblock_x(cell)) > 1 ||
         abs(cell_landblock_y(own) - cell_landblock_y(cell)) > 1) {
@@ -188,30 +189,30 @@ static bool overlaps(world_cache *cache, struct wire_object *object, cell_id cel
 }
 
 static world_objects answer_for(world_map *world, cell_id cell) {
-    struct world_wire *wire = world->wire;
-    struct answer *answer = dat_arena_take(&wire->answer_arena, 1, sizeof *answer);
+    struct server_object_table *created = world->created;
+    struct answer *answer = dat_arena_take(&created->answer_arena, 1, sizeof *answer);
     if (answer == NULL) {
         return (world_objects){0};
     }
-    for (struct wire_object *object = wire->oldest; object != NULL; object = object->newer) {
+    for (struct server_object *object = created->oldest; object != NULL; object = object->newer) {
         if (overlaps(world->cache, object, cell)) {
-            world_objects_append(&wire->answer_arena, &answer->objects, &object->placed);
+            world_objects_append(&created->answer_arena, &answer->objects, &object->placed);
         }
     }
-    world_index_add(&wire->answers, &answer->link, cell);
+    world_index_add(&created->answers, &answer->link, cell);
     return answer->objects;
 }
 
-world_objects world_wire_objects(world_map *world, const world_cell *cell) {
-    struct world_wire *wire = world->wire;
-    if (wire == NULL) {
+world_objects world_server_objects(world_map *world, const world_cell *cell) {
+    struct server_object_table *created = world->created;
+    if (created == NULL) {
         return (world_objects){0};
     }
-    if (wire->answer_generation != world->cache->generation) {
-        wire->answer_generation = world->cache->generation;
-        wire->answers = (world_index){0};
-        dat_arena_free(&wire->answer_arena);
+    if (created->answer_generation != world->cache->generation) {
+        created->answer_generation = world->cache->generation;
+        created->answers = (world_index){0};
+        dat_arena_free(&created->answer_arena);
     }
-    const struct answer *answer = world_index_find(&wire->answers, cell->id);
+    const struct answer *answer = world_index_find(&created->answers, cell->id);
     return answer != NULL ? answer->objects : answer_for(world, cell->id);
 }

@@ -25,14 +25,14 @@ typedef struct obstacle {
     vec3 normal;
 } obstacle;
 
-typedef struct passage {
+typedef struct sweep_state {
     const sweep_request *request;
     hull outline;  /* the mover's spheres about its feet, turned to face the target's way */
     sphere bounds; /* around the outline */
 
     spot safe;       /* where the last piece left the body */
     spot trial;      /* where this piece is trying to put it */
-    bool near_rooms; /* the body reached into an indoor cell when last surveyed */
+    bool near_rooms; /* the body reached into an indoor cell when it was last tried */
 
     bool grounded;  /* as this piece began */
     bool walking;   /* the same, on walkable ground */
@@ -46,58 +46,58 @@ typedef struct passage {
     vec3 hit_normal;
     obstacle blamed;
     bool halt;
-} passage;
+} sweep_state;
 
 /* How many times a piece may be turned aside or lifted before it is given up. ACE's figure. */
-enum { PASSAGE_CORRECTIONS = 9 };
+enum { MOST_CORRECTIONS = 9 };
 
-static inline float passage_radius(const passage *way) {
-    return way->outline.spheres[0].radius;
+static inline float state_radius(const sweep_state *state) {
+    return state->outline.spheres[0].radius;
 }
 
 /* The centre of the lower sphere when the feet are at `feet`. */
-static inline vec3 passage_center(const passage *way, vec3 feet) {
-    return vec3_add(feet, way->outline.spheres[0].center);
+static inline vec3 state_center(const sweep_state *state, vec3 feet) {
+    return vec3_add(feet, state->outline.spheres[0].center);
 }
 
 /* The cell in which the last piece left the body. */
-static inline cell_id passage_cell(const passage *way) {
-    return way->safe.cell != NULL ? way->safe.cell->id : way->request->from.cell;
+static inline cell_id state_cell(const sweep_state *state) {
+    return state->safe.cell != NULL ? state->safe.cell->id : state->request->from.cell;
 }
 
-static inline vec3 passage_motion(const passage *way) {
-    return vec3_sub(way->trial.feet, way->safe.feet);
+static inline vec3 state_motion(const sweep_state *state) {
+    return vec3_sub(state->trial.feet, state->safe.feet);
 }
 
-static inline void passage_hit(passage *way, vec3 normal) {
-    way->hit = true;
-    way->hit_normal = normal;
+static inline void state_hit(sweep_state *state, vec3 normal) {
+    state->hit = true;
+    state->hit_normal = normal;
 }
 
-static inline void passage_blame(passage *way, sweep_shape shape, vec3 normal) {
-    way->blamed = (obstacle){shape, normal};
+static inline void state_blame(sweep_state *state, sweep_shape shape, vec3 normal) {
+    state->blamed = (obstacle){shape, normal};
 }
 
-static inline bool passage_is_watched(const passage *way) {
-    return way->request->observer != NULL && way->request->observer->event != NULL;
+static inline bool state_is_watched(const sweep_state *state) {
+    return state->request->observer != NULL && state->request->observer->event != NULL;
 }
 
 /* Tells the observer of something that happened at the trial spot. `at` is filled in. */
-void passage_tell(const passage *way, sweep_event event);
+void state_tell(const sweep_state *state, sweep_event event);
 
 /* The same for the outcome of an attempt on a shape. Costs one test when nobody is watching. */
-static inline void passage_tell_outcome(const passage *way, sweep_event_kind kind, bool succeeded,
-                                        const sweep_shape *shape, vec3 normal) {
-    if (passage_is_watched(way)) {
-        passage_tell(
-            way,
+static inline void state_tell_outcome(const sweep_state *state, sweep_event_kind kind,
+                                      bool succeeded, const sweep_shape *shape, vec3 normal) {
+    if (state_is_watched(state)) {
+        state_tell(
+            state,
             (sweep_event){.kind = kind, .shape = *shape, .succeeded = succeeded, .normal = normal});
     }
 }
 
 /* Takes the ground of a RESTING or LIFT answer, moving the trial spot for a LIFT. */
-void passage_rest_on(passage *way, const answer *found, sweep_purpose purpose);
+void state_rest_on(sweep_state *state, const answer *found, sweep_purpose purpose);
 
 /* Turns what the piece has moved so far along a surface, keeping to the ground. False if too
  * little of the move would be left. */
-bool passage_slide(passage *way, sweep_shape shape, vec3 normal);
+bool state_slide(sweep_state *state, sweep_shape shape, vec3 normal);

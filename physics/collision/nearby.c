@@ -1,36 +1,36 @@
-#include "physics/collision/survey.h"
+#include "physics/collision/nearby.h"
 
 #include "physics/constants.h"
 
 /* Metres by which a body must clear its cell's sides for no other cell to be in question. */
 #define CELL_MARGIN 0.02F
 
-typedef struct survey_round {
-    passage *way;
+typedef struct ask_round {
+    sweep_state *state;
     probe asked;
     bool lenient;
     answer *found;
     bool grazed;
     answer graze;
     cell_id cell; /* the one being searched */
-} survey_round;
+} ask_round;
 
 /* ---- One shape ---- */
 
-static sweep_shape shape_of(const survey_round *round, sweep_shape_kind kind,
+static sweep_shape shape_of(const ask_round *round, sweep_shape_kind kind,
                             const struct world_object *object, uint32_t index) {
     vec3 origin = vec3_add(object->frame.origin, cell_block_offset(round->cell, object->cell));
     return (sweep_shape){kind, round->cell, object->id, object->model_id, (int)index, origin};
 }
 
-static sweep_shape shape_of_cell(const survey_round *round, sweep_shape_kind kind) {
+static sweep_shape shape_of_cell(const ask_round *round, sweep_shape_kind kind) {
     return (sweep_shape){.kind = kind, .cell = round->cell};
 }
 
-static inline void tell(const survey_round *round, sweep_shape shape, sweep_verdict verdict) {
-    if (passage_is_watched(round->way)) {
+static inline void tell(const ask_round *round, sweep_shape shape, sweep_verdict verdict) {
+    if (state_is_watched(round->state)) {
         vec3 normal = verdict == SWEEP_VERDICT_TOUCHED ? round->found->normal : VEC3_ZERO;
-        passage_tell(round->way, (sweep_event){.kind = SWEEP_EVENT_SHAPE,
+        state_tell(round->state, (sweep_event){.kind = SWEEP_EVENT_SHAPE,
                                                .shape = shape,
                                                .purpose = round->asked.purpose,
                                                .verdict = verdict,
@@ -47,7 +47,7 @@ static answer_kind forgive(answer_kind kind, sweep_shape_kind shape, const answe
 }
 
 /* Deals with one shape's answer. True if that ends the survey. */
-static inline bool hear(survey_round *round, answer_kind kind, sweep_shape shape) {
+static inline bool hear(ask_round *round, answer_kind kind, sweep_shape shape) {
     tell(round, shape, kind == ANSWER_CLEAR ? SWEEP_VERDICT_CLEAR : SWEEP_VERDICT_TOUCHED);
     if (round->lenient) {
         kind = forgive(kind, shape.kind, round->found);
@@ -58,7 +58,7 @@ static inline bool hear(survey_round *round, answer_kind kind, sweep_shape shape
     round->found->kind = kind;
     round->found->shape = shape;
     if (kind == ANSWER_RESTING) {
-        passage_rest_on(round->way, round->found, round->asked.purpose);
+        state_rest_on(round->state, round->found, round->asked.purpose);
         return false;
     }
     if (kind == ANSWER_GRAZED) {
@@ -69,18 +69,18 @@ static inline bool hear(survey_round *round, answer_kind kind, sweep_shape shape
     return true;
 }
 
-static bool bar(survey_round *round, sweep_shape_kind kind) {
+static bool bar(ask_round *round, sweep_shape_kind kind) {
     round->found->normal = vec3_normalize(vec3_negate(round->asked.motion));
     return hear(round, ANSWER_BARRED, shape_of_cell(round, kind));
 }
 
 /* What to add to a point in the landblock of `cell` to have it in the sweep's. */
-static vec3 block_offset(const survey_round *round, cell_id cell) {
-    return cell_block_offset(round->way->request->from.cell, cell);
+static vec3 block_offset(const ask_round *round, cell_id cell) {
+    return cell_block_offset(round->state->request->from.cell, cell);
 }
 
 /* The body's bounds in the coordinates of a landblock that begins at `offset`. */
-static sphere bounds_in(const survey_round *round, vec3 offset) {
+static sphere bounds_in(const ask_round *round, vec3 offset) {
     return (sphere){vec3_sub(round->asked.bounds.center, offset), round->asked.bounds.radius};
 }
 
@@ -108,10 +108,10 @@ static bool are_peaceful_players(uint32_t mover, uint32_t other) {
 }
 
 /* Why a nearby object takes no part, or SWEEP_VERDICT_CLEAR if it does. */
-static sweep_verdict excuse(const survey_round *round, const struct world_object *object) {
-    const sweep_mover *mover = round->way->request->mover;
+static sweep_verdict excuse(const ask_round *round, const struct world_object *object) {
+    const sweep_mover *mover = round->state->request->mover;
     sweep_purpose purpose = round->asked.purpose;
-    if (object->source == WORLD_WIRE && object->id == mover->id) {
+    if (object->source == WORLD_FROM_SERVER && object->id == mover->id) {
         return SWEEP_VERDICT_SKIPPED_SELF;
     }
     if ((object->state & (WORLD_STATE_ETHEREAL | WORLD_STATE_MISSILE)) != 0) {
@@ -131,7 +131,7 @@ static sweep_verdict excuse(const survey_round *round, const struct world_object
     return SWEEP_VERDICT_CLEAR;
 }
 
-static answer_kind ask_part(const survey_round *round, const struct world_object *object,
+static answer_kind ask_part(const ask_round *round, const struct world_object *object,
                             const struct world_part *part, vec3 offset) {
     if (!sphere_overlaps(bounds_in(round, offset), part->bounds)) {
         return ANSWER_CLEAR;
@@ -140,14 +140,14 @@ static answer_kind ask_part(const survey_round *round, const struct world_object
         .mesh = part->mesh,
         .placement = {vec3_add(part->frame.origin, offset), part->frame.rotation},
         .scale = part->scale,
-        .hollow = object->source == WORLD_BUILDING && round->way->near_rooms,
+        .hollow = object->source == WORLD_BUILDING && round->state->near_rooms,
     };
     return probe_mesh(&round->asked, &shape, round->found);
 }
 
-static answer_kind ask_shape(const survey_round *round, const struct world_object *object,
+static answer_kind ask_shape(const ask_round *round, const struct world_object *object,
                              uint32_t index, vec3 offset) {
-    float step_up = round->way->request->mover->step_up;
+    float step_up = round->state->request->mover->step_up;
     if (object->shape == WORLD_SHAPE_CYLINDERS) {
         dat_cylinder cylinder = object->cylinders[index];
         cylinder.base = vec3_add(cylinder.base, offset);
@@ -161,7 +161,7 @@ static answer_kind ask_shape(const survey_round *round, const struct world_objec
     return ask_part(round, object, &object->meshes[index], offset);
 }
 
-static void tell_of_unused(const survey_round *round, const struct world_object *object,
+static void tell_of_unused(const ask_round *round, const struct world_object *object,
                            sweep_shape_kind kind, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         tell(round, shape_of(round, kind, object, i), SWEEP_VERDICT_SKIPPED_SUPERSEDED);
@@ -169,7 +169,7 @@ static void tell_of_unused(const survey_round *round, const struct world_object 
 }
 
 /* Tells of what a solid object has besides the shapes that it collides by. */
-static void tell_of_the_rest(const survey_round *round, const struct world_object *object) {
+static void tell_of_the_rest(const ask_round *round, const struct world_object *object) {
     tell_of_unused(round, object, SWEEP_SHAPE_BSP, object->unused_meshes);
     tell_of_unused(round, object, SWEEP_SHAPE_CYLINDER, object->unused_cylinders);
     tell_of_unused(round, object, SWEEP_SHAPE_SPHERE, object->unused_spheres);
@@ -179,14 +179,14 @@ static void tell_of_the_rest(const survey_round *round, const struct world_objec
     }
 }
 
-static bool search_object(survey_round *round, const struct world_object *object, vec3 offset) {
+static bool search_object(ask_round *round, const struct world_object *object, vec3 offset) {
     sweep_shape_kind kind = kind_of(object);
     sweep_verdict verdict = excuse(round, object);
     if (verdict != SWEEP_VERDICT_CLEAR) {
         tell(round, shape_of(round, kind, object, 0), verdict);
         return false;
     }
-    if (passage_is_watched(round->way)) {
+    if (state_is_watched(round->state)) {
         tell_of_the_rest(round, object);
     }
     for (uint32_t index = 0; index < object->shape_count; index++) {
@@ -199,9 +199,9 @@ static bool search_object(survey_round *round, const struct world_object *object
     return false;
 }
 
-static inline bool search_objects(survey_round *round, struct world_objects objects) {
-    cell_id start = round->way->request->from.cell;
-    bool watched = passage_is_watched(round->way);
+static inline bool search_objects(ask_round *round, struct world_objects objects) {
+    cell_id start = round->state->request->from.cell;
+    bool watched = state_is_watched(round->state);
     for (uint32_t i = objects.count; i-- > 0;) {
         const struct world_object *object = objects.items[i];
         bool same_block = cell_landblock(object->cell) == cell_landblock(start);
@@ -219,12 +219,12 @@ static inline bool search_objects(survey_round *round, struct world_objects obje
 
 /* ---- One cell ---- */
 
-static inline bool ask_terrain(survey_round *round, const probe_terrain_shape *terrain) {
+static inline bool ask_terrain(ask_round *round, const probe_terrain_shape *terrain) {
     answer_kind reply = probe_terrain(&round->asked, terrain, round->found);
     return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_TERRAIN));
 }
 
-static bool search_land(survey_round *round, const world_cell *cell) {
+static bool search_land(ask_round *round, const world_cell *cell) {
     vec3 offset = block_offset(round, cell->id);
     vec3 point = vec3_sub(round->asked.body.spheres[0].center, offset);
     const dat_polygon *triangle = world_terrain_under(cell, point);
@@ -240,7 +240,7 @@ static bool search_land(survey_round *round, const world_cell *cell) {
     return ask_terrain(round, &terrain);
 }
 
-static bool search_room(survey_round *round, const world_cell *cell) {
+static bool search_room(ask_round *round, const world_cell *cell) {
     probe_mesh_shape shape = {&cell->room->physics, cell->frame, 1.0F, false};
     shape.placement.origin = vec3_add(shape.placement.origin, block_offset(round, cell->id));
     answer_kind reply = probe_mesh(&round->asked, &shape, round->found);
@@ -252,22 +252,22 @@ static bool search_room(survey_round *round, const world_cell *cell) {
     return hear(round, reply, name);
 }
 
-static bool search_cell(survey_round *round, const world_cell *cell) {
+static bool search_cell(ask_round *round, const world_cell *cell) {
     round->cell = cell->id;
     return (cell->indoors ? search_room(round, cell) : search_land(round, cell)) ||
            search_objects(round, cell->buildings) ||
-           search_objects(round, world_wire_objects(round->way->request->world, cell)) ||
+           search_objects(round, world_server_objects(round->state->request->world, cell)) ||
            search_objects(round, cell->solids) ||
-           (passage_is_watched(round->way) && search_objects(round, cell->drawn));
+           (state_is_watched(round->state) && search_objects(round, cell->drawn));
 }
 
 /* ---- Every cell ---- */
 
-static bool is_well_inside(const survey_round *round, const world_cell *cell) {
+static bool is_well_inside(const ask_round *round, const world_cell *cell) {
     if (cell->indoors || cell->portal_count > 0) {
         return false;
     }
-    cell_id start = round->way->request->from.cell;
+    cell_id start = round->state->request->from.cell;
     int column = cell_world_column(cell->id) - cell_landblock_x(start) * CELLS_PER_SIDE;
     int row = cell_world_row(cell->id) - cell_landblock_y(start) * CELLS_PER_SIDE;
     sphere bounds = round->asked.bounds;
@@ -276,69 +276,70 @@ static bool is_well_inside(const survey_round *round, const world_cell *cell) {
            fabsf(bounds.center.y - ((float)row + 0.5F) * CELL_SIZE) < room;
 }
 
-static void find_cells(const passage *way, struct world_touched *touched) {
-    cell_id from = way->trial.cell->id;
-    vec3 feet = vec3_add(way->trial.feet, cell_block_offset(from, way->request->from.cell));
-    hull body = hull_moved(way->outline, feet);
-    world_find_cells(way->request->world, from, body.spheres, (size_t)body.count, touched);
+static void find_cells(const sweep_state *state, struct world_touched *touched) {
+    cell_id from = state->trial.cell->id;
+    vec3 feet = vec3_add(state->trial.feet, cell_block_offset(from, state->request->from.cell));
+    hull body = hull_moved(state->outline, feet);
+    world_find_cells(state->request->world, from, body.spheres, (size_t)body.count, touched);
 }
 
-static bool search_neighbours(survey_round *round, const world_cell *own) {
+static bool search_neighbours(ask_round *round, const world_cell *own) {
     struct world_touched touched;
-    find_cells(round->way, &touched);
-    round->way->near_rooms = touched.indoors;
+    find_cells(round->state, &touched);
+    round->state->near_rooms = touched.indoors;
     for (uint32_t i = 0; i < touched.count; i++) {
         if (touched.cells[i] != own && search_cell(round, touched.cells[i])) {
             return true;
         }
     }
     if (touched.home != NULL) {
-        round->way->trial.cell = touched.home;
+        round->state->trial.cell = touched.home;
         return false;
     }
     round->cell = own->id;
     return round->asked.purpose != SWEEP_PURPOSE_BENEATH && bar(round, SWEEP_SHAPE_VOID);
 }
 
-static bool search_world(survey_round *round) {
-    const world_cell *own = round->way->trial.cell;
+static bool search_world(ask_round *round) {
+    const world_cell *own = round->state->trial.cell;
     if (search_cell(round, own)) {
         return true;
     }
     if (is_well_inside(round, own)) {
-        round->way->near_rooms = false;
+        round->state->near_rooms = false;
         return false;
     }
     return search_neighbours(round, own);
 }
 
-static bool search_open_ground(survey_round *round) {
-    const sweep_request *request = round->way->request;
+static bool search_open_ground(ask_round *round) {
+    const sweep_request *request = round->state->request;
     probe_terrain_shape terrain = {request->open_ground, 0.0F, false};
     round->cell = request->from.cell;
     return terrain.surface.normal.z > PHYSICS_EPSILON && ask_terrain(round, &terrain);
 }
 
-static void pose(probe *asked, const passage *way, const survey_question *question) {
+static void pose(probe *asked, const sweep_state *state, const nearby_question *question) {
     asked->purpose = question->purpose;
-    asked->body = hull_moved(way->outline, way->trial.feet);
-    asked->bounds = (sphere){vec3_add(way->bounds.center, way->trial.feet), way->bounds.radius};
-    asked->motion = passage_motion(way);
-    asked->grounded = way->grounded;
-    asked->walking = way->walking;
+    asked->body = hull_moved(state->outline, state->trial.feet);
+    asked->bounds =
+        (sphere){vec3_add(state->bounds.center, state->trial.feet), state->bounds.radius};
+    asked->motion = state_motion(state);
+    asked->grounded = state->grounded;
+    asked->walking = state->walking;
     asked->least_normal_z = question->least_normal_z;
     asked->way_back = question->way_back;
     asked->path_left = question->path_left;
 }
 
-answer_kind survey(passage *way, const survey_question *question, answer *found) {
-    survey_round round;
-    round.way = way;
+answer_kind nearby_ask(sweep_state *state, const nearby_question *question, answer *found) {
+    ask_round round;
+    round.state = state;
     round.lenient = question->lenient;
     round.found = found;
     round.grazed = false;
-    pose(&round.asked, way, question);
-    if (way->trial.cell != NULL ? search_world(&round) : search_open_ground(&round)) {
+    pose(&round.asked, state, question);
+    if (state->trial.cell != NULL ? search_world(&round) : search_open_ground(&round)) {
         return found->kind;
     }
     if (round.grazed) {
@@ -348,16 +349,16 @@ answer_kind survey(passage *way, const survey_question *question, answer *found)
     return ANSWER_CLEAR;
 }
 
-bool survey_finds(passage *way, sweep_purpose purpose, float least_normal_z) {
-    survey_question question = {.purpose = purpose, .least_normal_z = least_normal_z};
+bool nearby_finds(sweep_state *state, sweep_purpose purpose, float least_normal_z) {
+    nearby_question question = {.purpose = purpose, .least_normal_z = least_normal_z};
     answer found;
-    return survey(way, &question, &found) != ANSWER_CLEAR;
+    return nearby_ask(state, &question, &found) != ANSWER_CLEAR;
 }
 
-void survey_locate(passage *way) {
-    if (way->trial.cell != NULL) {
+void nearby_locate(sweep_state *state) {
+    if (state->trial.cell != NULL) {
         struct world_touched touched;
-        find_cells(way, &touched);
-        way->trial.cell = touched.home != NULL ? touched.home : way->trial.cell;
+        find_cells(state, &touched);
+        state->trial.cell = touched.home != NULL ? touched.home : state->trial.cell;
     }
 }

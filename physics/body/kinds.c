@@ -1,4 +1,4 @@
-#include "physics/body/library.h"
+#include "physics/body/kinds.h"
 
 #include <stdlib.h>
 
@@ -14,36 +14,36 @@ typedef struct shelved {
     gait_dat *source;
 } shelved;
 
-struct body_library {
+struct body_kinds {
     const dat_files *files;
     shelved *tables;
 };
 
-body_library *body_library_create(const dat_files *files) {
-    body_library *library = calloc(1, sizeof *library);
-    if (library != NULL) {
-        library->files = files;
+body_kinds *body_kinds_create(const dat_files *files) {
+    body_kinds *kinds = calloc(1, sizeof *kinds);
+    if (kinds != NULL) {
+        kinds->files = files;
     }
-    return library;
+    return kinds;
 }
 
-void body_library_destroy(body_library *library) {
-    while (library != NULL && library->tables != NULL) {
-        shelved *table = library->tables;
-        library->tables = table->next;
+void body_kinds_destroy(body_kinds *kinds) {
+    while (kinds != NULL && kinds->tables != NULL) {
+        shelved *table = kinds->tables;
+        kinds->tables = table->next;
         gait_dat_close(table->source);
         free(table);
     }
-    free(library);
+    free(kinds);
 }
 
-static const gait_table *table_with_id(body_library *library, uint32_t id, dat_error *error) {
-    for (const shelved *known = library->tables; known != NULL; known = known->next) {
+static const gait_table *table_with_id(body_kinds *kinds, uint32_t id, dat_error *error) {
+    for (const shelved *known = kinds->tables; known != NULL; known = known->next) {
         if (known->id == id) {
             return gait_dat_table(known->source);
         }
     }
-    gait_dat *source = gait_dat_open(library->files, id, error);
+    gait_dat *source = gait_dat_open(kinds->files, id, error);
     if (source == NULL) {
         return NULL;
     }
@@ -53,8 +53,8 @@ static const gait_table *table_with_id(body_library *library, uint32_t id, dat_e
         dat_fail(error, DAT_FAULT_MEMORY, DAT_FILE_PORTAL, id, "out of memory");
         return NULL;
     }
-    *table = (shelved){library->tables, id, source};
-    library->tables = table;
+    *table = (shelved){kinds->tables, id, source};
+    kinds->tables = table;
     return gait_dat_table(source);
 }
 
@@ -74,15 +74,14 @@ static uint32_t id_or(uint32_t id, uint32_t otherwise) {
     return id != 0 ? id : otherwise;
 }
 
-bool body_library_describe(body_library *library, body_model model, body_def *def,
-                           dat_error *error) {
+bool body_kinds_describe(body_kinds *kinds, body_model model, body_def *def, dat_error *error) {
     dat_setup *setup =
-        dat_load(library->files, DAT_KIND_SETUP, id_or(model.setup, DAT_HUMAN_SETUP_ID), error);
+        dat_load(kinds->files, DAT_KIND_SETUP, id_or(model.setup, DAT_HUMAN_SETUP_ID), error);
     if (setup == NULL) {
         return false;
     }
     uint32_t usual_table = id_or(setup->default_motion_table, DAT_HUMAN_MOTION_TABLE_ID);
-    const gait_table *table = table_with_id(library, id_or(model.motion_table, usual_table), error);
+    const gait_table *table = table_with_id(kinds, id_or(model.motion_table, usual_table), error);
     if (table != NULL) {
         def->gait = table;
         def->scale = isfinite(model.scale) && model.scale > 0.0F ? model.scale : 1.0F;
@@ -92,8 +91,8 @@ bool body_library_describe(body_library *library, body_model model, body_def *de
     return table != NULL;
 }
 
-const dat_error *body_library_damage(const body_library *library) {
-    for (const shelved *table = library->tables; table != NULL; table = table->next) {
+const dat_error *body_kinds_damage(const body_kinds *kinds) {
+    for (const shelved *table = kinds->tables; table != NULL; table = table->next) {
         const dat_error *damage = gait_dat_damage(table->source);
         if (damage != NULL) {
             return damage;
