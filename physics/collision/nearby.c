@@ -38,7 +38,7 @@ static inline void tell(const ask_round *round, sweep_shape shape, sweep_verdict
     }
 }
 
-/* A lenient survey is never stopped, and never lets the body sink into terrain. */
+/* A lenient question is never stopped, and never lets the body sink into terrain. */
 static answer_kind forgive(answer_kind kind, sweep_shape_kind shape, const answer *found) {
     if (shape == SWEEP_SHAPE_TERRAIN) {
         return kind == ANSWER_BARRED ? ANSWER_LIFT : kind;
@@ -46,7 +46,7 @@ static answer_kind forgive(answer_kind kind, sweep_shape_kind shape, const answe
     return kind == ANSWER_LIFT && found->path_left >= -PHYSICS_EPSILON ? kind : ANSWER_CLEAR;
 }
 
-/* Deals with one shape's answer. True if that ends the survey. */
+/* Deals with one shape's answer. True if that ends the asking. */
 static inline bool hear(ask_round *round, answer_kind kind, sweep_shape shape) {
     tell(round, shape, kind == ANSWER_CLEAR ? SWEEP_VERDICT_CLEAR : SWEEP_VERDICT_TOUCHED);
     if (round->lenient) {

@@ -44,7 +44,7 @@ static void take_footing(piecewise_move *move, const sweep_footing *footing, vec
     move->stalls = footing->stalls;
 }
 
-/* Members are set one by one, because clearing the whole journey costs a tenth of a sweep. */
+/* Members are set one by one, because clearing the whole struct costs a tenth of a sweep. */
 bool piecewise_begin(piecewise_move *move, const sweep_request *request) {
     sweep_state *state = &move->state;
     state->request = request;

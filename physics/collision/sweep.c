@@ -1,4 +1,4 @@
-/* Checks a request, and answers those that need no journey. */
+/* Checks a request, and answers those that need no pieces. */
 #include "physics/collision/sweep.h"
 
 #include "physics/collision/piecewise.h"

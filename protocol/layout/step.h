@@ -2,7 +2,7 @@
  * describer all walk. Groups are expanded in place, so each step belongs to one message. */
 #pragma once
 
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 
 /* Fields that conditions and counts may refer to, in one message. Slot 0 is never read. */
 enum { SLOT_LIMIT = 24 };

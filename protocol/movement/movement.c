@@ -1,7 +1,7 @@
 /* One set of tables ties each member to its field, and serves for both reading and writing. */
 #include "protocol/movement/movement.h"
 
-#include "protocol/layout/catalogue.h"
+#include "protocol/codec/catalogue.h"
 
 typedef enum member_kind {
     MEMBER_BOOL,

@@ -3,7 +3,7 @@
  * only once. Members are named as the fields are. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 
 /* Seconds after which a moving client reports its position with nothing to prompt it. Measured from
  * retail recordings. */

@@ -1,7 +1,7 @@
 /* One field's value as plain UTF-8: no quotes and no escapes. */
 #pragma once
 
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 #include "proxy/base/text.h"
 
 /* Adds nothing for a record or a list. */

@@ -2,7 +2,7 @@
  * value gets one. */
 #pragma once
 
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 #include "proxy/base/number.h"
 
 /* Adds a comma unless this is the start of a line, an object, an array or a key's value. */

@@ -5,7 +5,7 @@
  * one. The first learns the secrets and puts the datagrams by in a temporary file. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "proxy/convert/placed.h"
 
 /* How far apart, in a capture's bytes, the pieces of one message may lie. */

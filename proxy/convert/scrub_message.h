@@ -1,7 +1,7 @@
 /* Removes what is private from one whole message, in place and without changing its size. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "proxy/convert/secrets.h"
 
 typedef struct message_scrubber {

@@ -2,7 +2,7 @@
  * program really writes. */
 #pragma once
 
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 
 typedef struct line_key {
     const char *key; /* NULL ends the list */

@@ -1,7 +1,7 @@
 /* Every key that an event can have, and the names that its values can take. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "proxy/base/text.h"
 
 /* `example` has the kind of a value that the key can stand for. Its `names`, when it is an enum,

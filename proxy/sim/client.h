@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "proxy/sim/actor.h"
 #include "proxy/sim/channel.h"
 

@@ -2,7 +2,7 @@
  * being delivered. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "protocol/transport/keyring.h"
 #include "proxy/base/datagram.h"
 

@@ -1,7 +1,7 @@
 /* A datagram's headers as a field tree, with their byte offsets. */
 #pragma once
 
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 #include "protocol/transport/packet.h"
 
 /* Adds the 20-byte header's fields to the record that is open. */

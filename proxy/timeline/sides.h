@@ -1,7 +1,7 @@
 /* Tells which end of an unknown conversation is the server. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "protocol/transport/packet.h"
 #include "proxy/base/datagram.h"
 

@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "protocol/layout/catalogue.h"
+#include "protocol/codec/catalogue.h"
 #include "proxy/base/field_text.h"
 
 const catalogue *test_catalogue(void) {

@@ -1,7 +1,7 @@
 /* What tests of the message layouts share. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "proxy/base/text.h"
 
 /* The built-in catalogue, made once. Fails the test, saying where, if a layout has a mistake. */

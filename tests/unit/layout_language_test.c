@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "protocol/layout/catalogue.h"
+#include "protocol/codec/catalogue.h"
 
 static catalogue *compile(const char *text, size_t size, layout_error *error) {
     const layout_source sources[] = {{"empty.layout", "", 0}, {"new.layout", text, size}};

@@ -2,7 +2,7 @@
  * every field of the layout has been decoded and encoded again. */
 #include <criterion/criterion.h>
 
-#include "protocol/layout/catalogue.h"
+#include "protocol/codec/catalogue.h"
 #include "tests/support/test_messages.h"
 
 enum { ROOM = 1 << 16, FEWEST_ROUNDS = 20, MOST_ROUNDS = 20000, DESCRIBED_LIMIT = 512 };

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "physics/math/position.h"
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 #include "proxy/base/text.h"
 
 typedef enum finding_kind {

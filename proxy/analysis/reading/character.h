@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 
 /* A character carries a few dozen that bear on movement. Further ones make the figures unknown. */
 enum { CHARACTER_MOST_SPELLS = 128 };

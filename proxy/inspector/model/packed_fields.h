@@ -1,7 +1,7 @@
 /* A field tree in little memory: its shape, which many trees share, apart from its values. */
 #pragma once
 
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 #include "proxy/base/text.h"
 
 /* Adds to both texts. The tables of value names are borrowed, and everything else is copied. */

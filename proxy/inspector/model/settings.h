@@ -1,7 +1,7 @@
 /* What the inspector is looking at. */
 #pragma once
 
-#include "protocol/layout/catalogue.h"
+#include "protocol/codec/catalogue.h"
 
 typedef struct inspector_settings {
     const catalogue *layouts;

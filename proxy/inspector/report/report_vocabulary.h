@@ -2,7 +2,7 @@
  * enums' values and flag words' bits. Starts zeroed. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "proxy/base/text.h"
 #include "proxy/inspector/model/byte_set.h"
 

@@ -1,7 +1,7 @@
 /* Writes a line of text in aligned columns, with or without colour. */
 #pragma once
 
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 #include "proxy/timeline/event.h"
 
 typedef enum ink {

@@ -1,6 +1,6 @@
 // The keys and names that a filter may use, as the program that wrote the report knew them.
 
-/** field_kind in protocol/layout/field.h. Kinds from `firstText` on are text or bytes. */
+/** field_kind in protocol/field.h. Kinds from `firstText` on are text or bytes. */
 export const KIND = {
   record: 0,
   list: 1,

@@ -1,7 +1,7 @@
 /* Finds where a body ends without building a tree. Only the bytes that decide the layout are read;
  * runs of other fields, and lists of them, are passed in one move. */
-#include "protocol/layout/cursor.h"
-#include "protocol/layout/engine.h"
+#include "protocol/codec/cursor.h"
+#include "protocol/codec/engine.h"
 
 static bool check_steps(cursor *in, const step *next);
 

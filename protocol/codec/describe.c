@@ -1,5 +1,5 @@
 /* Lists every field that a layout can give, by taking each branch of each condition. */
-#include "protocol/layout/engine.h"
+#include "protocol/codec/engine.h"
 
 /* The child of that name in the record that is being built, or NULL. */
 static field *find_described(field_tree *tree, const char *name) {

@@ -1,4 +1,4 @@
-#include "protocol/layout/catalogue.h"
+#include "protocol/codec/catalogue.h"
 
 #include "protocol/layout/compiler.h"
 

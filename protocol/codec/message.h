@@ -3,7 +3,7 @@
 
 #include "protocol/bytes.h"
 #include "protocol/direction.h"
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 
 /* Every layout, ready to run. Never changes once made, so threads may share one. */
 typedef struct catalogue catalogue;

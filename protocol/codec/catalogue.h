@@ -1,7 +1,7 @@
 /* What the engine and its tests need of a catalogue, beyond message.h. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "protocol/layout/step.h"
 #include "protocol/layout/tokens.h"
 

@@ -2,7 +2,7 @@
  * the body: opcodes and envelopes. */
 #pragma once
 
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 #include "protocol/layout/step.h"
 
 /* Adds the fields from offset `used` on to the tree's open record, and sets `used` and, if the

@@ -1,8 +1,8 @@
 /* The start of a message: its opcode, and the envelope around an action or an event. */
-#include "protocol/layout/message.h"
+#include "protocol/codec/message.h"
 
-#include "protocol/layout/catalogue.h"
-#include "protocol/layout/engine.h"
+#include "protocol/codec/catalogue.h"
+#include "protocol/codec/engine.h"
 
 /* The words between an envelope's opcode and the inner one. An action has only the last. */
 static const field envelope_fields[] = {

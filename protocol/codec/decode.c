@@ -1,6 +1,6 @@
 /* Runs a layout over bytes and builds the field tree. */
-#include "protocol/layout/cursor.h"
-#include "protocol/layout/engine.h"
+#include "protocol/codec/cursor.h"
+#include "protocol/codec/engine.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "protocol/layout/field.h"
+#include "protocol/field.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Runs a layout over a field tree and writes the bytes. Fields are found by name, so a tree that
  * was built by hand may hold them in any order. */
-#include "protocol/layout/engine.h"
+#include "protocol/codec/engine.h"
 
 typedef struct encoder {
     byte_writer *out;
