@@ -1,12 +1,12 @@
 #include "proxy/diff/choice.h"
 
-#include "proxy/diff/lineup.h"
+#include "proxy/diff/lineup/lineup.h"
 
 /* A server relays a position to the bit, so an observer's poses are among the client's own. */
 enum { MOST_SAMPLES = 64, MOST_OVERLAYS = 64 };
 
 /* What a file with no session gives: it matches nothing, at no time. */
-static const take nobody = {.kind = TAKE_CLIENT};
+static const trajectory nobody = {.kind = TRAJECTORY_CLIENT};
 
 typedef struct wanted {
     uint32_t session; /* 0 for any */
@@ -14,18 +14,18 @@ typedef struct wanted {
     bool only_clients;
 } wanted;
 
-static bool suits(const take *body, wanted wish) {
+static bool suits(const trajectory *body, wanted wish) {
     if ((wish.session != 0 && body->session != wish.session) ||
-        (wish.only_clients && body->kind != TAKE_CLIENT)) {
+        (wish.only_clients && body->kind != TRAJECTORY_CLIENT)) {
         return false;
     }
-    return wish.object != 0 ? body->object == wish.object : body->kind != TAKE_OBSERVED;
+    return wish.object != 0 ? body->object == wish.object : body->kind != TRAJECTORY_OBSERVED;
 }
 
-static const take *busiest(const side *file, wanted wish) {
-    const take *best = NULL;
-    for (size_t i = 0; i < file->take_count; i++) {
-        const take *body = file->takes[i];
+static const trajectory *busiest(const side *file, wanted wish) {
+    const trajectory *best = NULL;
+    for (size_t i = 0; i < file->trajectory_count; i++) {
+        const trajectory *body = file->trajectories[i];
         if (suits(body, wish) && (best == NULL || body->action_count + body->pose_count >
                                                       best->action_count + best->pose_count)) {
             best = body;
@@ -34,7 +34,7 @@ static const take *busiest(const side *file, wanted wish) {
     return best;
 }
 
-static bool reported(const take *client, position place) {
+static bool reported(const trajectory *client, position place) {
     for (size_t i = 0; i < client->pose_count; i++) {
         const position own = client->poses[i].place;
         if (own.cell == place.cell && vec3_equal(own.frame.origin, place.frame.origin)) {
@@ -45,7 +45,7 @@ static bool reported(const take *client, position place) {
 }
 
 /* The same character on another day is no observation of this session. */
-static bool is_same_occasion(const take *client, const take *observed) {
+static bool is_same_occasion(const trajectory *client, const trajectory *observed) {
     const size_t stride = observed->pose_count / MOST_SAMPLES + 1;
     size_t sampled = 0;
     size_t relayed = 0;
@@ -55,11 +55,12 @@ static bool is_same_occasion(const take *client, const take *observed) {
     return observed->action_count > 0 && relayed > 0 && 4 * relayed >= sampled;
 }
 
-static const take *counterpart(const side *file, const take *player, const choice_wishes *wishes) {
+static const trajectory *counterpart(const side *file, const trajectory *player,
+                                     const choice_wishes *wishes) {
     const uint32_t session = wishes->sessions[SIDE_B];
     if (player->object != 0) {
-        const take *own = busiest(file, (wanted){session, player->object, true});
-        const take *seen = busiest(file, (wanted){session, player->object, false});
+        const trajectory *own = busiest(file, (wanted){session, player->object, true});
+        const trajectory *seen = busiest(file, (wanted){session, player->object, false});
         if (own != NULL) {
             return own;
         }
@@ -71,7 +72,7 @@ static const take *counterpart(const side *file, const take *player, const choic
 }
 
 /* How well a trace with no inputs lies over a body of A. A shared id outweighs the rest. */
-static double fit_of(const take *body, const take *trace) {
+static double fit_of(const trajectory *body, const trajectory *trace) {
     lineup lined = {0};
     lineup_by_place(&lined, body, trace);
     const double score = lined.score;
@@ -81,14 +82,14 @@ static double fit_of(const take *body, const take *trace) {
 }
 
 static void choose_by_place(const side sides[SIDE_COUNT], const choice_wishes *wishes,
-                            const take *chosen[SIDE_COUNT]) {
-    const take *const given[] = {chosen[SIDE_A], chosen[SIDE_B]};
+                            const trajectory *chosen[SIDE_COUNT]) {
+    const trajectory *const given[] = {chosen[SIDE_A], chosen[SIDE_B]};
     double best = fit_of(given[SIDE_A], given[SIDE_B]);
     size_t tried = 0;
-    for (size_t j = 0; j < sides[SIDE_B].take_count; j++) {
-        const take *trace = sides[SIDE_B].takes[j];
-        for (size_t i = 0; i < sides[SIDE_A].take_count && tried < MOST_OVERLAYS; i++) {
-            const take *body = sides[SIDE_A].takes[i];
+    for (size_t j = 0; j < sides[SIDE_B].trajectory_count; j++) {
+        const trajectory *trace = sides[SIDE_B].trajectories[j];
+        for (size_t i = 0; i < sides[SIDE_A].trajectory_count && tried < MOST_OVERLAYS; i++) {
+            const trajectory *body = sides[SIDE_A].trajectories[i];
             const uint32_t session = wishes->sessions[SIDE_A];
             if (trace->has_keys || body->pose_count == 0 ||
                 (session != 0 && body->session != session)) {
@@ -105,13 +106,13 @@ static void choose_by_place(const side sides[SIDE_COUNT], const choice_wishes *w
     }
 }
 
-static bool choose_one(const side *file, wanted wish, const take **chosen, failure *why) {
+static bool choose_one(const side *file, wanted wish, const trajectory **chosen, failure *why) {
     if (wish.session != 0 && busiest(file, (wanted){.session = wish.session}) == NULL) {
         return fail(why, "%s has no session %u", file->path, (unsigned)wish.session);
     }
     *chosen = busiest(file, wish);
-    if (*chosen == NULL && file->is_trace && file->take_count == 1) {
-        *chosen = file->takes[0]; /* an engine has ids of its own, or none */
+    if (*chosen == NULL && file->is_trace && file->trajectory_count == 1) {
+        *chosen = file->trajectories[0]; /* an engine has ids of its own, or none */
     }
     if (*chosen == NULL && wish.object != 0) {
         return fail(why, "%s has no movement of 0x%08X", file->path, (unsigned)wish.object);
@@ -120,8 +121,8 @@ static bool choose_one(const side *file, wanted wish, const take **chosen, failu
     return true;
 }
 
-bool choose_takes(const side sides[SIDE_COUNT], const choice_wishes *wishes,
-                  const take *chosen[SIDE_COUNT], failure *why) {
+bool choose_trajectories(const side sides[SIDE_COUNT], const choice_wishes *wishes,
+                         const trajectory *chosen[SIDE_COUNT], failure *why) {
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         if (!choose_one(&sides[i], (wanted){wishes->sessions[i], wishes->object, false}, &chosen[i],
                         why)) {

@@ -1,7 +1,7 @@
 /* Which body of each side a diff is about. */
 #pragma once
 
-#include "proxy/diff/report.h"
+#include "proxy/diff/report/report.h"
 
 typedef struct choice_wishes {
     uint32_t object;               /* 0 to work it out */
@@ -12,5 +12,5 @@ typedef struct choice_wishes {
 /* Unless told otherwise: the player of A's busiest session, and in B the same body if B was there
  * to see it, or else B's own player. Against a trace, the two bodies whose paths fit best. Fails if
  * a wish cannot be met. */
-bool choose_takes(const side sides[SIDE_COUNT], const choice_wishes *wishes,
-                  const take *chosen[SIDE_COUNT], failure *why);
+bool choose_trajectories(const side sides[SIDE_COUNT], const choice_wishes *wishes,
+                         const trajectory *chosen[SIDE_COUNT], failure *why);

@@ -1,9 +1,9 @@
 #include "proxy/diff/diff.h"
 
 #include "proxy/base/json.h"
-#include "proxy/diff/inputs.h"
-#include "proxy/diff/judges.h"
-#include "proxy/diff/paths.h"
+#include "proxy/diff/differences/actions.h"
+#include "proxy/diff/differences/paths.h"
+#include "proxy/diff/judges/judges.h"
 
 /* An action this near the end of the other file may have been cut off. */
 #define EDGE_SECONDS 0.05
@@ -15,8 +15,8 @@ enum { REPEAT_RATIO = 2, REPEAT_MARGIN = 10 };
 typedef struct diff {
     const diff_settings *settings;
     side *sides;
-    const take *a;
-    const take *b;
+    const trajectory *a;
+    const trajectory *b;
     lineup lined;
     report out;
     field_tree trees[SIDE_COUNT];
@@ -29,11 +29,11 @@ typedef struct diff {
 } diff;
 
 static bool are_clients(const diff *self) {
-    return self->a->kind == TAKE_CLIENT && self->b->kind == TAKE_CLIENT;
+    return self->a->kind == TRAJECTORY_CLIENT && self->b->kind == TRAJECTORY_CLIENT;
 }
 
 static bool is_observed(const diff *self) {
-    return self->a->kind == TAKE_OBSERVED || self->b->kind == TAKE_OBSERVED;
+    return self->a->kind == TRAJECTORY_OBSERVED || self->b->kind == TRAJECTORY_OBSERVED;
 }
 
 static bool is_lined_up(const diff *self) {
@@ -45,17 +45,17 @@ static bool is_covered(const diff *self, const action_pair *lone) {
     if (!is_lined_up(self)) {
         return true;
     }
-    const take *other = lone->a != NULL ? self->b : self->a;
+    const trajectory *other = lone->a != NULL ? self->b : self->a;
     const double t = lone->a != NULL ? lineup_time_in_b(&self->lined, lone->a->when.t)
                                      : lineup_time_in_a(&self->lined, lone->b->when.t);
     /* An observer is told nothing of a body that is out of its sight. */
-    const bool has_seen = other->kind != TAKE_OBSERVED ||
+    const bool has_seen = other->kind != TRAJECTORY_OBSERVED ||
                           (other->pose_count > 0 && t >= other->poses[0].when.t - EDGE_SECONDS);
     return has_seen && t > other->begins + EDGE_SECONDS && t < other->ends - EDGE_SECONDS;
 }
 
 static void compare_lone(diff *self, const action_pair *pair) {
-    const take_action *action = pair->a != NULL ? pair->a : pair->b;
+    const trajectory_action *action = pair->a != NULL ? pair->a : pair->b;
     if (!is_covered(self, pair)) {
         self->outside++;
     } else if (action->is_repeat) {
@@ -130,7 +130,7 @@ static void compare_by_inputs(diff *self) {
     }
     compare_repeats(self);
     if (is_observed(self) && is_lined_up(self)) {
-        const size_t sparser = self->b->kind == TAKE_OBSERVED ? SIDE_B : SIDE_A;
+        const size_t sparser = self->b->kind == TRAJECTORY_OBSERVED ? SIDE_B : SIDE_A;
         self->positions = diff_same_path(&self->out, &self->lined, sparser);
     }
 }
@@ -141,9 +141,9 @@ static void swap_anchors(lineup *lined) {
     }
 }
 
-/* The denser take is laid over the sparser, whose poses are then checked. */
+/* The denser trajectory is laid over the sparser, whose poses are then checked. */
 static void compare_by_place(diff *self) {
-    const bool b_is_denser = take_is_trace(self->b);
+    const bool b_is_denser = trajectory_is_trace(self->b);
     lineup_by_place(&self->lined, b_is_denser ? self->a : self->b, b_is_denser ? self->b : self->a);
     if (!b_is_denser) {
         swap_anchors(&self->lined);
@@ -153,15 +153,16 @@ static void compare_by_place(diff *self) {
     }
 }
 
-static bool lacks_inputs(const take *body) {
-    return body->kind != TAKE_CLIENT && !body->has_keys;
+static bool lacks_inputs(const trajectory *body) {
+    return body->kind != TRAJECTORY_CLIENT && !body->has_keys;
 }
 
 static void judge_trace(diff *self, size_t which) {
     side *file = &self->sides[which];
-    for (size_t i = 0; file->is_trace && i < file->take_count; i++) {
-        const take *body = file->takes[i];
-        const bool is_wanted = self->settings->wishes.object == 0 || body == self->out.takes[which];
+    for (size_t i = 0; file->is_trace && i < file->trajectory_count; i++) {
+        const trajectory *body = file->trajectories[i];
+        const bool is_wanted =
+            self->settings->wishes.object == 0 || body == self->out.trajectories[which];
         if (body->pose_count == 0 || !is_wanted) {
             continue;
         }
@@ -231,7 +232,7 @@ static void add_caveats(const diff *self, text *words) {
                               "in the same place."
                             : " They could not be lined up: they have no input in common.");
     }
-    if (self->b->kind == TAKE_RESOLVE_LOG && self->settings->world == NULL) {
+    if (self->b->kind == TRAJECTORY_RESOLVE_LOG && self->settings->world == NULL) {
         text_add(words, " With --dat, each sweep is run again.");
     }
     if (self->out.hidden_count > 0) {
@@ -248,7 +249,7 @@ static void summarise(diff *self, diff_outcome *outcome) {
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         json_open(&json, i == SIDE_A ? "a" : "b", '{');
         text_add(words, i == SIDE_A ? "A is " : ", and B is ");
-        report_add_take(&json, words, &self->sides[i], self->out.takes[i]);
+        report_add_trajectory(&json, words, &self->sides[i], self->out.trajectories[i]);
         text_add_char(&json, '}');
     }
     text_add_char(words, '.');
@@ -279,11 +280,11 @@ bool diff_sides(side sides[SIDE_COUNT], const diff_settings *settings, diff_outc
                  .out = {.out = settings->out,
                          .as_json = settings->as_json,
                          .shows_all = settings->shows_all}};
-    if (!choose_takes(sides, &settings->wishes, self.out.takes, why)) {
+    if (!choose_trajectories(sides, &settings->wishes, self.out.trajectories, why)) {
         return false;
     }
-    self.a = self.out.takes[SIDE_A];
-    self.b = self.out.takes[SIDE_B];
+    self.a = self.out.trajectories[SIDE_A];
+    self.b = self.out.trajectories[SIDE_B];
     (lacks_inputs(self.a) || lacks_inputs(self.b) ? compare_by_place : compare_by_inputs)(&self);
     judge_trace(&self, SIDE_A);
     judge_trace(&self, SIDE_B);

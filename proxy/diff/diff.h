@@ -1,6 +1,6 @@
 /* What does B do differently from A? docs/diff.md has the method and the output.
  *
- *     file -> side -> choice -> lineup -> inputs, paths, judges -> report */
+ *     reading/ -> choice -> lineup/ -> differences/, judges/ -> report/ */
 #pragma once
 
 #include "proxy/diff/choice.h"

@@ -4,7 +4,7 @@
 #include "proxy/base/id_map.h"
 #include "proxy/base/json.h"
 #include "proxy/base/memory.h"
-#include "proxy/export/inputs.h"
+#include "proxy/export/fixture_script.h"
 #include "proxy/files/output_file.h"
 #include "proxy/os/file.h"
 
@@ -39,7 +39,7 @@ struct exporter {
     size_t waiting_bytes;
     candidate *chosen;
 
-    export_inputs inputs;
+    fixture_script inputs;
     size_t pose_count;
     int64_t last_t; /* of the chosen session within the stretch */
     text line;
@@ -160,7 +160,7 @@ static void add_message(exporter *self, candidate *session, const event *happene
 
 static void add_report(exporter *self, const event *happened, const client_report *report) {
     const export_moment when = {happened->t - self->settings.from, happened->packet};
-    export_inputs_add(&self->inputs, when, report, &self->chosen->player);
+    fixture_script_add(&self->inputs, when, report, &self->chosen->player);
     if (report->has_place) {
         json_open(&self->line, NULL, '{');
         json_seconds(&self->line, "t", when.t);
@@ -286,9 +286,9 @@ static void write_manifest(exporter *self) {
 static void write_inputs(exporter *self) {
     const export_player *player = &self->chosen->player;
     const float relayed = self->inputs.run_rate > 0.0F ? self->inputs.run_rate : player->run_rate;
-    export_inputs_add_header(&self->line, &self->inputs, player, self->last_t - self->settings.from,
-                             self->settings.run_rate > 0 ? (float)self->settings.run_rate
-                                                         : relayed);
+    fixture_script_add_header(
+        &self->line, &self->inputs, player, self->last_t - self->settings.from,
+        self->settings.run_rate > 0 ? (float)self->settings.run_rate : relayed);
     write_text(self, FILE_INPUTS, &self->line);
     write_text(self, FILE_INPUTS, &self->inputs.lines);
 }

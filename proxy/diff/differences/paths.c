@@ -1,4 +1,4 @@
-#include "proxy/diff/paths.h"
+#include "proxy/diff/differences/paths.h"
 
 #include "physics/gait/human.h"
 #include "physics/math/trig.h"
@@ -31,15 +31,15 @@ enum { REPORT_RATIO = 3, MILLIMETRES = 3 };
 
 /* One side of a leg. */
 typedef struct track {
-    const take *body;
-    const take_action *action;
+    const trajectory *body;
+    const trajectory_action *action;
     position start;
     double seconds;
 } track;
 
 /* A track at one moment. */
 typedef struct glimpse {
-    take_estimate estimate;
+    trajectory_estimate estimate;
     vec3 travel; /* in the axes of the start: x right, y forward */
     float turned;
     float speed;
@@ -48,22 +48,23 @@ typedef struct glimpse {
 
 static float speed_around(const track *side, double t) {
     const double from = fmax(t - SPEED_WINDOW, side->action->when.t);
-    const vec3 way = position_offset(take_estimate_at(side->body, from).place,
-                                     take_estimate_at(side->body, t + SPEED_WINDOW).place);
+    const vec3 way = position_offset(trajectory_estimate_at(side->body, from).place,
+                                     trajectory_estimate_at(side->body, t + SPEED_WINDOW).place);
     return vec3_length(way) / (float)(t + SPEED_WINDOW - from);
 }
 
 static glimpse glimpse_at(const track *side, double after) {
     const double t = side->action->when.t + after;
-    const take_action *held = take_action_at(side->body, t);
-    glimpse seen = {.estimate = take_estimate_at(side->body, t), .speed = speed_around(side, t)};
+    const trajectory_action *held = trajectory_action_at(side->body, t);
+    glimpse seen = {.estimate = trajectory_estimate_at(side->body, t),
+                    .speed = speed_around(side, t)};
     seen.travel = along_and_across(position_offset(side->start, seen.estimate.place),
                                    heading_direction(position_heading(side->start)));
     seen.turned =
         heading_difference(position_heading(seen.estimate.place), position_heading(side->start));
     const bool is_straight = action_travels(held) && !action_turns(held) &&
                              seen.estimate.nearest->footing == FOOTING_GROUND &&
-                             take_jump_near(side->body, t, JUMP_AND_SKID) == NULL;
+                             trajectory_jump_near(side->body, t, JUMP_AND_SKID) == NULL;
     seen.slack = (is_straight ? STRAIGHT_SLACK : CURVED_SLACK) * (float)seen.estimate.gap;
     return seen;
 }
@@ -72,7 +73,7 @@ static glimpse glimpse_at(const track *side, double after) {
 static bool is_unsettled(const track sides[SIDE_COUNT]) {
     double waits[SIDE_COUNT];
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        const take_action *action = sides[i].action;
+        const trajectory_action *action = sides[i].action;
         waits[i] = action > sides[i].body->actions ? action->when.t - action[-1].when.t : INFINITY;
         waits[i] = fmin(waits[i], SETTLING_SECONDS);
     }
@@ -80,10 +81,10 @@ static bool is_unsettled(const track sides[SIDE_COUNT]) {
 }
 
 static float turn_rate(const track *side, double after) {
-    const take_action *held = take_action_at(side->body, side->action->when.t + after);
-    const take_action *before = side->action > side->body->actions ? side->action - 1 : held;
+    const trajectory_action *held = trajectory_action_at(side->body, side->action->when.t + after);
+    const trajectory_action *before = side->action > side->body->actions ? side->action - 1 : held;
     float factor = 0.0F;
-    const take_action *const candidates[] = {before, side->action, held};
+    const trajectory_action *const candidates[] = {before, side->action, held};
     for (size_t i = 0; i < 3; i++) {
         factor = action_turns(candidates[i]) ? fmaxf(factor, fabsf(candidates[i]->state.turn.speed))
                                              : factor;
@@ -127,7 +128,7 @@ static bool parts_at(const track sides[SIDE_COUNT], double after, parting *out) 
 
 static void find_parting(const track sides[SIDE_COUNT], const track *own, parting *first) {
     const double start = own->action->when.t;
-    for (size_t i = take_poses_until(own->body, start); i < own->body->pose_count; i++) {
+    for (size_t i = trajectory_poses_until(own->body, start); i < own->body->pose_count; i++) {
         const double after = own->body->poses[i].when.t - start;
         if (after > own->seconds || after >= first->after || parts_at(sides, after, first)) {
             return;
@@ -153,7 +154,7 @@ static void report_parting(report *out, const parting *first) {
     add_metres(words, start, first->apart.y, "ahead", "behind");
     add_metres(words, start, first->apart.x, "to the right", "to the left");
     add_metres(words, start, first->apart.z, "higher", "lower");
-    if (fabsf(first->turned_apart) > PARTED_HEADING && out->takes[SIDE_B]->has_headings) {
+    if (fabsf(first->turned_apart) > PARTED_HEADING && out->trajectories[SIDE_B]->has_headings) {
         text_printf(words, "%sturned %d degrees further %s", words->size > start ? ", " : "",
                     (int)fabsf(first->turned_apart), first->turned_apart < 0.0F ? "left" : "right");
     }
@@ -169,14 +170,15 @@ static void report_parting(report *out, const parting *first) {
 void diff_leg_paths(report *out, leg along) {
     track sides[SIDE_COUNT];
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        const take *body = out->takes[i];
-        const take_action *action = i == SIDE_A ? along.pair->a : along.pair->b;
-        if (body->pose_count == 0 || take_estimate_at(body, action->when.t).gap > SPAN_TIMING) {
+        const trajectory *body = out->trajectories[i];
+        const trajectory_action *action = i == SIDE_A ? along.pair->a : along.pair->b;
+        if (body->pose_count == 0 ||
+            trajectory_estimate_at(body, action->when.t).gap > SPAN_TIMING) {
             return; /* where it began is not known */
         }
         const double last = body->poses[body->pose_count - 1].when.t;
         along.seconds = fmin(along.seconds, last - action->when.t + SPAN_TIMING / 2.0);
-        sides[i] = (track){body, action, take_estimate_at(body, action->when.t).place, 0.0};
+        sides[i] = (track){body, action, trajectory_estimate_at(body, action->when.t).place, 0.0};
     }
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         sides[i].seconds = along.seconds;
@@ -187,7 +189,7 @@ void diff_leg_paths(report *out, leg along) {
     parting first = {.after = INFINITY};
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         /* A trace has a pose for each of a recording's, and the reverse would only be a guess. */
-        if (!take_is_trace(sides[i].body) || take_is_trace(sides[1 - i].body)) {
+        if (!trajectory_is_trace(sides[i].body) || trajectory_is_trace(sides[1 - i].body)) {
             find_parting(sides, &sides[i], &first);
         }
     }
@@ -203,11 +205,11 @@ typedef struct cadence {
     double silence; /* the longest, in seconds */
 } cadence;
 
-static cadence cadence_of(const take *body, double start, double seconds) {
+static cadence cadence_of(const trajectory *body, double start, double seconds) {
     cadence found = {0};
     double last = start;
-    const size_t end = take_poses_until(body, start + seconds);
-    for (size_t i = take_poses_until(body, start); i < end; i++) {
+    const size_t end = trajectory_poses_until(body, start + seconds);
+    for (size_t i = trajectory_poses_until(body, start); i < end; i++) {
         found.reports += body->poses[i].is_report;
         found.silence = fmax(found.silence, body->poses[i].when.t - last);
         last = body->poses[i].when.t;
@@ -217,13 +219,13 @@ static cadence cadence_of(const take *body, double start, double seconds) {
 }
 
 void diff_leg_cadence(report *out, leg along) {
-    const take_action *const actions[] = {along.pair->a, along.pair->b};
+    const trajectory_action *const actions[] = {along.pair->a, along.pair->b};
     cadence found[SIDE_COUNT];
     bool is_moving = true;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
-        found[i] = cadence_of(out->takes[i], actions[i]->when.t, along.seconds);
-        const take_action *last =
-            take_action_at(out->takes[i], actions[i]->when.t + along.seconds / 2);
+        found[i] = cadence_of(out->trajectories[i], actions[i]->when.t, along.seconds);
+        const trajectory_action *last =
+            trajectory_action_at(out->trajectories[i], actions[i]->when.t + along.seconds / 2);
         is_moving &= !actions[i]->is_jump && last == actions[i] &&
                      (action_travels(last) || action_turns(last));
     }
@@ -252,17 +254,19 @@ void diff_leg_cadence(report *out, leg along) {
 /* ---- One body ---- */
 
 /* Metres from the pose to the other side's path around `t`, beyond what sparse poses excuse. */
-static float stray(const take *own, const take_pose *pose, const take *other, double t) {
-    const double lag =
-        own->kind == TAKE_OBSERVED || other->kind == TAKE_OBSERVED ? OBSERVER_LAG : 2 * SPAN_TIMING;
-    const take_estimate there = take_estimate_at(other, t);
-    return take_distance_to_path(other, pose->place, t - lag, t + lag) -
+static float stray(const trajectory *own, const trajectory_pose *pose, const trajectory *other,
+                   double t) {
+    const double lag = own->kind == TRAJECTORY_OBSERVED || other->kind == TRAJECTORY_OBSERVED
+                           ? OBSERVER_LAG
+                           : 2 * SPAN_TIMING;
+    const trajectory_estimate there = trajectory_estimate_at(other, t);
+    return trajectory_distance_to_path(other, pose->place, t - lag, t + lag) -
            STRAIGHT_SLACK * there.speed * (float)there.gap;
 }
 
-static void report_stray(report *out, size_t checked, const take_pose *pose, double t,
+static void report_stray(report *out, size_t checked, const trajectory_pose *pose, double t,
                          size_t count) {
-    const take_estimate there = take_estimate_at(out->takes[1 - checked], t);
+    const trajectory_estimate there = trajectory_estimate_at(out->trajectories[1 - checked], t);
     stance stances[SIDE_COUNT];
     position places[SIDE_COUNT];
     stances[checked] = (stance){pose->when, NULL};
@@ -282,18 +286,18 @@ static void report_stray(report *out, size_t checked, const take_pose *pose, dou
 }
 
 size_t diff_same_path(report *out, const lineup *lined, size_t checked) {
-    const take *own = out->takes[checked];
-    const take *other = out->takes[1 - checked];
-    const take_pose *first = NULL;
+    const trajectory *own = out->trajectories[checked];
+    const trajectory *other = out->trajectories[1 - checked];
+    const trajectory_pose *first = NULL;
     double first_t = 0.0;
     size_t compared = 0;
     size_t strays = 0;
     for (size_t i = 0; i < own->pose_count && other->pose_count > 0; i++) {
-        const take_pose *pose = &own->poses[i];
+        const trajectory_pose *pose = &own->poses[i];
         const double t =
             (checked == SIDE_A ? lineup_time_in_b : lineup_time_in_a)(lined, pose->when.t);
         if (t < other->poses[0].when.t || t > other->ends ||
-            (take_is_trace(other) && take_estimate_at(other, t).gap > OBSERVER_LAG)) {
+            (trajectory_is_trace(other) && trajectory_estimate_at(other, t).gap > OBSERVER_LAG)) {
             continue;
         }
         compared++;

@@ -1,7 +1,7 @@
 /* A trace in the form that `predict` reads and writes: a header, inputs and poses, of which only
  * the poses are needed. */
 #include "physics/motion/rates.h"
-#include "proxy/diff/trace.h"
+#include "proxy/diff/reading/trace.h"
 #include "proxy/files/members.h"
 #include "proxy/script/script.h"
 
@@ -24,7 +24,7 @@ static bool read_velocity(const cJSON *line, const char *key, bool *given, vec3 
     return true;
 }
 
-static bool read_footing(const cJSON *line, take_footing *footing, failure *why) {
+static bool read_footing(const cJSON *line, trajectory_footing *footing, failure *why) {
     bool on_ground = false;
     bool is_steep = false;
     if (!member_flag(line, "ground", &on_ground, why) ||
@@ -39,8 +39,8 @@ static bool read_footing(const cJSON *line, take_footing *footing, failure *why)
     return true;
 }
 
-static bool add_pose(take *body, const cJSON *line, moment when, failure *why) {
-    take_pose pose = {.when = when, .follows_break = trace_has_paused(body, when)};
+static bool add_pose(trajectory *body, const cJSON *line, moment when, failure *why) {
+    trajectory_pose pose = {.when = when, .follows_break = trace_has_paused(body, when)};
     const double far = PHYSICS_FARTHEST;
     cell_id cell = CELL_NONE;
     vec3 origin = VEC3_ZERO;
@@ -57,15 +57,15 @@ static bool add_pose(take *body, const cJSON *line, moment when, failure *why) {
     }
     pose.place = position_make(cell, origin, heading);
     body->has_headings |= member_find(line, "heading") != NULL;
-    take_add_pose(body, pose);
+    trajectory_add_pose(body, pose);
     return true;
 }
 
 /* As in a script, a line's inputs act in the order charge, keys, jump. Only a body at rest can
  * begin a standing long jump. */
-static bool add_inputs(take *body, const cJSON *line, moment when, failure *why) {
-    take_action action = {.when = when, .state = motion_at_rest()};
-    const take_action *last = take_action_at(body, when.t);
+static bool add_inputs(trajectory *body, const cJSON *line, moment when, failure *why) {
+    trajectory_action action = {.when = when, .state = motion_at_rest()};
+    const trajectory_action *last = trajectory_action_at(body, when.t);
     if (last != NULL) {
         action.keys = last->keys;
         action.state = last->state;
@@ -81,7 +81,7 @@ static bool add_inputs(take *body, const cJSON *line, moment when, failure *why)
         charges && motion_is_stationary(&action.state) && action.state.turn.command == MOTION_NONE;
     action.state = motion_interpret(&action.keys, 1.0F);
     if (charges || raw != NULL) {
-        take_add_action(body, action);
+        trajectory_add_action(body, action);
     }
     if (member_find(line, "jump") == NULL) {
         return true;
@@ -91,7 +91,7 @@ static bool add_inputs(take *body, const cJSON *line, moment when, failure *why)
     if (!read_velocity(line, "launch", &action.has_velocity, &action.velocity, why)) {
         return false;
     }
-    take_add_action(body, action);
+    trajectory_add_action(body, action);
     return true;
 }
 
@@ -111,9 +111,9 @@ static bool read_header(trace_reader *self, const cJSON *line, failure *why) {
     }
     const cJSON *start = member_find(line, "start");
     moment when;
-    take *body = cJSON_IsObject(start) && member_find(start, "z") != NULL
-                     ? trace_take(self, TAKE_POSE_LINES, self->object, 0.0, &when)
-                     : NULL;
+    trajectory *body = cJSON_IsObject(start) && member_find(start, "z") != NULL
+                           ? trace_trajectory(self, TRAJECTORY_POSE_LINES, self->object, 0.0, &when)
+                           : NULL;
     return body == NULL || add_pose(body, start, when, why) ||
            fail(why, "in \"start\", %s", why->text);
 }
@@ -145,7 +145,7 @@ bool pose_line_read(trace_reader *self, const cJSON *line, failure *why) {
         return false;
     }
     moment when;
-    take *body = trace_take(self, TAKE_POSE_LINES, object, seconds, &when);
+    trajectory *body = trace_trajectory(self, TRAJECTORY_POSE_LINES, object, seconds, &when);
     if (body == NULL) {
         return true;
     }

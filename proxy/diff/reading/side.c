@@ -1,10 +1,10 @@
-#include "proxy/diff/side.h"
+#include "proxy/diff/reading/side.h"
 
 #include "proxy/base/field_text.h"
 #include "proxy/base/json.h"
 #include "proxy/base/memory.h"
 #include "proxy/capture/decompress.h"
-#include "proxy/diff/trace.h"
+#include "proxy/diff/reading/trace.h"
 #include "proxy/offline/offline.h"
 #include "proxy/os/file.h"
 
@@ -13,25 +13,26 @@
 
 enum { SNIFFED_BYTES = 4096, FINDING_LIMIT = 100000 };
 
-take *side_find_take(const side *self, uint32_t session, uint32_t key) {
-    return id_map_get(&self->takes_by_key, (uint64_t)session << 32 | key);
+trajectory *side_find_trajectory(const side *self, uint32_t session, uint32_t key) {
+    return id_map_get(&self->trajectories_by_key, (uint64_t)session << 32 | key);
 }
 
-take *side_take(side *self, take_kind kind, uint32_t session, uint32_t key) {
-    take *found = side_find_take(self, session, key);
+trajectory *side_trajectory(side *self, trajectory_kind kind, uint32_t session, uint32_t key) {
+    trajectory *found = side_find_trajectory(self, session, key);
     self->is_full |= ++self->item_count > SIDE_ITEM_LIMIT ||
-                     (found == NULL && self->take_count == SIDE_TAKE_LIMIT);
+                     (found == NULL && self->trajectory_count == SIDE_TRAJECTORY_LIMIT);
     if (self->is_full) {
         return NULL;
     }
     if (found == NULL) {
         found = memory_new(1, sizeof *found);
-        *found = (take){.kind = kind, .session = session, .object = key, .begins = NAN};
-        found->has_headings = !take_is_trace(found);
-        id_map_put(&self->takes_by_key, (uint64_t)session << 32 | key, found);
-        self->takes = (take **)memory_grow((void *)self->takes, &self->take_capacity,
-                                           self->take_count + 1, sizeof(take *));
-        self->takes[self->take_count++] = found;
+        *found = (trajectory){.kind = kind, .session = session, .object = key, .begins = NAN};
+        found->has_headings = !trajectory_is_trace(found);
+        id_map_put(&self->trajectories_by_key, (uint64_t)session << 32 | key, found);
+        self->trajectories =
+            (trajectory **)memory_grow((void *)self->trajectories, &self->trajectory_capacity,
+                                       self->trajectory_count + 1, sizeof(trajectory *));
+        self->trajectories[self->trajectory_count++] = found;
     }
     return found;
 }
@@ -46,7 +47,7 @@ static char *copy_member(const field *details, const char *name) {
     return value.bytes;
 }
 
-void side_add_finding(side *self, const take *body, moment when, const field *details) {
+void side_add_finding(side *self, const trajectory *body, moment when, const field *details) {
     if (self->finding_count == FINDING_LIMIT) {
         return;
     }
@@ -70,8 +71,8 @@ void side_add_finding(side *self, const take *body, moment when, const field *de
 }
 
 void side_free(side *self) {
-    for (size_t i = 0; i < self->take_count; i++) {
-        take_destroy(self->takes[i]);
+    for (size_t i = 0; i < self->trajectory_count; i++) {
+        trajectory_destroy(self->trajectories[i]);
     }
     for (size_t i = 0; i < self->finding_count; i++) {
         free(self->findings[i].kind);
@@ -79,9 +80,9 @@ void side_free(side *self) {
         free(self->findings[i].teleloc);
         free(self->findings[i].members);
     }
-    free((void *)self->takes);
+    free((void *)self->trajectories);
     free(self->findings);
-    id_map_free(&self->takes_by_key);
+    id_map_free(&self->trajectories_by_key);
 }
 
 static const char *name_of(const side *self) {
@@ -91,17 +92,17 @@ static const char *name_of(const side *self) {
 static bool finish(side *self, failure *why) {
     if (self->is_full) {
         return fail(why, "%s: over %d poses and actions, or %d bodies, are too many to diff; %s",
-                    name_of(self), SIDE_ITEM_LIMIT, SIDE_TAKE_LIMIT,
+                    name_of(self), SIDE_ITEM_LIMIT, SIDE_TRAJECTORY_LIMIT,
                     self->is_trace ? "give a part of it" : "cut a part out with `acscope convert`");
     }
-    for (size_t i = 0; i < self->take_count; i++) {
-        take *body = self->takes[i];
-        const take *client = side_find_take(self, body->session, 0);
-        if (body->kind == TAKE_OBSERVED && client != NULL) {
+    for (size_t i = 0; i < self->trajectory_count; i++) {
+        trajectory *body = self->trajectories[i];
+        const trajectory *client = side_find_trajectory(self, body->session, 0);
+        if (body->kind == TRAJECTORY_OBSERVED && client != NULL) {
             body->begins = client->begins;
             body->ends = client->ends;
         }
-        take_finish(body);
+        trajectory_finish(body);
     }
     return true;
 }

@@ -1,7 +1,7 @@
 /* Writes a diff's differences and findings, as text or as JSON lines. */
 #pragma once
 
-#include "proxy/diff/side.h"
+#include "proxy/diff/reading/side.h"
 
 typedef enum difference_kind {
     DIFFERENCE_FIELD,   /* present in one and absent in the other */
@@ -19,14 +19,14 @@ enum { SIDE_A, SIDE_B, SIDE_COUNT };
 /* What one side has of a difference. With `when.item` 0, it has nothing. */
 typedef struct stance {
     moment when;
-    const take_action *action; /* may be NULL */
+    const trajectory_action *action; /* may be NULL */
 } stance;
 
 typedef struct report {
     byte_sink out;
     bool as_json;
     bool shows_all; /* every matched action, and every repetition of a difference */
-    const take *takes[SIDE_COUNT];
+    const trajectory *trajectories[SIDE_COUNT];
 
     /* Set with report_at(), and kept from one difference to the next. */
     stance stances[SIDE_COUNT];
@@ -44,7 +44,7 @@ typedef struct report {
     text line;
 } report;
 
-static inline stance stance_of(const take_action *action) {
+static inline stance stance_of(const trajectory_action *action) {
     return action != NULL ? (stance){action->when, action} : (stance){0};
 }
 
@@ -65,7 +65,7 @@ void report_finding(report *self, const side_finding *found, bool is_shared);
 void report_json_position(text *out, const char *key, position place);
 void report_json_vector(text *out, const char *key, vec3 vector);
 
-/* Adds the members that say which body of which file a take is, and the same in words. */
-void report_add_take(text *json, text *words, const side *file, const take *body);
+/* Adds the members that say which body of which file a trajectory is, and the same in words. */
+void report_add_trajectory(text *json, text *words, const side *file, const trajectory *body);
 
 void report_free(report *self);

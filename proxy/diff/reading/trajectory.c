@@ -1,4 +1,4 @@
-#include "proxy/diff/take.h"
+#include "proxy/diff/reading/trajectory.h"
 
 #include "proxy/base/memory.h"
 
@@ -9,25 +9,25 @@ enum { FORWARD_NONE, FORWARD_WALK, FORWARD_RUN, FORWARD_BACK, FORWARD_OTHER };
 enum { SIDE_NONE, SIDE_RIGHT, SIDE_LEFT };
 enum { PART_LIMIT = 250 }; /* leaves room to add 1 within a byte */
 
-void take_add_pose(take *self, take_pose pose) {
+void trajectory_add_pose(trajectory *self, trajectory_pose pose) {
     self->poses = memory_grow(self->poses, &self->pose_capacity, self->pose_count + 1, sizeof pose);
     self->poses[self->pose_count++] = pose;
 }
 
-void take_add_action(take *self, take_action action) {
+void trajectory_add_action(trajectory *self, trajectory_action action) {
     self->actions =
         memory_grow(self->actions, &self->action_capacity, self->action_count + 1, sizeof action);
     self->actions[self->action_count++] = action;
     self->has_keys |= !action.is_jump;
 }
 
-void take_add_sweep(take *self, take_sweep swept) {
+void trajectory_add_sweep(trajectory *self, trajectory_sweep swept) {
     self->sweeps =
         memory_grow(self->sweeps, &self->sweep_capacity, self->sweep_count + 1, sizeof swept);
     self->sweeps[self->sweep_count++] = swept;
 }
 
-void take_destroy(take *self) {
+void trajectory_destroy(trajectory *self) {
     free(self->poses);
     free(self->actions);
     free(self->sweeps);
@@ -62,7 +62,7 @@ static gesture side_part(motion_slot slot) {
 }
 
 /* While a standing long jump charges, forward and sidestep are neither performed nor relayed. */
-static gesture gesture_of(const take_action *action) {
+static gesture gesture_of(const trajectory_action *action) {
     const motion_state *state = &action->state;
     const gesture travel = forward_part(state->forward) | side_part(state->sidestep) << 8;
     const gesture style = state->style == MOTION_NON_COMBAT ? 0 : 1 + state->style % PART_LIMIT;
@@ -94,10 +94,10 @@ static bool same_speeds(const motion_state *a, const motion_state *b) {
            a->turn.speed == b->turn.speed && a->forward.command == b->forward.command;
 }
 
-void take_finish(take *self) {
-    take_action before = {.state = motion_at_rest()};
+void trajectory_finish(trajectory *self) {
+    trajectory_action before = {.state = motion_at_rest()};
     for (size_t i = 0; i < self->action_count; i++) {
-        take_action *action = &self->actions[i];
+        trajectory_action *action = &self->actions[i];
         if (action->is_jump) {
             action->keys = before.keys;
             action->state = before.state;
@@ -109,17 +109,17 @@ void take_finish(take *self) {
     }
 }
 
-bool action_travels(const take_action *action) {
+bool action_travels(const trajectory_action *action) {
     const unsigned forward = part_of(action->held, PART_FORWARD);
     return (forward != FORWARD_NONE && forward < FORWARD_OTHER) ||
            part_of(action->held, PART_SIDESTEP) != SIDE_NONE;
 }
 
-bool action_turns(const take_action *action) {
+bool action_turns(const trajectory_action *action) {
     return part_of(action->held, PART_TURN) != SIDE_NONE;
 }
 
-void action_add_name(text *out, const take_action *action) {
+void action_add_name(text *out, const trajectory_action *action) {
     static const char *const forwards[] = {NULL, "walk", "run", "back", "pose"};
     static const char *const sidesteps[] = {NULL, "sidestep right", "sidestep left"};
     static const char *const turns[] = {NULL, "turn right", "turn left"};
@@ -156,22 +156,23 @@ static size_t count_until(const void *items, size_t count, size_t size, double t
     return low;
 }
 
-size_t take_poses_until(const take *self, double t) {
-    return count_until(self->poses, self->pose_count, sizeof(take_pose), t);
+size_t trajectory_poses_until(const trajectory *self, double t) {
+    return count_until(self->poses, self->pose_count, sizeof(trajectory_pose), t);
 }
 
-const take_action *take_action_at(const take *self, double t) {
-    const size_t count = count_until(self->actions, self->action_count, sizeof(take_action), t);
+const trajectory_action *trajectory_action_at(const trajectory *self, double t) {
+    const size_t count =
+        count_until(self->actions, self->action_count, sizeof(trajectory_action), t);
     return count > 0 ? &self->actions[count - 1] : NULL;
 }
 
-const take_action *take_jump_near(const take *self, double t, double seconds) {
+const trajectory_action *trajectory_jump_near(const trajectory *self, double t, double seconds) {
     enum { MOST_ACTIONS = 64 }; /* far more than fingers can make in a moment */
     const size_t first =
-        count_until(self->actions, self->action_count, sizeof(take_action), t - seconds);
-    const take_action *nearest = NULL;
+        count_until(self->actions, self->action_count, sizeof(trajectory_action), t - seconds);
+    const trajectory_action *nearest = NULL;
     for (size_t i = first; i < self->action_count && i < first + MOST_ACTIONS; i++) {
-        const take_action *action = &self->actions[i];
+        const trajectory_action *action = &self->actions[i];
         if (action->is_jump && fabs(action->when.t - t) <= seconds) {
             nearest = action;
             seconds = fabs(action->when.t - t);
@@ -180,12 +181,12 @@ const take_action *take_jump_near(const take *self, double t, double seconds) {
     return nearest;
 }
 
-take_estimate take_estimate_at(const take *self, double t) {
-    const size_t count = take_poses_until(self, t);
-    const take_pose *before = &self->poses[count > 0 ? count - 1 : 0];
-    const take_pose *after = &self->poses[count < self->pose_count ? count : count - 1];
-    const take_pose *nearest = t - before->when.t <= after->when.t - t ? before : after;
-    take_estimate estimate = {nearest->place, nearest, fabs(t - nearest->when.t), 0.0F};
+trajectory_estimate trajectory_estimate_at(const trajectory *self, double t) {
+    const size_t count = trajectory_poses_until(self, t);
+    const trajectory_pose *before = &self->poses[count > 0 ? count - 1 : 0];
+    const trajectory_pose *after = &self->poses[count < self->pose_count ? count : count - 1];
+    const trajectory_pose *nearest = t - before->when.t <= after->when.t - t ? before : after;
+    trajectory_estimate estimate = {nearest->place, nearest, fabs(t - nearest->when.t), 0.0F};
     const double seconds = after->when.t - before->when.t;
     if (seconds > 0.0) {
         const vec3 way = position_offset(before->place, after->place);
@@ -196,11 +197,11 @@ take_estimate take_estimate_at(const take *self, double t) {
     return estimate;
 }
 
-vec3 take_launch_in_world(const take *self, const take_action *jump) {
-    if (self->kind == TAKE_OBSERVED || self->pose_count == 0) {
+vec3 trajectory_launch_in_world(const trajectory *self, const trajectory_action *jump) {
+    if (self->kind == TRAJECTORY_OBSERVED || self->pose_count == 0) {
         return jump->velocity;
     }
-    return quaternion_rotate(take_estimate_at(self, jump->when.t).place.frame.rotation,
+    return quaternion_rotate(trajectory_estimate_at(self, jump->when.t).place.frame.rotation,
                              jump->velocity);
 }
 
@@ -212,15 +213,15 @@ static float distance_to_segment(vec3 from, vec3 to) {
     return vec3_length(vec3_add_scaled(from, way, fminf(fmaxf(share, 0.0F), 1.0F)));
 }
 
-float take_distance_to_path(const take *self, position place, double from, double to) {
+float trajectory_distance_to_path(const trajectory *self, position place, double from, double to) {
     enum { MOST_POSES = 2048 }; /* a second or two of the fastest engine */
-    vec3 last = position_offset(place, take_estimate_at(self, from).place);
+    vec3 last = position_offset(place, trajectory_estimate_at(self, from).place);
     float distance = vec3_length(last);
-    const size_t first = take_poses_until(self, from);
-    const size_t end = take_poses_until(self, to);
+    const size_t first = trajectory_poses_until(self, from);
+    const size_t end = trajectory_poses_until(self, to);
     for (size_t i = first; i <= end && i < first + MOST_POSES; i++) {
         const vec3 next = position_offset(place, i < end ? self->poses[i].place
-                                                         : take_estimate_at(self, to).place);
+                                                         : trajectory_estimate_at(self, to).place);
         distance = fminf(distance, distance_to_segment(last, next));
         last = next;
     }

@@ -1,4 +1,4 @@
-#include "proxy/diff/inputs.h"
+#include "proxy/diff/differences/actions.h"
 
 #include "proxy/base/json.h"
 #include "proxy/script/command_json.h"
@@ -28,10 +28,10 @@ static float implied_rate(const motion_state *relayed, const motion_state *at_ra
     return rate > 0.0F ? rate : 1.0F;
 }
 
-static motion_state state_of(const take *body, const take_action *action, const take *other_body,
-                             const take_action *other) {
+static motion_state state_of(const trajectory *body, const trajectory_action *action,
+                             const trajectory *other_body, const trajectory_action *other) {
     motion_state state = action->state;
-    if (body->kind != TAKE_OBSERVED && other_body->kind == TAKE_OBSERVED) {
+    if (body->kind != TRAJECTORY_OBSERVED && other_body->kind == TRAJECTORY_OBSERVED) {
         state = motion_interpret(&action->keys, implied_rate(&other->state, &action->state));
     }
     if (action->is_charging) {
@@ -84,16 +84,17 @@ static void compare_states(report *out, const motion_state *a, const motion_stat
 }
 
 static void compare_jumps(report *out, const action_pair *pair) {
-    const take *a = out->takes[SIDE_A];
-    const take *b = out->takes[SIDE_B];
+    const trajectory *a = out->trajectories[SIDE_A];
+    const trajectory *b = out->trajectories[SIDE_B];
     if (!pair->a->has_velocity || !pair->b->has_velocity) {
         return;
     }
     vec3 launches[SIDE_COUNT] = {pair->a->velocity, pair->b->velocity};
     float tolerance = SAME_VELOCITY;
-    if ((a->kind == TAKE_OBSERVED) != (b->kind == TAKE_OBSERVED)) {
-        const size_t own = a->kind == TAKE_OBSERVED ? SIDE_B : SIDE_A;
-        launches[own] = take_launch_in_world(out->takes[own], own == SIDE_A ? pair->a : pair->b);
+    if ((a->kind == TRAJECTORY_OBSERVED) != (b->kind == TRAJECTORY_OBSERVED)) {
+        const size_t own = a->kind == TRAJECTORY_OBSERVED ? SIDE_B : SIDE_A;
+        launches[own] =
+            trajectory_launch_in_world(out->trajectories[own], own == SIDE_A ? pair->a : pair->b);
         tolerance += STALE_TURN * vec3_length(vec3_horizontal(launches[own]));
     }
     if (!(vec3_distance(launches[SIDE_A], launches[SIDE_B]) > tolerance)) {
@@ -110,8 +111,10 @@ void diff_motions(report *out, const action_pair *pair) {
         compare_jumps(out, pair);
         return;
     }
-    const motion_state a = state_of(out->takes[SIDE_A], pair->a, out->takes[SIDE_B], pair->b);
-    const motion_state b = state_of(out->takes[SIDE_B], pair->b, out->takes[SIDE_A], pair->a);
+    const motion_state a =
+        state_of(out->trajectories[SIDE_A], pair->a, out->trajectories[SIDE_B], pair->b);
+    const motion_state b =
+        state_of(out->trajectories[SIDE_B], pair->b, out->trajectories[SIDE_A], pair->a);
     compare_states(out, &a, &b);
     if (pair->a->is_charging != pair->b->is_charging) {
         json_bool(&out->values[SIDE_A], NULL, pair->a->is_charging);
@@ -121,7 +124,7 @@ void diff_motions(report *out, const action_pair *pair) {
 }
 
 /* Adds the names of the fields that the action changes, to a sentence and to a JSON array. */
-static void list_changes(report *out, const char *key, const take_action *action) {
+static void list_changes(report *out, const char *key, const trajectory_action *action) {
     static const char *const names[] = {"forward_command", "sidestep_command",   "turn_command",
                                         "current_style",   "standing_long_jump", "jump"};
     const size_t start = out->summary.size;
@@ -137,7 +140,7 @@ static void list_changes(report *out, const char *key, const take_action *action
 }
 
 void diff_lone_action(report *out, const action_pair *pair) {
-    const take_action *action = pair->a != NULL ? pair->a : pair->b;
+    const trajectory_action *action = pair->a != NULL ? pair->a : pair->b;
     text_printf(&out->summary, "only %s has this %s", pair->a != NULL ? "A" : "B",
                 action->is_jump ? "" : "change of ");
     list_changes(out, "changes", action);

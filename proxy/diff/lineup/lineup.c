@@ -1,5 +1,5 @@
 /* Sequence alignment with cheap ends, in which two neighbours may also change places. */
-#include "proxy/diff/lineup.h"
+#include "proxy/diff/lineup/lineup.h"
 
 #include "proxy/base/memory.h"
 
@@ -17,13 +17,14 @@
 #define SCORE_SWAP 9.0F
 #define SCORE_ALONE (-2.0F)
 #define SCORE_REPEAT_ALONE (-0.01F)
-#define SCORE_OVERHANG (-3.0F) /* at worst, for all that one take has before or after the other */
+#define SCORE_OVERHANG                                                                             \
+    (-3.0F) /* at worst, for all that one trajectory has before or after the other */
 
 /* Two waits are in rhythm within this many seconds and this share of the longer. */
 #define RHYTHM_SECONDS 0.1F
 #define RHYTHM_SHARE 0.25F
 
-/* Longer takes are lined up a window at a time, of which the first half is kept. */
+/* Longer trajectories are lined up a window at a time, of which the first half is kept. */
 enum { WINDOW_CELLS = 16 << 20, WINDOW_SIDE = 4096 };
 
 typedef enum step { STEP_MATCH, STEP_SWAP, STEP_A_ALONE, STEP_B_ALONE } step;
@@ -39,7 +40,7 @@ typedef struct beat {
 } beat;
 
 typedef struct stretch {
-    const take_action *actions;
+    const trajectory_action *actions;
     const beat *beats;
     size_t count;
 } stretch;
@@ -56,12 +57,12 @@ void lineup_add_anchor(lineup *self, time_anchor anchor) {
 }
 
 /* There is one more than there are actions, whose tail is 0. */
-static beat *beats_of(const take *body) {
+static beat *beats_of(const trajectory *body) {
     beat *beats = memory_new(body->action_count + 1, sizeof *beats);
     double changed = NAN;
     float lead = 0.0F;
     for (size_t i = 0; i < body->action_count; i++) {
-        const take_action *action = &body->actions[i];
+        const trajectory_action *action = &body->actions[i];
         const float alone = action->is_repeat ? SCORE_REPEAT_ALONE : SCORE_ALONE;
         lead = fmaxf(lead + alone, SCORE_OVERHANG);
         beats[i] = (beat){action->held, action->change, (float)(action->when.t - changed),
@@ -145,7 +146,8 @@ static corner fill_table(stretch a, stretch b, uint8_t *steps) {
     return end;
 }
 
-static void add_pair(lineup *self, pairing kind, const take_action *a, const take_action *b) {
+static void add_pair(lineup *self, pairing kind, const trajectory_action *a,
+                     const trajectory_action *b) {
     self->pairs =
         memory_grow(self->pairs, &self->pair_capacity, self->pair_count + 1, sizeof(action_pair));
     self->pairs[self->pair_count++] = (action_pair){kind, a, b};
@@ -156,8 +158,8 @@ static void trace_back(lineup *self, stretch a, stretch b, const uint8_t *steps,
     while (at.a > 0 || at.b > 0) {
         step taken = at.a > 0 ? STEP_A_ALONE : STEP_B_ALONE;
         taken = at.a > 0 && at.b > 0 ? (step)steps[(at.a - 1) * b.count + at.b - 1] : taken;
-        const take_action *from_a = taken != STEP_B_ALONE ? &a.actions[--at.a] : NULL;
-        const take_action *from_b = taken != STEP_A_ALONE ? &b.actions[--at.b] : NULL;
+        const trajectory_action *from_a = taken != STEP_B_ALONE ? &a.actions[--at.a] : NULL;
+        const trajectory_action *from_b = taken != STEP_A_ALONE ? &b.actions[--at.b] : NULL;
         if (taken == STEP_SWAP) {
             add_pair(self, PAIR_SWAPPED_AFTER, from_a, from_b);
             add_pair(self, PAIR_SWAPPED, &a.actions[--at.a], &b.actions[--at.b]);
@@ -183,7 +185,7 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static void advance(stretch *rest, const take_action *used) {
+static void advance(stretch *rest, const trajectory_action *used) {
     if (used != NULL) {
         *rest = (stretch){rest->actions + 1, rest->beats + 1, rest->count - 1};
     }
@@ -208,7 +210,7 @@ static void advance_window(lineup *self, stretch *a, stretch *b) {
     }
 }
 
-void lineup_by_inputs(lineup *self, const take *a, const take *b) {
+void lineup_by_inputs(lineup *self, const trajectory *a, const trajectory *b) {
     beat *beats_a = beats_of(a);
     beat *beats_b = beats_of(b);
     stretch rest_a = {a->actions, beats_a, a->action_count};

@@ -3,7 +3,7 @@
  * a standing jump, that is a point. */
 #include "proxy/analysis/findings/drift.h"
 #include "proxy/analysis/judges/span.h"
-#include "proxy/diff/judges.h"
+#include "proxy/diff/judges/judges.h"
 
 #define JOLT_TOLERANCE 0.4F  /* metres by which one step may leave its own circle */
 #define TELEPORT 10.0F       /* metres in one step */
@@ -21,19 +21,19 @@
 enum { EARLY_STEPS = 6 };
 
 typedef struct flight {
-    const take_pose *launch; /* the last pose on the ground */
-    const take_pose *last;   /* the last that is judged: the landing, or an earlier one */
-    const take_pose *end;    /* of the take's poses */
+    const trajectory_pose *launch; /* the last pose on the ground */
+    const trajectory_pose *last;   /* the last that is judged: the landing, or an earlier one */
+    const trajectory_pose *end;    /* of the trajectory's poses */
     float rise;
 } flight;
 
-static vec3 travel(const take_pose *from, const take_pose *to) {
+static vec3 travel(const trajectory_pose *from, const trajectory_pose *to) {
     return vec3_horizontal(position_offset(from->place, to->place));
 }
 
-static flight flight_from(const take_pose *launch, const take_pose *end) {
+static flight flight_from(const trajectory_pose *launch, const trajectory_pose *end) {
     flight found = {launch, launch, end, 0.0F};
-    for (const take_pose *pose = launch + 1; pose < end; pose++) {
+    for (const trajectory_pose *pose = launch + 1; pose < end; pose++) {
         const float height = position_offset(launch->place, pose->place).z;
         if (pose->follows_break || pose->footing == FOOTING_STEEP || height < -BELOW_LAUNCH ||
             vec3_length(travel(pose - 1, pose)) > TELEPORT) {
@@ -48,16 +48,16 @@ static flight flight_from(const take_pose *launch, const take_pose *end) {
     return found;
 }
 
-static float approach_speed(const take *body, const take_pose *launch) {
-    const take_estimate before = take_estimate_at(body, launch->when.t - SPAN_TIMING);
+static float approach_speed(const trajectory *body, const trajectory_pose *launch) {
+    const trajectory_estimate before = trajectory_estimate_at(body, launch->when.t - SPAN_TIMING);
     return vec3_length(vec3_horizontal(position_offset(before.place, launch->place))) /
            (float)SPAN_TIMING;
 }
 
 /* The pose at which the body is back where it took off, having been away; or NULL. */
-static const take_pose *find_return(const flight *jump) {
+static const trajectory_pose *find_return(const flight *jump) {
     bool was_away = false;
-    for (const take_pose *pose = jump->launch + 1;
+    for (const trajectory_pose *pose = jump->launch + 1;
          pose < jump->end && pose->when.t <= jump->last->when.t + RETURN_SECONDS; pose++) {
         const float distance = vec3_length(travel(jump->launch, pose));
         if (was_away && distance < DRIFT_TOLERANCE / 2.0F) {
@@ -68,9 +68,10 @@ static const take_pose *find_return(const flight *jump) {
     return NULL;
 }
 
-static bool launch_by_own_inputs(const take *body, const flight *jump, vec3 *velocity) {
-    const take_action *own = take_jump_near(body, jump->launch->when.t, SAME_JUMP);
-    *velocity = own != NULL && own->has_velocity ? take_launch_in_world(body, own) : VEC3_ZERO;
+static bool launch_by_own_inputs(const trajectory *body, const flight *jump, vec3 *velocity) {
+    const trajectory_action *own = trajectory_jump_near(body, jump->launch->when.t, SAME_JUMP);
+    *velocity =
+        own != NULL && own->has_velocity ? trajectory_launch_in_world(body, own) : VEC3_ZERO;
     return own != NULL && (own->has_velocity || motion_is_stationary(&own->state));
 }
 
@@ -78,13 +79,13 @@ static bool launch_by_own_inputs(const take *body, const flight *jump, vec3 *vel
  */
 static bool launch_by_reference(const trace_case *self, const flight *jump, vec3 *velocity) {
     const double t = lineup_time_in_a(self->lined, jump->launch->when.t);
-    const take_action *model = take_jump_near(self->reference, t, SAME_JUMP);
+    const trajectory_action *model = trajectory_jump_near(self->reference, t, SAME_JUMP);
     if (model == NULL || !model->has_velocity || self->reference->pose_count == 0) {
         return false;
     }
-    *velocity = take_launch_in_world(self->reference, model);
+    *velocity = trajectory_launch_in_world(self->reference, model);
     const position theirs = jump->launch->place;
-    const position there = take_estimate_at(self->reference, model->when.t).place;
+    const position there = trajectory_estimate_at(self->reference, model->when.t).place;
     const float turned = heading_difference(position_heading(theirs), position_heading(there));
     const bool faces_alike = vec3_length(vec3_horizontal(*velocity)) < STANDING_SPEED ||
                              (self->body->has_headings && fabsf(turned) < SAME_FACING);
@@ -99,21 +100,21 @@ static bool launch_by_inputs(const trace_case *self, const flight *jump, vec3 *v
     return self->reference != NULL && launch_by_reference(self, jump, velocity);
 }
 
-static vec3 step_to(const take_pose *pose) {
+static vec3 step_to(const trajectory_pose *pose) {
     return pose->has_aim ? vec3_horizontal(pose->aim) : travel(pose - 1, pose);
 }
 
 /* The most typical of the early steps: any one may hold the last of the ground's travel, a hit, or
  * the drift itself. */
 static vec3 launch_by_poses(const flight *jump) {
-    const take_pose *first = jump->launch + 1;
+    const trajectory_pose *first = jump->launch + 1;
     const ptrdiff_t step_count = jump->last - jump->launch;
-    const take_pose *end = first + (step_count < EARLY_STEPS ? step_count : EARLY_STEPS);
+    const trajectory_pose *end = first + (step_count < EARLY_STEPS ? step_count : EARLY_STEPS);
     vec3 typical = VEC3_ZERO;
     float least_spread = INFINITY;
-    for (const take_pose *pose = first; pose < end; pose++) {
+    for (const trajectory_pose *pose = first; pose < end; pose++) {
         float spread = 0.0F;
-        for (const take_pose *other = first; other < end; other++) {
+        for (const trajectory_pose *other = first; other < end; other++) {
             spread += vec3_distance(step_to(pose), step_to(other));
         }
         typical = spread < least_spread ? step_to(pose) : typical;
@@ -145,14 +146,15 @@ static vec3 launch_velocity(const trace_case *self, const flight *jump) {
 }
 
 /* The pose that is furthest outside its circle, if any is too far. */
-static const take_pose *find_drift(const take *body, const flight *jump, vec3 velocity) {
+static const trajectory_pose *find_drift(const trajectory *body, const flight *jump,
+                                         vec3 velocity) {
     const vec3 level = vec3_horizontal(velocity);
     const float speed = vec3_length(level);
     const vec3 ahead = speed > 0.0F ? vec3_normalize(level) : heading_direction(0.0F);
     const float timing = (float)SPAN_TIMING * fmaxf(speed, approach_speed(body, jump->launch));
-    const take_pose *worst = NULL;
+    const trajectory_pose *worst = NULL;
     float worst_excess = DRIFT_TOLERANCE;
-    for (const take_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
+    for (const trajectory_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
         const float reach =
             speed * (1.0F + PACE_TOLERANCE) * (float)(pose->when.t - jump->launch->when.t);
         const vec3 progress = along_and_across(travel(jump->launch, pose), ahead);
@@ -167,12 +169,13 @@ static const take_pose *find_drift(const take *body, const flight *jump, vec3 ve
 
 /* The same holds for each step, which shows a small drift on a long jump: a leap aside at take-off,
  * or back at the landing. Returns the pose after the last such leap, and sets `jolt` to it. */
-static const take_pose *find_jolt(const take *body, const flight *jump, vec3 velocity, vec3 *jolt) {
+static const trajectory_pose *find_jolt(const trajectory *body, const flight *jump, vec3 velocity,
+                                        vec3 *jolt) {
     const vec3 level = vec3_horizontal(velocity);
     const float speed = vec3_length(level);
     const vec3 ahead = speed > 0.0F ? vec3_normalize(level) : heading_direction(0.0F);
-    const take_pose *found = NULL;
-    for (const take_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
+    const trajectory_pose *found = NULL;
+    for (const trajectory_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
         const float seconds = (float)(pose->when.t - pose[-1].when.t);
         const float on_foot = pose - 1 == jump->launch ? approach_speed(body, jump->launch) : 0.0F;
         const float reach = speed * ((1.0F + PACE_TOLERANCE) * seconds + PHYSICS_TICK);
@@ -204,15 +207,15 @@ static void consult_world(const trace_case *self, const flight *jump, drifted_ju
 
 static void judge_flight(const trace_case *self, const flight *jump, drift_history *history) {
     const vec3 velocity = launch_velocity(self, jump);
-    const take_pose *worst = find_drift(self->body, jump, velocity);
+    const trajectory_pose *worst = find_drift(self->body, jump, velocity);
     vec3 jolt = VEC3_ZERO;
-    const take_pose *jolted = find_jolt(self->body, jump, velocity, &jolt);
+    const trajectory_pose *jolted = find_jolt(self->body, jump, velocity, &jolt);
     if (worst == NULL && jolted == NULL) {
         return;
     }
     drifted_jump drifted = {
         .launch = jump->launch->place, .launch_time = jump->launch->when.t, .velocity = velocity};
-    const take_pose *back = find_return(jump);
+    const trajectory_pose *back = find_return(jump);
     if (worst != NULL) {
         const float flown = (float)(worst->when.t - jump->launch->when.t);
         drifted.drift =
@@ -238,10 +241,10 @@ static void judge_flight(const trace_case *self, const flight *jump, drift_histo
 }
 
 void judge_flights(const trace_case *self) {
-    const take_pose *end = self->body->poses + self->body->pose_count;
+    const trajectory_pose *end = self->body->poses + self->body->pose_count;
     drift_history history = {0};
     for (size_t i = 1; i < self->body->pose_count; i++) {
-        const take_pose *pose = &self->body->poses[i];
+        const trajectory_pose *pose = &self->body->poses[i];
         if (pose[-1].footing == FOOTING_GROUND && pose->footing == FOOTING_AIR) {
             const flight jump = flight_from(pose - 1, end);
             if (jump.rise > LEAST_RISE) {

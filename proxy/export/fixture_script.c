@@ -1,4 +1,4 @@
-#include "proxy/export/inputs.h"
+#include "proxy/export/fixture_script.h"
 
 #include "physics/constants.h"
 #include "physics/motion/rates.h"
@@ -43,7 +43,7 @@ static void add_slot(text *out, const char *key, const char *hold_key, const cha
     }
 }
 
-static void begin_line(export_inputs *self, export_moment when) {
+static void begin_line(fixture_script *self, export_moment when) {
     json_open(&self->lines, NULL, '{');
     json_integer(&self->lines, "k", tick_at(when.t));
     json_seconds(&self->lines, "t", when.t);
@@ -51,7 +51,7 @@ static void begin_line(export_inputs *self, export_moment when) {
     self->count++;
 }
 
-static void add_keys(export_inputs *self, export_moment when, const motion_raw *keys) {
+static void add_keys(fixture_script *self, export_moment when, const motion_raw *keys) {
     text *out = &self->lines;
     begin_line(self, when);
     json_open(out, "raw", '{');
@@ -65,13 +65,13 @@ static void add_keys(export_inputs *self, export_moment when, const motion_raw *
     text_add(out, "}}\n");
 }
 
-static void add_charge(export_inputs *self, export_moment when) {
+static void add_charge(fixture_script *self, export_moment when) {
     begin_line(self, when);
     json_bool(&self->lines, "charge", true);
     text_add(&self->lines, "}\n");
 }
 
-static void add_jump(export_inputs *self, export_moment when, const client_report *jump) {
+static void add_jump(fixture_script *self, export_moment when, const client_report *jump) {
     const float extent = fminf(fmaxf(jump->extent, 0.0F), 1.0F);
     begin_line(self, when);
     json_f32(&self->lines, "jump", extent);
@@ -86,8 +86,8 @@ static void add_jump(export_inputs *self, export_moment when, const client_repor
     }
 }
 
-void export_inputs_add(export_inputs *self, export_moment when, const client_report *report,
-                       const export_player *before) {
+void fixture_script_add(fixture_script *self, export_moment when, const client_report *report,
+                        const export_player *before) {
     const bool is_first = !self->has_start;
     if (is_first) {
         self->has_start = true;
@@ -108,7 +108,7 @@ void export_inputs_add(export_inputs *self, export_moment when, const client_rep
 }
 
 /* The least skill at which a character with no burden jumps as the player did. */
-static unsigned jump_skill_of(const export_inputs *self) {
+static unsigned jump_skill_of(const fixture_script *self) {
     unsigned skill = 0;
     while (skill < HIGHEST_SKILL &&
            rates_jump_speed(skill, 0.0F, self->jump_extent) < self->jump_speed - SAME_SPEED) {
@@ -117,8 +117,8 @@ static unsigned jump_skill_of(const export_inputs *self) {
     return skill;
 }
 
-void export_inputs_add_header(text *out, const export_inputs *self, const export_player *player,
-                              int64_t ends, float run_rate) {
+void fixture_script_add_header(text *out, const fixture_script *self, const export_player *player,
+                               int64_t ends, float run_rate) {
     json_open(out, NULL, '{');
     json_key(out, "tick");
     text_add_f64(out, 1.0 / PHYSICS_TICK_RATE);

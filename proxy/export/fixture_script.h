@@ -20,7 +20,7 @@ typedef struct export_moment {
 } export_moment;
 
 /* Starts zeroed. */
-typedef struct export_inputs {
+typedef struct fixture_script {
     text lines;
     size_t count;
     bool has_start;
@@ -29,16 +29,16 @@ typedef struct export_inputs {
     float run_rate;    /* the first relayed within the stretch */
     float jump_speed;  /* of the highest jump, in metres a second */
     float jump_extent; /* likewise */
-} export_inputs;
+} fixture_script;
 
 /* Takes each report in the stretch, from the first that has a place. `before` is as it left them.
  */
-void export_inputs_add(export_inputs *self, export_moment when, const client_report *report,
-                       const export_player *before);
+void fixture_script_add(fixture_script *self, export_moment when, const client_report *report,
+                        const export_player *before);
 
 /* Adds the header line. `ends` is in microseconds; `run_rate` is 0 if it is not known. */
-void export_inputs_add_header(text *out, const export_inputs *self, const export_player *player,
-                              int64_t ends, float run_rate);
+void fixture_script_add_header(text *out, const fixture_script *self, const export_player *player,
+                               int64_t ends, float run_rate);
 
 /* Adds cell, x, y, z, heading and ground to the object that is open. */
 void export_add_pose(text *out, position place, bool on_ground);

@@ -5,7 +5,7 @@
 #include "proxy/analysis/findings/blockage.h"
 #include "proxy/analysis/results/sweep_trace.h"
 #include "proxy/base/json.h"
-#include "proxy/diff/judges.h"
+#include "proxy/diff/judges/judges.h"
 
 /* Metres. Engines rest the feet up to 5 mm apart, and round differently. */
 #define SAME_RESULT 0.05F
@@ -21,7 +21,7 @@ typedef struct touches {
     size_t count;
 } touches;
 
-sweep_mover judge_mover(world_map *world, const take *body) {
+sweep_mover judge_mover(world_map *world, const trajectory *body) {
     body_def def = body_human_def();
     body_kinds *library = world != NULL ? body_kinds_create(world_files(world)) : NULL;
     if (library != NULL) {
@@ -45,7 +45,7 @@ bool judge_request_at(const trace_case *self, const sweep_mover *mover, position
 }
 
 /* The body is the human's, whatever height they gave it, scaled if their radius is another. */
-static sweep_mover mover_for(const take_sweep *swept, sweep_mover mover) {
+static sweep_mover mover_for(const trajectory_sweep *swept, sweep_mover mover) {
     const float radius = mover.spheres[0].radius;
     const bool is_human = swept->radius == 0.0F || fabsf(swept->radius - radius) < SAME_RADIUS;
     const float scale = is_human ? 1.0F : swept->radius / radius;
@@ -61,14 +61,15 @@ static sweep_mover mover_for(const take_sweep *swept, sweep_mover mover) {
 
 /* Their velocity includes the gait's travel, so only its upward part tells of leaving the ground.
  */
-static bool takes_off(const take_pose *theirs) {
+static bool takes_off(const trajectory_pose *theirs) {
     return theirs->aim.z > 0.0F && (theirs->has_velocity ? theirs->velocity.z > RISING_SPEED
                                                          : theirs->footing != FOOTING_GROUND);
 }
 
-static bool prepare(const trace_case *self, const take_sweep *swept, const sweep_result *previous,
-                    const sweep_mover *mover, sweep_request *request) {
-    const take_pose *theirs = &self->body->poses[swept->result];
+static bool prepare(const trace_case *self, const trajectory_sweep *swept,
+                    const sweep_result *previous, const sweep_mover *mover,
+                    sweep_request *request) {
+    const trajectory_pose *theirs = &self->body->poses[swept->result];
     if (!judge_request_at(self, mover, swept->from, request)) {
         return false;
     }
@@ -165,9 +166,9 @@ static void add_outcome(report *out, const char *key, position place, bool on_gr
     text_add_char(&out->evidence, '}');
 }
 
-static void report_sweep(const trace_case *self, report *out, const take_sweep *swept,
+static void report_sweep(const trace_case *self, report *out, const trajectory_sweep *swept,
                          sweep_request request) {
-    const take_pose *theirs = &self->body->poses[swept->result];
+    const trajectory_pose *theirs = &self->body->poses[swept->result];
     touches touched = {0};
     request.observer = &(sweep_observer){.event = note_touch, .context = &touched};
     const sweep_result ours = sweep(&request);
@@ -192,7 +193,7 @@ static void report_sweep(const trace_case *self, report *out, const take_sweep *
 void replay_sweeps(const trace_case *self, report *out, sweep_totals *totals) {
     sweep_result previous = {0};
     for (size_t i = 0; i < self->body->sweep_count; i++) {
-        const take_sweep *swept = &self->body->sweeps[i];
+        const trajectory_sweep *swept = &self->body->sweeps[i];
         const sweep_mover mover = mover_for(swept, self->mover);
         sweep_request request;
         totals->sweeps++;

@@ -1,4 +1,4 @@
-#include "proxy/diff/report.h"
+#include "proxy/diff/report/report.h"
 
 #include "proxy/base/digest.h"
 #include "proxy/base/json.h"
@@ -24,10 +24,10 @@ static void begin_json(report *self, const char *type) {
     json_string(&self->line, "type", type);
 }
 
-static void json_moment(text *out, const take *body, moment when) {
+static void json_moment(text *out, const trajectory *body, moment when) {
     json_key(out, "t");
     text_add_fixed(out, when.t, MICROSECONDS);
-    json_integer(out, take_is_trace(body) ? "line" : "packet", (int64_t)when.item);
+    json_integer(out, trajectory_is_trace(body) ? "line" : "packet", (int64_t)when.item);
 }
 
 static void json_stances(report *self) {
@@ -38,7 +38,7 @@ static void json_stances(report *self) {
             continue;
         }
         json_open(out, side_keys[i], '{');
-        json_moment(out, self->takes[i], own->when);
+        json_moment(out, self->trajectories[i], own->when);
         if (own->action != NULL) {
             json_key(out, "action");
             text_add_char(out, '"');
@@ -57,7 +57,8 @@ static void add_stance(report *self, size_t which) {
     const stance *own = &self->stances[which];
     text_printf(&self->line, "%s%c ", self->line.size > 0 ? "  |  " : "", (int)('A' + which));
     text_add_fixed(&self->line, own->when.t, MILLIMETRES);
-    text_printf(&self->line, take_is_trace(self->takes[which]) ? " line %llu" : " #%llu",
+    text_printf(&self->line,
+                trajectory_is_trace(self->trajectories[which]) ? " line %llu" : " #%llu",
                 (unsigned long long)own->when.item);
     if (own->action != NULL) {
         text_add_char(&self->line, ' ');
@@ -194,7 +195,7 @@ void report_json_vector(text *out, const char *key, vec3 vector) {
     text_add_char(out, '}');
 }
 
-void report_add_take(text *json, text *words, const side *file, const take *body) {
+void report_add_trajectory(text *json, text *words, const side *file, const trajectory *body) {
     static const char *const names[] = {"client", "observed", "pose_lines", "resolve_log"};
     static const char *const phrases[] = {"the player", "observed body", "the pose lines",
                                           "the resolve log"};
@@ -203,7 +204,8 @@ void report_add_take(text *json, text *words, const side *file, const take *body
     text_add(words, phrases[body->kind]);
     if (body->object != 0) {
         json_id(json, "object", body->object);
-        text_printf(words, " %s0x%08X", take_is_trace(body) ? "of " : "", (unsigned)body->object);
+        text_printf(words, " %s0x%08X", trajectory_is_trace(body) ? "of " : "",
+                    (unsigned)body->object);
     }
     if (body->session != 0) {
         json_integer(json, "session", body->session);

@@ -1,8 +1,8 @@
-/* What differs between the actions of two takes that have been lined up. */
+/* What differs between the actions of two trajectories that have been lined up. */
 #pragma once
 
-#include "proxy/diff/lineup.h"
-#include "proxy/diff/report.h"
+#include "proxy/diff/lineup/lineup.h"
+#include "proxy/diff/report/report.h"
 
 /* Every field of two clients' messages, but for those that differ from session to session anyway:
  * the values of positions, sequence numbers and stamps. `trees` is scratch for the two sides. */

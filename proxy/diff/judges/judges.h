@@ -2,20 +2,21 @@
 #pragma once
 
 #include "physics/body/body.h"
-#include "proxy/diff/lineup.h"
-#include "proxy/diff/report.h"
+#include "proxy/diff/lineup/lineup.h"
+#include "proxy/diff/report/report.h"
 
 typedef struct trace_case {
-    side *file;            /* is given the findings */
-    const take *body;      /* which has poses */
-    const take *reference; /* what it should have done; NULL if it is not lined up with anything */
-    const lineup *lined;   /* with `reference` as A */
-    world_map *world;      /* NULL without game data */
+    side *file;             /* is given the findings */
+    const trajectory *body; /* which has poses */
+    const trajectory
+        *reference;      /* what it should have done; NULL if it is not lined up with anything */
+    const lineup *lined; /* with `reference` as A */
+    world_map *world;    /* NULL without game data */
     sweep_mover mover;
 } trace_case;
 
 /* The shape of the trace's setup, or else the human's. `world` may be NULL. */
-sweep_mover judge_mover(world_map *world, const take *body);
+sweep_mover judge_mover(world_map *world, const trajectory *body);
 
 /* `airborne-drift`. */
 void judge_flights(const trace_case *self);

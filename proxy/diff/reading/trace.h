@@ -3,7 +3,7 @@
 #pragma once
 
 #include "physics/constants.h"
-#include "proxy/diff/side.h"
+#include "proxy/diff/reading/side.h"
 
 #include <cjson/cJSON.h>
 
@@ -26,16 +26,18 @@ typedef struct trace_reader {
     /* Of a resolve log: the landblock that its coordinates last counted from, or 0. */
     cell_id origin;
 
-    id_map shifts; /* for each take, the seconds that are added to the file's times */
+    id_map shifts; /* for each trajectory, the seconds that are added to the file's times */
 } trace_reader;
 
-/* The take of that object, or NULL once the side is full. `when` is set to this line and its time,
- * which never goes back: a file that was appended to carries on from its last run, after a pause.
+/* The trajectory of that object, or NULL once the side is full. `when` is set to this line and its
+ * time, which never goes back: a file that was appended to carries on from its last run, after a
+ * pause.
  */
-take *trace_take(trace_reader *self, take_kind kind, uint32_t object, double seconds, moment *when);
+trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t object,
+                             double seconds, moment *when);
 
-/* Whether the take's last pose is too long before `when` to have led to it. */
-bool trace_has_paused(const take *body, moment when);
+/* Whether the trajectory's last pose is too long before `when` to have led to it. */
+bool trace_has_paused(const trajectory *body, moment when);
 
 /* Fails unless the object has every one of `keys`, which end with NULL. */
 bool trace_require(const cJSON *object, const char *const *keys, failure *why);

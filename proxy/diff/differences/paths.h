@@ -1,8 +1,8 @@
-/* Where two takes that have been lined up part, and how often each reports. */
+/* Where two trajectories that have been lined up part, and how often each reports. */
 #pragma once
 
-#include "proxy/diff/lineup.h"
-#include "proxy/diff/report.h"
+#include "proxy/diff/lineup/lineup.h"
+#include "proxy/diff/report/report.h"
 
 /* The time from a matched pair of actions, for as long as both sides go on from it. */
 typedef struct leg {

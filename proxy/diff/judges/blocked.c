@@ -1,7 +1,7 @@
 /* Cuts a trace into spans for the judge of `blocked`. What was commanded comes from the best source
  * that there is: the targets of its own sweeps, its own keys, or else what the reference did. */
 #include "proxy/analysis/judges/stall.h"
-#include "proxy/diff/judges.h"
+#include "proxy/diff/judges/judges.h"
 
 #define SPAN_SECONDS 0.25 /* long enough to even out whole animation frames */
 #define SLICE_SECONDS 0.1
@@ -57,7 +57,7 @@ static void probe(const trace_case *self, span *seen) {
 }
 
 /* `seen` has its times, its ends and what was expected. */
-static void judge_span(stalls *self, span seen, const take_pose *last, vec3 normal) {
+static void judge_span(stalls *self, span seen, const trajectory_pose *last, vec3 normal) {
     if (!(seen.seconds > 0.0)) {
         return;
     }
@@ -80,9 +80,9 @@ static void judge_span(stalls *self, span seen, const take_pose *last, vec3 norm
 }
 
 /* The move that was commanded between a pose and the one before it. */
-static vec3 commanded(const take *body, const take_pose *pose) {
-    const take_action *held = take_action_at(body, pose[-1].when.t);
-    if (body->kind == TAKE_RESOLVE_LOG || held == NULL || held->is_charging) {
+static vec3 commanded(const trajectory *body, const trajectory_pose *pose) {
+    const trajectory_action *held = trajectory_action_at(body, pose[-1].when.t);
+    if (body->kind == TRAJECTORY_RESOLVE_LOG || held == NULL || held->is_charging) {
         return pose->aim;
     }
     const float rate = body->run_rate > 0.0F ? body->run_rate : 1.0F;
@@ -93,12 +93,12 @@ static vec3 commanded(const take *body, const take_pose *pose) {
 }
 
 static void judge_by_own_commands(stalls *self) {
-    const take *body = self->trace->body;
-    const take_pose *first = body->poses;
+    const trajectory *body = self->trace->body;
+    const trajectory_pose *first = body->poses;
     vec3 expected = VEC3_ZERO;
     vec3 normal = VEC3_ZERO;
     for (size_t i = 1; i <= body->pose_count; i++) {
-        const take_pose *last = &body->poses[i - 1];
+        const trajectory_pose *last = &body->poses[i - 1];
         const bool goes_on = i < body->pose_count && !last[1].follows_break &&
                              last->footing == FOOTING_GROUND && last[1].footing == FOOTING_GROUND;
         if (!goes_on || last->when.t - first->when.t >= SPAN_SECONDS) {
@@ -121,14 +121,14 @@ static void judge_by_own_commands(stalls *self) {
 
 /* Judges the trace from where it was last judged until `end`, as if told to go at `velocity`. */
 static void judge_until(stalls *self, double end, vec3 velocity) {
-    const take *body = self->trace->body;
+    const trajectory *body = self->trace->body;
     const double start = self->judged_until;
-    const take_estimate last = take_estimate_at(body, end);
+    const trajectory_estimate last = trajectory_estimate_at(body, end);
     if (end > start && last.gap < SPAN_SECONDS) {
         judge_span(self,
                    (span){.start = start,
                           .seconds = end - start,
-                          .from = take_estimate_at(body, start).place,
+                          .from = trajectory_estimate_at(body, start).place,
                           .to = last.place,
                           .expected = vec3_scale(velocity, (float)(end - start))},
                    last.nearest, VEC3_ZERO);
@@ -136,14 +136,15 @@ static void judge_until(stalls *self, double end, vec3 velocity) {
     self->judged_until = fmax(start, end);
 }
 
-static bool is_near(const take *body, double t, position place) {
-    return vec3_length(position_offset(take_estimate_at(body, t).place, place)) < JUDGE_TOGETHER;
+static bool is_near(const trajectory *body, double t, position place) {
+    return vec3_length(position_offset(trajectory_estimate_at(body, t).place, place)) <
+           JUDGE_TOGETHER;
 }
 
 /* A body that had stalled before the reference arrived at `goal` is still meant to be on its way.
  * One that stopped with the reference is not. */
 static void judge_closely(stalls *self, double ends, position goal, vec3 velocity) {
-    const take *body = self->trace->body;
+    const trajectory *body = self->trace->body;
     const blockage *stop = &self->watch.stop;
     while (
         self->judged_until + SLICE_SECONDS <= fmin(ends + CATCH_UP, body->ends) &&
@@ -156,8 +157,8 @@ static void judge_closely(stalls *self, double ends, position goal, vec3 velocit
 /* The stretch between two poses of the reference, or as much of it as the trace has. Only if the
  * trace is left behind is it looked at closely, since the reference's own pace within it is
  * unknown. */
-static void judge_leg(stalls *self, const take_pose *from, const take_pose *to) {
-    const take *body = self->trace->body;
+static void judge_leg(stalls *self, const trajectory_pose *from, const trajectory_pose *to) {
+    const trajectory *body = self->trace->body;
     const double seconds = to->when.t - from->when.t;
     const double begins = lineup_time_in_b(self->trace->lined, from->when.t);
     const double ends = begins + seconds;
@@ -166,7 +167,7 @@ static void judge_leg(stalls *self, const take_pose *from, const take_pose *to) 
         self->together = begins;
     }
     /* Once the two have long been apart, where the reference goes commands nothing. */
-    if (begins - self->together > 2 * TAKE_LONGEST_LEG || seconds > TAKE_LONGEST_LEG ||
+    if (begins - self->together > 2 * TRAJECTORY_LONGEST_LEG || seconds > TRAJECTORY_LONGEST_LEG ||
         vec3_length(velocity) > PHYSICS_TOP_SPEED) {
         return;
     }
@@ -178,10 +179,10 @@ static void judge_leg(stalls *self, const take_pose *from, const take_pose *to) 
 }
 
 static void judge_by_reference(stalls *self) {
-    const take *reference = self->trace->reference;
-    const take_pose *from = reference->poses;
+    const trajectory *reference = self->trace->reference;
+    const trajectory_pose *from = reference->poses;
     for (size_t i = 1; i < reference->pose_count; i++) {
-        const take_pose *to = &reference->poses[i];
+        const trajectory_pose *to = &reference->poses[i];
         if (to->when.t - from->when.t >= SPAN_SECONDS) {
             judge_leg(self, from, to);
             from = to;
@@ -191,7 +192,7 @@ static void judge_by_reference(stalls *self) {
 
 void judge_stalls(const trace_case *self) {
     stalls state = {.trace = self, .judged_until = -INFINITY, .together = -INFINITY};
-    if (self->body->kind == TAKE_RESOLVE_LOG ||
+    if (self->body->kind == TRAJECTORY_RESOLVE_LOG ||
         (self->body->has_keys && self->body->has_headings)) {
         judge_by_own_commands(&state);
     } else if (self->reference != NULL) {

@@ -1,8 +1,8 @@
-/* Lines two takes up. Their clocks say nothing about each other, so it goes by their inputs, or
- * else by where the body was. */
+/* Lines two trajectories up. Their clocks say nothing about each other, so it goes by their inputs,
+ * or else by where the body was. */
 #pragma once
 
-#include "proxy/diff/take.h"
+#include "proxy/diff/reading/trajectory.h"
 
 typedef enum pairing {
     PAIR_ALONE, /* one of the two is NULL */
@@ -13,8 +13,8 @@ typedef enum pairing {
 
 typedef struct action_pair {
     pairing kind;
-    const take_action *a;
-    const take_action *b;
+    const trajectory_action *a;
+    const trajectory_action *b;
 } action_pair;
 
 /* Two times that are taken to be the same moment. */
@@ -23,7 +23,7 @@ typedef struct time_anchor {
     double b;
 } time_anchor;
 
-/* Starts zeroed. With no anchors, the takes could not be lined up. */
+/* Starts zeroed. With no anchors, the trajectories could not be lined up. */
 typedef struct lineup {
     action_pair *pairs; /* every action of both, in order; none if it went by place */
     size_t pair_count, pair_capacity;
@@ -32,15 +32,16 @@ typedef struct lineup {
     double score; /* of a lineup by place: higher is surer */
 } lineup;
 
-/* The likeliest matching of the two takes' actions. Either may begin or end before the other. */
-void lineup_by_inputs(lineup *self, const take *a, const take *b);
+/* The likeliest matching of the two trajectories' actions. Either may begin or end before the
+ * other. */
+void lineup_by_inputs(lineup *self, const trajectory *a, const trajectory *b);
 
 /* For a trace with no inputs: the one shift in time that best lays it over A's poses. */
-void lineup_by_place(lineup *self, const take *a, const take *trace);
+void lineup_by_place(lineup *self, const trajectory *a, const trajectory *trace);
 
 void lineup_add_anchor(lineup *self, time_anchor anchor);
 
-/* A time on one take's clock, on the other's. There must be an anchor. */
+/* A time on one trajectory's clock, on the other's. There must be an anchor. */
 double lineup_time_in_b(const lineup *self, double t);
 double lineup_time_in_a(const lineup *self, double t);
 

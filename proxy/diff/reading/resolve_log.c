@@ -1,7 +1,7 @@
 /* acdream's resolve log: a line for each sweep, with its input, its result and the body around it.
  */
 #include "physics/constants.h"
-#include "proxy/diff/trace.h"
+#include "proxy/diff/reading/trace.h"
 #include "proxy/files/members.h"
 
 #define LATEST_MILLISECONDS 1.0e14
@@ -13,9 +13,9 @@ enum { MOVER_EDGE_SLIDE = 0x200 };
 typedef struct resolve_line {
     double seconds;
     uint32_t entity;
-    take_sweep swept;
+    trajectory_sweep swept;
     vec3 target;
-    take_pose result;
+    trajectory_pose result;
     bool has_heading;
 } resolve_line;
 
@@ -31,7 +31,7 @@ static bool read_vector(const cJSON *owner, const char *key, vec3 *vector, failu
 }
 
 static bool read_input(const cJSON *input, resolve_line *out, failure *why) {
-    take_sweep *swept = &out->swept;
+    trajectory_sweep *swept = &out->swept;
     uint32_t flags = MOVER_EDGE_SLIDE;
     const bool is_read =
         trace_require(input, (const char *const[]){"currentPos", "targetPos", "cellId", NULL},
@@ -50,7 +50,7 @@ static bool read_input(const cJSON *input, resolve_line *out, failure *why) {
 }
 
 static bool read_result(const cJSON *result, resolve_line *out, failure *why) {
-    take_pose *pose = &out->result;
+    trajectory_pose *pose = &out->result;
     pose->place.cell = out->swept.from.cell;
     bool on_ground = out->swept.on_ground;
     bool has_normal = false;
@@ -134,8 +134,8 @@ static position in_own_landblock(trace_reader *self, position place) {
 }
 
 /* The sweep's start is a pose of its own, unless the last sweep ended there. */
-static void add_start(take *body, const resolve_line *line, moment when) {
-    const take_pose *last = body->pose_count > 0 ? &body->poses[body->pose_count - 1] : NULL;
+static void add_start(trajectory *body, const resolve_line *line, moment when) {
+    const trajectory_pose *last = body->pose_count > 0 ? &body->poses[body->pose_count - 1] : NULL;
     const bool has_paused = trace_has_paused(body, when);
     if (last != NULL && !has_paused &&
         vec3_length(position_offset(last->place, line->swept.from)) < SAME_PLACE) {
@@ -143,11 +143,12 @@ static void add_start(take *body, const resolve_line *line, moment when) {
     }
     const bool is_held = last != NULL && !has_paused && last->footing != FOOTING_GROUND;
     when.t = fmax(when.t - PHYSICS_TICK, last != NULL ? last->when.t : -INFINITY);
-    take_add_pose(body, (take_pose){.when = when,
-                                    .place = line->swept.from,
-                                    .footing = line->swept.on_ground && !is_held ? FOOTING_GROUND
-                                                                                 : FOOTING_AIR,
-                                    .follows_break = has_paused});
+    trajectory_add_pose(body, (trajectory_pose){.when = when,
+                                                .place = line->swept.from,
+                                                .footing = line->swept.on_ground && !is_held
+                                                               ? FOOTING_GROUND
+                                                               : FOOTING_AIR,
+                                                .follows_break = has_paused});
 }
 
 bool resolve_line_read(trace_reader *self, const cJSON *line, failure *why) {
@@ -160,7 +161,8 @@ bool resolve_line_read(trace_reader *self, const cJSON *line, failure *why) {
         !read_body_after(member_find(line, "bodyAfter"), &read, why)) {
         return false;
     }
-    take *body = trace_take(self, TAKE_RESOLVE_LOG, read.entity, read.seconds, &read.result.when);
+    trajectory *body = trace_trajectory(self, TRAJECTORY_RESOLVE_LOG, read.entity, read.seconds,
+                                        &read.result.when);
     if (body == NULL) {
         return true;
     }
@@ -172,7 +174,7 @@ bool resolve_line_read(trace_reader *self, const cJSON *line, failure *why) {
     body->has_headings |= read.has_heading;
     add_start(body, &read, read.result.when);
     read.swept.result = body->pose_count;
-    take_add_pose(body, read.result);
-    take_add_sweep(body, read.swept);
+    trajectory_add_pose(body, read.result);
+    trajectory_add_sweep(body, read.swept);
     return true;
 }

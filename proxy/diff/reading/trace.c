@@ -1,4 +1,4 @@
-#include "proxy/diff/trace.h"
+#include "proxy/diff/reading/trace.h"
 
 #include "physics/constants.h"
 #include "proxy/base/memory.h"
@@ -15,9 +15,9 @@
 #define MOST_FALL 1.4
 #define LAST_DROP 0.002F /* metres; less is rounding */
 
-take *trace_take(trace_reader *self, take_kind kind, uint32_t object, double seconds,
-                 moment *when) {
-    take *body = side_take(self->into, kind, 0, object);
+trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t object,
+                             double seconds, moment *when) {
+    trajectory *body = side_trajectory(self->into, kind, 0, object);
     if (body == NULL) {
         return NULL;
     }
@@ -35,7 +35,7 @@ take *trace_take(trace_reader *self, take_kind kind, uint32_t object, double sec
     return body;
 }
 
-bool trace_has_paused(const take *body, moment when) {
+bool trace_has_paused(const trajectory *body, moment when) {
     return body->pose_count == 0 ||
            when.t - body->poses[body->pose_count - 1].when.t > LONGEST_STEP;
 }
@@ -49,7 +49,7 @@ bool trace_require(const cJSON *object, const char *const *keys, failure *why) {
     return true;
 }
 
-static bool falls_freely(const take_pose *middle) {
+static bool falls_freely(const trajectory_pose *middle) {
     const double before = middle->when.t - middle[-1].when.t;
     const double after = middle[1].when.t - middle->when.t;
     if (before <= 0.0 || after <= 0.0) {
@@ -63,9 +63,9 @@ static bool falls_freely(const take_pose *middle) {
 
 /* Where a trace does not say whether the body is on the ground, its heights do. A crest can pass
  * for a fall at one pose, so it takes two together. */
-static void infer_footing(take *body) {
+static void infer_footing(trajectory *body) {
     for (size_t i = 1; i + 2 < body->pose_count; i++) {
-        take_pose *pose = &body->poses[i];
+        trajectory_pose *pose = &body->poses[i];
         if (pose[1].footing == FOOTING_UNKNOWN && falls_freely(pose) && falls_freely(pose + 1)) {
             pose[0].footing = pose[1].footing = FOOTING_AIR;
         } else if (pose[1].footing == FOOTING_UNKNOWN && pose->footing == FOOTING_AIR &&
@@ -75,7 +75,7 @@ static void infer_footing(take *body) {
         }
     }
     for (size_t i = 0; i < body->pose_count; i++) {
-        take_pose *pose = &body->poses[i];
+        trajectory_pose *pose = &body->poses[i];
         pose->footing = pose->footing == FOOTING_UNKNOWN ? FOOTING_GROUND : pose->footing;
     }
 }
@@ -83,7 +83,8 @@ static void infer_footing(take *body) {
 static bool read_object(trace_reader *self, const cJSON *line, failure *why) {
     const bool is_sweep = member_find(line, "input") != NULL || member_find(line, "result") != NULL;
     const side *into = self->into;
-    if (into->take_count > 0 && is_sweep != (into->takes[0]->kind == TAKE_RESOLVE_LOG)) {
+    if (into->trajectory_count > 0 &&
+        is_sweep != (into->trajectories[0]->kind == TRAJECTORY_RESOLVE_LOG)) {
         return fail(why, "%s",
                     is_sweep ? "a sweep cannot follow pose lines"
                              : "this is not a sweep: it has no \"input\" and no \"result\"");
@@ -97,7 +98,7 @@ static bool read_lines(trace_reader *self, text_file *file, const char *name, fa
     while (!self->into->is_full && (status = text_file_next(file, &line, why)) == TEXT_FILE_LINE) {
         self->line = line.number;
         cJSON *parsed = member_parse_line(&line, why);
-        if (parsed == NULL && !line.ended && self->into->take_count > 0) {
+        if (parsed == NULL && !line.ended && self->into->trajectory_count > 0) {
             notice("%s:%zu: the last line is cut off, and was left out", name, line.number);
             why->text[0] = '\0';
             continue;
@@ -119,9 +120,9 @@ bool trace_read(side *into, text_file *file, const char *name, failure *why) {
     }
     id_map_free(&self.shifts);
     size_t pose_count = 0;
-    for (size_t i = 0; i < into->take_count; i++) {
-        infer_footing(into->takes[i]);
-        pose_count += into->takes[i]->pose_count;
+    for (size_t i = 0; i < into->trajectory_count; i++) {
+        infer_footing(into->trajectories[i]);
+        pose_count += into->trajectories[i]->pose_count;
     }
     if (is_read && pose_count == 0 && !into->is_full) {
         return fail(why,

@@ -1,7 +1,7 @@
 /* Two messages, field by field. */
 #include "proxy/base/field_text.h"
 #include "proxy/base/json.h"
-#include "proxy/diff/inputs.h"
+#include "proxy/diff/differences/actions.h"
 
 /* Two floats within this of each other are the same value, rounded by different arithmetic. */
 #define SAME_NUMBER 0.001
@@ -123,16 +123,16 @@ static void compare_rests(walk *self, const message *a, const message *b) {
     }
 }
 
-static message decode(const catalogue *layouts, const take *body, const take_action *action,
-                      field_tree *tree) {
+static message decode(const catalogue *layouts, const trajectory *body,
+                      const trajectory_action *action, field_tree *tree) {
     const uint8_t *bytes = (const uint8_t *)body->messages.bytes + action->message_offset;
     return message_decode(layouts, bytes, action->message_size, TO_SERVER, MESSAGE_ON_WIRE, tree);
 }
 
 void diff_messages(report *out, const catalogue *layouts, const action_pair *pair,
                    field_tree trees[SIDE_COUNT]) {
-    const message a = decode(layouts, out->takes[SIDE_A], pair->a, &trees[SIDE_A]);
-    const message b = decode(layouts, out->takes[SIDE_B], pair->b, &trees[SIDE_B]);
+    const message a = decode(layouts, out->trajectories[SIDE_A], pair->a, &trees[SIDE_A]);
+    const message b = decode(layouts, out->trajectories[SIDE_B], pair->b, &trees[SIDE_B]);
     walk self = {.out = out};
     compare_children(&self, a.fields, b.fields);
     compare_rests(&self, &a, &b);

@@ -1,8 +1,8 @@
-/* Lines a trace with no inputs up with a take, by place.
+/* Lines a trace with no inputs up with a trajectory, by place.
  *
  * A shift in time is worth trying if the two share a clock, if it puts a take-off or a start in the
  * trace on an action of A's in the same place, or if it has A pass a landmark of the trace. */
-#include "proxy/diff/lineup.h"
+#include "proxy/diff/lineup/lineup.h"
 
 #define NEAR 1.5F             /* metres within which two moments may be the same */
 #define AGREEING 0.6F         /* metres at which a pose stops counting in a shift's favour */
@@ -20,16 +20,17 @@
 enum { MOST_LANDMARKS = 12, MOST_SHIFTS = 4096, MOST_POSES = 200 };
 
 typedef struct search {
-    const take *a;
-    const take *trace;
-    const take_pose *landmarks[MOST_LANDMARKS]; /* the first pose, and those before a change */
+    const trajectory *a;
+    const trajectory *trace;
+    const trajectory_pose
+        *landmarks[MOST_LANDMARKS]; /* the first pose, and those before a change */
     size_t landmark_count;
     size_t tried;
     double best_shift; /* added to A's time */
     double best_score;
 } search;
 
-static bool takes_off(const take *trace, const take_pose *pose) {
+static bool takes_off(const trajectory *trace, const trajectory_pose *pose) {
     return pose + 1 < trace->poses + trace->pose_count && pose->footing == FOOTING_GROUND &&
            pose[1].footing == FOOTING_AIR && position_offset(pose->place, pose[1].place).z > 0.0F;
 }
@@ -39,16 +40,16 @@ static float mismatch(position a, position b, bool with_heading) {
     return vec3_length(position_offset(a, b)) + (with_heading ? fabsf(turn) / DEGREES_A_METRE : 0);
 }
 
-static bool stirs(const take_pose *pose) {
+static bool stirs(const trajectory_pose *pose) {
     return mismatch(pose[-1].place, pose->place, true) > STIRRING;
 }
 
 static void find_landmarks(search *self) {
-    const take *trace = self->trace;
+    const trajectory *trace = self->trace;
     self->landmarks[self->landmark_count++] = trace->poses;
     double last_stirred = trace->poses[0].when.t;
     for (size_t i = 1; i < trace->pose_count && self->landmark_count < MOST_LANDMARKS; i++) {
-        const take_pose *pose = &trace->poses[i];
+        const trajectory_pose *pose = &trace->poses[i];
         const bool sets_off = stirs(pose) && pose[-1].when.t - last_stirred > SAME_JUMP;
         if (i > 1 && (sets_off || takes_off(trace, pose - 1))) {
             self->landmarks[self->landmark_count++] = pose - 1;
@@ -58,19 +59,20 @@ static void find_landmarks(search *self) {
 }
 
 static double score_poses(const search *self, double shift) {
-    const take *a = self->a;
-    const size_t first = take_poses_until(a, self->trace->poses[0].when.t - shift - SAME_JUMP);
-    const size_t end = take_poses_until(a, self->trace->ends - shift);
+    const trajectory *a = self->a;
+    const size_t first =
+        trajectory_poses_until(a, self->trace->poses[0].when.t - shift - SAME_JUMP);
+    const size_t end = trajectory_poses_until(a, self->trace->ends - shift);
     double score = 0.0;
     double factor = 1.0;
     for (size_t i = first; i < end && i < first + MOST_POSES; i++) {
-        const take_pose *pose = &a->poses[i];
-        const position theirs = take_estimate_at(self->trace, pose->when.t + shift).place;
+        const trajectory_pose *pose = &a->poses[i];
+        const position theirs = trajectory_estimate_at(self->trace, pose->when.t + shift).place;
         const float apart = mismatch(pose->place, theirs, self->trace->has_headings);
         const double worth = i > first && stirs(pose) ? WORTH_MOVING : WORTH_STANDING;
         const double t = pose->when.t + shift;
-        if (score == 0.0 && take_distance_to_path(self->trace, pose->place, t - SAME_JUMP,
-                                                  t + SAME_JUMP) > AGREEING) {
+        if (score == 0.0 && trajectory_distance_to_path(self->trace, pose->place, t - SAME_JUMP,
+                                                        t + SAME_JUMP) > AGREEING) {
             factor = WORTH_FALSE_START;
         }
         score += factor * worth * fmaxf(1.0F - apart / AGREEING, 0.0F);
@@ -81,11 +83,11 @@ static double score_poses(const search *self, double shift) {
 static double score_jumps(const search *self, double shift) {
     double score = 0.0;
     for (size_t i = 0; i < self->landmark_count; i++) {
-        const take_pose *pose = self->landmarks[i];
+        const trajectory_pose *pose = self->landmarks[i];
         const double t = pose->when.t - shift;
-        const take_action *jump = take_jump_near(self->a, t, SAME_JUMP);
+        const trajectory_action *jump = trajectory_jump_near(self->a, t, SAME_JUMP);
         if (jump != NULL && takes_off(self->trace, pose) &&
-            mismatch(take_estimate_at(self->a, t).place, pose->place, false) < NEAR) {
+            mismatch(trajectory_estimate_at(self->a, t).place, pose->place, false) < NEAR) {
             score += WORTH_JUMP * (2.0 - fabs(jump->when.t - t) / SAME_JUMP);
         }
     }
@@ -105,11 +107,11 @@ static void try_shift(search *self, double shift, double worth) {
     }
 }
 
-static void try_actions(search *self, const take_pose *landmark) {
+static void try_actions(search *self, const trajectory_pose *landmark) {
     const bool is_take_off = takes_off(self->trace, landmark);
     for (size_t i = 0; i < self->a->action_count; i++) {
-        const take_action *action = &self->a->actions[i];
-        const position there = take_estimate_at(self->a, action->when.t).place;
+        const trajectory_action *action = &self->a->actions[i];
+        const position there = trajectory_estimate_at(self->a, action->when.t).place;
         if (!action->is_repeat && (action->is_jump || !is_take_off) &&
             mismatch(there, landmark->place, false) < NEAR) {
             try_shift(self, landmark->when.t - action->when.t, WORTH_STANDING);
@@ -117,16 +119,16 @@ static void try_actions(search *self, const take_pose *landmark) {
     }
 }
 
-static void try_passings(search *self, const take_pose *landmark) {
+static void try_passings(search *self, const trajectory_pose *landmark) {
     for (size_t i = 1; i < self->a->pose_count; i++) {
-        const take_pose *to = &self->a->poses[i];
+        const trajectory_pose *to = &self->a->poses[i];
         const double seconds = to->when.t - to[-1].when.t;
         const vec3 way = position_offset(to[-1].place, to->place);
         const vec3 point = position_offset(to[-1].place, landmark->place);
         const float share =
             stirs(to) ? fminf(fmaxf(vec3_dot(point, way) / vec3_length_squared(way), 0), 1) : 0;
         const float apart = vec3_distance(vec3_scale(way, share), point);
-        if ((seconds < TAKE_LONGEST_LEG || share == 0.0F) && apart < NEAR) {
+        if ((seconds < TRAJECTORY_LONGEST_LEG || share == 0.0F) && apart < NEAR) {
             try_shift(self, landmark->when.t - (to[-1].when.t + share * seconds),
                       WORTH_STANDING * (1.0F - apart / NEAR));
         }
@@ -134,8 +136,8 @@ static void try_passings(search *self, const take_pose *landmark) {
 }
 
 /* For a trace that begins before A does. */
-static void try_arrival(search *self, const take_pose *own) {
-    const take_pose *nearest = NULL;
+static void try_arrival(search *self, const trajectory_pose *own) {
+    const trajectory_pose *nearest = NULL;
     float least = NEAR;
     for (size_t i = 0; i < self->trace->pose_count; i++) {
         const float apart = mismatch(own->place, self->trace->poses[i].place, false);
@@ -147,13 +149,13 @@ static void try_arrival(search *self, const take_pose *own) {
     }
 }
 
-void lineup_by_place(lineup *self, const take *a, const take *trace) {
+void lineup_by_place(lineup *self, const trajectory *a, const trajectory *trace) {
     if (a->pose_count == 0 || trace->pose_count == 0) {
         return;
     }
     search found = {.a = a, .trace = trace};
     find_landmarks(&found);
-    const take_estimate at_start = take_estimate_at(a, trace->poses[0].when.t);
+    const trajectory_estimate at_start = trajectory_estimate_at(a, trace->poses[0].when.t);
     const bool may_share_clock = trace->poses[0].when.t >= a->begins &&
                                  trace->poses[0].when.t <= a->ends &&
                                  mismatch(at_start.place, trace->poses[0].place, false) < AGREEING;

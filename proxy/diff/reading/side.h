@@ -1,17 +1,17 @@
-/* One side of a diff: a recording or a trace, read into a take for each of its bodies. */
+/* One side of a diff: a recording or a trace, read into a trajectory for each of its bodies. */
 #pragma once
 
 #include "proxy/base/id_map.h"
-#include "proxy/diff/take.h"
+#include "proxy/diff/reading/trajectory.h"
 #include "proxy/files/text_file.h"
 #include "proxy/pipeline/pipeline.h"
 
 /* Poses and actions in one file: over 18 hours of a pose for every tick. */
-enum { SIDE_ITEM_LIMIT = 2000000, SIDE_TAKE_LIMIT = 4096 };
+enum { SIDE_ITEM_LIMIT = 2000000, SIDE_TRAJECTORY_LIMIT = 4096 };
 
 /* A finding, kept until it is known whether the other side has it too. */
 typedef struct side_finding {
-    const take *body;
+    const trajectory *body;
     moment when;
     double since;
     bool is_fault;
@@ -28,9 +28,9 @@ typedef struct side {
     bool is_trace;
     bool is_full; /* a limit was reached */
 
-    take **takes; /* in order of appearance */
-    size_t take_count, take_capacity;
-    id_map takes_by_key;
+    trajectory **trajectories; /* in order of appearance */
+    size_t trajectory_count, trajectory_capacity;
+    id_map trajectories_by_key;
     size_t item_count;
 
     side_finding *findings;
@@ -49,15 +49,15 @@ void side_free(side *self);
 
 /* ---- For the readers ---- */
 
-/* The take to add one pose or action to, made if need be. NULL once the side is full. A client's
- * take has the key 0, whatever its object. */
-take *side_take(side *self, take_kind kind, uint32_t session, uint32_t key);
+/* The trajectory to add one pose or action to, made if need be. NULL once the side is full. A
+ * client's trajectory has the key 0, whatever its object. */
+trajectory *side_trajectory(side *self, trajectory_kind kind, uint32_t session, uint32_t key);
 
 /* The same, if it is there already. */
-take *side_find_take(const side *self, uint32_t session, uint32_t key);
+trajectory *side_find_trajectory(const side *self, uint32_t session, uint32_t key);
 
 /* `details` is that of a finding's event. */
-void side_add_finding(side *self, const take *body, moment when, const field *details);
+void side_add_finding(side *self, const trajectory *body, moment when, const field *details);
 
 typedef struct side_listener {
     side *into;
