@@ -5,7 +5,7 @@
  * One thread runs a pipeline. It reads no clock and opens no file. */
 #pragma once
 
-#include "proxy/analysis/compare.h"
+#include "proxy/analysis/comparer.h"
 #include "proxy/filter/filter.h"
 #include "proxy/timeline/health.h"
 #include "proxy/view/table/columns.h"

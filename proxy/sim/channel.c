@@ -101,7 +101,7 @@ static void transmit(const channel *self, const uint8_t *bytes, size_t size) {
     datagram out = route_of(self);
     out.bytes = bytes;
     out.size = size;
-    self->settings.outlet.send(self->settings.outlet.context, &out);
+    self->settings.sink.send(self->settings.sink.context, &out);
 }
 
 /* The header's clock counts seconds at a server, and half seconds at a client. */
@@ -114,7 +114,7 @@ static packet_header header_for(const channel *self, uint32_t flags) {
                            .iteration = 1};
 }
 
-void channel_send_unsequenced(sim_outlet outlet, datagram route, packet_header header,
+void channel_send_unsequenced(datagram_sink sink, datagram route, packet_header header,
                               const byte_writer *option) {
     uint8_t bytes[SENT_LIMIT];
     byte_writer out = write_into(bytes, sizeof bytes);
@@ -123,7 +123,7 @@ void channel_send_unsequenced(sim_outlet outlet, datagram route, packet_header h
     packet_sign(bytes, out.size, 0);
     route.bytes = bytes;
     route.size = out.size;
-    outlet.send(outlet.context, &route);
+    sink.send(sink.context, &route);
 }
 
 static void send_keyed(channel *self, uint32_t flags, const uint8_t *body, size_t size) {
@@ -171,7 +171,7 @@ void channel_queue(channel *self, channel_lane lane, const byte_writer *message)
 /* A bare ack or request repeats the last sequence used. That is also how the other end learns
  * that the last datagram of a burst was lost. */
 static void send_bare(channel *self, packet_flag flag, const byte_writer *option) {
-    channel_send_unsequenced(self->settings.outlet, route_of(self), header_for(self, flag), option);
+    channel_send_unsequenced(self->settings.sink, route_of(self), header_for(self, flag), option);
 }
 
 static void acknowledge(channel *self) {

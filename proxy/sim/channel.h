@@ -7,10 +7,10 @@
 #include "proxy/base/datagram.h"
 
 /* Where a simulated party's datagrams go. */
-typedef struct sim_outlet {
+typedef struct datagram_sink {
     void (*send)(void *context, const datagram *out);
     void *context;
-} sim_outlet;
+} datagram_sink;
 
 typedef struct channel_counts {
     uint64_t messages_sent;
@@ -26,7 +26,7 @@ typedef struct channel_settings {
     uint32_t receive_seed;
     endpoint local;
     endpoint remote;
-    sim_outlet outlet;
+    datagram_sink sink;
     /* Takes each message. It may call channel_queue, but must not destroy the channel. */
     void (*deliver)(void *context, const uint8_t *bytes, size_t size);
     void *context;
@@ -59,5 +59,5 @@ void channel_run(channel *self, int64_t now);
 int64_t channel_silence(const channel *self, int64_t now);
 
 /* For a handshake or a goodbye: a datagram outside the sequence, with one optional header. */
-void channel_send_unsequenced(sim_outlet outlet, datagram route, packet_header header,
+void channel_send_unsequenced(datagram_sink sink, datagram route, packet_header header,
                               const byte_writer *option);

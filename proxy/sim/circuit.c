@@ -95,21 +95,21 @@ void circuit_to_server(simulation *self, const datagram *in) {
     sim_server_receive(self->server, in, self->now);
 }
 
-void circuit_add_client(simulation *self, endpoint local, endpoint server, sim_outlet onward) {
+void circuit_add_client(simulation *self, endpoint local, endpoint server, datagram_sink onward) {
     const cast *players = self->settings.cast;
     sim_client_settings settings = players->client;
     settings.local = self->client_address = local;
     settings.server = self->client_target = server;
     self->onward = onward;
-    self->client =
-        sim_client_create(&settings, players->layouts, (sim_outlet){from_client, self}, self->now);
+    self->client = sim_client_create(&settings, players->layouts,
+                                     (datagram_sink){from_client, self}, self->now);
 }
 
-void circuit_add_server(simulation *self, endpoint local, sim_outlet outlet) {
+void circuit_add_server(simulation *self, endpoint local, datagram_sink sink) {
     const cast *players = self->settings.cast;
     sim_server_settings settings = players->server;
     settings.local = self->server_address = local;
-    self->server = sim_server_create(&settings, players->layouts, outlet);
+    self->server = sim_server_create(&settings, players->layouts, sink);
 }
 
 static void run_frame(simulation *self) {

@@ -20,16 +20,16 @@ struct simulation {
     endpoint server_address;
     os_socket sockets[CIRCUIT_SOCKETS];
 
-    impairment *link;  /* or NULL */
-    sim_outlet onward; /* takes the client's datagrams once they have crossed the link */
+    impairment *link;     /* or NULL */
+    datagram_sink onward; /* takes the client's datagrams once they have crossed the link */
 
     int64_t began, now; /* Unix time in microseconds, running as a monotonic clock does */
     int64_t frame_due;
     uint64_t datagrams;
 };
 
-void circuit_add_client(simulation *self, endpoint local, endpoint server, sim_outlet onward);
-void circuit_add_server(simulation *self, endpoint local, sim_outlet outlet);
+void circuit_add_client(simulation *self, endpoint local, endpoint server, datagram_sink onward);
+void circuit_add_server(simulation *self, endpoint local, datagram_sink sink);
 
 /* A datagram has reached the far end of the client's link, or the server. */
 void circuit_to_client(simulation *self, const datagram *in);

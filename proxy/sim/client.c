@@ -19,7 +19,7 @@ enum { FAULTY_ORDER_PERIOD = 8, FAULTY_ORDER_SETBACK = 5 };
 
 struct sim_client {
     sim_client_settings settings;
-    sim_outlet outlet;
+    datagram_sink sink;
     courier courier;
     channel *channel; /* NULL until the ConnectRequest */
     channel_counts counts;
@@ -48,10 +48,10 @@ static void give_up(sim_client *self, const char *cause) {
 }
 
 sim_client *sim_client_create(const sim_client_settings *settings, const catalogue *layouts,
-                              sim_outlet outlet, int64_t now) {
+                              datagram_sink sink, int64_t now) {
     sim_client *self = memory_new(1, sizeof *self);
     self->settings = *settings;
-    self->outlet = outlet;
+    self->sink = sink;
     self->courier.layouts = layouts;
     self->now = now;
     enter_stage(self, SIM_CLIENT_LOGGING_IN);
@@ -76,7 +76,7 @@ static void send_unsequenced(sim_client *self, packet_flag flag, const byte_writ
     packet_header header = {.flags = flag,
                             .id = (uint16_t)self->offer.client_id,
                             .iteration = flag != PACKET_LOGIN_REQUEST};
-    channel_send_unsequenced(self->outlet, route, header, option);
+    channel_send_unsequenced(self->sink, route, header, option);
 }
 
 static void send_handshake(sim_client *self) {
@@ -217,7 +217,7 @@ static void accept_offer(sim_client *self) {
         .receive_seed = self->offer.server_seed,
         .local = self->settings.local,
         .remote = self->settings.server,
-        .outlet = self->outlet,
+        .sink = self->sink,
         .deliver = take_message,
         .context = self,
         .counts = &self->counts,

@@ -30,7 +30,7 @@ typedef struct sim_client sim_client;
 
 /* It borrows what the arguments point to. Times are microseconds on any one clock. */
 sim_client *sim_client_create(const sim_client_settings *settings, const catalogue *layouts,
-                              sim_outlet outlet, int64_t now);
+                              datagram_sink sink, int64_t now);
 void sim_client_destroy(sim_client *self); /* accepts NULL */
 
 void sim_client_receive(sim_client *self, const datagram *in, int64_t now);

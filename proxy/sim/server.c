@@ -25,7 +25,7 @@ typedef struct visitor {
 
 struct sim_server {
     sim_server_settings settings;
-    sim_outlet outlet;
+    datagram_sink sink;
     courier courier;
     channel_counts counts;
     dice dice;
@@ -36,10 +36,10 @@ struct sim_server {
 };
 
 sim_server *sim_server_create(const sim_server_settings *settings, const catalogue *layouts,
-                              sim_outlet outlet) {
+                              datagram_sink sink) {
     sim_server *self = memory_new(1, sizeof *self);
     self->settings = *settings;
-    self->outlet = outlet;
+    self->sink = sink;
     self->courier.layouts = layouts;
     self->dice.state = settings->seed;
     return self;
@@ -93,7 +93,7 @@ static void make_offer(sim_server *self, const visitor *newcomer) {
     packet_write_connect_request(&option, &newcomer->offer);
     datagram route = {.source = self->settings.local, .destination = newcomer->address};
     packet_header header = {.flags = PACKET_CONNECT_REQUEST, .id = SERVER_ID, .iteration = 1};
-    channel_send_unsequenced(self->outlet, route, header, &option);
+    channel_send_unsequenced(self->sink, route, header, &option);
 }
 
 /* On a link that reorders, a repeat of the login can arrive after the handshake has ended. */
@@ -136,7 +136,7 @@ static void connect_visitor(sim_server *self, visitor *newcomer, const datagram 
         .receive_seed = newcomer->offer.client_seed,
         .local = answer->destination,
         .remote = answer->source,
-        .outlet = self->outlet,
+        .sink = self->sink,
         .deliver = take_message,
         .context = newcomer,
         .counts = &self->counts,

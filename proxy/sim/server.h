@@ -16,7 +16,7 @@ typedef struct sim_server sim_server;
 
 /* It borrows what the arguments point to. */
 sim_server *sim_server_create(const sim_server_settings *settings, const catalogue *layouts,
-                              sim_outlet outlet);
+                              datagram_sink sink);
 void sim_server_destroy(sim_server *self); /* accepts NULL */
 
 /* `in->destination` says which of the two ports it came to. Times are microseconds. */

@@ -41,7 +41,7 @@ bool simulation_listen(simulation *self, endpoint *local, failure *why) {
     if (!os_udp_open_pair(local, &self->sockets[CIRCUIT_LOGIN_PORT], why)) {
         return false;
     }
-    circuit_add_server(self, *local, (sim_outlet){send_from_server, self});
+    circuit_add_server(self, *local, (datagram_sink){send_from_server, self});
     return true;
 }
 
@@ -57,7 +57,7 @@ bool simulation_connect(simulation *self, endpoint server, failure *why) {
         return false;
     }
     self->now = os_wall_microseconds();
-    circuit_add_client(self, local, server, (sim_outlet){send_from_client, self});
+    circuit_add_client(self, local, server, (datagram_sink){send_from_client, self});
     return true;
 }
 

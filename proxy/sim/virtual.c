@@ -25,9 +25,9 @@ bool simulation_run_virtual(simulation *self, failure *why) {
 
     self->began = self->now = EPOCH;
     endpoint server = os_address_loopback(SERVER_PORT);
-    circuit_add_server(self, server, (sim_outlet){to_client, self});
+    circuit_add_server(self, server, (datagram_sink){to_client, self});
     circuit_add_client(self, os_address_loopback(CLIENT_PORT), server,
-                       (sim_outlet){to_server, self});
+                       (datagram_sink){to_server, self});
     for (int64_t due = circuit_run(self); !circuit_is_over(self); due = circuit_run(self)) {
         self->now = due;
     }

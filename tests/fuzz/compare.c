@@ -2,7 +2,7 @@
  * picks the settings. Each message is then a control byte, a u16 size and its bytes. */
 #include <stdlib.h>
 
-#include "proxy/analysis/compare.h"
+#include "proxy/analysis/comparer.h"
 #include "proxy/analysis/results/scoreboard.h"
 #include "proxy/gamedata/gamedata.h"
 #include "proxy/timeline/event_json.h"

@@ -51,7 +51,7 @@ static void open_end(party *self, bool is_server, uint32_t send_seed, uint32_t r
     channel_settings settings = {.is_server = is_server,
                                  .send_seed = send_seed,
                                  .receive_seed = receive_seed,
-                                 .outlet = {post, self},
+                                 .sink = {post, self},
                                  .deliver = check_message,
                                  .context = self,
                                  .counts = &self->counts};

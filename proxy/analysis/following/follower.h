@@ -3,10 +3,10 @@
 #pragma once
 
 #include "proxy/analysis/following/scene.h"
-#include "proxy/analysis/judges/jump.h"
-#include "proxy/analysis/judges/pace.h"
-#include "proxy/analysis/judges/sidestep.h"
-#include "proxy/analysis/judges/stall.h"
+#include "proxy/analysis/judges/airborne_drift.h"
+#include "proxy/analysis/judges/blocked.h"
+#include "proxy/analysis/judges/speed_mismatch.h"
+#include "proxy/analysis/judges/undeclared_sidestep.h"
 
 typedef struct follower {
     uint32_t id;
@@ -18,10 +18,10 @@ typedef struct follower {
     double behind;        /* seconds of travel that it was seen to lose lately */
     double owed;          /* as in a span */
     double playing_until; /* `t` until which an animation of unknown length may hold it back */
-    jump_watch jump;
-    sidestep_watch sidestep;
-    pace_watch pace;
-    stall_watch stall;
+    airborne_drift_watch jump;
+    undeclared_sidestep_watch sidestep;
+    speed_mismatch_watch pace;
+    blocked_watch stall;
 } follower;
 
 /* A report, and what the follower's owner knows of the span that it ends. */
@@ -47,17 +47,18 @@ typedef struct verdict {
     double airborne; /* seconds of it */
 } verdict;
 
-void follower_init(follower *self, scene *stage, uint32_t id, const body_def *def, bool runs_free);
+void follower_init(follower *self, scene *objects, uint32_t id, const body_def *def,
+                   bool runs_free);
 
-static inline outlet *follower_outlet(const follower *self) {
+static inline line_writer *follower_lines(const follower *self) {
     return self->scene->out;
 }
 
 static inline double follower_now(const follower *self) {
-    return outlet_now(self->scene->out);
+    return line_writer_now(self->scene->out);
 }
 
-/* Sends the outlet's finding, as one about this body, if a judge has just `found` it. */
+/* Sends the line writer's finding, as one about this body, if a judge has just `found` it. */
 void follower_send_if(const follower *self, bool found);
 
 /* Writes the report's sample or unscored line and any findings, and starts again from it. */

@@ -21,16 +21,16 @@ enum {
     BEHAVIOR_PK_LITE = 0x2000000,
 };
 
-void scene_init(scene *self, atlas *maps, outlet *out) {
-    *self = (scene){.atlas = maps, .out = out};
-    self->world = maps->cache ? world_create(maps->cache) : NULL;
+void scene_init(scene *self, scene_data *data, line_writer *out) {
+    *self = (scene){.data = data, .out = out};
+    self->world = data->cache ? world_create(data->cache) : NULL;
 }
 
 static void forget_all(scene *self) {
-    for (size_t i = 0; i < self->props.capacity; i++) {
-        free(self->props.slots[i].value);
+    for (size_t i = 0; i < self->objects.capacity; i++) {
+        free(self->objects.slots[i].value);
     }
-    id_map_free(&self->props);
+    id_map_free(&self->objects);
 }
 
 void scene_free(scene *self) {
@@ -49,23 +49,23 @@ void scene_restart(scene *self) {
 }
 
 void scene_lose_packets(scene *self) {
-    self->unreliable_until = outlet_now(self->out) + RESEND_SECONDS;
+    self->unreliable_until = line_writer_now(self->out) + RESEND_SECONDS;
 }
 
-const prop *scene_find(const scene *self, uint32_t id) {
-    return id_map_get(&self->props, id);
+const scene_object *scene_find(const scene *self, uint32_t id) {
+    return id_map_get(&self->objects, id);
 }
 
 void scene_remove(scene *self, uint32_t id) {
-    free(id_map_remove(&self->props, id));
+    free(id_map_remove(&self->objects, id));
     if (self->world) {
         world_remove_object(self->world, id);
     }
 }
 
 static int longest_unheard_first(const void *a, const void *b) {
-    const prop *first = *(const prop *const *)a;
-    const prop *second = *(const prop *const *)b;
+    const scene_object *first = *(const scene_object *const *)a;
+    const scene_object *second = *(const scene_object *const *)b;
     if (first->heard != second->heard) {
         return first->heard < second->heard ? -1 : 1;
     }
@@ -74,44 +74,44 @@ static int longest_unheard_first(const void *a, const void *b) {
 
 /* A server does not say when an object has merely gone out of sight. */
 static void forget_the_oldest(scene *self) {
-    const prop **all = memory_new(self->props.count, sizeof(prop *));
+    const scene_object **all = memory_new(self->objects.count, sizeof(scene_object *));
     size_t count = 0;
-    for (size_t i = 0; i < self->props.capacity; i++) {
-        if (self->props.slots[i].value) {
-            all[count++] = self->props.slots[i].value;
+    for (size_t i = 0; i < self->objects.capacity; i++) {
+        if (self->objects.slots[i].value) {
+            all[count++] = self->objects.slots[i].value;
         }
     }
-    qsort(all, count, sizeof(prop *), longest_unheard_first);
+    qsort(all, count, sizeof(scene_object *), longest_unheard_first);
     for (size_t i = 0; i < count / 4; i++) {
         scene_remove(self, all[i]->id);
     }
     free(all);
 }
 
-static prop *hear_of(scene *self, uint32_t id) {
-    prop *thing = id_map_get(&self->props, id);
+static scene_object *hear_of(scene *self, uint32_t id) {
+    scene_object *thing = id_map_get(&self->objects, id);
     if (!thing) {
-        if (self->props.count >= SCENE_MOST_OBJECTS) {
+        if (self->objects.count >= SCENE_MOST_OBJECTS) {
             forget_the_oldest(self);
         }
         thing = memory_new(1, sizeof *thing);
-        *thing = (prop){.id = id, .is_unsure = true};
-        id_map_put(&self->props, id, thing);
+        *thing = (scene_object){.id = id, .is_unsure = true};
+        id_map_put(&self->objects, id, thing);
     }
-    thing->heard = outlet_now(self->out);
+    thing->heard = line_writer_now(self->out);
     return thing;
 }
 
 static void complain(scene *self, uint32_t object, const dat_error *error) {
-    atlas *maps = self->atlas;
-    if (!error || maps->complaints.count >= MOST_COMPLAINTS ||
-        id_map_get(&maps->complaints, error->record)) {
+    scene_data *data = self->data;
+    if (!error || data->complaints.count >= MOST_COMPLAINTS ||
+        id_map_get(&data->complaints, error->record)) {
         return;
     }
-    id_map_put(&maps->complaints, error->record, maps);
+    id_map_put(&data->complaints, error->record, data);
     failure why;
-    gamedata_explain(maps->files, error, &why);
-    outlet_error(self->out, object, why.text);
+    gamedata_explain(data->files, error, &why);
+    line_writer_add_error(self->out, object, why.text);
 }
 
 void scene_check_data(scene *self, cell_id cell) {
@@ -123,16 +123,16 @@ void scene_check_data(scene *self, cell_id cell) {
         complain(self, 0, &missing);
     }
     complain(self, 0, world_damage(self->world));
-    complain(self, 0, body_kinds_damage(self->atlas->bodies));
+    complain(self, 0, body_kinds_damage(self->data->bodies));
 }
 
-static void note_state(prop *thing, uint32_t state) {
+static void note_state(scene_object *thing, uint32_t state) {
     bool is_hidden = (state & WORLD_STATE_HIDDEN) != 0;
     thing->hidden_until = is_hidden ? INFINITY : fmin(thing->hidden_until, thing->heard);
 }
 
 bool scene_is_hidden(const scene *self, uint32_t id, double since) {
-    const prop *thing = scene_find(self, id);
+    const scene_object *thing = scene_find(self, id);
     return thing && thing->hidden_until > fmax(since, 0.0);
 }
 
@@ -148,7 +148,7 @@ static uint32_t traits_of(const wire_message *created) {
 void scene_create(scene *self, const wire_message *created) {
     uint32_t id = created->object_id;
     bool has_sane_scale = created->scale >= LEAST_SCALE && created->scale <= GREATEST_SCALE;
-    prop *thing = hear_of(self, id);
+    scene_object *thing = hear_of(self, id);
     thing->model =
         (body_model){created->setup, created->motion_table, has_sane_scale ? created->scale : 1.0F};
     thing->traits = traits_of(created);
@@ -193,8 +193,8 @@ void scene_set_state(scene *self, uint32_t id, uint32_t state) {
 bool scene_is_crowded(const scene *self, uint32_t except, position from, position to) {
     vec3 way = position_offset(from, to);
     float length_squared = fmaxf(vec3_length_squared(way), PHYSICS_EPSILON);
-    for (size_t i = 0; i < self->props.capacity; i++) {
-        const prop *thing = self->props.slots[i].value;
+    for (size_t i = 0; i < self->objects.capacity; i++) {
+        const scene_object *thing = self->objects.slots[i].value;
         if (!thing || !thing->is_unsure || thing->id == except || thing->place.cell == CELL_NONE) {
             continue;
         }
@@ -208,7 +208,7 @@ bool scene_is_crowded(const scene *self, uint32_t except, position from, positio
 }
 
 bool scene_describe_body(scene *self, uint32_t id, body_def *def) {
-    const prop *thing = scene_find(self, id);
+    const scene_object *thing = scene_find(self, id);
     bool is_described = thing && thing->is_described;
     body_model model = is_described ? thing->model : (body_model){.scale = 1.0F};
     bool is_human = is_described ? model.motion_table == DAT_HUMAN_MOTION_TABLE_ID
@@ -218,7 +218,7 @@ bool scene_describe_body(scene *self, uint32_t id, body_def *def) {
     bool is_read = false;
     if (self->world && (is_described || is_human)) {
         dat_error error;
-        is_read = body_kinds_describe(self->atlas->bodies, model, def, &error);
+        is_read = body_kinds_describe(self->data->bodies, model, def, &error);
         if (!is_read) {
             complain(self, id, &error);
         }
@@ -230,6 +230,6 @@ bool scene_describe_body(scene *self, uint32_t id, body_def *def) {
 
 body_surroundings scene_surroundings(const scene *self) {
     return (body_surroundings){.world = self->world,
-                               .switches = self->atlas->switches,
-                               .observer = sweep_trace_observer(self->atlas->trace)};
+                               .switches = self->data->switches,
+                               .observer = sweep_trace_observer(self->data->trace)};
 }

@@ -4,24 +4,24 @@
 
 #include "physics/body/kinds.h"
 #include "proxy/analysis/reading/reading.h"
-#include "proxy/analysis/results/outlet.h"
+#include "proxy/analysis/results/line_writer.h"
 #include "proxy/analysis/results/sweep_trace.h"
 #include "proxy/gamedata/gamedata.h"
 
 /* The game data as one thread uses it. Sessions share it. */
-typedef struct atlas {
+typedef struct scene_data {
     gamedata *files; /* NULL for none, and then so are the next two */
     struct world_cache *cache;
     body_kinds *bodies;
     sweep_switches switches;
     sweep_trace *trace; /* or NULL */
     id_map complaints;  /* the records that an error line has named */
-} atlas;
+} scene_data;
 
 /* Beyond this many, the quarter that were heard of longest ago are forgotten. */
 enum { SCENE_MOST_OBJECTS = 8192 };
 
-typedef struct prop {
+typedef struct scene_object {
     uint32_t id;
     double heard;        /* `t` */
     body_model model;    /* zeros until a CreateObject */
@@ -30,18 +30,18 @@ typedef struct prop {
     bool is_described;
     bool is_unsure; /* it moves by itself, or its shape could not be read */
     position place; /* CELL_NONE while it is nowhere */
-} prop;
+} scene_object;
 
 typedef struct scene {
-    atlas *atlas;
-    outlet *out;
+    scene_data *data;
+    line_writer *out;
     world_map *world; /* NULL without game data */
-    id_map props;
+    id_map objects;
     double unreliable_until; /* `t`; some of what the server said lately was lost or late */
     bool is_complete;        /* the player was seen to enter the world, so no object was missed */
 } scene;
 
-void scene_init(scene *self, atlas *maps, outlet *out);
+void scene_init(scene *self, scene_data *data, line_writer *out);
 void scene_free(scene *self);
 
 /* Forgets every object, for a player who enters the world. */
@@ -51,7 +51,7 @@ void scene_restart(scene *self);
 void scene_lose_packets(scene *self);
 
 /* NULL if it is not known. Valid until the scene next changes. */
-const prop *scene_find(const scene *self, uint32_t id);
+const scene_object *scene_find(const scene *self, uint32_t id);
 
 /* Takes a CreateObject or an UpdateObject. */
 void scene_create(scene *self, const wire_message *created);

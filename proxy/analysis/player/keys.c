@@ -129,7 +129,7 @@ static void check_jump_speed(player *self, const client_report *report) {
     if (was_noted || !self->jump_was_noted) {
         return;
     }
-    finding *out = &follower_outlet(&self->follower)->finding;
+    finding *out = &follower_lines(&self->follower)->finding;
     finding_start(out, FINDING_SPEED_MISMATCH, FINDING_NOTE, player_body(self)->place);
     finding_add_seconds(out, "since", follower_now(&self->follower));
     field_add_text(&out->tree, "slot", "jump");

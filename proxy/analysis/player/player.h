@@ -1,6 +1,5 @@
 /* The session's own character: the one body whose keys are on the wire.
- * reports.c reads what its client says, keys.c acts on that, and answers.c reads the server's
- * replies. */
+ * keys.c acts on what from_client.c reads. */
 #pragma once
 
 #include "proxy/analysis/following/follower.h"
@@ -73,7 +72,7 @@ typedef struct player {
 } player;
 
 /* `run_rate` is the user's, or 0. */
-void player_init(player *self, scene *stage, float run_rate, bool runs_free);
+void player_init(player *self, scene *objects, float run_rate, bool runs_free);
 
 /* Takes the player's id, or a new description of its body from the scene. */
 void player_become(player *self, uint32_t id);

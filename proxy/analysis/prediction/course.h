@@ -45,3 +45,8 @@ gait_drive course_drive(const course *self);
 
 /* The greatest whole number of ticks within `seconds`, in seconds; 0 for less than none. */
 double course_whole_ticks(double seconds);
+
+/* Degrees to the right of the body's heading at which it was `seen`. */
+static inline float course_heading_error(const course *self, position seen) {
+    return heading_difference(position_heading(seen), position_heading(self->body.place));
+}

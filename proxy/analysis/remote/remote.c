@@ -15,25 +15,25 @@ static bool is_player(const remote *self) {
     return is_player_id(self->follower.id);
 }
 
-void remote_init(remote *self, scene *stage, uint32_t id, bool runs_free) {
+void remote_init(remote *self, scene *objects, uint32_t id, bool runs_free) {
     *self = (remote){.jump_time = -1.0};
     body_def def;
-    self->learns_gait = !scene_describe_body(stage, id, &def) && !is_player_id(id);
+    self->learns_gait = !scene_describe_body(objects, id, &def) && !is_player_id(id);
     if (self->learns_gait) {
         learned_gait_init(&self->gait);
         def.gait = &self->gait.table;
         def.scale = 1.0F;
     }
     def.rules = is_player_id(id) ? BODY_RULES_RETAIL : BODY_RULES_ACE;
-    follower_init(&self->follower, stage, id, &def, runs_free);
+    follower_init(&self->follower, objects, id, &def, runs_free);
     self->follower.is_judged = is_player_id(id);
     self->follower.predictor.skips_fit = !is_player_id(id);
     if (self->learns_gait) {
         self->follower.predictor.world = NULL;
     }
-    const prop *thing = scene_find(stage, id);
+    const scene_object *thing = scene_find(objects, id);
     if (thing && thing->is_described && thing->place.cell != CELL_NONE) {
-        follower_place(&self->follower, outlet_now(stage->out), thing->place);
+        follower_place(&self->follower, line_writer_now(objects->out), thing->place);
     }
 }
 
@@ -68,7 +68,7 @@ static bool is_move_to(const server_motion *motion) {
 
 /* Follows the object that the order names, as far as its place is known. */
 static void find_target(remote *self) {
-    const prop *target = scene_find(self->follower.scene, self->motion.target);
+    const scene_object *target = scene_find(self->follower.scene, self->motion.target);
     if (self->motion.target != 0 && target && target->place.cell != CELL_NONE) {
         self->motion.order.target = target->place;
         predictor_apply(&self->follower.predictor, aim_at, &target->place);
@@ -124,15 +124,16 @@ static void release_held(remote *self) {
 /* Whether a message is older than one already taken. */
 static bool is_stale(remote *self, const char *counter, uint16_t *latest, uint16_t sequence,
                      bool is_late) {
-    outlet *out = follower_outlet(&self->follower);
+    line_writer *out = follower_lines(&self->follower);
     regression seen = {counter, *latest, sequence, false, self->follower.predictor.last.place};
     bool is_older = stamp_is_newer(*latest, sequence);
     if (is_older && is_late) {
         return true;
     }
     *latest = sequence;
-    if (is_older && sequence_judge(&self->regressions, outlet_now(out), &seen, &out->finding)) {
-        outlet_finding(out, self->follower.id);
+    if (is_older &&
+        sequence_judge(&self->regressions, line_writer_now(out), &seen, &out->finding)) {
+        line_writer_add_finding(out, self->follower.id);
     }
     return is_older;
 }
@@ -228,17 +229,18 @@ static void follow_order(remote *self, vec3 moved, bool was_placed) {
     }
     float gap = vec3_length(position_offset(runner->body.place, order->target)) - order->distance;
     bool has_halted = vec3_length(moved) < HALTED;
-    steering_stage stage = runner->steering.stage;
-    if (stage == STEERING_TRAVELLING && runner->body.motion.forward.command == MOTION_RUN_FORWARD) {
+    steering_stage objects = runner->steering.stage;
+    if (objects == STEERING_TRAVELLING &&
+        runner->body.motion.forward.command == MOTION_RUN_FORWARD) {
         order->flags &= ~(uint32_t)STEERING_MAY_WALK;
     }
     if (has_halted && gap < NEAR_GOAL && self->has_travelled) {
         self->has_halt = true;
         self->halts_at = fmaxf(gap, 0.0F) + HALTED;
-        if (stage == STEERING_TRAVELLING) {
+        if (objects == STEERING_TRAVELLING) {
             steer(self);
         }
-    } else if (gap >= NEAR_GOAL && has_halted == (stage == STEERING_TRAVELLING)) {
+    } else if (gap >= NEAR_GOAL && has_halted == (objects == STEERING_TRAVELLING)) {
         steer(self);
     }
     self->has_travelled |= !has_halted;
@@ -308,21 +310,21 @@ static sighting sight(const remote *self, const server_position *update, double 
 }
 
 void remote_hear_position(remote *self, const server_position *update, bool is_late) {
-    outlet *out = follower_outlet(&self->follower);
+    line_writer *out = follower_lines(&self->follower);
     const predictor *ahead = &self->follower.predictor;
     note_instance(self, update->stamps.instance);
     if (!self->has_position_stamps) {
         self->position_sequence = update->sequence;
     }
     if (is_stale(self, "position_sequence", &self->position_sequence, update->sequence, is_late)) {
-        outlet_unscored(out, self->follower.id, CAUSE_UPDATE, UNSCORED_STALE_SEQUENCE,
-                        &update->place);
+        line_writer_add_unscored(out, self->follower.id, CAUSE_UPDATE, UNSCORED_STALE_SEQUENCE,
+                                 &update->place);
         return;
     }
-    if (self->has_held && outlet_now(out) - self->held_time > SAME_INSTANT) {
+    if (self->has_held && line_writer_now(out) - self->held_time > SAME_INSTANT) {
         release_held(self);
     }
-    sighting seen = sight(self, update, self->has_held ? self->held_time : outlet_now(out));
+    sighting seen = sight(self, update, self->has_held ? self->held_time : line_writer_now(out));
     bool was_placed = ahead->has_fix && seen.cause == CAUSE_UPDATE;
     vec3 moved = vec3_horizontal(position_offset(ahead->last.place, update->place));
     bool has_turned = fabsf(heading_difference(position_heading(update->place),

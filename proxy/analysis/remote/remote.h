@@ -36,7 +36,7 @@ typedef struct remote {
 } remote;
 
 /* It starts from the scene's place for the object, if there is one. */
-void remote_init(remote *self, scene *stage, uint32_t id, bool runs_free);
+void remote_init(remote *self, scene *objects, uint32_t id, bool runs_free);
 
 /* `is_late` is for a datagram that was resent or overtaken. */
 void remote_hear_motion(remote *self, const server_motion *update, bool is_late);

@@ -1,6 +1,6 @@
 /* Cuts a trace into spans for the judge of `blocked`. What was commanded comes from the best source
  * that there is: the targets of its own sweeps, its own keys, or else what the reference did. */
-#include "proxy/analysis/judges/stall.h"
+#include "proxy/analysis/judges/blocked.h"
 #include "proxy/diff/judges/judges.h"
 
 #define SPAN_SECONDS 0.25 /* long enough to even out whole animation frames */
@@ -17,7 +17,7 @@
 
 typedef struct stalls {
     const trace_case *trace;
-    stall_watch watch;
+    blocked_watch watch;
     finding found;
     double judged_until;
     double together; /* when the trace was last with its reference */
@@ -73,7 +73,7 @@ static void judge_span(stalls *self, span seen, const trajectory_pose *last, vec
     if (self->watch.stop.shape.kind == SWEEP_SHAPE_NONE && !vec3_is_zero(normal)) {
         self->watch.stop.normal = normal;
     }
-    if (stall_judge(&self->watch, &seen, &self->found)) {
+    if (blocked_judge(&self->watch, &seen, &self->found)) {
         side_add_finding(self->trace->file, self->trace->body, last->when,
                          finding_details(&self->found));
     }

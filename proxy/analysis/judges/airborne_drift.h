@@ -19,16 +19,16 @@ typedef struct jump_flight {
 } jump_flight;
 
 /* Starts zeroed. */
-typedef struct jump_watch {
+typedef struct airborne_drift_watch {
     bool is_open;
     jump_flight flight;
     double landed; /* `t` at which the last jump probably did */
     drift_history history;
-} jump_watch;
+} airborne_drift_watch;
 
 /* `velocity` is in world axes. */
-void jump_begin(jump_watch *self, double time, position launch, vec3 velocity);
+void airborne_drift_begin(airborne_drift_watch *self, double time, position launch, vec3 velocity);
 
 /* Takes each span from the launch on, and closes the jump with the first that ends on the ground,
  * or has already gone astray. True when `out` holds a finding. */
-bool jump_judge(jump_watch *self, const span *seen, finding *out);
+bool airborne_drift_judge(airborne_drift_watch *self, const span *seen, finding *out);

@@ -1,11 +1,9 @@
 /* What the server says of the player: echoes, corrections, motions of its own, and skills. */
 #include "proxy/analysis/player/player.h"
 
-#define ANSWER_TIME 1.0  /* seconds within which a server answers a report */
-#define SNAP_EPISODE 3.0 /* seconds without another that end an episode of snapping back */
+#include "proxy/analysis/judges/snap_back.h"
 
-/* Metres; a server may set a body down a little away from its report. */
-#define SNAP_DISTANCE 0.3F
+#define ANSWER_TIME 1.0 /* seconds within which a server answers a report */
 
 static float distance_between(position a, position b) {
     return vec3_length(position_offset(a, b));
@@ -108,36 +106,17 @@ void player_hear_teleport(player *self, uint16_t stamp) {
     }
 }
 
-static void snap_back(player *self, double time, position from, position place, bool is_forced) {
-    vec3 offset = position_offset(from, place);
-    double distance = vec3_length(offset);
-    if (distance < SNAP_DISTANCE || !episode_extend(&self->snaps, time, time, SNAP_EPISODE)) {
-        return;
-    }
-    finding *out = &follower_outlet(&self->follower)->finding;
-    finding_start(out, FINDING_SNAP_BACK, is_forced ? FINDING_FAULT : FINDING_NOTE, from);
-    finding_add_seconds(out, "since", time);
-    finding_add_metres(out, "distance", distance);
-    finding_add_vector(out, "offset", offset);
-    field_add_bool(&out->tree, "forced", is_forced);
-    field_add_bool(&out->tree, "reported_earlier", was_reported(self, place));
-    text_printf(&out->summary,
-                "The server %s the body %.2f m from where the client last reported it. ",
-                is_forced ? "forced" : "placed", distance);
-    text_add(&out->summary,
-             is_forced
-                 ? "It refused that report: ACE does so when a body gains over 10 m of height "
-                   "with no jump, so compare the reports just before with what its log says."
-                 : "Retail ignores a position with no new force_position_sequence, but other "
-                   "players see the body there.");
-    outlet_finding(follower_outlet(&self->follower), self->follower.id);
+static void judge_snap(player *self, double time, position from, position to, bool is_forced) {
+    snap seen = {time, from, to, is_forced, was_reported(self, to)};
+    finding *found = &follower_lines(&self->follower)->finding;
+    follower_send_if(&self->follower, snap_back_judge(&self->snaps, &seen, found));
 }
 
 void player_settle_stray(player *self) {
     stray_position stray = self->stray;
     self->stray.is_waiting = false;
     if (!report_log_has(&self->reports, stray.place)) {
-        snap_back(self, stray.time, stray.from, stray.place, false);
+        judge_snap(self, stray.time, stray.from, stray.place, false);
         /* Unlike retail, this client may have gone there. */
         follower_expect_delay(&self->follower, stray.time);
     }
@@ -149,7 +128,7 @@ static report_cause find_cause(const player *self, const server_position *update
     const relocation *moved = &self->relocation;
     bool is_arrival =
         moved->reason == UNSCORED_TELEPORT &&
-        (!moved->has_place || distance_between(moved->place, update->place) < SNAP_DISTANCE);
+        (!moved->has_place || distance_between(moved->place, update->place) < SNAP_BACK_DISTANCE);
     if (has_stamps && stamp_is_newer(update->stamps.teleport, known->teleport)) {
         return CAUSE_TELEPORT;
     }
@@ -164,7 +143,7 @@ static report_cause find_cause(const player *self, const server_position *update
 
 /* ACE only sends back what it was told, so that is the prediction. */
 static void write_line(player *self, const server_position *update, report_cause cause) {
-    outlet *out = follower_outlet(&self->follower);
+    line_writer *out = follower_lines(&self->follower);
     const predictor *ahead = &self->follower.predictor;
     unscored_reason reason = SCORED;
     if (cause == CAUSE_TELEPORT) {
@@ -175,17 +154,17 @@ static void write_line(player *self, const server_position *update, report_cause
         reason = UNSCORED_SERVER_CONTROL;
     }
     if (reason != SCORED) {
-        outlet_unscored(out, self->follower.id, cause, reason, &update->place);
+        line_writer_add_unscored(out, self->follower.id, cause, reason, &update->place);
         return;
     }
     course predicted = {.body.place = player_last_place(self)};
-    report_log_expect(&self->reports, outlet_now(out), &predicted.body.place);
+    report_log_expect(&self->reports, line_writer_now(out), &predicted.body.place);
     sample scored = {.reported = update->place, .predicted = &predicted};
-    outlet_sample(out, self->follower.id, cause, &scored);
+    line_writer_add_sample(out, self->follower.id, cause, &scored);
 }
 
 static bool is_stale(player *self, const server_position *update, bool is_late) {
-    outlet *out = follower_outlet(&self->follower);
+    line_writer *out = follower_lines(&self->follower);
     regression seen = {"position_sequence", self->position_sequence, update->sequence, false,
                        update->place};
     if (!self->has_server_position || update->stamps.instance != self->server_stamps.instance ||
@@ -194,19 +173,20 @@ static bool is_stale(player *self, const server_position *update, bool is_late) 
     }
     if (!is_late) {
         self->position_sequence = update->sequence;
-        if (sequence_judge(&self->server_regressions, outlet_now(out), &seen, &out->finding)) {
-            outlet_finding(out, self->follower.id);
+        if (sequence_judge(&self->server_regressions, line_writer_now(out), &seen, &out->finding)) {
+            line_writer_add_finding(out, self->follower.id);
         }
     }
     return true;
 }
 
 void player_hear_position(player *self, const server_position *update, bool is_late) {
-    outlet *out = follower_outlet(&self->follower);
-    double now = outlet_now(out);
+    line_writer *out = follower_lines(&self->follower);
+    double now = line_writer_now(out);
     report_cause cause = find_cause(self, update);
     if (is_stale(self, update, is_late)) {
-        outlet_unscored(out, self->follower.id, cause, UNSCORED_STALE_SEQUENCE, &update->place);
+        line_writer_add_unscored(out, self->follower.id, cause, UNSCORED_STALE_SEQUENCE,
+                                 &update->place);
         return;
     }
     write_line(self, update, cause);
@@ -222,7 +202,7 @@ void player_hear_position(player *self, const server_position *update, bool is_l
         self->relocation = (relocation){UNSCORED_TELEPORT, true, update->place};
     } else if (cause == CAUSE_FORCED) {
         self->relocation = (relocation){UNSCORED_FORCED, true, update->place};
-        snap_back(self, now, player_last_place(self), update->place, true);
+        judge_snap(self, now, player_last_place(self), update->place, true);
     } else if (cause == CAUSE_UPDATE && !self->control.is_active && !self->lost_keys &&
                !self->stray.is_waiting) {
         self->stray = (stray_position){true, now, player_last_place(self), update->place};

@@ -6,7 +6,7 @@
 #include "proxy/analysis/judges/span.h"
 
 /* The sideways stretch so far. Starts zeroed. */
-typedef struct sidestep_watch {
+typedef struct undeclared_sidestep_watch {
     double since;
     double seconds;
     position place;
@@ -17,10 +17,10 @@ typedef struct sidestep_watch {
     const char *doubt, *pace_doubt;
     bool was_held;
     episode episode;
-} sidestep_watch;
+} undeclared_sidestep_watch;
 
 /* Ends the stretch, at a span that cannot be judged. */
-void sidestep_interrupt(sidestep_watch *self);
+void undeclared_sidestep_interrupt(undeclared_sidestep_watch *self);
 
 /* Takes each span on the ground in turn. True when `out` holds a finding. */
-bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out);
+bool undeclared_sidestep_judge(undeclared_sidestep_watch *self, const span *seen, finding *out);

@@ -24,29 +24,30 @@ typedef struct sample {
 } sample;
 
 /* Starts zeroed, but for `sink`. */
-typedef struct outlet {
+typedef struct line_writer {
     event_sink sink;
     event moment; /* every line takes its time, session and packet from this */
     bool keeps_scores;
     int64_t from, to; /* lines outside this span of `t` are dropped; `to` is 0 for no end */
     scoreboard scores;
     field_tree tree;
-    finding finding; /* for a judge to fill, and outlet_finding to send */
-} outlet;
+    finding finding; /* for a judge to fill, and line_writer_add_finding to send */
+} line_writer;
 
 /* The moment's `t`, in seconds. */
-static inline double outlet_now(const outlet *self) {
+static inline double line_writer_now(const line_writer *self) {
     return (double)self->moment.t / MICROSECONDS_PER_SECOND;
 }
 
-void outlet_sample(outlet *self, uint32_t object, report_cause cause, const sample *scored);
+void line_writer_add_sample(line_writer *self, uint32_t object, report_cause cause,
+                            const sample *scored);
 
 /* `reported` may be NULL. */
-void outlet_unscored(outlet *self, uint32_t object, report_cause cause, unscored_reason reason,
-                     const position *reported);
+void line_writer_add_unscored(line_writer *self, uint32_t object, report_cause cause,
+                              unscored_reason reason, const position *reported);
 
-void outlet_finding(outlet *self, uint32_t object);
+void line_writer_add_finding(line_writer *self, uint32_t object);
 
-void outlet_error(outlet *self, uint32_t object, const char *cause);
+void line_writer_add_error(line_writer *self, uint32_t object, const char *cause);
 
-void outlet_free(outlet *self);
+void line_writer_free(line_writer *self);

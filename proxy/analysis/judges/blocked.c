@@ -1,4 +1,4 @@
-#include "proxy/analysis/judges/stall.h"
+#include "proxy/analysis/judges/blocked.h"
 
 /* Shares of the commanded travel. With game data, a body that is turned further than 45 degrees by
  * nothing is worth telling of. */
@@ -44,15 +44,15 @@ static bool is_conclusive(const blockage *stop, const span *latest) {
            (!is_unexplained || stop->seconds > latest->seconds + LEAST_SECONDS / 2.0);
 }
 
-void stall_interrupt(stall_watch *self) {
-    *self = (stall_watch){.episode = self->episode};
+void blocked_interrupt(blocked_watch *self) {
+    *self = (blocked_watch){.episode = self->episode};
 }
 
-bool stall_judge(stall_watch *self, const span *seen, finding *out) {
+bool blocked_judge(blocked_watch *self, const span *seen, finding *out) {
     blockage *stop = &self->stop;
     if (!span_is_stalled(seen)) {
         if (vec3_length(seen->moved) >= TELLING_TRAVEL) {
-            stall_interrupt(self);
+            blocked_interrupt(self);
         }
         return false;
     }

@@ -6,16 +6,16 @@
 #include "proxy/analysis/judges/span.h"
 
 /* The stalled stretch so far. Starts zeroed. */
-typedef struct stall_watch {
+typedef struct blocked_watch {
     blockage stop;
     episode episode;
-} stall_watch;
+} blocked_watch;
 
 /* Ends the stretch, at a span that cannot be judged. */
-void stall_interrupt(stall_watch *self);
+void blocked_interrupt(blocked_watch *self);
 
 /* Whether the span made so little headway that the judge will want to know what was in its way. */
 bool span_is_stalled(const span *seen);
 
 /* Takes each span on the ground in turn. True when `out` holds a finding. */
-bool stall_judge(stall_watch *self, const span *seen, finding *out);
+bool blocked_judge(blocked_watch *self, const span *seen, finding *out);

@@ -1,12 +1,12 @@
-#include "proxy/analysis/results/outlet.h"
+#include "proxy/analysis/results/line_writer.h"
 
 enum { METRE_DECIMALS = 4, DEGREE_DECIMALS = 3, SECOND_DECIMALS = 6 };
 
-static bool is_wanted(const outlet *self) {
+static bool is_wanted(const line_writer *self) {
     return self->moment.t >= self->from && (self->to == 0 || self->moment.t <= self->to);
 }
 
-static void send(outlet *self, event_type type, uint32_t object, const field *details) {
+static void send(line_writer *self, event_type type, uint32_t object, const field *details) {
     const event *moment = &self->moment;
     event line = {.type = type,
                   .time = moment->time,
@@ -30,7 +30,7 @@ static void add_unnamed(field_tree *tree, uint32_t object) {
     }
 }
 
-static void start_line(outlet *self, uint32_t object, report_cause cause) {
+static void start_line(line_writer *self, uint32_t object, report_cause cause) {
     static const char *const causes[] = {[CAUSE_ECHO] = "echo",
                                          [CAUSE_FORCED] = "forced",
                                          [CAUSE_TELEPORT] = "teleport",
@@ -84,16 +84,17 @@ static void add_fit(field_tree *tree, const sample *scored) {
     field_close(tree);
 }
 
-static score_key key_of(const outlet *self, uint32_t object, report_cause cause) {
+static score_key key_of(const line_writer *self, uint32_t object, report_cause cause) {
     return (score_key){self->moment.session, object, cause != CAUSE_CLIENT};
 }
 
-static const char *name_of(const outlet *self, uint32_t object) {
+static const char *name_of(const line_writer *self, uint32_t object) {
     const known_object *known = object_table_find(self->moment.objects, object);
     return known ? known->name : NULL;
 }
 
-void outlet_sample(outlet *self, uint32_t object, report_cause cause, const sample *scored) {
+void line_writer_add_sample(line_writer *self, uint32_t object, report_cause cause,
+                            const sample *scored) {
     field_tree *tree = &self->tree;
     position predicted = scored->predicted->body.place;
     start_line(self, object, cause);
@@ -114,8 +115,8 @@ void outlet_sample(outlet *self, uint32_t object, report_cause cause, const samp
     send(self, EVENT_SAMPLE, object, field_tree_finish(tree));
 }
 
-void outlet_unscored(outlet *self, uint32_t object, report_cause cause, unscored_reason reason,
-                     const position *reported) {
+void line_writer_add_unscored(line_writer *self, uint32_t object, report_cause cause,
+                              unscored_reason reason, const position *reported) {
     start_line(self, object, cause);
     field_add_text(&self->tree, "reason", unscored_reason_name(reason));
     if (reported) {
@@ -128,20 +129,20 @@ void outlet_unscored(outlet *self, uint32_t object, report_cause cause, unscored
     send(self, EVENT_UNSCORED, object, field_tree_finish(&self->tree));
 }
 
-void outlet_finding(outlet *self, uint32_t object) {
+void line_writer_add_finding(line_writer *self, uint32_t object) {
     self->scores.findings[self->finding.kind][self->finding.severity] += is_wanted(self);
     field_close(&self->finding.tree);
     add_unnamed(&self->finding.tree, object);
     send(self, EVENT_FINDING, object, finding_details(&self->finding));
 }
 
-void outlet_error(outlet *self, uint32_t object, const char *cause) {
+void line_writer_add_error(line_writer *self, uint32_t object, const char *cause) {
     field_tree_start(&self->tree);
     field_add_text(&self->tree, "cause", cause);
     send(self, EVENT_ERROR, object, field_tree_finish(&self->tree));
 }
 
-void outlet_free(outlet *self) {
+void line_writer_free(line_writer *self) {
     scoreboard_free(&self->scores);
     field_tree_free(&self->tree);
     finding_free(&self->finding);

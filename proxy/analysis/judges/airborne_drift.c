@@ -1,4 +1,4 @@
-#include "proxy/analysis/judges/jump.h"
+#include "proxy/analysis/judges/airborne_drift.h"
 
 #include "physics/math/trig.h"
 
@@ -19,7 +19,7 @@
 #define SKID_SECONDS 0.75F
 #define WORST_SINE_COSINE 0.5F
 
-void jump_begin(jump_watch *self, double time, position launch, vec3 velocity) {
+void airborne_drift_begin(airborne_drift_watch *self, double time, position launch, vec3 velocity) {
     self->is_open = true;
     self->flight = (jump_flight){
         .jump = {.launch = launch, .launch_time = time, .velocity = velocity},
@@ -160,7 +160,7 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
            progress.y > reach - (float)SPAN_TIMING * flight->speed;
 }
 
-bool jump_judge(jump_watch *self, const span *seen, finding *out) {
+bool airborne_drift_judge(airborne_drift_watch *self, const span *seen, finding *out) {
     jump_flight *flight = &self->flight;
     add_span(flight, seen);
     /* A jump on the spot that is off the vertical need not be waited for. */

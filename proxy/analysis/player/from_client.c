@@ -12,17 +12,17 @@
 #define CHARGE_SPEED 1.5F /* the factor on running at which a server moves a body fastest */
 #define STRAIGHT_ON 2.0F  /* degrees between heading and travel */
 
-void player_init(player *self, scene *stage, float run_rate, bool runs_free) {
+void player_init(player *self, scene *objects, float run_rate, bool runs_free) {
     *self = (player){
         .rate = {.source = run_rate > 0.0F ? RATE_FROM_USER : RATE_UNKNOWN, .value = run_rate}};
     body_def def;
-    self->has_known_gait = scene_describe_body(stage, 0, &def);
+    self->has_known_gait = scene_describe_body(objects, 0, &def);
     def.run_rate = run_rate_value(&self->rate);
-    follower_init(&self->follower, stage, 0, &def, runs_free);
+    follower_init(&self->follower, objects, 0, &def, runs_free);
 }
 
 void player_become(player *self, uint32_t id) {
-    outlet *out = follower_outlet(&self->follower);
+    line_writer *out = follower_lines(&self->follower);
     if (self->follower.id == 0) {
         scoreboard_name_player(&out->scores, out->moment.session, id);
         scene_remove(self->follower.scene, 0);
@@ -45,7 +45,7 @@ void player_hand_over(player *self) {
 
 void player_expire(player *self, double time) {
     follower_send_if(&self->follower, cadence_expire(&self->cadence, time,
-                                                     &follower_outlet(&self->follower)->finding));
+                                                     &follower_lines(&self->follower)->finding));
     if (self->stray.is_waiting && time - self->stray.time > STRAY_PATIENCE) {
         player_settle_stray(self);
     }
@@ -80,7 +80,7 @@ static void check_counters(player *self, const client_report *report, double now
     if (seen.counter) {
         follower_send_if(&self->follower,
                          sequence_judge(&self->regressions, now, &seen,
-                                        &follower_outlet(&self->follower)->finding));
+                                        &follower_lines(&self->follower)->finding));
     }
 }
 
@@ -251,7 +251,7 @@ static void see_position(player *self, const client_report *report, double now) 
     timing.as_commanded = result.matched;
     timing.airborne = was_moved ? INFINITY : result.airborne;
     follower_send_if(&self->follower, cadence_judge(&self->cadence, &timing,
-                                                    &follower_outlet(&self->follower)->finding));
+                                                    &follower_lines(&self->follower)->finding));
     if (was_moved) {
         self->leash = (leash){0};
         self->speed = 0.0F;
@@ -272,8 +272,8 @@ static void see_position(player *self, const client_report *report, double now) 
 /* Its position is out of date, but its keys may still be the newest. */
 static void take_overtaken(player *self, const client_report *report, double now) {
     if (report->has_place) {
-        outlet_unscored(follower_outlet(&self->follower), self->follower.id, CAUSE_CLIENT,
-                        UNSCORED_STALE_SEQUENCE, &report->place);
+        line_writer_add_unscored(follower_lines(&self->follower), self->follower.id, CAUSE_CLIENT,
+                                 UNSCORED_STALE_SEQUENCE, &report->place);
         report_log_add(&self->reports, now, report->place);
     }
     if (report->kind == REPORT_KEYS && is_before(self->keys_order, report->order)) {

@@ -1,6 +1,7 @@
 /* Sets predicted positions beside reported ones, and says why they part.
  *
- *     message -> session_view -> player or remote -> follower -> predictor, judges -> outlet
+ *     compared_session -> reading/ -> player/ or remote/ -> following/ -> prediction/ -> judges/
+ *                                                                      -> findings/ -> results/
  *
  * docs/compare.md has the method, and docs/findings.md the judges' rules. */
 #pragma once

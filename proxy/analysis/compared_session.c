@@ -1,4 +1,4 @@
-#include "proxy/analysis/session_view.h"
+#include "proxy/analysis/compared_session.h"
 
 #include <stdlib.h>
 
@@ -7,30 +7,30 @@
 #include "proxy/base/json.h"
 #include "proxy/base/memory.h"
 
-void session_view_init(session_view *self, atlas *maps, outlet *out, float run_rate,
-                       bool runs_free) {
-    *self = (session_view){.run_rate = run_rate, .runs_free = runs_free};
-    scene_init(&self->scene, maps, out);
+void compared_session_init(compared_session *self, scene_data *data, line_writer *out,
+                           float run_rate, bool runs_free) {
+    *self = (compared_session){.run_rate = run_rate, .runs_free = runs_free};
+    scene_init(&self->scene, data, out);
     player_init(&self->player, &self->scene, run_rate, runs_free);
 }
 
-static void forget_remotes(session_view *self) {
+static void forget_remotes(compared_session *self) {
     for (size_t i = 0; i < self->remotes.capacity; i++) {
         free(self->remotes.slots[i].value);
     }
     id_map_free(&self->remotes);
 }
 
-void session_view_free(session_view *self) {
+void compared_session_free(compared_session *self) {
     forget_remotes(self);
     scene_free(&self->scene);
 }
 
-static void forget_remote(session_view *self, uint32_t id) {
+static void forget_remote(compared_session *self, uint32_t id) {
     free(id_map_remove(&self->remotes, id));
 }
 
-static void forget_quietest_remote(session_view *self) {
+static void forget_quietest_remote(compared_session *self) {
     const remote *quietest = NULL;
     for (size_t i = 0; i < self->remotes.capacity; i++) {
         const remote *other = self->remotes.slots[i].value;
@@ -43,39 +43,39 @@ static void forget_quietest_remote(session_view *self) {
     }
 }
 
-static remote *remote_for(session_view *self, uint32_t id) {
+static remote *remote_for(compared_session *self, uint32_t id) {
     remote *other = id_map_get(&self->remotes, id);
     if (!other) {
-        if (self->remotes.count >= SESSION_VIEW_MOST_REMOTES) {
+        if (self->remotes.count >= COMPARED_SESSION_MOST_REMOTES) {
             forget_quietest_remote(self);
         }
         other = memory_new(1, sizeof *other);
         remote_init(other, &self->scene, id, self->runs_free);
         id_map_put(&self->remotes, id, other);
     }
-    other->heard = outlet_now(self->scene.out);
+    other->heard = line_writer_now(self->scene.out);
     return other;
 }
 
-static uint32_t player_id(const session_view *self) {
+static uint32_t player_id(const compared_session *self) {
     return self->player.follower.id;
 }
 
-static void name_player(session_view *self, uint32_t id) {
+static void name_player(compared_session *self, uint32_t id) {
     forget_remote(self, id);
     player_become(&self->player, id);
 }
 
-static void refuse(session_view *self, uint32_t id, failure *why) {
+static void refuse(compared_session *self, uint32_t id, failure *why) {
     fail(why, "%s: %s", self->scene.out->moment.message->name, why->text);
-    outlet_error(self->scene.out, id, why->text);
+    line_writer_add_error(self->scene.out, id, why->text);
 }
 
-static bool is_late(const session_view *self) {
+static bool is_late(const compared_session *self) {
     return self->scene.out->moment.late;
 }
 
-static void take_report(session_view *self, const wire_message *given) {
+static void take_report(compared_session *self, const wire_message *given) {
     uint32_t named = self->scene.out->moment.object;
     if (player_id(self) == 0 && named != 0) {
         name_player(self, named);
@@ -84,18 +84,19 @@ static void take_report(session_view *self, const wire_message *given) {
     failure why;
     if (!read_client_report(given, &report, &why)) {
         refuse(self, player_id(self), &why);
-        outlet_unscored(self->scene.out, player_id(self), CAUSE_CLIENT, UNSCORED_BAD_VALUE, NULL);
+        line_writer_add_unscored(self->scene.out, player_id(self), CAUSE_CLIENT, UNSCORED_BAD_VALUE,
+                                 NULL);
     }
     player_report(&self->player, &report, is_late(self));
 }
 
-static void take_position(session_view *self, const wire_message *given) {
+static void take_position(compared_session *self, const wire_message *given) {
     uint32_t id = given->object_id;
     server_position update;
     failure why;
     if (!read_server_position(given, &update, &why)) {
         refuse(self, id, &why);
-        outlet_unscored(self->scene.out, id, CAUSE_UPDATE, UNSCORED_BAD_VALUE, NULL);
+        line_writer_add_unscored(self->scene.out, id, CAUSE_UPDATE, UNSCORED_BAD_VALUE, NULL);
         return;
     }
     if (player_id(self) == 0 && player_is_answered_by_position(&self->player, &update)) {
@@ -108,7 +109,7 @@ static void take_position(session_view *self, const wire_message *given) {
     }
 }
 
-static void take_motion(session_view *self, const wire_message *given) {
+static void take_motion(compared_session *self, const wire_message *given) {
     uint32_t id = given->object_id;
     server_motion update;
     failure why;
@@ -126,7 +127,7 @@ static void take_motion(session_view *self, const wire_message *given) {
     }
 }
 
-static void take_velocity(session_view *self, const wire_message *given) {
+static void take_velocity(compared_session *self, const wire_message *given) {
     vec3 velocity;
     failure why;
     if (!read_velocity(given, &velocity, &why)) {
@@ -136,7 +137,7 @@ static void take_velocity(session_view *self, const wire_message *given) {
     }
 }
 
-static void take_object(session_view *self, const wire_message *given) {
+static void take_object(compared_session *self, const wire_message *given) {
     uint32_t id = given->object_id;
     scene_create(&self->scene, given);
     forget_remote(self, id);
@@ -149,7 +150,7 @@ static void take_object(session_view *self, const wire_message *given) {
 }
 
 /* The skills come just before this, and are the new character's. */
-static void enter_world(session_view *self, uint32_t id) {
+static void enter_world(compared_session *self, uint32_t id) {
     character sheet = self->player.sheet;
     player_expire(&self->player, INFINITY);
     forget_remotes(self);
@@ -160,7 +161,7 @@ static void enter_world(session_view *self, uint32_t id) {
     player_become(&self->player, id);
 }
 
-static void take_movement(session_view *self, const wire_message *given) {
+static void take_movement(compared_session *self, const wire_message *given) {
     uint32_t id = given->object_id;
     switch (given->opcode) {
     case WIRE_MOVE_TO_STATE:
@@ -212,25 +213,25 @@ static void take_movement(session_view *self, const wire_message *given) {
 }
 
 /* A sweep's line says which message it was made for. */
-static void label_trace(const session_view *self, const wire_message *given) {
+static void label_trace(const compared_session *self, const wire_message *given) {
     const event *moment = &self->scene.out->moment;
-    text *label = sweep_trace_relabel(self->scene.atlas->trace);
+    text *label = sweep_trace_relabel(self->scene.data->trace);
     json_seconds(label, "t", moment->t);
     json_integer(label, "session", moment->session);
     json_integer(label, "packet", (int64_t)moment->packet);
     json_id(label, "object", given->object_id != 0 ? given->object_id : player_id(self));
 }
 
-void session_view_accept(session_view *self, const message *received) {
+void compared_session_accept(compared_session *self, const message *received) {
     if (is_late(self) && self->scene.out->moment.direction == TO_CLIENT) {
         scene_lose_packets(&self->scene);
     }
     wire_message given = {0};
     bool is_movement = wire_message_read(received, &given);
-    if (self->scene.atlas->trace) {
+    if (self->scene.data->trace) {
         label_trace(self, &given);
     }
-    player_expire(&self->player, outlet_now(self->scene.out));
+    player_expire(&self->player, line_writer_now(self->scene.out));
     if (is_movement) {
         take_movement(self, &given);
     } else if (received->envelope != ENVELOPE_ACTION && !received->problem) {

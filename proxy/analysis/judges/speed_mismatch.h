@@ -32,9 +32,10 @@ typedef struct pace_record {
 } pace_record;
 
 /* Starts zeroed. */
-typedef struct pace_watch {
+typedef struct speed_mismatch_watch {
     pace_record slots[PACE_SLOT_COUNT];
-} pace_watch;
+} speed_mismatch_watch;
 
 /* Takes each span on the ground in turn, for one slot. True when `out` holds a finding. */
-bool pace_judge(pace_watch *self, pace_slot slot, const span *seen, finding *out);
+bool speed_mismatch_judge(speed_mismatch_watch *self, pace_slot slot, const span *seen,
+                          finding *out);

@@ -1,6 +1,6 @@
 /* Error along the path is mostly timing, which cancels from one report to the next. So it is added
  * up, in seconds' worth of movement, and only a sum that timing cannot reach is a mismatch. */
-#include "proxy/analysis/judges/pace.h"
+#include "proxy/analysis/judges/speed_mismatch.h"
 
 #include "physics/math/trig.h"
 
@@ -290,7 +290,8 @@ static bool record_span(pace_record *record, pace_slot slot, const span *seen) {
     return true;
 }
 
-bool pace_judge(pace_watch *self, pace_slot slot, const span *seen, finding *out) {
+bool speed_mismatch_judge(speed_mismatch_watch *self, pace_slot slot, const span *seen,
+                          finding *out) {
     pace_record *record = &self->slots[slot];
     if (fabsf(commanded_pace(slot, seen)) < LEAST_PACE || !record_span(record, slot, seen)) {
         return false;

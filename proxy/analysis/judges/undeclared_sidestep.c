@@ -1,4 +1,4 @@
-#include "proxy/analysis/judges/sidestep.h"
+#include "proxy/analysis/judges/undeclared_sidestep.h"
 
 /* A span is sideways above this share of its travel. The slowest sidestep beside the fastest run
  * is 0.087. */
@@ -18,9 +18,9 @@ static bool is_clear(const span *seen) {
     return seen->world && !span_is_obstructed(seen) && !seen->obstacle_doubt;
 }
 
-static void begin(sidestep_watch *self, const span *seen) {
+static void begin(undeclared_sidestep_watch *self, const span *seen) {
     double timing = is_clear(seen) ? CLEAR_WAY_TIMING : SPAN_TIMING;
-    *self = (sidestep_watch){
+    *self = (undeclared_sidestep_watch){
         .episode = self->episode,
         .since = seen->start,
         .place = seen->from,
@@ -29,7 +29,7 @@ static void begin(sidestep_watch *self, const span *seen) {
 }
 
 /* The surplus must be sideways, or the body is only too fast while it slides along something. */
-static bool is_beyond_doubt(const sidestep_watch *self) {
+static bool is_beyond_doubt(const undeclared_sidestep_watch *self) {
     float sideways = fabsf(self->progress.x);
     float least = self->commanded < TELLING_TRAVEL ? LEAST_FROM_REST : LEAST_SIDEWAYS;
     bool is_under_way = vec3_length(vec3_horizontal(self->progress)) > UNDER_WAY * self->commanded;
@@ -39,7 +39,7 @@ static bool is_beyond_doubt(const sidestep_watch *self) {
                (self->was_held ? SPAN_NUDGE : REACH_MARGIN);
 }
 
-static void describe(const sidestep_watch *self, const span *seen, finding *out) {
+static void describe(const undeclared_sidestep_watch *self, const span *seen, finding *out) {
     bool is_backwards = seen->drive.velocity.y < 0.0F;
     const char *side = (self->progress.x > 0.0F) != is_backwards ? "right" : "left";
     double sideways = fabsf(self->progress.x);
@@ -68,15 +68,15 @@ static void describe(const sidestep_watch *self, const span *seen, finding *out)
     }
 }
 
-void sidestep_interrupt(sidestep_watch *self) {
-    *self = (sidestep_watch){.episode = self->episode};
+void undeclared_sidestep_interrupt(undeclared_sidestep_watch *self) {
+    *self = (undeclared_sidestep_watch){.episode = self->episode};
 }
 
-bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
+bool undeclared_sidestep_judge(undeclared_sidestep_watch *self, const span *seen, finding *out) {
     if (seen->motion.sidestep.command != MOTION_NONE || !span_is_direct(seen) ||
         (seen->is_held && span_speed(seen) == 0.0F) ||
         (seen->matched && span_is_obstructed(seen))) {
-        sidestep_interrupt(self);
+        undeclared_sidestep_interrupt(self);
         return false;
     }
     vec3 progress = span_progress(seen);
@@ -84,7 +84,7 @@ bool sidestep_judge(sidestep_watch *self, const span *seen, finding *out) {
     bool is_open = self->seconds > 0.0;
     if (!is_sideways &&
         (!is_open || seen->path > TELLING_TRAVEL || seen->seconds > LEAST_SECONDS)) {
-        sidestep_interrupt(self);
+        undeclared_sidestep_interrupt(self);
         return false;
     }
     if (!is_open || (is_sideways && progress.x * self->progress.x < 0.0F)) {
