@@ -1,13 +1,8 @@
 #include "proxy/cli/event_options.h"
 
-#include <errno.h>
-
 #include "proxy/base/number.h"
 #include "proxy/cli/standard_output.h"
 #include "proxy/gamedata/gamedata.h"
-#include "proxy/os/clock.h"
-#include "proxy/os/file.h"
-#include "proxy/os/stop.h"
 
 static const char DEFAULT_COLUMNS[] = "t,session,packet,dir,type,name,object,object.name";
 
@@ -115,150 +110,21 @@ static bool read_analysis(event_outputs *outputs, const arguments *given, failur
     return !folder || outputs->game_files;
 }
 
-/* A mistyped input must not cost the user an output that --force would replace. */
-static bool check_inputs(const arguments *given, failure *why) {
-    for (size_t i = 0; i < arguments_count(given); i++) {
-        const char *path = arguments_operand(given, i);
-        if (strcmp(path, "-") == 0 || os_path_kind_of(path) != OS_PATH_MISSING) {
-            return true;
-        }
-    }
-    return !arguments_has(given, "force") || arguments_count(given) == 0 ||
-           fail(why, "%s: %s", arguments_operand(given, arguments_count(given) - 1),
-                strerror(errno));
-}
-
-/* --force must not destroy the input, and two outputs must not share a file. */
-static bool check_paths(const arguments *given, failure *why) {
-    static const char *const names[] = {"record", "timeline", "report", NULL};
-    const char *recording = arguments_text(given, "record", "");
-    const char *ending = strstr(recording, ".jsonl");
-    if (ending && !strpbrk(ending, "/\\")) {
-        return fail(why, "%s: --record writes pcap; --timeline writes JSON Lines", recording);
-    }
-    for (const char *const *name = names; *name; name++) {
-        const char *path = arguments_text(given, *name, NULL);
-        for (size_t i = 0; path && i < arguments_count(given); i++) {
-            if (os_path_same_file(path, arguments_operand(given, i))) {
-                return fail(why, "%s: --%s would overwrite the input", path, *name);
-            }
-        }
-        for (const char *const *other = name + 1; path && *other; other++) {
-            const char *other_path = arguments_text(given, *other, "");
-            bool is_device = os_path_kind_of(path) == OS_PATH_STREAM;
-            if (!is_device &&
-                (strcmp(path, other_path) == 0 || os_path_same_file(path, other_path))) {
-                return fail(why, "%s: --%s and --%s name the same file", path, *name, *other);
-            }
-        }
-        if (path && !arguments_has(given, "force") && os_path_kind_of(path) == OS_PATH_FILE) {
-            return fail(why, "%s exists; give --force to overwrite it", path);
-        }
-    }
-    return true;
-}
-
-static bool open_page(event_outputs *outputs, const arguments *given, const char *source,
-                      failure *why) {
-    const char *address = arguments_text(given, "ui", NULL);
-    if (!address && !arguments_has(given, "report")) {
-        return true;
-    }
-    const char *recording = source ? source : arguments_text(given, "record", NULL);
-    inspector_settings page = {
-        .layouts = outputs->layouts,
-        .title = source ? source : "live",
-        .dat_folder = arguments_text(given, "dat", NULL),
-        .recording = recording && strcmp(recording, "-") != 0 ? recording : NULL,
-        .live = !source,
-        .paced = arguments_has(given, "speed"),
-    };
-    outputs->inspector = inspector_create(&page, why);
-    if (!outputs->inspector) {
+static bool read_recording(const arguments *given, recorder_settings *recording, failure *why) {
+    recording->path = arguments_text(given, "record", NULL);
+    recording->force = arguments_has(given, "force");
+    double rotate_bytes = 0;
+    if (!read_quantity(given, "rotate-size", "kmg", (const double[]){0x1p10, 0x1p20, 0x1p30},
+                       &rotate_bytes, why)) {
         return false;
     }
-    outputs->settings.observer = inspector_sink(outputs->inspector);
-    outputs->serves_after_end = address && source;
-    return !address || inspector_serve(outputs->inspector, address, why);
+    recording->rotate_bytes = (uint64_t)rotate_bytes;
+    return read_quantity(given, "rotate-time", "smh", (const double[]){1, 60, 3600},
+                         &recording->rotate_seconds, why);
 }
 
-static bool open_files(event_outputs *outputs, const arguments *given,
-                       const recorder_settings *recording, failure *why) {
-    const char *timeline = arguments_text(given, "timeline", NULL);
-    if (timeline) {
-        outputs->timeline = output_file_create(timeline, recording->force, why);
-        if (!outputs->timeline) {
-            return false;
-        }
-        outputs->settings.timeline = output_file_sink(outputs->timeline);
-    }
-    bool stdout_is_taken = (timeline && strcmp(timeline, "-") == 0) ||
-                           (recording->path && strcmp(recording->path, "-") == 0);
-    if (!arguments_has(given, "quiet") && !stdout_is_taken) {
-        outputs->settings.screen = standard_output_sink();
-    }
-    if (recording->path) {
-        outputs->recorder = recorder_create(recording, why);
-    }
-    return !recording->path || outputs->recorder;
-}
-
-static void release(event_outputs *outputs) {
-    if (outputs->inspector) {
-        inspector_destroy(outputs->inspector);
-    }
-    gamedata_close(outputs->game_files);
-    columns_destroy(outputs->columns);
-    filter_destroy(outputs->filter);
-    catalogue_destroy(outputs->layouts);
-    *outputs = (event_outputs){0};
-}
-
-bool event_outputs_open(event_outputs *outputs, const arguments *given, const char *source,
-                        failure *why) {
-    *outputs = (event_outputs){.layouts = catalogue_create()};
-    outputs->settings.layouts = outputs->layouts;
-    if (!outputs->layouts) {
-        return fail(why, "out of memory");
-    }
-    recorder_settings recording = {.path = arguments_text(given, "record", NULL),
-                                   .force = arguments_has(given, "force")};
-    double rotate_bytes = 0;
-    bool opened = read_quantity(given, "rotate-size", "kmg",
-                                (const double[]){0x1p10, 0x1p20, 0x1p30}, &rotate_bytes, why) &&
-                  read_quantity(given, "rotate-time", "smh", (const double[]){1, 60, 3600},
-                                &recording.rotate_seconds, why);
-    recording.rotate_bytes = opened ? (uint64_t)rotate_bytes : 0;
-    opened = opened && read_view(outputs, given, why) && read_analysis(outputs, given, why) &&
-             check_inputs(given, why) && check_paths(given, why) &&
-             open_page(outputs, given, source, why) && open_files(outputs, given, &recording, why);
-    if (!opened) {
-        output_file_discard(outputs->timeline);
-        release(outputs);
-    }
-    return opened;
-}
-
-static void serve_until_stopped(void) {
-    enum { POLL_MICROSECONDS = 50000 };
-    fflush(stdout);
-    os_stop_watch();
-    notice("the page stays up until Ctrl-C");
-    while (!os_stop_requested()) {
-        os_sleep_microseconds(POLL_MICROSECONDS);
-    }
-}
-
-bool event_outputs_close(event_outputs *outputs, failure *why) {
-    bool had_failed = why->text[0] != '\0';
-    bool timeline_is_whole = output_file_close(outputs->timeline, why);
-    bool recording_is_whole = recorder_close(outputs->recorder, why);
-    if (outputs->inspector) {
-        inspector_finish(outputs->inspector);
-    }
-    if (outputs->serves_after_end && !had_failed) {
-        serve_until_stopped();
-    }
-    release(outputs);
-    return timeline_is_whole && recording_is_whole;
+bool event_options_read(const arguments *given, event_outputs *outputs,
+                        recorder_settings *recording, failure *why) {
+    return read_recording(given, recording, why) && read_view(outputs, given, why) &&
+           read_analysis(outputs, given, why);
 }

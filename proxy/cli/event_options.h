@@ -1,35 +1,11 @@
-/* The options of every command that shows events, and the things that they open. */
+/* The options of every command that shows events. */
 #pragma once
 
-#include "proxy/cli/command.h"
-#include "proxy/files/output_file.h"
-#include "proxy/inspector/inspector.h"
-#include "proxy/pipeline/pipeline.h"
-#include "proxy/record/recorder.h"
+#include "proxy/cli/event_outputs.h"
 
-/* --format, --fields, --filter, --all, --verbose, --quiet, --record, --rotate-size, --rotate-time,
- * --timeline, --force, --keep-secrets, --compare, --dat, --run-rate, --ui and --server-port. */
 extern const option event_options[];
 
-typedef struct event_outputs {
-    /* Ready for pipeline_create. `screen` writes to stdout (unless --quiet), `timeline` to its
-     * file and `observer` to the page; a caller may put its own queue in front of any of them. */
-    pipeline_settings settings;
-    recorder *recorder;    /* or NULL. The caller feeds it */
-    output_file *timeline; /* or NULL */
-    inspector *inspector;  /* or NULL. Made for --ui, which it is already serving, and --report */
-    catalogue *layouts;    /* these four are what `settings` borrows */
-    filter *filter;
-    columns *columns;
-    gamedata *game_files;
-    bool serves_after_end;
-} event_outputs;
-
-/* `source` is the capture being read, or NULL when live. On failure nothing is left open and no
- * file is left behind. */
-bool event_outputs_open(event_outputs *outputs, const arguments *given, const char *source,
-                        failure *why);
-
-/* Finishes the files. Offline with --ui, then serves the page until the user stops it. Returns
- * false when any write failed. */
-bool event_outputs_close(event_outputs *outputs, failure *why);
+/* Fills in `recording`, and the settings in `outputs` with all that they borrow. It needs the
+ * layouts there, and creates no file. */
+bool event_options_read(const arguments *given, event_outputs *outputs,
+                        recorder_settings *recording, failure *why);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "proxy/offline/turns.h"
+#include "proxy/offline/ordered.h"
 #include "proxy/os/process.h"
 
 static const double LATEST_SECONDS = 1e10;

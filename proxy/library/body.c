@@ -5,11 +5,11 @@
 #include "proxy/base/memory.h"
 #include "proxy/library/export.h"
 #include "proxy/script/player.h"
-#include "proxy/script/stage.h"
+#include "proxy/script/script_world.h"
 
 /* A script with no inputs of its own, so that a body starts just as in `acscope predict`. */
 struct acscope_body {
-    stage scenery;
+    script_world scenery;
     script start;
     script_player player;
 };
@@ -48,11 +48,11 @@ acscope_body *acscope_body_create(const acscope_pose *start, float run_rate,
         .ground_height = start->z - PHYSICS_FOOT_CLEARANCE,
     };
     body_def def;
-    if (!stage_open(&self->scenery, dat_folder, why)) {
+    if (!script_world_open(&self->scenery, dat_folder, why)) {
         free(self);
         return NULL;
     }
-    if (!stage_describe_body(&self->scenery, self->start.model, &def, why) ||
+    if (!script_world_describe_body(&self->scenery, self->start.model, &def, why) ||
         !script_player_start(&self->player, &self->start, def,
                              (body_surroundings){.world = self->scenery.world}, why)) {
         acscope_body_destroy(self);
@@ -104,12 +104,12 @@ int acscope_body_step(acscope_body *body, float seconds, acscope_pose *after) {
                                 position_heading(place),
                                 body_is_on_ground(&player->body)};
     }
-    return status_of(stage_check(&body->scenery, library_failure()));
+    return status_of(script_world_check(&body->scenery, library_failure()));
 }
 
 void acscope_body_destroy(acscope_body *body) {
     if (body) {
-        stage_close(&body->scenery);
+        script_world_close(&body->scenery);
         free(body);
     }
 }

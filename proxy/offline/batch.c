@@ -38,22 +38,22 @@ static bool deliver(void *context, uint32_t to, const char *bytes, size_t size) 
 }
 
 static void write_screen(void *task, const char *bytes, size_t size) {
-    turn_write(task, CHANNEL_SCREEN, bytes, size);
+    ordered_write(task, CHANNEL_SCREEN, bytes, size);
 }
 
 static void write_timeline(void *task, const char *bytes, size_t size) {
-    turn_write(task, CHANNEL_TIMELINE, bytes, size);
+    ordered_write(task, CHANNEL_TIMELINE, bytes, size);
 }
 
 static void write_notice(void *task, const char *bytes, size_t size) {
-    turn_write(task, CHANNEL_NOTICE, bytes, size);
+    ordered_write(task, CHANNEL_NOTICE, bytes, size);
 }
 
 static bool is_abandoned(void *task) {
-    return turn_is_abandoned(task);
+    return ordered_is_abandoned(task);
 }
 
-static void report_problem(batch *self, turn *task, const failure *problem) {
+static void report_problem(batch *self, ordered_task *task, const failure *problem) {
     self->failed++;
     if (self->settings->sources->is_many) {
         write_notice(task, problem->text, strlen(problem->text));
@@ -62,7 +62,8 @@ static void report_problem(batch *self, turn *task, const failure *problem) {
     }
 }
 
-static pipeline_settings settings_for(const batch *self, turn *task, const capture_source *input) {
+static pipeline_settings settings_for(const batch *self, ordered_task *task,
+                                      const capture_source *input) {
     pipeline_settings chosen = self->settings->pipeline;
     if (self->settings->sources->is_many) {
         chosen.file = input->name;
@@ -74,15 +75,15 @@ static pipeline_settings settings_for(const batch *self, turn *task, const captu
     return chosen;
 }
 
-static void write_summary(turn *task, const capture_summary *summary, summary_style style) {
+static void write_summary(ordered_task *task, const capture_summary *summary, summary_style style) {
     text lines = {0};
     summary_add_capture(&lines, summary, style);
     write_screen(task, lines.bytes, lines.size);
     text_free(&lines);
 }
 
-static offline_result read_capture(const batch *self, turn *task, const capture_source *input,
-                                   failure *why) {
+static offline_result read_capture(const batch *self, ordered_task *task,
+                                   const capture_source *input, failure *why) {
     const summary_style *style = self->settings->summaries;
     pipeline_settings wanted = settings_for(self, task, input);
     capture_summary summary = {.file = input->name, .layouts = wanted.layouts};
@@ -104,7 +105,7 @@ static offline_result read_capture(const batch *self, turn *task, const capture_
     return result;
 }
 
-static void work(void *context, turn *task, size_t number) {
+static void work(void *context, ordered_task *task, size_t number) {
     batch *self = context;
     if (os_stop_requested()) {
         return;
@@ -114,7 +115,7 @@ static void work(void *context, turn *task, size_t number) {
     offline_result result = read_capture(self, task, input, &problem);
     pipeline_destroy(result.events);
     if (result.passed_over) {
-        turn_write(task, CHANNEL_PASSED_OVER, input->name, strlen(input->name));
+        ordered_write(task, CHANNEL_PASSED_OVER, input->name, strlen(input->name));
     } else if (result.failed) {
         report_problem(self, task, &problem);
     } else {
@@ -166,8 +167,8 @@ bool batch_run(const batch_settings *settings, failure *why) {
     os_raise_open_file_limit();
     batch self = {.settings = settings};
     self.bar = settings->show_progress ? progress_create(settings->sources) : NULL;
-    turn_settings turns = {settings->sources->count, settings->jobs, work, deliver, &self};
-    bool delivered = turns_run(&turns, why);
+    ordered_settings ordered = {settings->sources->count, settings->jobs, work, deliver, &self};
+    bool delivered = ordered_run(&ordered, why);
     progress_destroy(self.bar);
     return delivered && conclude(&self, why);
 }

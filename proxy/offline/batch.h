@@ -3,8 +3,8 @@
 #pragma once
 
 #include "proxy/offline/offline.h"
+#include "proxy/offline/ordered.h"
 #include "proxy/offline/summary.h"
-#include "proxy/offline/turns.h"
 
 typedef struct batch_settings {
     const source_list *sources;

@@ -7,7 +7,7 @@
 #include "proxy/base/datagram.h"
 #include "proxy/base/json.h"
 #include "proxy/base/memory.h"
-#include "proxy/files/members.h"
+#include "proxy/files/json_members.h"
 #include "proxy/files/text_file.h"
 #include "proxy/os/file.h"
 

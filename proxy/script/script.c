@@ -5,7 +5,8 @@
 #include "physics/constants.h"
 #include "proxy/base/memory.h"
 #include "proxy/base/nearest.h"
-#include "proxy/files/members.h"
+#include "proxy/files/json_members.h"
+#include "proxy/script/raw_keys.h"
 
 /* Limits on the header's figures, each far beyond what the game has. */
 #define SHORTEST_TICK 0.001 /* seconds */
@@ -233,7 +234,7 @@ static bool read_inputs(reading *state, const cJSON *line, failure *why) {
     }
     const cJSON *raw = member_find(line, "raw");
     input.kind = SCRIPT_KEYS;
-    if (raw != NULL && !(member_read_keys(raw, &input.keys, why) && add_input(state, input, why))) {
+    if (raw != NULL && !(raw_keys_read(raw, &input.keys, why) && add_input(state, input, why))) {
         return false;
     }
     input.kind = SCRIPT_JUMP;

@@ -110,7 +110,7 @@ actor actor_make(const actor_role *role, position start, actor_listener listener
         .listener = listener,
         .body = body_make(&role->def, start),
         .around = body_level_ground(start),
-        .routine = routine_begin(role->plan, start, role->seed),
+        .playing = scenario_begin(role->plan, start, role->seed),
     };
     self.around.world = role->world;
     body_settle(&self.body, &self.around, PLACING_TOLERANCE, PLACING_TOLERANCE);
@@ -128,7 +128,7 @@ void actor_frame(actor *self, double seconds) {
         report_keys(self);
     }
     script_input due;
-    while (routine_next(&self->routine, seconds, &self->body, &due)) {
+    while (scenario_next(&self->playing, seconds, &self->body, &due)) {
         press(self, &due);
     }
     report_position_if_due(self);

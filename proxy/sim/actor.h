@@ -1,4 +1,4 @@
-/* A simulated player: a body worked by a routine, which reports as the retail client does.
+/* A simulated player: a body worked by a scenario, which reports as the retail client does.
  *
  *     MoveToState         on entering, on each key event, and when a jump begins to charge
  *     Jump                when the jump key is let go
@@ -9,7 +9,7 @@
 #pragma once
 
 #include "proxy/analysis/findings/finding.h"
-#include "proxy/sim/routine.h"
+#include "proxy/sim/scenario.h"
 
 typedef enum actor_report_kind { ACTOR_KEYS, ACTOR_POSITION, ACTOR_JUMP } actor_report_kind;
 
@@ -40,7 +40,7 @@ typedef struct actor_role {
     world_map *world; /* NULL for level ground through the start */
     unsigned jump_skill;
     float burden;
-    const routine_plan *plan;
+    const scenario_plan *plan;
     uint64_t seed;
     planted_fault fault;
 } actor_role;
@@ -55,7 +55,7 @@ typedef struct actor {
     actor_listener listener;
     body body;
     body_surroundings around;
-    routine routine;
+    scenario_run playing;
     double seconds; /* of play so far */
 
     bool has_reported;

@@ -20,7 +20,7 @@ enum { FAULTY_ORDER_PERIOD = 8, FAULTY_ORDER_SETBACK = 5 };
 struct sim_client {
     sim_client_settings settings;
     datagram_sink sink;
-    courier courier;
+    messenger messenger;
     channel *channel; /* NULL until the ConnectRequest */
     channel_counts counts;
     connect_request offer;
@@ -52,7 +52,7 @@ sim_client *sim_client_create(const sim_client_settings *settings, const catalog
     sim_client *self = memory_new(1, sizeof *self);
     self->settings = *settings;
     self->sink = sink;
-    self->courier.layouts = layouts;
+    self->messenger.layouts = layouts;
     self->now = now;
     enter_stage(self, SIM_CLIENT_LOGGING_IN);
     return self;
@@ -61,7 +61,7 @@ sim_client *sim_client_create(const sim_client_settings *settings, const catalog
 void sim_client_destroy(sim_client *self) {
     if (self != NULL) {
         channel_destroy(self->channel);
-        courier_free(&self->courier);
+        messenger_free(&self->messenger);
         free(self);
     }
 }
@@ -115,15 +115,15 @@ static void send_report(void *context, const actor_report *report) {
     wire_message action = messages_of_report(report);
     action.order_sequence = next_order(self);
     action.sequences = self->sequences;
-    courier_send_movement(&self->courier, self->channel, &action);
+    messenger_send_movement(&self->messenger, self->channel, &action);
 }
 
 static void begin_play(sim_client *self, const wire_message *created) {
     self->sequences = created->sequences;
     self->player = actor_make(&self->settings.role, messages_place(created->position),
                               (actor_listener){send_report, self});
-    field_add_integer(courier_begin(&self->courier), "order_sequence", next_order(self));
-    courier_send(&self->courier, self->channel, "LoginComplete");
+    field_add_integer(messenger_begin(&self->messenger), "order_sequence", next_order(self));
+    messenger_send(&self->messenger, self->channel, "LoginComplete");
     enter_stage(self, SIM_CLIENT_PLAYING);
 }
 
@@ -180,20 +180,20 @@ static void choose_character(sim_client *self, const message *list) {
         return;
     }
     self->player_id = (uint32_t)field_integer(field_find(characters + 1, "character_id"), 0);
-    courier_begin(&self->courier);
-    courier_send(&self->courier, self->channel, "EnterWorldRequest");
+    messenger_begin(&self->messenger);
+    messenger_send(&self->messenger, self->channel, "EnterWorldRequest");
 }
 
 static void enter_world(sim_client *self) {
-    field_tree *fields = courier_begin(&self->courier);
+    field_tree *fields = messenger_begin(&self->messenger);
     field_add_id(fields, "character_id", self->player_id);
     messages_add_game_text(fields, "account", self->settings.account);
-    courier_send(&self->courier, self->channel, "EnterWorld");
+    messenger_send(&self->messenger, self->channel, "EnterWorld");
 }
 
 static void take_message(void *context, const uint8_t *bytes, size_t size) {
     sim_client *self = context;
-    message decoded = courier_read(&self->courier, bytes, size, TO_CLIENT);
+    message decoded = messenger_read(&self->messenger, bytes, size, TO_CLIENT);
     bool is_entering = self->stage == SIM_CLIENT_ENTERING;
     wire_message update;
     if (wire_message_read(&decoded, &update)) {
@@ -251,8 +251,8 @@ void sim_client_receive(sim_client *self, const datagram *in, int64_t now) {
 void sim_client_leave(sim_client *self, int64_t now) {
     self->now = now;
     if (self->stage == SIM_CLIENT_PLAYING) {
-        field_add_id(courier_begin(&self->courier), "character_id", self->player_id);
-        courier_send(&self->courier, self->channel, "CharacterLogOff");
+        field_add_id(messenger_begin(&self->messenger), "character_id", self->player_id);
+        messenger_send(&self->messenger, self->channel, "CharacterLogOff");
         enter_stage(self, SIM_CLIENT_LEAVING);
     } else if (self->stage < SIM_CLIENT_PLAYING) {
         disconnect(self);

@@ -3,12 +3,12 @@
 /* Bytes. The longest that the simulator sends is its greeting, of about 600. */
 enum { MESSAGE_ROOM = 2048 };
 
-void courier_free(courier *self) {
+void messenger_free(messenger *self) {
     field_tree_free(&self->incoming);
     field_tree_free(&self->outgoing);
 }
 
-message courier_read(courier *self, const uint8_t *bytes, size_t size, direction way) {
+message messenger_read(messenger *self, const uint8_t *bytes, size_t size, direction way) {
     return message_decode(self->layouts, bytes, size, way, MESSAGE_ON_WIRE, &self->incoming);
 }
 
@@ -20,7 +20,7 @@ static void queue(channel *to, channel_lane lane, const byte_writer *out, bool i
     }
 }
 
-void courier_send_movement(courier *self, channel *to, const wire_message *source) {
+void messenger_send_movement(messenger *self, channel *to, const wire_message *source) {
     uint8_t bytes[MESSAGE_ROOM];
     byte_writer out = write_into(bytes, sizeof bytes);
     bool is_written = wire_message_write(self->layouts, source, &out);
@@ -28,7 +28,7 @@ void courier_send_movement(courier *self, channel *to, const wire_message *sourc
     queue(to, is_action ? CHANNEL_ACTIONS : CHANNEL_PHYSICS, &out, is_written);
 }
 
-field_tree *courier_begin(courier *self) {
+field_tree *messenger_begin(messenger *self) {
     field_tree_start(&self->outgoing);
     return &self->outgoing;
 }
@@ -40,7 +40,7 @@ static channel_lane lane_of(const message_type *type) {
     return type->direction == TO_SERVER ? CHANNEL_LOGIN : CHANNEL_INTERFACE;
 }
 
-void courier_send(courier *self, channel *to, const char *name) {
+void messenger_send(messenger *self, channel *to, const char *name) {
     const message_type *type = catalogue_find(self->layouts, name);
     uint8_t bytes[MESSAGE_ROOM];
     byte_writer out = write_into(bytes, sizeof bytes);

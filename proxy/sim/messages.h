@@ -7,22 +7,22 @@
 #include "proxy/sim/channel.h"
 
 /* What one party needs to read and write messages. Starts zeroed, but for `layouts`. */
-typedef struct courier {
+typedef struct messenger {
     const catalogue *layouts;
     field_tree incoming;
     field_tree outgoing;
-} courier;
+} messenger;
 
-void courier_free(courier *self);
+void messenger_free(messenger *self);
 
 /* Valid until the next one is read. */
-message courier_read(courier *self, const uint8_t *bytes, size_t size, direction way);
+message messenger_read(messenger *self, const uint8_t *bytes, size_t size, direction way);
 
-void courier_send_movement(courier *self, channel *to, const wire_message *source);
+void messenger_send_movement(messenger *self, channel *to, const wire_message *source);
 
 /* For any other message: add its fields to the tree that this returns, and then send it by name. */
-field_tree *courier_begin(courier *self);
-void courier_send(courier *self, channel *to, const char *name);
+field_tree *messenger_begin(messenger *self);
+void messenger_send(messenger *self, channel *to, const char *name);
 
 /* `cp1252` is text as the wire has it, and must last until the message is sent. */
 void messages_add_game_text(field_tree *fields, const char *name, const char *cp1252);

@@ -20,13 +20,13 @@ typedef struct visitor {
     connect_request offer;
     int64_t arrived;
     channel *channel; /* NULL until it has answered on the second port */
-    realm realm;
+    server_game game;
 } visitor;
 
 struct sim_server {
     sim_server_settings settings;
     datagram_sink sink;
-    courier courier;
+    messenger messenger;
     channel_counts counts;
     dice dice;
     int64_t now;
@@ -40,7 +40,7 @@ sim_server *sim_server_create(const sim_server_settings *settings, const catalog
     sim_server *self = memory_new(1, sizeof *self);
     self->settings = *settings;
     self->sink = sink;
-    self->courier.layouts = layouts;
+    self->messenger.layouts = layouts;
     self->dice.state = settings->seed;
     return self;
 }
@@ -58,7 +58,7 @@ void sim_server_destroy(sim_server *self) {
     while (self->visitor_count > 0) {
         dismiss(self, 0);
     }
-    courier_free(&self->courier);
+    messenger_free(&self->messenger);
     free(self);
 }
 
@@ -124,7 +124,7 @@ static void take_login(sim_server *self, const endpoint *address, const login_re
 
 static void take_message(void *context, const uint8_t *bytes, size_t size) {
     visitor *sender = context;
-    realm_take_message(&sender->realm, bytes, size, sender->server->now);
+    server_game_take_message(&sender->game, bytes, size, sender->server->now);
 }
 
 /* From here on the server sends from its second port, to wherever this answer came from. */
@@ -142,8 +142,8 @@ static void connect_visitor(sim_server *self, visitor *newcomer, const datagram 
         .counts = &self->counts,
     };
     newcomer->channel = channel_create(&link, self->now);
-    realm_open(&newcomer->realm, &self->settings.realm, &self->courier, newcomer->channel,
-               newcomer->account);
+    server_game_open(&newcomer->game, &self->settings.game, &self->messenger, newcomer->channel,
+                     newcomer->account);
 }
 
 static void take_connect_response(sim_server *self, const datagram *in, const packet *parsed) {
@@ -195,7 +195,7 @@ void sim_server_run(sim_server *self, int64_t now) {
         if (has_gone(guest, now)) {
             dismiss(self, i);
         } else if (guest->channel != NULL) {
-            realm_run(&guest->realm, now);
+            server_game_run(&guest->game, now);
             channel_run(guest->channel, now);
         }
     }

@@ -1,13 +1,13 @@
-/* A stand-in for ACE. It accepts any account, shakes hands on two ports, and runs a small realm for
+/* A stand-in for ACE. It accepts any account, shakes hands on two ports, and runs a small game for
  * each client. It has no socket and reads no clock. */
 #pragma once
 
-#include "proxy/sim/realm.h"
+#include "proxy/sim/server_game.h"
 
 enum { SIM_SERVER_CLIENT_LIMIT = 256 };
 
 typedef struct sim_server_settings {
-    realm_settings realm;
+    server_game_settings game;
     endpoint local; /* the login port; the next one is used too */
     uint64_t seed;  /* for cookies and checksum keys */
 } sim_server_settings;
@@ -22,7 +22,7 @@ void sim_server_destroy(sim_server *self); /* accepts NULL */
 /* `in->destination` says which of the two ports it came to. Times are microseconds. */
 void sim_server_receive(sim_server *self, const datagram *in, int64_t now);
 
-/* One frame: moves each realm on, and sends all that is due. */
+/* One frame: moves each game on, and sends all that is due. */
 void sim_server_run(sim_server *self, int64_t now);
 
 /* Over all the clients that it has had. */

@@ -1,4 +1,4 @@
-/* Runs a cast's client, its server or both:
+/* Runs a setup's client, its server or both:
  *
  *     client -- recorder -- impaired link -- (sockets, or nothing) -- server
  *
@@ -8,10 +8,10 @@
 
 #include "proxy/record/recorder.h"
 #include "proxy/relay/impairment.h"
-#include "proxy/sim/cast.h"
+#include "proxy/sim/sim_setup.h"
 
 typedef struct simulation_settings {
-    const cast *cast;
+    const sim_setup *setup;
     impairment_settings link; /* at the client's end */
     recorder *recorder;       /* of the client's datagrams, without its password; may be NULL */
 } simulation_settings;

@@ -4,7 +4,7 @@
 
 #include "proxy/base/memory.h"
 #include "proxy/os/clock.h"
-#include "proxy/sim/circuit.h"
+#include "proxy/sim/parties.h"
 
 enum { FLUSH_INTERVAL = 500000 }; /* microseconds */
 
@@ -13,7 +13,7 @@ typedef struct running {
     simulation *circuit;
     struct event_base *loop;
     struct event *timer;
-    struct event *readers[CIRCUIT_SOCKETS];
+    struct event *readers[PARTIES_SOCKETS];
     int64_t monotonic_start;
     int64_t longest;
     int64_t flush_due;
@@ -27,21 +27,21 @@ static void send_on(os_socket handle, const datagram *out) {
 
 static void send_from_client(void *context, const datagram *out) {
     const simulation *self = context;
-    send_on(self->sockets[CIRCUIT_CLIENT], out);
+    send_on(self->sockets[PARTIES_CLIENT], out);
 }
 
 static void send_from_server(void *context, const datagram *out) {
     simulation *self = context;
     bool is_login_port = out->source.port == self->server_address.port;
     self->datagrams += self->client == NULL;
-    send_on(self->sockets[is_login_port ? CIRCUIT_LOGIN_PORT : CIRCUIT_SECOND_PORT], out);
+    send_on(self->sockets[is_login_port ? PARTIES_LOGIN_PORT : PARTIES_SECOND_PORT], out);
 }
 
 bool simulation_listen(simulation *self, endpoint *local, failure *why) {
-    if (!os_udp_open_pair(local, &self->sockets[CIRCUIT_LOGIN_PORT], why)) {
+    if (!os_udp_open_pair(local, &self->sockets[PARTIES_LOGIN_PORT], why)) {
         return false;
     }
-    circuit_add_server(self, *local, (datagram_sink){send_from_server, self});
+    parties_add_server(self, *local, (datagram_sink){send_from_server, self});
     return true;
 }
 
@@ -52,12 +52,12 @@ bool simulation_connect(simulation *self, endpoint server, failure *why) {
     endpoint local =
         os_address_is_loopback(&server) ? server : (endpoint){.version = server.version};
     local.port = 0;
-    self->sockets[CIRCUIT_CLIENT] = os_udp_open(&local, why);
-    if (self->sockets[CIRCUIT_CLIENT] == OS_NO_SOCKET) {
+    self->sockets[PARTIES_CLIENT] = os_udp_open(&local, why);
+    if (self->sockets[PARTIES_CLIENT] == OS_NO_SOCKET) {
         return false;
     }
     self->now = os_wall_microseconds();
-    circuit_add_client(self, local, server, (datagram_sink){send_from_client, self});
+    parties_add_client(self, local, server, (datagram_sink){send_from_client, self});
     return true;
 }
 
@@ -78,10 +78,10 @@ static bool flush_if_due(running *run) {
 
 static void carry_on(running *run) {
     simulation *self = run->circuit;
-    int64_t wait = circuit_run(self) - self->now;
+    int64_t wait = parties_run(self) - self->now;
     bool has_served_its_time =
         self->client == NULL && run->longest > 0 && self->now - self->began >= run->longest;
-    if (circuit_is_over(self) || has_served_its_time || !flush_if_due(run)) {
+    if (parties_are_done(self) || has_served_its_time || !flush_if_due(run)) {
         event_base_loopbreak(run->loop);
         return;
     }
@@ -103,14 +103,14 @@ static void on_readable(evutil_socket_t handle, short what, void *context) {
     read_clock(run);
     datagram in;
     for (int i = 0; i < OS_UDP_BATCH_LIMIT && os_udp_receive(handle, &in, 1, run->room) == 1; i++) {
-        if (handle == self->sockets[CIRCUIT_CLIENT]) {
-            circuit_to_client(self, &in);
+        if (handle == self->sockets[PARTIES_CLIENT]) {
+            parties_to_client(self, &in);
         } else {
             in.destination = self->server_address;
-            if (handle == self->sockets[CIRCUIT_SECOND_PORT]) {
+            if (handle == self->sockets[PARTIES_SECOND_PORT]) {
                 in.destination.port++;
             }
-            circuit_to_server(self, &in);
+            parties_to_server(self, &in);
         }
     }
     carry_on(run);
@@ -125,7 +125,7 @@ static bool watch(running *run) {
     }
     run->timer = run->loop != NULL ? evtimer_new(run->loop, on_timer, run) : NULL;
     bool is_watching = run->timer != NULL && evtimer_add(run->timer, &(struct timeval){0}) == 0;
-    for (size_t i = 0; i < CIRCUIT_SOCKETS && is_watching; i++) {
+    for (size_t i = 0; i < PARTIES_SOCKETS && is_watching; i++) {
         os_socket handle = run->circuit->sockets[i];
         if (handle != OS_NO_SOCKET) {
             run->readers[i] = event_new(run->loop, (evutil_socket_t)handle, EV_READ | EV_PERSIST,
@@ -137,7 +137,7 @@ static bool watch(running *run) {
 }
 
 static void stop_watching(running *run) {
-    for (size_t i = 0; i < CIRCUIT_SOCKETS; i++) {
+    for (size_t i = 0; i < PARTIES_SOCKETS; i++) {
         if (run->readers[i] != NULL) {
             event_free(run->readers[i]);
         }
@@ -159,5 +159,5 @@ bool simulation_run(simulation *self, int64_t longest, failure *why) {
     bool has_run = watch(run) && event_base_dispatch(run->loop) == 0;
     stop_watching(run);
     free(run);
-    return has_run ? circuit_verdict(self, why) : fail(why, "cannot wait for the network");
+    return has_run ? parties_verdict(self, why) : fail(why, "cannot wait for the network");
 }

@@ -1,17 +1,17 @@
 /* A simulation on a virtual clock: the link is the whole network, and time jumps to what is due. */
 #include "proxy/os/address.h"
-#include "proxy/sim/circuit.h"
+#include "proxy/sim/parties.h"
 
 #define EPOCH INT64_C(1700000000000000) /* microseconds: 14 November 2023 */
 
 enum { CLIENT_PORT = 50000, SERVER_PORT = 9000, LEAST_DELAY = 200 /* microseconds: a loopback */ };
 
 static void to_server(void *context, const datagram *out) {
-    circuit_to_server(context, out);
+    parties_to_server(context, out);
 }
 
 static void to_client(void *context, const datagram *out) {
-    circuit_to_client(context, out);
+    parties_to_client(context, out);
 }
 
 bool simulation_run_virtual(simulation *self, failure *why) {
@@ -25,11 +25,11 @@ bool simulation_run_virtual(simulation *self, failure *why) {
 
     self->began = self->now = EPOCH;
     endpoint server = os_address_loopback(SERVER_PORT);
-    circuit_add_server(self, server, (datagram_sink){to_client, self});
-    circuit_add_client(self, os_address_loopback(CLIENT_PORT), server,
+    parties_add_server(self, server, (datagram_sink){to_client, self});
+    parties_add_client(self, os_address_loopback(CLIENT_PORT), server,
                        (datagram_sink){to_server, self});
-    for (int64_t due = circuit_run(self); !circuit_is_over(self); due = circuit_run(self)) {
+    for (int64_t due = parties_run(self); !parties_are_done(self); due = parties_run(self)) {
         self->now = due;
     }
-    return circuit_verdict(self, why);
+    return parties_verdict(self, why);
 }

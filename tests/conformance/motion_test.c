@@ -2,9 +2,10 @@
 #include <criterion/criterion.h>
 
 #include "physics/motion/rates.h"
-#include "proxy/files/members.h"
+#include "proxy/files/json_members.h"
 #include "proxy/script/player.h"
-#include "proxy/script/stage.h"
+#include "proxy/script/raw_keys.h"
+#include "proxy/script/script_world.h"
 #include "tests/support/shared.h"
 
 #define TOLERANCE 1e-4
@@ -41,7 +42,7 @@ static void expect_slot(int line, motion_slot got, motion_raw_slot wanted) {
 static void expect_reading(int line, const body *mover, const cJSON *wanted) {
     motion_raw state;
     failure why;
-    cr_assert(member_read_keys(member_find(wanted, "state"), &state, &why), "%s", why.text);
+    cr_assert(raw_keys_read(member_find(wanted, "state"), &state, &why), "%s", why.text);
     expect_slot(line, mover->motion.forward, state.forward);
     expect_slot(line, mover->motion.sidestep, state.sidestep);
     expect_slot(line, mover->motion.turn, state.turn);
@@ -70,7 +71,7 @@ static void expect_one_second_on(int line, body mover, const body_surroundings *
 static void check_motion_line(int line, const cJSON *row, body_def def) {
     motion_raw keys;
     failure why;
-    cr_assert(member_read_keys(member_find(row, "raw"), &keys, &why), "%s", why.text);
+    cr_assert(raw_keys_read(member_find(row, "raw"), &keys, &why), "%s", why.text);
     unsigned skill = (unsigned)number(row, "run_skill");
 
     /* ACE's interpreter ignores burden, and its broadcast does not. */
@@ -94,18 +95,18 @@ static void check_motion_line(int line, const cJSON *row, body_def def) {
 
 Test(motion, every_raw_state_is_read_as_ace_reads_it) {
     cJSON *rows = shared_read_lines("oracle/physics/motion.jsonl");
-    stage files;
+    script_world files;
     body_def def;
     failure why;
-    cr_assert(stage_open(&files, shared_path("oracle/dat"), &why), "%s", why.text);
-    cr_assert(stage_describe_body(&files, (body_model){0}, &def, &why), "%s", why.text);
+    cr_assert(script_world_open(&files, shared_path("oracle/dat"), &why), "%s", why.text);
+    cr_assert(script_world_describe_body(&files, (body_model){0}, &def, &why), "%s", why.text);
     int line = 0;
     const cJSON *row = NULL;
     cJSON_ArrayForEach (row, rows) {
         check_motion_line(++line, row, def);
     }
     cr_expect_geq(line, 578);
-    stage_close(&files);
+    script_world_close(&files);
     cJSON_Delete(rows);
 }
 

@@ -10,7 +10,7 @@ enum { WORD_LIMIT = 16, NAMES_TRIED = 10000 };
 typedef struct demonstration {
     const arguments *given;
     const char *fault;
-    cast players;
+    sim_setup players;
     text recording; /* its path */
 } demonstration;
 
@@ -68,7 +68,7 @@ static bool play_through(demonstration *self, simulation *sim, relay *forwarder,
 }
 
 static bool play_live(demonstration *self, failure *why) {
-    simulation *sim = simulation_create(&(simulation_settings){.cast = &self->players});
+    simulation *sim = simulation_create(&(simulation_settings){.setup = &self->players});
     relay_settings route = {.listen = os_address_loopback(0), .server = os_address_loopback(0)};
     relay *forwarder =
         simulation_listen(sim, &route.server, why) ? relay_create(&route, why) : NULL;
@@ -140,19 +140,20 @@ static int run(const arguments *given, failure *why) {
         .given = given,
         .fault = arguments_text(given, "fault", finding_kind_name(FINDING_UNDECLARED_SIDESTEP)),
     };
-    cast_request request = {.fault = self.fault, .dat_folder = arguments_text(given, "dat", NULL)};
-    if (!cast_open(&self.players, &request, why)) {
+    sim_setup_request request = {.fault = self.fault,
+                                 .dat_folder = arguments_text(given, "dat", NULL)};
+    if (!sim_setup_open(&self.players, &request, why)) {
         return EXIT_TROUBLE;
     }
     bool is_done = play_live(&self, why) &&
                    (os_stop_requested() || (replay(&self, why) && compare_laps(&self, why)));
-    cast_close(&self.players);
+    sim_setup_close(&self.players);
     text_free(&self.recording);
     return is_done ? EXIT_DONE : EXIT_TROUBLE;
 }
 
 static const option options[] = {
-    {"fault", CAST_FAULT_NAMES, "the fault to plant (default: undeclared-sidestep)", 0},
+    {"fault", SIM_FAULT_NAMES, "the fault to plant (default: undeclared-sidestep)", 0},
     {0},
 };
 

@@ -4,13 +4,13 @@
 #include "proxy/base/json.h"
 #include "proxy/cli/command.h"
 #include "proxy/script/pose_line.h"
-#include "proxy/script/stage.h"
+#include "proxy/script/script_world.h"
 
 enum { OUTPUT_BATCH = 1 << 16 }; /* bytes */
 
 typedef struct prediction {
     script source;
-    stage stage;
+    script_world game;
     sweep_trace *trace; /* or NULL */
     script_player player;
     text out;
@@ -22,20 +22,20 @@ static bool is_chosen(const arguments *given, const char *name, const char *choi
 
 static bool start(prediction *self, const arguments *given, failure *why) {
     body_def def;
-    if (!stage_open(&self->stage, arguments_text(given, "dat", NULL), why) ||
-        !stage_describe_body(&self->stage, self->source.model, &def, why) ||
-        !stage_check_cell(&self->stage, self->source.start.cell, why)) {
+    if (!script_world_open(&self->game, arguments_text(given, "dat", NULL), why) ||
+        !script_world_describe_body(&self->game, self->source.model, &def, why) ||
+        !script_world_check_cell(&self->game, self->source.start.cell, why)) {
         return false;
     }
     def.rules = is_chosen(given, "rules", "ace") ? BODY_RULES_ACE : BODY_RULES_RETAIL;
     body_surroundings around = {
-        .world = self->stage.world,
+        .world = self->game.world,
         .switches.no_sweep = arguments_has(given, "no-sweep"),
         .switches.no_step_down = arguments_has(given, "no-step-down"),
         .switches.no_edge_slide = arguments_has(given, "no-edge-slide"),
     };
     if (!script_player_start(&self->player, &self->source, def, around, why)) {
-        return stage_check(&self->stage, why) &&
+        return script_world_check(&self->game, why) &&
                fail(why, "%s: %s", arguments_operand(given, 0), why->text);
     }
     if (arguments_has(given, "trace")) {
@@ -66,13 +66,13 @@ static bool play(prediction *self, bool as_table, failure *why) {
     if (as_table) {
         pose_line_add_titles(&self->out);
     }
-    while (stage_check(&self->stage, why) && play_tick(self)) {
+    while (script_world_check(&self->game, why) && play_tick(self)) {
         (as_table ? pose_line_add_row : pose_line_add_json)(&self->out, &self->player);
         if (self->out.size >= OUTPUT_BATCH && !flush(&self->out, why)) {
             return false;
         }
     }
-    return flush(&self->out, why) && stage_check(&self->stage, why);
+    return flush(&self->out, why) && script_world_check(&self->game, why);
 }
 
 static void warn_of_unused_parts(const script *source, const char *path) {
@@ -93,7 +93,7 @@ static int run(const arguments *given, failure *why) {
     bool is_done = start(&self, given, why) && play(&self, is_chosen(given, "format", "text"), why);
     text_free(&self.out);
     sweep_trace_destroy(self.trace);
-    stage_close(&self.stage);
+    script_world_close(&self.game);
     script_free(&self.source);
     return is_done ? EXIT_DONE : EXIT_TROUBLE;
 }

@@ -50,13 +50,13 @@ static bool check_usage(const arguments *given, failure *why) {
            refuse_together(given, "scenario", "script", why) && check_sides(given, why);
 }
 
-static bool read_request(const arguments *given, cast_request *request, impairment_settings *link,
-                         failure *why) {
+static bool read_request(const arguments *given, sim_setup_request *request,
+                         impairment_settings *link, failure *why) {
     if (!relay_options_read_link(given, link, why)) {
         return false;
     }
     link->seed = arguments_has(given, "seed") ? link->seed : USUAL_SEED;
-    *request = (cast_request){
+    *request = (sim_setup_request){
         .scenario = arguments_text(given, "scenario", NULL),
         .script_path = arguments_text(given, "script", NULL),
         .dat_folder = arguments_text(given, "dat", NULL),
@@ -75,7 +75,7 @@ typedef struct credentials {
 
 /* `cp1252` starts as zeros. */
 static bool read_credential(const arguments *given, const char *name, char *cp1252, failure *why) {
-    const char *at = arguments_text(given, name, CAST_CREDENTIAL);
+    const char *at = arguments_text(given, name, SIM_CREDENTIAL);
     const char *end = at + strlen(at);
     for (size_t length = 0; at < end; length++) {
         if (length == LONGEST_CREDENTIAL) {
@@ -164,18 +164,18 @@ static bool simulate(const arguments *given, const simulation_settings *settings
 }
 
 static int run(const arguments *given, failure *why) {
-    cast_request request;
-    cast players;
+    sim_setup_request request;
+    sim_setup players;
     credentials login = {0};
-    simulation_settings settings = {.cast = &players};
+    simulation_settings settings = {.setup = &players};
     if (!check_usage(given, why) || !read_request(given, &request, &settings.link, why) ||
         !read_credential(given, "account", login.account, why) ||
         !read_credential(given, "password", login.password, why) ||
-        !cast_open(&players, &request, why)) {
+        !sim_setup_open(&players, &request, why)) {
         return EXIT_TROUBLE;
     }
     if (!has_client(given)) {
-        players.server.realm.fault.from = 0; /* it cannot know how long a client will play */
+        players.server.game.fault.from = 0; /* it cannot know how long a client will play */
     }
     players.client.account = login.account;
     players.client.password = login.password;
@@ -186,15 +186,15 @@ static int run(const arguments *given, failure *why) {
     }
     bool is_done = (recording.path == NULL || settings.recorder != NULL) &&
                    simulate(given, &settings, request.duration, why);
-    cast_close(&players);
+    sim_setup_close(&players);
     return is_done ? EXIT_DONE : EXIT_TROUBLE;
 }
 
 static const option play_options[] = {
-    {"scenario", ROUTINE_NAMES, "what the player does (default: tour)", 0},
+    {"scenario", SCENARIO_NAMES, "what the player does (default: tour)", 0},
     {"script", "FILE", "play this `predict` script instead", 0},
     {"duration", "SECONDS", "play for this long, repeating the scenario", 0},
-    {"fault", CAST_FAULT_NAMES, "plant a fault for `compare` to find", 0},
+    {"fault", SIM_FAULT_NAMES, "plant a fault for `compare` to find", 0},
     {"dat", "DIR", "move through these game files' world, with their gait", 0},
     {"start", "CELL,X,Y[,Z[,HEADING]]", "where the players enter the world", 0},
     {0},

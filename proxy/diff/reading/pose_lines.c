@@ -2,7 +2,8 @@
  * the poses are needed. */
 #include "physics/motion/rates.h"
 #include "proxy/diff/reading/trace.h"
-#include "proxy/files/members.h"
+#include "proxy/files/json_members.h"
+#include "proxy/script/raw_keys.h"
 #include "proxy/script/script.h"
 
 #define LATEST 1.0e11 /* seconds; Unix time fits */
@@ -74,7 +75,7 @@ static bool add_inputs(trajectory *body, const cJSON *line, moment when, failure
     bool charges = false;
     const cJSON *raw = member_find(line, "raw");
     if (!member_flag(line, "charge", &charges, why) ||
-        (raw != NULL && !member_read_keys(raw, &action.keys, why))) {
+        (raw != NULL && !raw_keys_read(raw, &action.keys, why))) {
         return false;
     }
     action.is_charging |=

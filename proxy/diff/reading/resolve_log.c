@@ -2,7 +2,7 @@
  */
 #include "physics/constants.h"
 #include "proxy/diff/reading/trace.h"
-#include "proxy/files/members.h"
+#include "proxy/files/json_members.h"
 
 #define LATEST_MILLISECONDS 1.0e14
 #define LARGEST_SIZE 100.0 /* metres, for a radius or a step */

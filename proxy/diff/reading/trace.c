@@ -2,7 +2,7 @@
 
 #include "physics/constants.h"
 #include "proxy/base/memory.h"
-#include "proxy/files/members.h"
+#include "proxy/files/json_members.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "proxy/sim/circuit.h"
+#include "proxy/sim/parties.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ simulation *simulation_create(const simulation_settings *settings) {
     simulation *self = memory_new(1, sizeof *self);
     self->settings = *settings;
     self->link = impairment_create(&settings->link);
-    for (size_t i = 0; i < CIRCUIT_SOCKETS; i++) {
+    for (size_t i = 0; i < PARTIES_SOCKETS; i++) {
         self->sockets[i] = OS_NO_SOCKET;
     }
     return self;
@@ -26,7 +26,7 @@ void simulation_destroy(simulation *self) {
     if (self->link != NULL) {
         impairment_destroy(self->link);
     }
-    for (size_t i = 0; i < CIRCUIT_SOCKETS; i++) {
+    for (size_t i = 0; i < PARTIES_SOCKETS; i++) {
         os_socket_close(self->sockets[i]);
     }
     free(self);
@@ -83,20 +83,20 @@ static void from_client(void *context, const datagram *out) {
     cross(context, TO_SERVER, out->destination.port, out);
 }
 
-void circuit_to_client(simulation *self, const datagram *in) {
+void parties_to_client(simulation *self, const datagram *in) {
     unsigned port_offset = (unsigned)in->source.port - self->client_target.port;
     if (os_address_same_host(&in->source, &self->client_target) && port_offset <= 1) {
         cross(self, TO_CLIENT, in->source.port, in);
     }
 }
 
-void circuit_to_server(simulation *self, const datagram *in) {
+void parties_to_server(simulation *self, const datagram *in) {
     self->datagrams += self->client == NULL;
     sim_server_receive(self->server, in, self->now);
 }
 
-void circuit_add_client(simulation *self, endpoint local, endpoint server, datagram_sink onward) {
-    const cast *players = self->settings.cast;
+void parties_add_client(simulation *self, endpoint local, endpoint server, datagram_sink onward) {
+    const sim_setup *players = self->settings.setup;
     sim_client_settings settings = players->client;
     settings.local = self->client_address = local;
     settings.server = self->client_target = server;
@@ -105,8 +105,8 @@ void circuit_add_client(simulation *self, endpoint local, endpoint server, datag
                                      (datagram_sink){from_client, self}, self->now);
 }
 
-void circuit_add_server(simulation *self, endpoint local, datagram_sink sink) {
-    const cast *players = self->settings.cast;
+void parties_add_server(simulation *self, endpoint local, datagram_sink sink) {
+    const sim_setup *players = self->settings.setup;
     sim_server_settings settings = players->server;
     settings.local = self->server_address = local;
     self->server = sim_server_create(&settings, players->layouts, sink);
@@ -124,9 +124,9 @@ static void run_frame(simulation *self) {
     }
 }
 
-int64_t circuit_run(simulation *self) {
+int64_t parties_run(simulation *self) {
     if (self->now >= self->frame_due) {
-        self->frame_due = self->now + CIRCUIT_FRAME;
+        self->frame_due = self->now + PARTIES_FRAME;
         run_frame(self);
     }
     if (self->link == NULL) {
@@ -139,16 +139,16 @@ int64_t circuit_run(simulation *self) {
     return crossing_due < self->frame_due ? crossing_due : self->frame_due;
 }
 
-bool circuit_is_over(const simulation *self) {
+bool parties_are_done(const simulation *self) {
     return self->client != NULL ? sim_client_stage_of(self->client) >= SIM_CLIENT_DONE
                                 : os_stop_requested();
 }
 
-bool circuit_verdict(const simulation *self, failure *why) {
+bool parties_verdict(const simulation *self, failure *why) {
     if (self->client != NULL && sim_client_stage_of(self->client) == SIM_CLIENT_FAILED) {
         return fail(why, "%s", sim_client_problem(self->client));
     }
-    return stage_check(&self->settings.cast->stage, why);
+    return script_world_check(&self->settings.setup->game, why);
 }
 
 simulation_summary simulation_summarize(const simulation *self) {

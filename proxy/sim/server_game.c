@@ -1,4 +1,4 @@
-#include "proxy/sim/realm.h"
+#include "proxy/sim/server_game.h"
 
 #include "physics/dat/records.h"
 
@@ -26,18 +26,18 @@ static const char greeting[] =
     "It is good for trying a tool, a filter or a finding. It is no evidence of how the retail "
     "client or ACE behaves.";
 
-static wire_message about(const realm_player *player, wire_opcode opcode) {
+static wire_message about(const server_game_player *player, wire_opcode opcode) {
     wire_message update = wire_message_default(opcode);
     update.object_id = player->id;
     update.sequences = player->sequences;
     return update;
 }
 
-static void send_update(realm *self, const wire_message *update) {
-    courier_send_movement(self->courier, self->channel, update);
+static void send_update(server_game *self, const wire_message *update) {
+    messenger_send_movement(self->messenger, self->channel, update);
 }
 
-static void send_position(realm *self, realm_player *player, bool on_ground) {
+static void send_position(server_game *self, server_game_player *player, bool on_ground) {
     player->sequences.position++;
     wire_message update = about(player, WIRE_UPDATE_POSITION);
     update.position = messages_position(player->place);
@@ -47,7 +47,7 @@ static void send_position(realm *self, realm_player *player, bool on_ground) {
     player->relayed_at = self->seconds;
 }
 
-static void send_motion(realm *self, realm_player *player, const motion_state *state,
+static void send_motion(server_game *self, server_game_player *player, const motion_state *state,
                         bool long_jump) {
     player->sequences.movement++;
     wire_message update = about(player, WIRE_UPDATE_MOTION);
@@ -56,7 +56,7 @@ static void send_motion(realm *self, realm_player *player, const motion_state *s
     send_update(self, &update);
 }
 
-static void send_jump(realm *self, realm_player *player, const actor_report *report) {
+static void send_jump(server_game *self, server_game_player *player, const actor_report *report) {
     motion_state blank = motion_at_rest();
     send_motion(self, player, &blank, false);
     player->sequences.vector++;
@@ -68,7 +68,8 @@ static void send_jump(realm *self, realm_player *player, const actor_report *rep
     send_update(self, &update);
 }
 
-static void relay_report(realm *self, realm_player *player, const actor_report *report) {
+static void relay_report(server_game *self, server_game_player *player,
+                         const actor_report *report) {
     if (report->kind == ACTOR_JUMP) {
         send_jump(self, player, report);
         return;
@@ -85,12 +86,12 @@ static void relay_report(realm *self, realm_player *player, const actor_report *
 }
 
 static void hear_companion(void *context, const actor_report *report) {
-    realm *self = context;
+    server_game *self = context;
     relay_report(self, &self->other, report);
 }
 
 /* Puts the client half way back to its last report, if the fault calls for it. */
-static bool snap_back(realm *self, const actor_report *report) {
+static bool snap_back(server_game *self, const actor_report *report) {
     vec3 stride = position_offset(self->client.place, report->place);
     if (!fault_is_active(self->settings->fault, FINDING_SNAP_BACK, self->seconds) ||
         report->kind != ACTOR_POSITION || vec3_length(stride) < SNAP_BACK_STRIDE ||
@@ -110,7 +111,7 @@ static bool snap_back(realm *self, const actor_report *report) {
     return true;
 }
 
-static void send_created(realm *self, const realm_player *player, const char *name) {
+static void send_created(server_game *self, const server_game_player *player, const char *name) {
     body_model model = self->settings->model;
     wire_message created = about(player, WIRE_CREATE_OBJECT);
     created.flags = WIRE_PHYSICS_POSITION | WIRE_PHYSICS_SETUP | WIRE_PHYSICS_MOTION_TABLE;
@@ -126,10 +127,11 @@ static void send_created(realm *self, const realm_player *player, const char *na
 }
 
 /* Players pass through each other, so both start on one spot, at right angles. */
-static void let_in(realm *self) {
+static void let_in(server_game *self) {
     position start = self->settings->start;
-    self->client = (realm_player){CLIENT_ID, self->settings->run_rate, {.instance = 1}, start, 0};
-    self->other = (realm_player){
+    self->client =
+        (server_game_player){CLIENT_ID, self->settings->run_rate, {.instance = 1}, start, 0};
+    self->other = (server_game_player){
         COMPANION_ID,
         self->settings->companion.def.run_rate,
         {.instance = 1},
@@ -141,13 +143,13 @@ static void let_in(realm *self) {
     send_created(self, &self->client, CLIENT_NAME);
     send_created(self, &self->other, COMPANION_NAME);
 
-    field_tree *fields = courier_begin(self->courier);
+    field_tree *fields = messenger_begin(self->messenger);
     field_add_text(fields, "text", greeting);
     field_add_integer(fields, "kind", 0);
-    courier_send(self->courier, self->channel, "ServerMessage");
+    messenger_send(self->messenger, self->channel, "ServerMessage");
 }
 
-static void begin_play(realm *self, int64_t now) {
+static void begin_play(server_game *self, int64_t now) {
     self->is_in_play = true;
     self->play_began = now;
     self->seconds = 0;
@@ -156,15 +158,15 @@ static void begin_play(realm *self, int64_t now) {
                                  (actor_listener){hear_companion, self});
 }
 
-static void answer(realm *self, const char *name) {
-    courier_begin(self->courier);
-    courier_send(self->courier, self->channel, name);
+static void answer(server_game *self, const char *name) {
+    messenger_begin(self->messenger);
+    messenger_send(self->messenger, self->channel, name);
 }
 
-void realm_open(realm *self, const realm_settings *settings, courier *sender, channel *link,
-                const char *account) {
-    *self = (realm){.settings = settings, .courier = sender, .channel = link};
-    field_tree *fields = courier_begin(sender);
+void server_game_open(server_game *self, const server_game_settings *settings, messenger *sender,
+                      channel *link, const char *account) {
+    *self = (server_game){.settings = settings, .messenger = sender, .channel = link};
+    field_tree *fields = messenger_begin(sender);
     field_add_integer(fields, "status", 0);
     field_open_list(fields, "characters");
     field_open_record(fields, NULL);
@@ -177,17 +179,17 @@ void realm_open(realm *self, const realm_settings *settings, courier *sender, ch
     messages_add_game_text(fields, "account", account);
     field_add_bool(fields, "turbine_chat", true);
     field_add_bool(fields, "throne_of_destiny", true);
-    courier_send(sender, link, "CharacterList");
+    messenger_send(sender, link, "CharacterList");
 
-    fields = courier_begin(sender);
+    fields = messenger_begin(sender);
     field_add_integer(fields, "connections", 1);
     field_add_integer(fields, "max_connections", -1);
     field_add_text(fields, "name", "acscope simulator");
-    courier_send(sender, link, "ServerName");
+    messenger_send(sender, link, "ServerName");
 }
 
-void realm_take_message(realm *self, const uint8_t *bytes, size_t size, int64_t now) {
-    message decoded = courier_read(self->courier, bytes, size, TO_SERVER);
+void server_game_take_message(server_game *self, const uint8_t *bytes, size_t size, int64_t now) {
+    message decoded = messenger_read(self->messenger, bytes, size, TO_SERVER);
     wire_message sent;
     actor_report report;
     if (wire_message_read(&decoded, &sent)) {
@@ -207,7 +209,7 @@ void realm_take_message(realm *self, const uint8_t *bytes, size_t size, int64_t 
     }
 }
 
-void realm_run(realm *self, int64_t now) {
+void server_game_run(server_game *self, int64_t now) {
     if (self->is_in_play) {
         self->seconds = (double)(now - self->play_began) / MICROSECONDS_PER_SECOND;
         actor_frame(&self->companion, self->seconds);

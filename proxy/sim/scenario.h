@@ -5,35 +5,35 @@
 #include "proxy/script/script.h"
 
 /* A key event, at so many seconds into a lap. */
-typedef struct routine_cue {
+typedef struct scenario_cue {
     double at;
     script_input input; /* its tick is not used */
-} routine_cue;
+} scenario_cue;
 
-typedef struct routine_plan {
+typedef struct scenario_plan {
     const char *name;
-    const routine_cue *cues; /* one lap, played over and over; NULL to wander at random */
+    const scenario_cue *cues; /* one lap, played over and over; NULL to wander at random */
     size_t cue_count;
     double lap;        /* seconds */
     double duration;   /* seconds that it lasts unless told otherwise */
     double fault_from; /* the share of the duration that passes before a planted fault begins */
-} routine_plan;
+} scenario_plan;
 
 /* The names of the built-in plans, as an option's choices. */
-#define ROUTINE_NAMES "tour|w-plus-d|jump|wander"
+#define SCENARIO_NAMES "tour|w-plus-d|jump|wander"
 
 /* NULL for any other name. */
-const routine_plan *routine_plan_named(const char *name);
+const scenario_plan *scenario_plan_named(const char *name);
 
 /* The second player's: a few steps, a turn and a standing jump. */
-const routine_plan *routine_plan_of_companion(void);
+const scenario_plan *scenario_plan_of_companion(void);
 
 /* One lap made of a script's inputs. The caller frees `cues`. */
-routine_plan routine_plan_of_script(const script *source);
+scenario_plan scenario_plan_of_script(const script *source);
 
 /* A plan being played. */
-typedef struct routine {
-    const routine_plan *plan;
+typedef struct scenario_run {
+    const scenario_plan *plan;
     size_t next_cue;
     double lap_start;
     /* For wandering. */
@@ -41,10 +41,10 @@ typedef struct routine {
     position home;
     script_input last;
     double next_choice;
-} routine;
+} scenario_run;
 
-routine routine_begin(const routine_plan *plan, position home, uint64_t seed);
+scenario_run scenario_begin(const scenario_plan *plan, position home, uint64_t seed);
 
-/* The next input that is due `seconds` into the routine, if any. A wanderer looks at `player` to
+/* The next input that is due `seconds` into the scenario, if any. A wanderer looks at `player` to
  * find its way back towards home. */
-bool routine_next(routine *self, double seconds, const body *player, script_input *due);
+bool scenario_next(scenario_run *self, double seconds, const body *player, script_input *due);

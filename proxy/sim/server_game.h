@@ -7,40 +7,40 @@
 
 #include "proxy/sim/messages.h"
 
-typedef struct realm_settings {
+typedef struct server_game_settings {
     position start;
     body_model model;
     float run_rate;       /* of the client's character */
     actor_role companion; /* the second player */
     planted_fault fault;  /* only `snap-back` is the server's doing */
-} realm_settings;
+} server_game_settings;
 
 /* What the server keeps of one player. */
-typedef struct realm_player {
+typedef struct server_game_player {
     uint32_t id;
     float run_rate;
     wire_sequences sequences;
     position place;
     double relayed_at; /* when others last had its position */
-} realm_player;
+} server_game_player;
 
-typedef struct realm {
-    const realm_settings *settings;
-    courier *courier;
+typedef struct server_game {
+    const server_game_settings *settings;
+    messenger *messenger;
     channel *channel;
     bool is_in_play;
     int64_t play_began;
     double seconds; /* of play so far */
     double forced_at;
-    realm_player client, other;
+    server_game_player client, other;
     actor companion;
-} realm;
+} server_game;
 
 /* Shows the client its character list. `self` must stay where it is, and borrows the rest. */
-void realm_open(realm *self, const realm_settings *settings, courier *sender, channel *link,
-                const char *account);
+void server_game_open(server_game *self, const server_game_settings *settings, messenger *sender,
+                      channel *link, const char *account);
 
-void realm_take_message(realm *self, const uint8_t *bytes, size_t size, int64_t now);
+void server_game_take_message(server_game *self, const uint8_t *bytes, size_t size, int64_t now);
 
 /* One frame of the second player. */
-void realm_run(realm *self, int64_t now);
+void server_game_run(server_game *self, int64_t now);

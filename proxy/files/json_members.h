@@ -1,10 +1,9 @@
-/* Reads the members of a script's JSON objects. An absent or null member leaves the value alone;
+/* Reads the members of the JSON object on a line. An absent or null member leaves the value alone;
  * one of the wrong kind fails, with a sentence that names it. */
 #pragma once
 
 #include <cjson/cJSON.h>
 
-#include "physics/motion/motion.h"
 #include "proxy/files/text_file.h"
 
 /* The line's object, which the caller deletes; or NULL, with the column and the likely cause. */
@@ -32,6 +31,3 @@ bool member_flag(const cJSON *object, const char *key, bool *value, failure *why
 
 /* A 32-bit id: "0xA9B40019", or a plain number. */
 bool member_id(const cJSON *object, const char *key, uint32_t *value, failure *why);
-
-/* The whole of a `raw` object. Unlike the others, this refuses keys that it does not know. */
-bool member_read_keys(const cJSON *raw, motion_raw *keys, failure *why);

@@ -1,4 +1,4 @@
-#include "proxy/sim/cast.h"
+#include "proxy/sim/sim_setup.h"
 
 #include <stdlib.h>
 
@@ -35,7 +35,7 @@ static bool read_start(script *source, const char *given, failure *why) {
 }
 
 /* A scenario is played by the character of an empty script with middling skills. */
-static bool read_source(script *source, const cast_request *request, failure *why) {
+static bool read_source(script *source, const sim_setup_request *request, failure *why) {
     if (request->script_path == NULL) {
         *source = script_empty();
         source->run_skill = source->jump_skill = PLAYER_SKILL;
@@ -56,18 +56,18 @@ static planted_fault fault_named(const char *name, double from) {
 }
 
 /* `placed` is the script's body, standing at its start. */
-static void give_roles(cast *self, const cast_request *request, const script *source,
+static void give_roles(sim_setup *self, const sim_setup_request *request, const script *source,
                        const body *placed) {
-    const routine_plan *plan = &self->scripted;
+    const scenario_plan *plan = &self->scripted;
     if (request->script_path != NULL) {
-        self->scripted = routine_plan_of_script(source);
+        self->scripted = scenario_plan_of_script(source);
     } else {
-        plan = routine_plan_named(request->scenario != NULL ? request->scenario : "tour");
+        plan = scenario_plan_named(request->scenario != NULL ? request->scenario : "tour");
     }
     double duration = request->duration > 0 ? request->duration : plan->duration;
     actor_role player = {
         .def = placed->def,
-        .world = self->stage.world,
+        .world = self->game.world,
         .jump_skill = source->jump_skill,
         .burden = source->burden,
         .plan = plan,
@@ -76,29 +76,30 @@ static void give_roles(cast *self, const cast_request *request, const script *so
     };
     actor_role companion = {
         .def = placed->def,
-        .world = self->stage.world,
+        .world = self->game.world,
         .jump_skill = COMPANION_SKILL,
-        .plan = routine_plan_of_companion(),
+        .plan = scenario_plan_of_companion(),
     };
     companion.def.run_rate = rates_run(COMPANION_SKILL, 0.0F);
 
-    self->client = (sim_client_settings){.account = CAST_CREDENTIAL,
-                                         .password = CAST_CREDENTIAL,
+    self->client = (sim_client_settings){.account = SIM_CREDENTIAL,
+                                         .password = SIM_CREDENTIAL,
                                          .role = player,
                                          .duration = duration};
     self->server = (sim_server_settings){
-        .realm = {placed->place, source->model, placed->def.run_rate, companion, player.fault},
+        .game = {placed->place, source->model, placed->def.run_rate, companion, player.fault},
         .seed = request->seed,
     };
 }
 
-static bool set_stage(cast *self, const cast_request *request, const script *source, failure *why) {
+static bool set_stage(sim_setup *self, const sim_setup_request *request, const script *source,
+                      failure *why) {
     body_def def;
     script_player rehearsal;
-    if (!stage_open(&self->stage, request->dat_folder, why) ||
-        !stage_describe_body(&self->stage, source->model, &def, why) ||
+    if (!script_world_open(&self->game, request->dat_folder, why) ||
+        !script_world_describe_body(&self->game, source->model, &def, why) ||
         !script_player_start(&rehearsal, source, def,
-                             (body_surroundings){.world = self->stage.world}, why)) {
+                             (body_surroundings){.world = self->game.world}, why)) {
         return false;
     }
     give_roles(self, request, source, &rehearsal.body);
@@ -106,22 +107,22 @@ static bool set_stage(cast *self, const cast_request *request, const script *sou
     return self->layouts != NULL || fail(why, "out of memory");
 }
 
-bool cast_open(cast *self, const cast_request *request, failure *why) {
-    *self = (cast){0};
+bool sim_setup_open(sim_setup *self, const sim_setup_request *request, failure *why) {
+    *self = (sim_setup){0};
     script source = {0};
     bool is_open = read_source(&source, request, why) && set_stage(self, request, &source, why);
     script_free(&source);
     if (!is_open) {
-        cast_close(self);
+        sim_setup_close(self);
     }
     return is_open;
 }
 
-void cast_close(cast *self) {
+void sim_setup_close(sim_setup *self) {
     free((void *)self->scripted.cues);
     if (self->layouts != NULL) {
         catalogue_destroy(self->layouts);
     }
-    stage_close(&self->stage);
-    *self = (cast){0};
+    script_world_close(&self->game);
+    *self = (sim_setup){0};
 }

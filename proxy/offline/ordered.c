@@ -1,4 +1,4 @@
-#include "proxy/offline/turns.h"
+#include "proxy/offline/ordered.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -9,19 +9,19 @@
 /* Tasks that may be finished and waiting while one long task holds the turn. */
 enum { SPARE_SLOTS = 48 };
 
-typedef struct rota rota;
+typedef struct task_list task_list;
 
-struct turn {
-    rota *owner;
+struct ordered_task {
+    task_list *owner;
     size_t number;
     spool waiting;
     uint64_t waiting_bytes;
     bool is_done; /* under the lock */
 };
 
-struct rota {
-    const turn_settings *settings;
-    turn *slots; /* task n is in slot n % slot_count */
+struct task_list {
+    const ordered_settings *settings;
+    ordered_task *slots; /* task n is in slot n % slot_count */
     size_t slot_count;
     atomic_uint_fast64_t spooled_bytes;
     atomic_bool abandoned;
@@ -36,16 +36,16 @@ struct rota {
 };
 
 static void deliver(void *context, uint32_t channel, const uint8_t *bytes, size_t size) {
-    rota *self = context;
-    const turn_settings *settings = self->settings;
+    task_list *self = context;
+    const ordered_settings *settings = self->settings;
     if (!self->abandoned &&
         !settings->deliver(settings->context, channel, (const char *)bytes, size)) {
         self->abandoned = true;
     }
 }
 
-static void deliver_waiting(turn *task) {
-    rota *self = task->owner;
+static void deliver_waiting(ordered_task *task) {
+    task_list *self = task->owner;
     if (self->abandoned) {
         spool_free(&task->waiting);
     } else if (!spool_drain(&task->waiting, deliver, self, &self->problem)) {
@@ -56,7 +56,7 @@ static void deliver_waiting(turn *task) {
     task->waiting_bytes = 0;
 }
 
-static bool put_by(turn *task, uint32_t channel, const char *bytes, size_t size) {
+static bool put_by(ordered_task *task, uint32_t channel, const char *bytes, size_t size) {
     failure unused; /* with no room to spool, the task simply waits for its turn */
     if (task->owner->spooled_bytes >> 20 >= SPOOLED_MEBIBYTE_LIMIT ||
         !spool_add(&task->waiting, channel, bytes, size, &unused)) {
@@ -67,8 +67,8 @@ static bool put_by(turn *task, uint32_t channel, const char *bytes, size_t size)
     return true;
 }
 
-static void wait_for_turn(const turn *task) {
-    rota *self = task->owner;
+static void wait_for_turn(const ordered_task *task) {
+    task_list *self = task->owner;
     pthread_mutex_lock(&self->lock);
     while (self->current != task->number) {
         pthread_cond_wait(&self->turn_passed, &self->lock);
@@ -76,7 +76,7 @@ static void wait_for_turn(const turn *task) {
     pthread_mutex_unlock(&self->lock);
 }
 
-void turn_write(turn *task, uint32_t channel, const char *bytes, size_t size) {
+void ordered_write(ordered_task *task, uint32_t channel, const char *bytes, size_t size) {
     if (task->owner->current == task->number || !put_by(task, channel, bytes, size)) {
         wait_for_turn(task);
         deliver_waiting(task);
@@ -84,33 +84,33 @@ void turn_write(turn *task, uint32_t channel, const char *bytes, size_t size) {
     }
 }
 
-bool turn_is_abandoned(const turn *task) {
+bool ordered_is_abandoned(const ordered_task *task) {
     return atomic_load_explicit(&task->owner->abandoned, memory_order_relaxed);
 }
 
-static turn *start_task(rota *self) {
-    turn *task = NULL;
+static ordered_task *start_task(task_list *self) {
+    ordered_task *task = NULL;
     pthread_mutex_lock(&self->lock);
     while (self->started - self->current == self->slot_count) {
         pthread_cond_wait(&self->turn_passed, &self->lock);
     }
     if (self->started < self->settings->task_count && !self->abandoned) {
         task = &self->slots[self->started % self->slot_count];
-        *task = (turn){.owner = self, .number = self->started++};
+        *task = (ordered_task){.owner = self, .number = self->started++};
     }
     pthread_mutex_unlock(&self->lock);
     return task;
 }
 
-static turn *current_if_done(rota *self) {
-    turn *task = &self->slots[self->current % self->slot_count];
+static ordered_task *current_if_done(task_list *self) {
+    ordered_task *task = &self->slots[self->current % self->slot_count];
     return self->current < self->started && task->is_done ? task : NULL;
 }
 
-static void end_task(rota *self, turn *ended) {
+static void end_task(task_list *self, ordered_task *ended) {
     pthread_mutex_lock(&self->lock);
     ended->is_done = true;
-    for (turn *task; !self->is_passing && (task = current_if_done(self)) != NULL;) {
+    for (ordered_task *task; !self->is_passing && (task = current_if_done(self)) != NULL;) {
         self->is_passing = true;
         pthread_mutex_unlock(&self->lock);
         deliver_waiting(task);
@@ -123,16 +123,16 @@ static void end_task(rota *self, turn *ended) {
 }
 
 static void *work_through_tasks(void *context) {
-    rota *self = context;
-    for (turn *task; (task = start_task(self)) != NULL;) {
+    task_list *self = context;
+    for (ordered_task *task; (task = start_task(self)) != NULL;) {
         self->settings->work(self->settings->context, task, task->number);
         end_task(self, task);
     }
     return NULL;
 }
 
-bool turns_run(const turn_settings *settings, failure *why) {
-    rota self = {.settings = settings, .slot_count = settings->threads + SPARE_SLOTS};
+bool ordered_run(const ordered_settings *settings, failure *why) {
+    task_list self = {.settings = settings, .slot_count = settings->threads + SPARE_SLOTS};
     self.slots = memory_new(self.slot_count, sizeof *self.slots);
     pthread_mutex_init(&self.lock, NULL);
     pthread_cond_init(&self.turn_passed, NULL);

@@ -6,10 +6,10 @@
 #include "proxy/sim/simulation.h"
 
 /* Microseconds between frames. Physics waits for a whole tick, so it runs on every fourth. */
-enum { CIRCUIT_FRAME = 8500 };
+enum { PARTIES_FRAME = 8500 };
 
 /* The client's socket, and then the server's two. */
-enum { CIRCUIT_CLIENT, CIRCUIT_LOGIN_PORT, CIRCUIT_SECOND_PORT, CIRCUIT_SOCKETS };
+enum { PARTIES_CLIENT, PARTIES_LOGIN_PORT, PARTIES_SECOND_PORT, PARTIES_SOCKETS };
 
 struct simulation {
     simulation_settings settings;
@@ -18,7 +18,7 @@ struct simulation {
     endpoint client_address;
     endpoint client_target; /* the login port that the client talks to */
     endpoint server_address;
-    os_socket sockets[CIRCUIT_SOCKETS];
+    os_socket sockets[PARTIES_SOCKETS];
 
     impairment *link;     /* or NULL */
     datagram_sink onward; /* takes the client's datagrams once they have crossed the link */
@@ -28,18 +28,18 @@ struct simulation {
     uint64_t datagrams;
 };
 
-void circuit_add_client(simulation *self, endpoint local, endpoint server, datagram_sink onward);
-void circuit_add_server(simulation *self, endpoint local, datagram_sink sink);
+void parties_add_client(simulation *self, endpoint local, endpoint server, datagram_sink onward);
+void parties_add_server(simulation *self, endpoint local, datagram_sink sink);
 
 /* A datagram has reached the far end of the client's link, or the server. */
-void circuit_to_client(simulation *self, const datagram *in);
-void circuit_to_server(simulation *self, const datagram *in);
+void parties_to_client(simulation *self, const datagram *in);
+void parties_to_server(simulation *self, const datagram *in);
 
 /* Does all that is due by `self->now`, and returns when the next thing will be. */
-int64_t circuit_run(simulation *self);
+int64_t parties_run(simulation *self);
 
 /* Whether the client has finished; or, with no client, whether the user has asked to stop. */
-bool circuit_is_over(const simulation *self);
+bool parties_are_done(const simulation *self);
 
 /* False if the client failed, or a game file that it needed is damaged. */
-bool circuit_verdict(const simulation *self, failure *why);
+bool parties_verdict(const simulation *self, failure *why);

@@ -5,22 +5,22 @@
 #include "physics/body/kinds.h"
 #include "proxy/gamedata/gamedata.h"
 
-typedef struct stage {
+typedef struct script_world {
     gamedata *files;
     struct world_cache *cache;
     world_map *world;
     body_kinds *kinds;
-} stage;
+} script_world;
 
 /* `folder` is what --dat gives, or NULL. On failure there is nothing to close. */
-bool stage_open(stage *self, const char *folder, failure *why);
-void stage_close(stage *self);
+bool script_world_open(script_world *self, const char *folder, failure *why);
+void script_world_close(script_world *self);
 
 /* body_human_def(), with the shape and gait of `model` if there are files. */
-bool stage_describe_body(stage *self, body_model model, body_def *def, failure *why);
+bool script_world_describe_body(script_world *self, body_model model, body_def *def, failure *why);
 
 /* Fails, naming the file and the record, if there are files and they cannot give the cell. */
-bool stage_check_cell(const stage *self, uint32_t cell, failure *why);
+bool script_world_check_cell(const script_world *self, uint32_t cell, failure *why);
 
 /* Fails if a record that some body has needed so far turned out to be damaged or missing. */
-bool stage_check(const stage *self, failure *why);
+bool script_world_check(const script_world *self, failure *why);

@@ -8,21 +8,21 @@
 
 enum { THREAD_LIMIT = 256, SPOOLED_MEBIBYTE_LIMIT = 1024 };
 
-typedef struct turn turn;
+typedef struct ordered_task ordered_task;
 
-typedef struct turn_settings {
+typedef struct ordered_settings {
     size_t task_count;
     unsigned threads; /* the caller's among them; from 1 to THREAD_LIMIT */
-    void (*work)(void *context, turn *task, size_t number);
+    void (*work)(void *context, ordered_task *task, size_t number);
     /* Given each piece of output, by one thread at a time. False stops everything. */
     bool (*deliver)(void *context, uint32_t channel, const char *bytes, size_t size);
     void *context;
-} turn_settings;
+} ordered_settings;
 
 /* Returns when every task is done. Fails only if spooled output could not be read back. */
-bool turns_run(const turn_settings *settings, failure *why);
+bool ordered_run(const ordered_settings *settings, failure *why);
 
-void turn_write(turn *task, uint32_t channel, const char *bytes, size_t size);
+void ordered_write(ordered_task *task, uint32_t channel, const char *bytes, size_t size);
 
 /* Whether nothing more will be delivered, so that the task may as well end. */
-bool turn_is_abandoned(const turn *task);
+bool ordered_is_abandoned(const ordered_task *task);

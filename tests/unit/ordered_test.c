@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "proxy/offline/turns.h"
+#include "proxy/offline/ordered.h"
 
 enum { TASK_COUNT = 300, PIECE_SIZE = 5000 };
 
@@ -16,12 +16,12 @@ static uint32_t piece_count(size_t number) {
     return number % 37 == 1 ? 60 : 1 + (uint32_t)number % 3;
 }
 
-static void write_pieces(void *context, turn *task, size_t number) {
+static void write_pieces(void *context, ordered_task *task, size_t number) {
     (void)context;
     char bytes[PIECE_SIZE] = {0};
     memcpy(bytes, &number, sizeof number);
     for (uint32_t piece = 0; piece < piece_count(number); piece++) {
-        turn_write(task, piece, bytes, sizeof bytes);
+        ordered_write(task, piece, bytes, sizeof bytes);
     }
 }
 
@@ -40,19 +40,19 @@ static bool check_piece(void *context, uint32_t piece, const char *bytes, size_t
 static ledger run_tasks(unsigned threads, size_t last_task) {
     ledger seen = {.last_task = last_task};
     failure why;
-    cr_assert(
-        turns_run(&(turn_settings){TASK_COUNT, threads, write_pieces, check_piece, &seen}, &why));
+    cr_assert(ordered_run(
+        &(ordered_settings){TASK_COUNT, threads, write_pieces, check_piece, &seen}, &why));
     cr_assert_not(seen.out_of_order);
     return seen;
 }
 
-Test(turns, output_comes_in_order_on_any_number_of_threads) {
+Test(ordered, output_comes_in_order_on_any_number_of_threads) {
     for (unsigned threads = 1; threads <= 16; threads *= 2) {
         cr_assert_eq(run_tasks(threads, SIZE_MAX).task, TASK_COUNT);
     }
 }
 
-Test(turns, nothing_is_delivered_after_a_failure) {
+Test(ordered, nothing_is_delivered_after_a_failure) {
     ledger seen = run_tasks(8, 38);
     cr_assert_eq(seen.task, 38);
     cr_assert_eq(seen.piece, 1);

@@ -1,4 +1,4 @@
-#include "proxy/sim/routine.h"
+#include "proxy/sim/scenario.h"
 
 #include "physics/gait/human.h"
 #include "physics/math/trig.h"
@@ -27,30 +27,30 @@
 #define LEFT MOTION_TURN_LEFT
 
 /* Every fault has something to spoil here: a long steady run, a sidestep and a standing jump. */
-static const routine_cue tour[] = {
+static const scenario_cue tour[] = {
     KEYS(0.3, W, 0, 0), KEYS(1.5, W, D, 0), KEYS(5.0, W, 0, 0), KEYS(5.2, W, 0, RIGHT),
     KEYS(5.9, W, 0, 0), KEYS(6.1, 0, 0, 0), JUMP(6.7, 0.4F),
 };
 
-static const routine_cue w_plus_d[] = {
+static const scenario_cue w_plus_d[] = {
     KEYS(1.0, W, 0, 0),
     KEYS(3.5, W, D, 0),
     KEYS(7.7, W, 0, 0),
     KEYS(9.2, 0, 0, 0),
 };
 
-static const routine_cue jumps[] = {
+static const scenario_cue jumps[] = {
     JUMP(1.0, 0.5F),        KEYS(3.5, 0, 0, RIGHT), KEYS(4.2, 0, 0, 0), JUMP(5.0, 0.8F),
     KEYS(8.2, 0, 0, RIGHT), KEYS(8.9, 0, 0, 0),     JUMP(9.5, 0.3F),
 };
 
-static const routine_cue companion[] = {
+static const scenario_cue companion[] = {
     KEYS(1.0, W, 0, 0), KEYS(3.2, 0, 0, 0), KEYS(4.3, 0, 0, LEFT),
     KEYS(5.7, 0, 0, 0), JUMP(7.0, 0.5F),
 };
 
-const routine_plan *routine_plan_named(const char *name) {
-    static const routine_plan plans[] = {
+const scenario_plan *scenario_plan_named(const char *name) {
+    static const scenario_plan plans[] = {
         {"tour", tour, COUNT_OF(tour), .lap = 8.5, .duration = 17.0, .fault_from = 0.5},
         {"w-plus-d", w_plus_d, COUNT_OF(w_plus_d), .lap = 11.0, .duration = 11.0},
         {"jump", jumps, COUNT_OF(jumps), .lap = 12.0, .duration = 12.0},
@@ -64,28 +64,29 @@ const routine_plan *routine_plan_named(const char *name) {
     return NULL;
 }
 
-const routine_plan *routine_plan_of_companion(void) {
-    static const routine_plan plan = {"companion", companion, COUNT_OF(companion), .lap = 9.5};
+const scenario_plan *scenario_plan_of_companion(void) {
+    static const scenario_plan plan = {"companion", companion, COUNT_OF(companion), .lap = 9.5};
     return &plan;
 }
 
-routine_plan routine_plan_of_script(const script *source) {
-    routine_cue *cues = memory_new(source->input_count + 1, sizeof *cues);
+scenario_plan scenario_plan_of_script(const script *source) {
+    scenario_cue *cues = memory_new(source->input_count + 1, sizeof *cues);
     size_t count = 0;
     for (; count < source->input_count && source->inputs[count].tick <= source->ticks; count++) {
         cues[count] =
-            (routine_cue){source->inputs[count].tick * source->tick, source->inputs[count]};
+            (scenario_cue){source->inputs[count].tick * source->tick, source->inputs[count]};
     }
     double length = (source->ticks + 1.0) * source->tick;
-    return (routine_plan){"script", cues, count, .lap = length, .duration = length};
+    return (scenario_plan){"script", cues, count, .lap = length, .duration = length};
 }
 
-routine routine_begin(const routine_plan *plan, position home, uint64_t seed) {
-    return (routine){.plan = plan, .dice = {seed}, .home = home, .last.keys.hold = MOTION_HOLD_RUN};
+scenario_run scenario_begin(const scenario_plan *plan, position home, uint64_t seed) {
+    return (scenario_run){
+        .plan = plan, .dice = {seed}, .home = home, .last.keys.hold = MOTION_HOLD_RUN};
 }
 
-static bool next_cue(routine *self, double seconds, script_input *due) {
-    const routine_plan *plan = self->plan;
+static bool next_cue(scenario_run *self, double seconds, script_input *due) {
+    const scenario_plan *plan = self->plan;
     if (plan->cue_count == 0 || seconds < self->lap_start + plan->cues[self->next_cue].at) {
         return false;
     }
@@ -109,7 +110,7 @@ static motion_command either(dice *chance, double share, motion_command likely,
 
 /* Each of these changes `self->last`, and returns the seconds until the next choice. */
 
-static double change_any_key(routine *self) {
+static double change_any_key(scenario_run *self) {
     motion_raw *keys = &self->last.keys;
     dice *chance = &self->dice;
     double choice = dice_between(chance, 0, 1);
@@ -130,7 +131,7 @@ static double change_any_key(routine *self) {
     return dice_between(chance, 0.6, 3.5);
 }
 
-static double choose(routine *self, const body *player) {
+static double choose(scenario_run *self, const body *player) {
     if (self->last.kind == SCRIPT_CHARGE) {
         self->last.kind = SCRIPT_JUMP;
         return dice_between(&self->dice, 2.0, 3.5);
@@ -150,7 +151,7 @@ static double choose(routine *self, const body *player) {
     return change_any_key(self);
 }
 
-bool routine_next(routine *self, double seconds, const body *player, script_input *due) {
+bool scenario_next(scenario_run *self, double seconds, const body *player, script_input *due) {
     if (self->plan->cues != NULL) {
         return next_cue(self, seconds, due);
     }
