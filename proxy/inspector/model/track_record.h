@@ -1,5 +1,5 @@
 /* What the lanes, the plots and the map are drawn from: the few numbers of an event that tell how
- * an object moved. assets/track.js reads them.
+ * an object moved. assets/model/track.js reads them.
  *
  *     0 f64 t    8 u32 row    12 u32 track    16 u16 kind    18 u16 1 if the server said it
  *    20 u32 word             24 six f32 values

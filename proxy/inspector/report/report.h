@@ -1,4 +1,4 @@
-/* The page as one file that needs no server. assets/report_source.js reads it.
+/* The page as one file that needs no server. assets/sources/report_source.js reads it.
  *
  * A small manifest comes before the page's script, and everything else after it, in parts: each is
  * an element that holds deflated bytes as base64. So a large report shows its first rows while the

@@ -1,20 +1,20 @@
 // Puts the page together. This is the only file that does anything when it is loaded.
-import { startDetail } from './detail.js';
-import { byId } from './dom.js';
-import { startKeyboard } from './keyboard.js';
-import { startLanes } from './lanes.js';
-import { startLoader } from './loader.js';
-import { startMap } from './map.js';
-import { MessageList } from './message_list.js';
-import { startFindings, startMarkers } from './notes.js';
-import { Pilot } from './pilot.js';
-import { startPlots } from './plots.js';
-import { ReportSource } from './report_source.js';
-import { ServerSource } from './server_source.js';
-import { startSplitters } from './splitters.js';
-import { Store } from './store.js';
-import { startTimeAxis } from './time_axis.js';
-import { startToolbar } from './toolbar.js';
+import { startDetail } from './panels/detail.js';
+import { byId } from './base/dom.js';
+import { startKeyboard } from './panels/keyboard.js';
+import { startLanes } from './panels/lanes.js';
+import { startLoader } from './model/loader.js';
+import { startMap } from './panels/map.js';
+import { MessageList } from './panels/message_list.js';
+import { startFindings, startMarkers } from './panels/notes.js';
+import { Pilot } from './model/pilot.js';
+import { startPlots } from './panels/plots.js';
+import { ReportSource } from './sources/report_source.js';
+import { ServerSource } from './sources/server_source.js';
+import { startSplitters } from './panels/splitters.js';
+import { Store } from './model/store.js';
+import { startTimeAxis } from './panels/time_axis.js';
+import { startToolbar } from './panels/toolbar.js';
 
 function main() {
   const store = new Store();

@@ -4,13 +4,13 @@
 declare const GRAVITY_M_S2: number;
 declare const LANDBLOCK_M: number;
 
-type Camera = import('./map_camera.js').Camera;
-type MessageList = import('./message_list.js').MessageList;
-type Path = import('./track.js').Path;
-type Pilot = import('./pilot.js').Pilot;
-type Series = import('./track.js').Series;
-type Store = import('./store.js').Store;
-type Vocabulary = import('./filter_vocabulary.js').Vocabulary;
+type Camera = import('./panels/map_camera.js').Camera;
+type MessageList = import('./panels/message_list.js').MessageList;
+type Path = import('./model/track.js').Path;
+type Pilot = import('./model/pilot.js').Pilot;
+type Series = import('./model/track.js').Series;
+type Store = import('./model/store.js').Store;
+type Vocabulary = import('./filter/filter_vocabulary.js').Vocabulary;
 
 /** A canvas that is ready to draw on, and its size in CSS pixels. */
 interface Surface {
@@ -150,7 +150,7 @@ interface State {
   trackId: number;
   /** Whether the user picked the object; until then the page keeps to the player. */
   picked: boolean;
-  track: import('./track.js').Track;
+  track: import('./model/track.js').Track;
   side: Side;
   cursor: number;
   view: Span;

@@ -1,9 +1,9 @@
 // Height and prediction error on the lanes' time axis.
-import { clearedSurface, drawEmpty, themed, timeToX } from './canvas.js';
-import { byId, setText } from './dom.js';
-import { decimalsFor, multiples, roundStep } from './numbers.js';
+import { clearedSurface, drawEmpty, themed, timeToX } from '../base/canvas.js';
+import { byId, setText } from '../base/dom.js';
+import { decimalsFor, multiples, roundStep } from '../base/numbers.js';
 import { timeTicks } from './time_axis.js';
-import { ERROR, POSITION, Path, shownSide } from './track.js';
+import { ERROR, POSITION, Path, shownSide } from '../model/track.js';
 
 /** The least that a plot spans, so that rounding noise does not look like a mountain. */
 const LEAST_HEIGHT_SPAN_M = 1;

@@ -1,10 +1,10 @@
 // The source behind a report: the parts that report.h describes, unpacked as they are needed.
-import { byId } from './dom.js';
-import { parseExact } from './exact_json.js';
-import { filterHolds } from './filter_match.js';
-import { parseFilter } from './filter_parse.js';
-import { Vocabulary } from './filter_vocabulary.js';
-import { countLeading } from './numbers.js';
+import { byId } from '../base/dom.js';
+import { parseExact } from '../base/exact_json.js';
+import { filterHolds } from '../filter/filter_match.js';
+import { parseFilter } from '../filter/filter_parse.js';
+import { Vocabulary } from '../filter/filter_vocabulary.js';
+import { countLeading } from '../base/numbers.js';
 
 /** row_listing in history.h. */
 const LISTED = { always: 0, withAll: 1, byFilter: 2 };

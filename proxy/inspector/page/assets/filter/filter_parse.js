@@ -2,7 +2,7 @@
 // holds this and
 // proxy/filter/ to the same cases.
 import { foldCase } from './filter_vocabulary.js';
-import { Refusal } from './server_source.js';
+import { Refusal } from '../base/refusal.js';
 
 const LONGEST_FILTER_BYTES = 16384;
 const DEEPEST_FILTER = 64;

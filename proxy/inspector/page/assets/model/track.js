@@ -1,5 +1,5 @@
 // What one object did over time, in typed columns. The record layout is that of track_record.h.
-import { countLeading } from './numbers.js';
+import { countLeading } from '../base/numbers.js';
 
 export const RECORD_SIZE = 48;
 const VALUE_COUNT = 6;

@@ -1,7 +1,7 @@
 // The motion slots, the hold key and the jumps as lanes over time, and what each holds at the
 // cursor.
-import { timeToX } from './canvas.js';
-import { byId, element, setText } from './dom.js';
+import { timeToX } from '../base/canvas.js';
+import { byId, element, setText } from '../base/dom.js';
 import {
   SLOTS,
   chargeEnd,
@@ -12,9 +12,9 @@ import {
   jumpAt,
   slotState,
   stanceName,
-} from './motion.js';
-import { formatBrief } from './numbers.js';
-import { JUMP, shownSide } from './track.js';
+} from '../model/motion.js';
+import { formatBrief } from '../base/numbers.js';
+import { JUMP, shownSide } from '../model/track.js';
 
 /** Changes closer together than this are drawn as one crowded block. */
 const NARROWEST_SEGMENT_PX = 3;

@@ -1,12 +1,12 @@
 // The paths from above. The map shows the stretch between two teleports that the cursor is in.
-import { clearedSurface, drawEmpty, themed } from './canvas.js';
-import { byId, onDrag, wheelPixels } from './dom.js';
+import { clearedSurface, drawEmpty, themed } from '../base/canvas.js';
+import { byId, onDrag, wheelPixels } from '../base/dom.js';
 import { Camera } from './map_camera.js';
 import { Ground } from './map_ground.js';
-import { formatHex } from './numbers.js';
+import { formatHex } from '../base/numbers.js';
 import { LONGEST_JOIN_S } from './plots.js';
 import { WHEEL_DOUBLING_PX } from './time_axis.js';
-import { POSITION, shownSide } from './track.js';
+import { POSITION, shownSide } from '../model/track.js';
 
 /** More positions than this are strided over; a canvas cannot stroke them within a frame. */
 const MOST_PATH_POINTS = 6000;

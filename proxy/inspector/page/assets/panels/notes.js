@@ -1,7 +1,7 @@
 // The lists of findings and markers, and the form that adds a marker.
-import { byId, controlById, element, printable, setText } from './dom.js';
-import { formatCount } from './numbers.js';
-import { VirtualList } from './virtual_list.js';
+import { byId, controlById, element, printable, setText } from '../base/dom.js';
+import { formatCount } from '../base/numbers.js';
+import { VirtualList } from '../base/virtual_list.js';
 
 const FINDING_HEIGHT_PX = 84;
 

@@ -1,7 +1,7 @@
 // The overview strip, the ruler, the flags and the cursor, with the gestures that move them.
-import { clearedSurface, themed, timeToX } from './canvas.js';
-import { byId, element, onDrag, printable, setText, wheelPixels } from './dom.js';
-import { clamp, decimalsFor, formatDuration, multiples, roundStep } from './numbers.js';
+import { clearedSurface, themed, timeToX } from '../base/canvas.js';
+import { byId, element, onDrag, printable, setText, wheelPixels } from '../base/dom.js';
+import { clamp, decimalsFor, formatDuration, multiples, roundStep } from '../base/numbers.js';
 
 const TICK_SPACING_PX = 80;
 /** Flags closer than this are drawn as one. */

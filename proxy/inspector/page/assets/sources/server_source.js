@@ -1,8 +1,6 @@
 // The source behind `--ui`: the routes in docs/inspector.md.
-import { parseExact } from './exact_json.js';
-
-/** The server understood the request and turned it down; the message is for the user. */
-export class Refusal extends Error {}
+import { parseExact } from '../base/exact_json.js';
+import { Refusal } from '../base/refusal.js';
 
 /** @implements {Source} */
 export class ServerSource {

@@ -1,5 +1,5 @@
 // Keyboard control, and the help that lists it.
-import { byId, element } from './dom.js';
+import { byId, element } from '../base/dom.js';
 
 /** An arrow key moves the cursor by this share of the view. */
 const ARROW_STEP = 0.01;

@@ -1,6 +1,6 @@
 // The bar across the top: the source's state, the pickers, playback and the theme.
-import { byId, controlById, printable, setText } from './dom.js';
-import { defaultTrack, showTrack } from './loader.js';
+import { byId, controlById, printable, setText } from '../base/dom.js';
+import { defaultTrack, showTrack } from '../model/loader.js';
 
 const THEME_KEY = 'acscope-theme';
 

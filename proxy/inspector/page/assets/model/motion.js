@@ -1,6 +1,6 @@
 // What a motion record means: each slot's command, speed and hold key, and the keys that a player
 // would be holding.
-import { formatBrief } from './numbers.js';
+import { formatBrief } from '../base/numbers.js';
 import { JUMP } from './track.js';
 
 export const SLOTS = /** @type {const} */ (['forward', 'sidestep', 'turn']);

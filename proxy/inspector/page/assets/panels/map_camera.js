@@ -1,5 +1,5 @@
 // Which part of the world the map shows. North is up, and a metre is as long across as down.
-import { clamp } from './numbers.js';
+import { clamp } from '../base/numbers.js';
 
 const LEAST_FITTED_SPAN_M = 12;
 const FIT_PADDING_PX = 48;

@@ -1,11 +1,11 @@
 // The filtered list of messages. It holds the ids of the matching rows, and fetches only the rows
 // near the view.
-import { byId, controlById, element, printable, setText } from './dom.js';
-import { RELOAD_AFTER_DROPPED_ROWS } from './loader.js';
-import { clamp, countLeading, formatCount } from './numbers.js';
-import { Refusal } from './server_source.js';
-import { grown } from './track.js';
-import { VirtualList } from './virtual_list.js';
+import { byId, controlById, element, printable, setText } from '../base/dom.js';
+import { RELOAD_AFTER_DROPPED_ROWS } from '../model/loader.js';
+import { clamp, countLeading, formatCount } from '../base/numbers.js';
+import { Refusal } from '../base/refusal.js';
+import { grown } from '../model/track.js';
+import { VirtualList } from '../base/virtual_list.js';
 
 const ROW_HEIGHT_PX = 22;
 /** Rows are fetched this far beyond the view, so that steady scrolling never shows a blank. */

@@ -1,6 +1,6 @@
 // The selected row as a tree of fields, and its bytes with the chosen field highlighted.
-import { byId, element, printable, setText } from './dom.js';
-import { formatCount, formatHex } from './numbers.js';
+import { byId, element, printable, setText } from '../base/dom.js';
+import { formatCount, formatHex } from '../base/numbers.js';
 
 /** A message can run to megabytes; this many bytes around the chosen field are laid out. */
 const MOST_SHOWN_BYTES = 4096;

@@ -1,7 +1,7 @@
 // What lies under the paths: a grid, a scale, and the collision geometry when the source has any.
-import { clearedSurface, themed } from './canvas.js';
-import { byId } from './dom.js';
-import { formatBrief, multiples, roundStep } from './numbers.js';
+import { clearedSurface, themed } from '../base/canvas.js';
+import { byId } from '../base/dom.js';
+import { formatBrief, multiples, roundStep } from '../base/numbers.js';
 
 const GRID_SPACING_PX = 44;
 /** Outdoors, geometry is shown this many landblocks around the body's own. */

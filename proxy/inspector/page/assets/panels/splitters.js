@@ -1,6 +1,6 @@
 // The gaps between the panels, which can be dragged.
-import { byId, onDrag } from './dom.js';
-import { clamp } from './numbers.js';
+import { byId, onDrag } from '../base/dom.js';
+import { clamp } from '../base/numbers.js';
 
 /** For each gap: the share of the page, in panels.css, that a pointer at (x, y) gives its panel. */
 const SPLITS = {

@@ -1,5 +1,5 @@
 // Every way of moving through time: seeking, zooming, playing, following, and going to a finding.
-import { clamp } from './numbers.js';
+import { clamp } from '../base/numbers.js';
 import { showTrack } from './loader.js';
 
 const NARROWEST_VIEW_S = 0.05;

@@ -1,0 +1,2 @@
+/** A request that was understood and turned down. The message is for the user. */
+export class Refusal extends Error {}
