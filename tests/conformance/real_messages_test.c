@@ -100,18 +100,29 @@ Test(real_messages, decode_to_their_last_byte_and_encode_to_the_same) {
     confirm_recordings();
 }
 
-static void add_row(text *out, const message_type *type) {
-    static const char *const senders[] = {"client", "server", "both"};
-    const char *kind = type->envelope == ENVELOPE_ACTION  ? "action"
-                       : type->envelope == ENVELOPE_EVENT ? "event"
-                                                          : senders[type->direction];
-    const char *verdict = confirmed[type->index] ? "**yes**"
-                          : type->has_layout     ? "no"
-                                                 : "no layout";
-    text_printf(out, "| %s | %s | 0x%04X | %s |\n", type->name, kind, type->opcode, verdict);
+typedef enum standing { CONFIRMED, UNCONFIRMED, NO_LAYOUT, STANDING_COUNT } standing;
+
+static standing standing_of(const message_type *type) {
+    return confirmed[type->index] ? CONFIRMED : type->has_layout ? UNCONFIRMED : NO_LAYOUT;
 }
 
-/* The end of docs/messages.md: the totals, and a table for each family. */
+static void add_row(text *out, const catalogue *layouts, const char *family) {
+    text_printf(out, "| `%s` |", family);
+    for (standing column = 0; column < STANDING_COUNT; column++) {
+        const char *separator = " ";
+        for (size_t i = 0; i < catalogue_size(layouts); i++) {
+            const message_type *type = catalogue_type(layouts, i);
+            if (type->family == family && standing_of(type) == column) {
+                text_printf(out, "%s%s", separator, type->name);
+                separator = ", ";
+            }
+        }
+        text_add(out, " |");
+    }
+    text_add_char(out, '\n');
+}
+
+/* The end of docs/messages.md: the totals, and a row for each family. */
 static void add_listing(text *out) {
     const catalogue *layouts = test_catalogue();
     size_t with_layout = 0;
@@ -122,13 +133,13 @@ static void add_listing(text *out) {
     }
     text_printf(out, "%zu messages have a layout, and real bytes confirm %zu of them.\n",
                 with_layout, confirmed_count);
+    text_add(out, "`acscope fields` lists their opcodes and directions.\n\n"
+                  "| file | confirmed | not confirmed | name only |\n|---|---|---|---|\n");
     for (size_t i = 0; i < catalogue_size(layouts); i++) {
-        const message_type *type = catalogue_type(layouts, i);
-        if (i == 0 || type->family != catalogue_type(layouts, i - 1)->family) {
-            text_printf(out, "\n### %s\n\n", type->family);
-            text_add(out, "| Name | Kind | Opcode | Confirmed |\n|---|---|---|---|\n");
+        const char *family = catalogue_type(layouts, i)->family;
+        if (i == 0 || family != catalogue_type(layouts, i - 1)->family) {
+            add_row(out, layouts, family);
         }
-        add_row(out, type);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proxy/base/datagram.h"
+#include "proxy/base/dice.h"
 #include "proxy/base/id_map.h"
 #include "proxy/base/json.h"
 #include "proxy/base/unicode.h"
@@ -23,11 +24,6 @@ TestSuite(base, .fini = free_out);
         cr_expect_str_eq(text_string(&out), expected, "got %s", text_string(&out));                \
     } while (0)
 
-static uint64_t next_bits(uint64_t *state) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return *state ^ *state >> 29;
-}
-
 Test(base, numbers_are_short) {
     EXPECT_TEXT(text_add_f32(&out, 94.005F), "94.005");
     EXPECT_TEXT(text_add_f32(&out, 0.1F), "0.1");
@@ -44,9 +40,9 @@ Test(base, numbers_are_short) {
 }
 
 Test(base, floats_read_back_to_the_same_bits) {
-    uint64_t state = 1;
+    dice chance = {1};
     for (uint32_t i = 0; i < 200000; i++) {
-        uint64_t bits = next_bits(&state);
+        uint64_t bits = dice_roll(&chance);
         /* Powers of two, where the spacing changes, and their neighbours come first. */
         uint32_t narrow = i < 3 * 255 ? (i / 3 << 23) + i % 3 - 1 : (uint32_t)(bits >> 32);
         float single;
@@ -116,9 +112,9 @@ Test(base, id_map_agrees_with_an_array) {
     static char marks[KEYS];
     void *expected[KEYS] = {0};
     id_map map = {0};
-    uint64_t state = 2;
+    dice chance = {2};
     for (int i = 0; i < 20000; i++) {
-        uint64_t bits = next_bits(&state);
+        uint64_t bits = dice_roll(&chance);
         size_t key = (bits >> 8) % KEYS;
         bool agrees = id_map_get(&map, key) == expected[key];
         if (bits >> 63) {

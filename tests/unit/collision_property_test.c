@@ -28,7 +28,8 @@ static void tear_down(void) {
 
 TestSuite(collision_property, .init = set_up, .fini = tear_down);
 
-/* Call it once to a statement: C does not fix the order of arguments. */
+/* Call it once to a statement: C does not fix the order of arguments. The pinned hash at the
+ * end of this file rests on this very sequence, so it is not the one in base/dice.h. */
 static float between(float low, float high) {
     seed = seed * 6364136223846793005ULL + 1442695040888963407ULL;
     return low + (high - low) * ((float)(seed >> 40) / (float)(1U << 24));

@@ -3,19 +3,19 @@
 #include <criterion/criterion.h>
 
 #include "protocol/codec/catalogue.h"
+#include "proxy/base/dice.h"
 #include "tests/support/test_messages.h"
 
 enum { ROOM = 1 << 16, FEWEST_ROUNDS = 20, MOST_ROUNDS = 20000, DESCRIBED_LIMIT = 512 };
 
 typedef struct generator {
-    uint64_t random;
+    dice chance;
     uint32_t slots[SLOT_LIMIT];
     byte_writer out;
 } generator;
 
 static uint32_t noise(generator *self) {
-    self->random = self->random * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(self->random >> 32);
+    return (uint32_t)dice_roll(&self->chance);
 }
 
 static void write_noise(generator *self, size_t count) {
@@ -208,7 +208,7 @@ static void try_truncations(const byte_writer *whole, direction way) {
 }
 
 static void try_layout(const message_type *type, const field *described) {
-    generator self = {.random = type->opcode};
+    generator self = {.chance = {type->opcode}};
     bool met[DESCRIBED_LIMIT] = {0};
     cr_assert_leq(described->span, DESCRIBED_LIMIT);
     for (int round = 0; round < FEWEST_ROUNDS || first_unmet(described, met); round++) {
