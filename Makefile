@@ -53,7 +53,7 @@ include $(sort $(wildcard make/*.mk))
 
 demo:
 	@scripts/install-packages build
-	@$(SUBMAKE) -s $(PROGRAM)
+	+@$(SUBMAKE) -s $(PROGRAM)
 	$(PROGRAM) demo --record $(BUILD)/demo.pcap --force
 
 clean:

@@ -8,9 +8,9 @@ FUZZ_BUILD = BUILD=build/fuzz CC=clang CFLAGS='-O1 -g' \
 
 fuzz:
 	@scripts/install-packages build fuzz
-	@$(SUBMAKE) -s $(PROGRAM)
-	@$(SUBMAKE) -s $(FUZZ_BUILD) $(FUZZERS:%=build/fuzz/fuzzers/%)
-	@$(SUBMAKE) -s $(FUZZERS:%=fuzz-%)
+	+@$(SUBMAKE) -s $(PROGRAM)
+	+@$(SUBMAKE) -s $(FUZZ_BUILD) $(FUZZERS:%=build/fuzz/fuzzers/%)
+	+@$(SUBMAKE) -s $(FUZZERS:%=fuzz-%)
 
 fuzz-%:
 	@mkdir -p build/fuzz/corpus/$*

@@ -12,7 +12,7 @@ describe = $(PROGRAM) manual $(1) | install -D -m 644 /dev/stdin "$(SHARE)/$(2)"
 
 install:
 	@scripts/install-packages build
-	@$(SUBMAKE) -s all
+	+@$(SUBMAKE) -s all
 	install -D -m 755 $(PROGRAM) "$(DESTDIR)$(PREFIX)/bin/acscope"
 	install -D -m 644 proxy/library/acscope.h "$(DESTDIR)$(PREFIX)/include/acscope.h"
 	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(BUILD)/libacscope.a $(BUILD)/$(SONAME)
@@ -40,7 +40,7 @@ dist:
 deb:
 	@scripts/install-packages build package
 	@rm -rf $(DEB_ROOT)
-	@$(SUBMAKE) -s install DESTDIR=$(abspath $(DEB_ROOT))/root PREFIX=/usr \
+	+@$(SUBMAKE) -s install DESTDIR=$(abspath $(DEB_ROOT))/root PREFIX=/usr \
 		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
 	@packaging/build-deb $(DEB_ROOT) $(VERSION)
 

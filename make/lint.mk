@@ -6,7 +6,7 @@ TIDIED = $(filter-out %_windows.c,$(filter %.c,$(LINTED)))
 
 lint:
 	@scripts/install-packages build test lint
-	@$(SUBMAKE) -s -k lint-c $(if $(FILES),,lint-python lint-js)
+	+@$(SUBMAKE) -s -k lint-c $(if $(FILES),,lint-python lint-js)
 
 lint-c: $(TIDIED:%=build/tidy/%.passed)
 	@clang-format --dry-run --Werror $(LINTED)

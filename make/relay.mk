@@ -9,13 +9,13 @@ SOAK_SECONDS ?= 600
 tsan:
 	@scripts/install-packages build test
 	@echo "Under ThreadSanitizer:"
-	@$(SUBMAKE) -s $(TSAN) build/tsan/acscope
+	+@$(SUBMAKE) -s $(TSAN) build/tsan/acscope
 	@for tests in $(THREADED_TESTS); do ACSCOPE_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 \
 		$(SUBMAKE) -s $(TSAN) test-integration ONLY=$$tests || exit 1; done
 
 soak:
 	@scripts/install-packages build test
-	@$(SUBMAKE) -s $(PROGRAM) $(BUILD)/bench/relay_load
+	+@$(SUBMAKE) -s $(PROGRAM) $(BUILD)/bench/relay_load
 	@$(TEST_ENV) $(PYTHON) tests/bench/bench_soak.py --seconds $(SOAK_SECONDS)
 
 ifeq ($(PLATFORM),posix)

@@ -11,11 +11,11 @@ TEST_SUPPORT = $(call objects,$(wildcard tests/support/*.c))
 test:
 	@scripts/install-packages build test
 	@test -d $(SHARED) || echo "$(SHARED) is missing: conformance tests are skipped, each by name"
-	@$(SUBMAKE) -s all $(BUILD)/tests/unit $(BUILD)/tests/conformance
-	@$(SUBMAKE) -s test-c
-	@$(SUBMAKE) -s test-integration
-	@$(SUBMAKE) -s test-browser
-	@$(SUBMAKE) -s test-sanitized
+	+@$(SUBMAKE) -s all $(BUILD)/tests/unit $(BUILD)/tests/conformance
+	+@$(SUBMAKE) -s test-c
+	+@$(SUBMAKE) -s test-integration
+	+@$(SUBMAKE) -s test-browser
+	+@$(SUBMAKE) -s test-sanitized
 
 test-c: $(BUILD)/tests/unit $(BUILD)/tests/conformance
 	$(TEST_ENV) $(BUILD)/tests/unit
@@ -27,8 +27,8 @@ test-integration: $(PROGRAM)
 
 test-sanitized:
 	@echo "Under ASan and UBSan:"
-	@$(SUBMAKE) -s $(ASAN) test-c
-	@ACSCOPE_SANITIZED=1 $(SUBMAKE) -s $(ASAN) test-integration
+	+@$(SUBMAKE) -s $(ASAN) test-c
+	+@ACSCOPE_SANITIZED=1 $(SUBMAKE) -s $(ASAN) test-integration
 
 $(BUILD)/tests/unit: $(call objects,$(call files,tests/unit,*.c))
 $(BUILD)/tests/conformance: $(call objects,$(call files,tests/conformance,*.c))
@@ -45,6 +45,6 @@ $(BUILD)/bench/%: $(BUILD)/objects/tests/bench/%.o $(MODULES)
 
 bench:
 	@scripts/install-packages build test bench
-	@$(SUBMAKE) -s $(PROGRAM) $(BENCH_DRIVERS)
+	+@$(SUBMAKE) -s $(PROGRAM) $(BENCH_DRIVERS)
 	@status=0; for bench in tests/bench/bench_$(ONLY)*.py; do \
 		$(TEST_ENV) $(PYTHON) $$bench || status=1; done; exit $$status

@@ -18,8 +18,8 @@ $(WINDOWS_LIBRARIES)/built: packaging/build-windows-libraries
 
 windows:
 	@scripts/install-packages windows
-	@$(SUBMAKE) -s $(WINDOWS_LIBRARIES)/built
-	@$(SUBMAKE) -s $(WINDOWS_BUILD) build/windows/acscope.exe build/windows/acscope.dll
+	+@$(SUBMAKE) -s $(WINDOWS_LIBRARIES)/built
+	+@$(SUBMAKE) -s $(WINDOWS_BUILD) build/windows/acscope.exe build/windows/acscope.dll
 	@rm -rf build/windows/$(WINDOWS_NAME) build/$(WINDOWS_NAME).zip
 	@mkdir build/windows/$(WINDOWS_NAME)
 	@cp -r build/windows/acscope.exe build/windows/acscope.dll proxy/library/acscope.h README.md \
@@ -29,5 +29,5 @@ windows:
 
 test-windows: windows
 	@scripts/install-packages build test wine
-	@$(SUBMAKE) -s $(PROGRAM)
+	+@$(SUBMAKE) -s $(PROGRAM)
 	$(TEST_ENV) $(PYTHON) tests/support/run_tests.py tests/windows 'test_*.py'
