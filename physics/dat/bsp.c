@@ -12,11 +12,11 @@
 
 enum { POLYGON_ID_BYTES = 2, PORTAL_REFERENCE_BYTES = 4, HAS_FRONT = 1, HAS_BACK = 2 };
 
-struct tree_reader {
+typedef struct tree_reader {
     dat_reader *reader;
     dat_tree tree;
     const dat_mesh *mesh;
-};
+} tree_reader;
 
 /* As in the client, a tag that is not listed has no children. Retail uses BPOL and BPFL. */
 static unsigned children_of(uint32_t tag) {
@@ -46,7 +46,7 @@ static sphere read_four_floats(dat_reader *reader) {
     return values;
 }
 
-static void read_physics_leaf(const struct tree_reader *from, dat_bsp_node *leaf) {
+static void read_physics_leaf(const tree_reader *from, dat_bsp_node *leaf) {
     dat_reader *reader = from->reader;
     leaf->solid = dat_read_u32(reader) != 0;
     leaf->bounds = read_four_floats(reader);
@@ -70,7 +70,7 @@ static void skip_drawn_lists(dat_reader *reader, uint32_t tag) {
     dat_skip(reader, portal_count, PORTAL_REFERENCE_BYTES);
 }
 
-static const dat_bsp_node *keep(const struct tree_reader *from, const dat_bsp_node *node) {
+static const dat_bsp_node *keep(const tree_reader *from, const dat_bsp_node *node) {
     dat_bsp_node *kept =
         from->tree == DAT_TREE_DRAWING ? NULL : dat_new(from->reader, 1, sizeof *kept);
     if (kept != NULL) {
@@ -80,7 +80,7 @@ static const dat_bsp_node *keep(const struct tree_reader *from, const dat_bsp_no
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by DAT_BSP_MAX_DEPTH
-static const dat_bsp_node *read_node(const struct tree_reader *from, int depth) {
+static const dat_bsp_node *read_node(const tree_reader *from, int depth) {
     dat_reader *reader = from->reader;
     if (depth >= DAT_BSP_MAX_DEPTH) {
         dat_reject(reader, "a BSP tree is over 512 levels deep");
@@ -109,5 +109,5 @@ static const dat_bsp_node *read_node(const struct tree_reader *from, int depth) 
 }
 
 const dat_bsp_node *dat_read_tree(dat_reader *reader, dat_tree tree, const dat_mesh *mesh) {
-    return read_node(&(struct tree_reader){reader, tree, mesh}, 0);
+    return read_node(&(tree_reader){reader, tree, mesh}, 0);
 }

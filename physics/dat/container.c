@@ -30,10 +30,10 @@ enum {
     MAX_RECORD_BYTES = 32 << 20,
 };
 
-struct node {
+typedef struct directory_node {
     uint8_t bytes[NODE_BYTES];
     uint32_t count;
-};
+} directory_node;
 
 bool dat_fail(dat_error *error, dat_fault fault, dat_file file, uint32_t record, const char *format,
               ...) {
@@ -65,8 +65,8 @@ static bool read_chain(const dat_container *container, uint32_t offset, uint8_t 
     return true;
 }
 
-static bool read_node(const dat_container *container, uint32_t offset, int depth, struct node *node,
-                      dat_error *error) {
+static bool read_node(const dat_container *container, uint32_t offset, int depth,
+                      directory_node *node, dat_error *error) {
     node->count = 0;
     if (depth >= MAX_DIRECTORY_DEPTH) {
         return dat_fail(error, DAT_FAULT_DAMAGED, container->file, 0,
@@ -82,11 +82,11 @@ static bool read_node(const dat_container *container, uint32_t offset, int depth
                     offset, node->count, NODE_ENTRIES);
 }
 
-static uint32_t node_child(const struct node *node, size_t index) {
+static uint32_t node_child(const directory_node *node, size_t index) {
     return dat_u32_at(node->bytes + 4 * index);
 }
 
-static dat_entry node_entry(const struct node *node, size_t index) {
+static dat_entry node_entry(const directory_node *node, size_t index) {
     const uint8_t *at = node->bytes + NODE_ENTRIES_OFFSET + ENTRY_BYTES * index;
     return (dat_entry){.compressed = (dat_u32_at(at) & ENTRY_COMPRESSED) != 0,
                        .id = dat_u32_at(at + 4),
@@ -129,7 +129,7 @@ bool dat_container_open(dat_container *container, dat_file file, const uint8_t *
                         "cut short: it has %zu of the %" PRIu32 " bytes that its header states",
                         size, stated_size);
     }
-    struct node root;
+    directory_node root;
     return read_node(container, container->root, 0, &root, error);
 }
 
@@ -160,7 +160,7 @@ static bool walk_node(struct walk *walk, uint32_t offset, int depth) {
         return dat_fail(walk->error, DAT_FAULT_DAMAGED, walk->container->file, 0,
                         "the directory loops");
     }
-    struct node node;
+    directory_node node;
     if (!read_node(walk->container, offset, depth, &node, walk->error)) {
         return false;
     }

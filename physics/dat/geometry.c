@@ -31,25 +31,25 @@ enum {
 /* A boundary plane whose normal's squared length is further than this from 1 was never set. */
 #define UNIT_NORMAL_TOLERANCE 0.1F
 
-struct vertex {
+typedef struct listed_vertex {
     uint16_t id;
     vec3 position;
-};
+} listed_vertex;
 
-struct vertices {
-    struct vertex *items; /* by id */
+typedef struct vertex_list {
+    listed_vertex *items; /* by id */
     uint32_t count;
-};
+} vertex_list;
 
-struct polygon_head {
+typedef struct polygon_head {
     uint16_t id;
     uint8_t corner_count;
     bool two_sided;
     size_t uv_lists;
-};
+} polygon_head;
 
 static int compare_vertices(const void *a, const void *b) {
-    return ((const struct vertex *)a)->id - ((const struct vertex *)b)->id;
+    return ((const listed_vertex *)a)->id - ((const listed_vertex *)b)->id;
 }
 
 static int compare_polygons(const void *a, const void *b) {
@@ -97,11 +97,11 @@ plane dat_polygon_plane(const vec3 *vertices, size_t count) {
 }
 
 /* Polygons copy their corners, so the vertices go in `scratch` and not in the record. */
-static struct vertices read_vertices(dat_reader *reader, dat_arena *scratch) {
+static vertex_list read_vertices(dat_reader *reader, dat_arena *scratch) {
     if (dat_read_u32(reader) != VERTEX_TYPE) {
         dat_reject(reader, "its vertices are of an unknown type");
     }
-    struct vertices vertices = {.count = dat_read_count(reader, VERTEX_MIN_BYTES)};
+    vertex_list vertices = {.count = dat_read_count(reader, VERTEX_MIN_BYTES)};
     dat_arena *kept = reader->arena;
     reader->arena = scratch;
     vertices.items = dat_new(reader, vertices.count, sizeof *vertices.items);
@@ -117,8 +117,8 @@ static struct vertices read_vertices(dat_reader *reader, dat_arena *scratch) {
     return vertices;
 }
 
-static struct polygon_head read_polygon_head(dat_reader *reader) {
-    struct polygon_head head = {.id = dat_read_u16(reader)};
+static polygon_head read_polygon_head(dat_reader *reader) {
+    polygon_head head = {.id = dat_read_u16(reader)};
     head.corner_count = dat_read_u8(reader);
     const uint8_t texture_mode = dat_read_u8(reader);
     const uint32_t sides = dat_read_u32(reader);
@@ -131,14 +131,14 @@ static struct polygon_head read_polygon_head(dat_reader *reader) {
 
 static void skip_polygons(dat_reader *reader, uint32_t count) {
     for (uint32_t i = 0; i < count && dat_reading(reader); i++) {
-        const struct polygon_head head = read_polygon_head(reader);
+        const polygon_head head = read_polygon_head(reader);
         dat_skip(reader, head.corner_count, sizeof(uint16_t) + head.uv_lists);
     }
 }
 
-static vec3 read_corner(dat_reader *reader, const struct vertices *vertices) {
-    const struct vertex key = {.id = dat_read_u16(reader)};
-    const struct vertex *found =
+static vec3 read_corner(dat_reader *reader, const vertex_list *vertices) {
+    const listed_vertex key = {.id = dat_read_u16(reader)};
+    const listed_vertex *found =
         bsearch(&key, vertices->items, vertices->count, sizeof key, compare_vertices);
     if (found == NULL) {
         dat_reject(reader, "a polygon names a vertex that is not there");
@@ -147,8 +147,8 @@ static vec3 read_corner(dat_reader *reader, const struct vertices *vertices) {
     return found->position;
 }
 
-static dat_polygon read_polygon(dat_reader *reader, const struct vertices *vertices) {
-    const struct polygon_head head = read_polygon_head(reader);
+static dat_polygon read_polygon(dat_reader *reader, const vertex_list *vertices) {
+    const polygon_head head = read_polygon_head(reader);
     if (head.corner_count < 3) {
         dat_reject(reader, "a polygon has fewer than three corners");
     }
@@ -168,7 +168,7 @@ static dat_polygon read_polygon(dat_reader *reader, const struct vertices *verti
 }
 
 static const dat_polygon *read_polygons(dat_reader *reader, uint32_t count,
-                                        const struct vertices *vertices) {
+                                        const vertex_list *vertices) {
     dat_polygon *polygons =
         dat_new(reader, dat_fit(reader, count, POLYGON_MIN_BYTES), sizeof *polygons);
     for (uint32_t i = 0; i < count && dat_reading(reader); i++) {
@@ -178,8 +178,7 @@ static const dat_polygon *read_polygons(dat_reader *reader, uint32_t count,
     return polygons;
 }
 
-static dat_mesh read_mesh(dat_reader *reader, uint32_t polygon_count,
-                          const struct vertices *vertices) {
+static dat_mesh read_mesh(dat_reader *reader, uint32_t polygon_count, const vertex_list *vertices) {
     dat_mesh mesh = {.polygon_count = polygon_count, .box = DAT_BOX_EMPTY};
     mesh.polygons = read_polygons(reader, polygon_count, vertices);
     for (uint32_t i = 0; i < polygon_count && dat_reading(reader); i++) {
@@ -198,7 +197,7 @@ void dat_read_gfx_object(dat_reader *reader, void *record) {
     dat_skip(reader, dat_fit(reader, dat_read_packed(reader), DAT_WORD), DAT_WORD);
 
     dat_arena scratch = {0};
-    const struct vertices vertices = read_vertices(reader, &scratch);
+    const vertex_list vertices = read_vertices(reader, &scratch);
     gfx->drawn = DAT_BOX_EMPTY;
     for (uint32_t i = 0; i < vertices.count && dat_reading(reader); i++) {
         gfx->drawn = dat_box_with_point(gfx->drawn, vertices.items[i].position);
@@ -244,7 +243,7 @@ static void read_room(dat_reader *reader, dat_room *room) {
     const uint32_t portal_count = dat_read_count(reader, sizeof(uint16_t));
 
     dat_arena scratch = {0};
-    const struct vertices vertices = read_vertices(reader, &scratch);
+    const vertex_list vertices = read_vertices(reader, &scratch);
     room->drawn = read_polygons(reader, room->drawn_count, &vertices);
     dat_skip(reader, portal_count, sizeof(uint16_t));
     dat_align(reader);

@@ -8,18 +8,18 @@
 /* Every container lists its patches under this id. */
 #define ITERATION_ID 0xFFFF0001U
 
-struct layout {
+typedef struct record_layout {
     const char *name;
     dat_file file;
     uint8_t id_prefix; /* the top byte of the ids in the portal file */
     size_t struct_size;
     void (*read)(dat_reader *reader, void *record);
-};
+} record_layout;
 
 #define LAYOUT(name, file, id_prefix)                                                              \
     { #name, file, id_prefix, sizeof(dat_##name), dat_read_##name }
 
-static const struct layout layouts[DAT_KIND_COUNT] = {
+static const record_layout layouts[DAT_KIND_COUNT] = {
     [DAT_KIND_REGION] = LAYOUT(region, DAT_FILE_PORTAL, 0x13),
     [DAT_KIND_SCENE] = LAYOUT(scene, DAT_FILE_PORTAL, 0x12),
     [DAT_KIND_LANDBLOCK] = LAYOUT(landblock, DAT_FILE_CELL, 0),
@@ -60,7 +60,7 @@ const char *dat_kind_name(dat_kind kind) {
 }
 
 void *dat_parse(dat_kind kind, uint32_t id, const uint8_t *bytes, size_t size, dat_error *error) {
-    const struct layout *layout = &layouts[kind];
+    const record_layout *layout = &layouts[kind];
     dat_arena arena = {0};
     dat_reader reader = {.bytes = bytes, .size = size, .arena = &arena};
     if (dat_read_u32(&reader) != id) {

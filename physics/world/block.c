@@ -9,7 +9,7 @@
 /* Parts, shapes and listings. A town has some thousands. */
 enum { MAX_WORK = 500000 };
 
-struct loader {
+typedef struct block_loader {
     world_cache *cache;
     world_block *block;
     cell_id base; /* the landblock's number in the top 16 bits */
@@ -20,11 +20,11 @@ struct loader {
     size_t work;
     dat_arena scratch;
     dat_error error; /* what stopped the load */
-};
+} block_loader;
 
 /* Whether to go on without the record that `error` names. */
 static bool tolerate(void *context, const dat_error *error) {
-    struct loader *loader = context;
+    block_loader *loader = context;
     world_cache_note(loader->cache, error);
     if (error->fault != DAT_FAULT_MISSING) {
         loader->error = *error;
@@ -32,11 +32,11 @@ static bool tolerate(void *context, const dat_error *error) {
     return error->fault == DAT_FAULT_MISSING;
 }
 
-static bool have_memory(struct loader *loader, bool taken) {
+static bool have_memory(block_loader *loader, bool taken) {
     return taken || world_out_of_memory(&loader->error);
 }
 
-static bool spend(struct loader *loader, size_t work) {
+static bool spend(block_loader *loader, size_t work) {
     loader->work += work;
     return loader->work <= MAX_WORK || dat_fail(&loader->error, DAT_FAULT_DAMAGED, DAT_FILE_CELL,
                                                 loader->base | DAT_LANDBLOCK_SUFFIX,
@@ -46,7 +46,7 @@ static bool spend(struct loader *loader, size_t work) {
 /* ---- Cells ---- */
 
 static void read_room_record(void *context, const dat_entry *entry) {
-    struct loader *loader = context;
+    block_loader *loader = context;
     if (loader->error.fault != DAT_FAULT_NONE) {
         return;
     }
@@ -59,7 +59,7 @@ static void read_room_record(void *context, const dat_entry *entry) {
     }
 }
 
-static bool read_records(struct loader *loader) {
+static bool read_records(block_loader *loader) {
     const dat_files *files = loader->cache->files;
     dat_error *no_land = &loader->block->error;
     loader->land =
@@ -73,7 +73,7 @@ static bool read_records(struct loader *loader) {
            loader->error.fault == DAT_FAULT_NONE;
 }
 
-static bool make_room(struct loader *loader, const dat_indoor_cell *record, world_cell *cell) {
+static bool make_room(block_loader *loader, const dat_indoor_cell *record, world_cell *cell) {
     const dat_environment *environment = world_cache_record(loader->cache, DAT_KIND_ENVIRONMENT,
                                                             record->environment, &loader->error);
     if (environment == NULL) {
@@ -88,7 +88,7 @@ static bool make_room(struct loader *loader, const dat_indoor_cell *record, worl
 }
 
 /* `opening` is NULL for the way into a building. */
-static bool add_portal(struct loader *loader, world_cell *cell, uint16_t other_cell,
+static bool add_portal(block_loader *loader, world_cell *cell, uint16_t other_cell,
                        const dat_polygon *opening) {
     const world_portal portal = {world_block_room(loader->block, loader->base | other_cell),
                                  opening};
@@ -108,7 +108,7 @@ static bool add_portal(struct loader *loader, world_cell *cell, uint16_t other_c
     return spend(loader, 1);
 }
 
-static bool link_room(struct loader *loader, const dat_indoor_cell *record, world_cell *cell) {
+static bool link_room(block_loader *loader, const dat_indoor_cell *record, world_cell *cell) {
     for (uint32_t i = 0; i < record->portal_count; i++) {
         const dat_portal *portal = &record->portals[i];
         const dat_polygon *opening =
@@ -120,7 +120,7 @@ static bool link_room(struct loader *loader, const dat_indoor_cell *record, worl
     return true;
 }
 
-static bool make_cells(struct loader *loader) {
+static bool make_cells(block_loader *loader) {
     world_block *block = loader->block;
     block->outdoor_count = loader->land != NULL ? WORLD_OUTDOOR_CELLS : 0;
     block->cell_count = block->outdoor_count + loader->room_count;
@@ -142,7 +142,7 @@ static bool make_cells(struct loader *loader) {
 
 /* ---- Objects ---- */
 
-static bool list_in(struct loader *loader, world_cell *cell, const world_object *object) {
+static bool list_in(block_loader *loader, world_cell *cell, const world_object *object) {
     world_objects *list = &cell->solids;
     if (object->shape == WORLD_SHAPE_NONE) {
         list = &cell->drawn;
@@ -153,7 +153,7 @@ static bool list_in(struct loader *loader, world_cell *cell, const world_object 
            have_memory(loader, world_objects_append(&loader->cache->arena, list, object));
 }
 
-static bool list_everywhere(struct loader *loader, const world_object *object) {
+static bool list_everywhere(block_loader *loader, const world_object *object) {
     world_block *block = loader->block;
     world_overlap overlap = {.outdoors = true};
     if (object->source != WORLD_BUILDING) { /* a shell is never met from inside */
@@ -171,7 +171,7 @@ static bool list_everywhere(struct loader *loader, const world_object *object) {
 }
 
 /* Most of a neighbour's objects stay on its own side, so they are tried out in scratch memory. */
-static bool reaches_here(struct loader *loader, const world_model *model, world_object trial) {
+static bool reaches_here(block_loader *loader, const world_model *model, world_object trial) {
     dat_arena arena = {0};
     const bool reaches = world_model_place(loader->cache, model, &arena, &trial) &&
                          world_object_over_landblock(&trial, loader->base);
@@ -180,7 +180,7 @@ static bool reaches_here(struct loader *loader, const world_model *model, world_
 }
 
 /* Completes and lists an object whose source, model, cell, frame and scale are set. */
-static bool add_object(struct loader *loader, world_object *object) {
+static bool add_object(block_loader *loader, world_object *object) {
     const bool foreign = cell_landblock(object->cell) != cell_landblock(loader->base);
     world_model model;
     dat_error error;
@@ -217,7 +217,7 @@ static world_object object_at(world_source source, cell_id cell, dat_static plac
         .scale = 1.0F};
 }
 
-static bool add_statics(struct loader *loader, cell_id cell, const dat_static *statics,
+static bool add_statics(block_loader *loader, cell_id cell, const dat_static *statics,
                         uint32_t count) {
     bool added = true;
     for (uint32_t i = 0; added && i < count; i++) {
@@ -228,13 +228,13 @@ static bool add_statics(struct loader *loader, cell_id cell, const dat_static *s
 }
 
 static bool add_scenery(void *context, uint32_t model, frame placement, float scale) {
-    struct loader *loader = context;
+    block_loader *loader = context;
     world_object object = object_at(WORLD_SCENERY, loader->base, (dat_static){model, placement});
     object.scale = scale;
     return add_object(loader, &object);
 }
 
-static bool add_doorways(struct loader *loader, const dat_building *building, world_cell *cell) {
+static bool add_doorways(block_loader *loader, const dat_building *building, world_cell *cell) {
     bool added = true;
     for (uint32_t i = 0; added && i < building->portal_count; i++) {
         const dat_portal *portal = &building->portals[i];
@@ -244,7 +244,7 @@ static bool add_doorways(struct loader *loader, const dat_building *building, wo
     return added;
 }
 
-static bool add_building(struct loader *loader, cell_id base, const dat_building *building) {
+static bool add_building(block_loader *loader, cell_id base, const dat_building *building) {
     world_object shell = object_at(WORLD_BUILDING, base, building->shell);
     bool added = add_object(loader, &shell);
     if (base != loader->base) {
@@ -262,7 +262,7 @@ static bool add_building(struct loader *loader, cell_id base, const dat_building
 }
 
 /* Adds the buildings and statics of the landblock at `base`, which may be a neighbour. */
-static bool add_info(struct loader *loader, cell_id base) {
+static bool add_info(block_loader *loader, cell_id base) {
     dat_error error;
     dat_landblock_info *info = dat_load(loader->cache->files, DAT_KIND_LANDBLOCK_INFO,
                                         base | DAT_LANDBLOCK_INFO_SUFFIX, &error);
@@ -280,7 +280,7 @@ static bool add_info(struct loader *loader, cell_id base) {
 
 /* Scenery keeps clear of its landblock's edges, so only what a neighbour's info places can cross.
  */
-static bool add_neighbours(struct loader *loader) {
+static bool add_neighbours(block_loader *loader) {
     bool added = true;
     for (int i = 0; added && i < 9; i++) {
         const int x = cell_landblock_x(loader->base) + i / 3 - 1;
@@ -293,7 +293,7 @@ static bool add_neighbours(struct loader *loader) {
     return added;
 }
 
-static bool fill_land(struct loader *loader) {
+static bool fill_land(block_loader *loader) {
     if (loader->land->has_info && !add_info(loader, loader->base)) {
         return false;
     }
@@ -306,7 +306,7 @@ static bool fill_land(struct loader *loader) {
     return world_scatter_scenery(loader->cache, &scatter) && add_neighbours(loader);
 }
 
-static bool fill_cells(struct loader *loader) {
+static bool fill_cells(block_loader *loader) {
     bool filled = loader->land == NULL || fill_land(loader);
     for (uint32_t i = 0; filled && i < loader->room_count; i++) {
         const dat_indoor_cell *room = loader->rooms[i];
@@ -321,7 +321,7 @@ const world_block *world_block_load(world_cache *cache, cell_id cell) {
         return NULL;
     }
     world_index_add(&cache->blocks, &block->link, cell_landblock(cell));
-    struct loader loader = {.cache = cache, .block = block, .base = cell & 0xFFFF0000U};
+    block_loader loader = {.cache = cache, .block = block, .base = cell & 0xFFFF0000U};
     if (!read_records(&loader) || !make_cells(&loader) || !fill_cells(&loader)) {
         block->cell_count = block->outdoor_count = 0;
         block->error = loader.error;

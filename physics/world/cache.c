@@ -4,11 +4,11 @@
 #include <string.h>
 
 /* A record, or the reason that there is none. */
-struct cached_record {
+typedef struct cached_record {
     world_link link;
     dat_record *record;
     dat_error error;
-};
+} cached_record;
 
 bool world_out_of_memory(dat_error *error) {
     return dat_fail(error, DAT_FAULT_MEMORY, DAT_FILE_PORTAL, 0, "out of memory");
@@ -34,7 +34,7 @@ world_cache *world_cache_create(const dat_files *files, size_t budget_bytes, dat
 static void empty(world_cache *cache) {
     for (size_t i = 0; i < WORLD_INDEX_BUCKETS; i++) {
         for (world_link *link = cache->records.buckets[i]; link; link = link->next) {
-            dat_free(((struct cached_record *)link)->record);
+            dat_free(((cached_record *)link)->record);
         }
     }
     dat_arena_free(&cache->arena);
@@ -71,7 +71,7 @@ const void *world_cache_record(world_cache *cache, dat_kind kind, uint32_t id, d
     if (dat_kind_of(DAT_FILE_PORTAL, id) != kind) {
         return dat_load(cache->files, kind, id, error); /* which refuses it, and says why */
     }
-    struct cached_record *cached = world_index_find(&cache->records, id);
+    cached_record *cached = world_index_find(&cache->records, id);
     if (cached == NULL) {
         cached = dat_arena_take(&cache->arena, 1, sizeof *cached);
         if (cached == NULL) {

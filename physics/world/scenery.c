@@ -20,24 +20,24 @@ enum { SCENE_SLOT_SHIFT = 11 };
 /* No real scene comes near it; it keeps a damaged one finite. */
 #define MAX_SCALE 1000.0
 
-struct site {
+typedef struct scenery_site {
     uint32_t x; /* the vertex's column and row in the whole world */
     uint32_t y;
     vec3 origin; /* in its landblock */
-};
+} scenery_site;
 
 /* In [0, 1). */
-static double fraction(struct site site, uint32_t subtracted) {
+static double fraction(scenery_site site, uint32_t subtracted) {
     return (1813693831U * site.y - 1109124029U * site.x - subtracted) * 2.3283064e-10;
 }
 
-static double draw(struct site site, uint32_t index, enum draw purpose) {
+static double draw(scenery_site site, uint32_t index, enum draw purpose) {
     return fraction(site,
                     (index + (uint32_t)purpose) * (1360117743U * site.x * site.y + 1888038839U));
 }
 
 /* 0 for none. */
-static uint32_t choose_scene(const dat_region *region, uint16_t terrain, struct site site) {
+static uint32_t choose_scene(const dat_region *region, uint16_t terrain, scenery_site site) {
     const unsigned type = world_terrain_type(terrain);
     const unsigned slot = terrain >> SCENE_SLOT_SHIFT;
     if (type >= region->terrain_type_count || slot >= region->terrain_types[type].count) {
@@ -57,7 +57,7 @@ static float displaced(float base, float range, double share) {
 }
 
 /* A whole scene is turned about its vertex by the same number of right angles. */
-static vec3 choose_origin(const dat_scene_object *rule, struct site site, uint32_t index) {
+static vec3 choose_origin(const dat_scene_object *rule, scenery_site site, uint32_t index) {
     vec3 offset = {displaced(rule->base.origin.x, rule->displace_x, draw(site, index, DRAW_X)),
                    displaced(rule->base.origin.y, rule->displace_y, draw(site, index, DRAW_Y)),
                    0.0F};
@@ -68,7 +68,7 @@ static vec3 choose_origin(const dat_scene_object *rule, struct site site, uint32
     return vec3_add(site.origin, offset);
 }
 
-static quaternion choose_rotation(const dat_scene_object *rule, struct site site, uint32_t index,
+static quaternion choose_rotation(const dat_scene_object *rule, scenery_site site, uint32_t index,
                                   plane ground) {
     if (rule->faces_slope) {
         return quaternion_from_heading(heading_of(vec3_negate(ground.normal)));
@@ -81,7 +81,7 @@ static quaternion choose_rotation(const dat_scene_object *rule, struct site site
 }
 
 /* Uniform in its logarithm. */
-static float choose_scale(const dat_scene_object *rule, struct site site, uint32_t index) {
+static float choose_scale(const dat_scene_object *rule, scenery_site site, uint32_t index) {
     double scale = rule->max_scale;
     if (rule->min_scale != rule->max_scale && rule->min_scale > 0.0F) {
         const double ratio = (double)rule->max_scale / rule->min_scale;
@@ -91,7 +91,7 @@ static float choose_scale(const dat_scene_object *rule, struct site site, uint32
 }
 
 static bool scatter_object(const world_scatter *scatter, const dat_scene_object *rule,
-                           struct site site, uint32_t index) {
+                           scenery_site site, uint32_t index) {
     if (rule->made_by_server || rule->model == 0 ||
         draw(site, index, DRAW_PRESENCE) >= rule->frequency) {
         return true;
@@ -112,7 +112,7 @@ static bool scatter_object(const world_scatter *scatter, const dat_scene_object 
 }
 
 static bool scatter_scene(world_cache *cache, const world_scatter *scatter, uint32_t scene_id,
-                          struct site site) {
+                          scenery_site site) {
     dat_error error;
     const dat_scene *scene = world_cache_record(cache, DAT_KIND_SCENE, scene_id, &error);
     if (scene == NULL) {
@@ -131,9 +131,10 @@ bool world_scatter_scenery(world_cache *cache, const world_scatter *scatter) {
     for (int vertex = 0; vertex < DAT_LAND_VERTICES; vertex++) {
         const int column = vertex / DAT_LAND_SIDE_VERTICES;
         const int row = vertex % DAT_LAND_SIDE_VERTICES;
-        const struct site site = {(uint32_t)(cell_landblock_x(landblock) * CELLS_PER_SIDE + column),
-                                  (uint32_t)(cell_landblock_y(landblock) * CELLS_PER_SIDE + row),
-                                  {(float)column * CELL_SIZE, (float)row * CELL_SIZE, 0.0F}};
+        const scenery_site site = {
+            (uint32_t)(cell_landblock_x(landblock) * CELLS_PER_SIDE + column),
+            (uint32_t)(cell_landblock_y(landblock) * CELLS_PER_SIDE + row),
+            {(float)column * CELL_SIZE, (float)row * CELL_SIZE, 0.0F}};
         const uint32_t scene = choose_scene(cache->region, scatter->land->terrain[vertex], site);
         if (scene != 0 && !scatter_scene(cache, scatter, scene, site)) {
             return false;

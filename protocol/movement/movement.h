@@ -9,6 +9,11 @@
  * retail recordings. */
 #define WIRE_REPORT_INTERVAL 1.0
 
+/* Whether `later` comes after `earlier` in a count that wraps. */
+static inline bool wire_stamp_is_newer(uint16_t later, uint16_t earlier) {
+    return later != earlier && (uint16_t)(later - earlier) < 0x8000U;
+}
+
 typedef enum wire_opcode {
     /* Actions, from the client. */
     WIRE_JUMP = 0xF61B,

@@ -144,3 +144,16 @@ void json_members(text *out, const field *record) {
         }
     }
 }
+
+void json_vector(text *out, const char *key, vec3 value, int decimals) {
+    json_open(out, key, '[');
+    json_rounded(out, NULL, value.x, decimals);
+    json_rounded(out, NULL, value.y, decimals);
+    json_rounded(out, NULL, value.z, decimals);
+    text_add_char(out, ']');
+}
+
+void json_open_line(text *out, const char *type) {
+    json_open(out, NULL, '{');
+    json_string(out, "type", type);
+}

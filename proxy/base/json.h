@@ -2,6 +2,7 @@
  * value gets one. */
 #pragma once
 
+#include "physics/math/vec3.h"
 #include "protocol/field.h"
 #include "proxy/base/number.h"
 
@@ -40,6 +41,10 @@ void json_seconds(text *out, const char *key, int64_t microseconds);
 /* NaN and the infinities become strings. */
 void json_f32(text *out, const char *key, float value);
 void json_rounded(text *out, const char *key, double value, int decimals);
+void json_vector(text *out, const char *key, vec3 value, int decimals); /* [x, y, z], rounded */
+
+/* Opens the object of a line of that "type". */
+void json_open_line(text *out, const char *type);
 
 /* A field's value, children and all, as the timeline has it. */
 void json_field(text *out, const char *key, const field *node);

@@ -11,6 +11,11 @@ uint32_t unicode_next(const char **at, const char *end);
 /* How many characters valid UTF-8 holds. */
 size_t unicode_length(const char *utf8, size_t size);
 
+/* A to Z in lower case, and anything else as it is, in every locale. */
+static inline unsigned ascii_lower(unsigned letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
 /* False if Windows-1252 has no such character. */
 bool unicode_to_cp1252(uint32_t code_point, uint8_t *byte);
 

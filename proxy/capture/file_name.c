@@ -3,10 +3,7 @@
 #include <stdio.h>
 
 #include "proxy/base/memory.h"
-
-static int lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
+#include "proxy/base/unicode.h"
 
 bool file_name_matches(const char *name, const char *pattern) {
     const char *after_star = NULL;
@@ -15,7 +12,8 @@ bool file_name_matches(const char *name, const char *pattern) {
         if (*pattern == '*') {
             after_star = ++pattern;
             star_end = name;
-        } else if (*pattern == '?' || lower_case(*pattern) == lower_case(*name)) {
+        } else if (*pattern == '?' ||
+                   ascii_lower((uint8_t)*pattern) == ascii_lower((uint8_t)*name)) {
             pattern++;
             name++;
         } else if (after_star) {

@@ -4,10 +4,7 @@
 
 #include "protocol/bytes.h"
 #include "proxy/base/memory.h"
-
-static unsigned lower_case(unsigned letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
+#include "proxy/base/unicode.h"
 
 static bool is_known(const secrets *self, const text *secret) {
     for (size_t i = 0; i < self->count; i++) {
@@ -22,7 +19,7 @@ static bool is_known(const secrets *self, const text *secret) {
 void secrets_learn(secrets *self, const uint8_t *cp1252, size_t size) {
     text secret = {0};
     for (size_t i = 0; i < size && cp1252[i] != '\0'; i++) {
-        text_add_char(&secret, (char)lower_case(cp1252[i]));
+        text_add_char(&secret, (char)ascii_lower(cp1252[i]));
     }
     bool is_blank = strspn(text_string(&secret), "* ") == secret.size; /* or already redacted */
     bool is_new = !is_blank && !is_known(self, &secret);
@@ -44,7 +41,7 @@ void secrets_free(secrets *self) {
 
 static unsigned letter_at(letters within, size_t index) {
     const uint8_t *at = within.bytes + index * within.width;
-    return lower_case(within.width == 2 ? load_u16(at) : *at);
+    return ascii_lower(within.width == 2 ? load_u16(at) : *at);
 }
 
 static bool is_word_letter_at(letters within, size_t index) {

@@ -244,8 +244,7 @@ static void add_caveats(const diff *self, text *words) {
 static void summarise(diff *self, diff_outcome *outcome) {
     text json = {0};
     text *words = &outcome->summary;
-    json_open(&json, NULL, '{');
-    json_string(&json, "type", "summary");
+    json_open_line(&json, "summary");
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         json_open(&json, i == SIDE_A ? "a" : "b", '{');
         text_add(words, i == SIDE_A ? "A is " : ", and B is ");

@@ -2,6 +2,7 @@
 
 #include "proxy/base/memory.h"
 #include "proxy/base/text.h"
+#include "proxy/base/unicode.h"
 #include "proxy/os/file.h"
 
 #include <errno.h>
@@ -24,7 +25,7 @@ static const char *usual_name(dat_file file) {
 
 static bool equals_folded(const char *name, const char *lower_case) {
     for (; *lower_case != '\0'; name++, lower_case++) {
-        if ((*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name) != *lower_case) {
+        if (ascii_lower((uint8_t)*name) != (uint8_t)*lower_case) {
             return false;
         }
     }

@@ -12,14 +12,6 @@ typedef struct writer {
     const char *material;
 } writer;
 
-static void json_point(text *out, const char *key, vec3 point) {
-    json_open(out, key, '[');
-    json_rounded(out, NULL, point.x, DECIMALS);
-    json_rounded(out, NULL, point.y, DECIMALS);
-    json_rounded(out, NULL, point.z, DECIMALS);
-    text_add_char(out, ']');
-}
-
 static void json_object_members(text *out, const geometry_shape *shape) {
     static const char *const sources[] = {"static", "scenery", "building", "wire"};
     json_string(out, "source", sources[shape->object->source]);
@@ -32,11 +24,13 @@ static void json_object_members(text *out, const geometry_shape *shape) {
     if (shape->gfx_id != 0) {
         json_id(out, "gfx", shape->gfx_id);
     }
-    json_point(out, "origin",
-               vec3_add(shape->object->frame.origin,
-                        cell_block_offset(shape->cell->id, shape->object->cell)));
+    json_vector(out, "origin",
+                vec3_add(shape->object->frame.origin,
+                         cell_block_offset(shape->cell->id, shape->object->cell)),
+                DECIMALS);
     if (shape->kind == GEOMETRY_CYLINDER || shape->kind == GEOMETRY_SPHERE) {
-        json_point(out, shape->kind == GEOMETRY_SPHERE ? "center" : "base", shape->round.base);
+        json_vector(out, shape->kind == GEOMETRY_SPHERE ? "center" : "base", shape->round.base,
+                    DECIMALS);
         json_rounded(out, "radius", shape->round.radius, DECIMALS);
     }
     if (shape->kind == GEOMETRY_CYLINDER) {
@@ -69,18 +63,17 @@ static void json_face(void *context, const geometry_shape *shape, const geometry
     text *out = ((writer *)context)->out;
     json_open(out, NULL, '{');
     json_bool(out, "walkable", face->walkable);
-    json_point(out, "normal", face->normal);
+    json_vector(out, "normal", face->normal, DECIMALS);
     json_open(out, "vertices", '[');
     for (size_t i = 0; i < face->corner_count; i++) {
-        json_point(out, NULL, face->corners[i]);
+        json_vector(out, NULL, face->corners[i], DECIMALS);
     }
     text_add(out, "]}");
 }
 
 bool geometry_write_json(world_map *world, uint32_t id, text *out, dat_error *error) {
     const size_t start = out->size;
-    json_open(out, NULL, '{');
-    json_string(out, "type", "geometry");
+    json_open_line(out, "geometry");
     json_string(out, "format", "acscope-geometry");
     json_integer(out, "version", 1);
     json_id(out, "id", id);

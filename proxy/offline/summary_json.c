@@ -53,8 +53,7 @@ static void add_session(text *out, const session_summary *session) {
 
 void summary_add_json(text *out, const capture_summary *summary) {
     const capture_totals *totals = summary->totals;
-    json_open(out, NULL, '{');
-    json_string(out, "type", "summary");
+    json_open_line(out, "summary");
     json_string(out, "file", summary->file);
     json_seconds(out, "time", totals->first_time);
     json_seconds(out, "duration", totals->last_t);

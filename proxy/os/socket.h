@@ -7,7 +7,7 @@
 /* Cast it to evutil_socket_t for libevent. */
 typedef intptr_t os_socket;
 
-enum { OS_NO_SOCKET = -1, OS_UDP_BATCH_LIMIT = 32, OS_UDP_WAIT_LIMIT = 64 };
+enum { OS_NO_SOCKET = -1, OS_UDP_BATCH_LIMIT = 32 };
 
 /* Binds to `*local`. Port 0 asks for a free one, which is written back. */
 os_socket os_udp_open(endpoint *local, failure *why);
@@ -31,9 +31,6 @@ size_t os_udp_send_several(os_socket handle, const datagram *out, size_t count);
  * every address, `destination` gets the one that the sender used, with port 0. The rest is zeroed.
  */
 size_t os_udp_receive(os_socket handle, datagram *received, size_t limit, uint8_t *room);
-
-/* Waits until one of up to OS_UDP_WAIT_LIMIT sockets has a datagram. False if none has by then. */
-bool os_udp_wait(const os_socket *handles, size_t count, int64_t microseconds);
 
 /* How many datagrams the system threw away because they were not taken in time. 0 where it does not
  * say. */

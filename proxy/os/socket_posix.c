@@ -2,7 +2,6 @@
 
 #include "proxy/os/socket_support.h"
 
-#include <poll.h>
 #include <stdalign.h>
 #include <stddef.h>
 #ifdef __linux__
@@ -131,17 +130,6 @@ size_t os_udp_receive(os_socket handle, datagram *received, size_t limit, uint8_
                                  .size = messages[i].msg_len};
     }
     return count;
-}
-
-bool os_udp_wait(const os_socket *handles, size_t count, int64_t microseconds) {
-    struct pollfd watched[OS_UDP_WAIT_LIMIT];
-    for (size_t i = 0; i < count; i++) {
-        watched[i] = (struct pollfd){.fd = (int)handles[i], .events = POLLIN};
-    }
-    int64_t wait = microseconds > 0 ? microseconds : 0;
-    struct timespec timeout = {.tv_sec = wait / MICROSECONDS_PER_SECOND,
-                               .tv_nsec = wait % MICROSECONDS_PER_SECOND * 1000};
-    return ppoll(watched, count, &timeout, NULL) > 0;
 }
 
 uint64_t os_udp_overflowed(os_socket handle) {

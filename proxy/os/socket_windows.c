@@ -172,17 +172,6 @@ size_t os_udp_receive(os_socket handle, datagram *received, size_t limit, uint8_
     return count;
 }
 
-bool os_udp_wait(const os_socket *handles, size_t count, int64_t microseconds) {
-    fd_set watched = {.fd_count = (u_int)count};
-    for (size_t i = 0; i < count; i++) {
-        watched.fd_array[i] = (SOCKET)handles[i];
-    }
-    int64_t wait = microseconds > 0 ? microseconds : 0;
-    struct timeval timeout = {.tv_sec = (long)(wait / MICROSECONDS_PER_SECOND),
-                              .tv_usec = (long)(wait % MICROSECONDS_PER_SECOND)};
-    return select(0, &watched, NULL, NULL, &timeout) > 0;
-}
-
 uint64_t os_udp_overflowed(os_socket handle) {
     (void)handle;
     return 0;

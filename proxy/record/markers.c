@@ -71,8 +71,7 @@ static const char *separator_for(const char *path) {
 }
 
 static void add_line(text *out, marker added) {
-    json_open(out, NULL, '{');
-    json_string(out, "type", "marker");
+    json_open_line(out, "marker");
     if (added.time != MARKER_NO_TIME) {
         json_seconds(out, "time", added.time);
     }

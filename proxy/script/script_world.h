@@ -7,7 +7,7 @@
 
 typedef struct script_world {
     gamedata *files;
-    struct world_cache *cache;
+    world_cache *cache;
     world_map *world;
     body_kinds *kinds;
 } script_world;

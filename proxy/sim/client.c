@@ -127,15 +127,11 @@ static void begin_play(sim_client *self, const wire_message *created) {
     enter_stage(self, SIM_CLIENT_PLAYING);
 }
 
-static bool is_newer(uint16_t sequence, uint16_t known) {
-    return sequence != known && (uint16_t)(sequence - known) < 0x8000U;
-}
-
 /* The client ignores echoes of its own position, and obeys a forced one or a teleport. */
 static void obey_position(sim_client *self, const wire_message *update) {
     position place = messages_place(update->position);
-    if (is_newer(update->sequences.force_position, self->sequences.force_position) ||
-        is_newer(update->sequences.teleport, self->sequences.teleport)) {
+    if (wire_stamp_is_newer(update->sequences.force_position, self->sequences.force_position) ||
+        wire_stamp_is_newer(update->sequences.teleport, self->sequences.teleport)) {
         self->sequences.force_position = update->sequences.force_position;
         self->sequences.teleport = update->sequences.teleport;
         actor_force(&self->player, place);

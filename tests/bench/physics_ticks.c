@@ -42,7 +42,7 @@ static bool measure(const script *inputs, body_kinds *library, world_map *world,
 
 static bool measure_in(const char *folder, const script *inputs, double seconds, failure *why) {
     gamedata *files = gamedata_open(folder, why);
-    struct world_cache *cache = files != NULL ? gamedata_new_cache(files, why) : NULL;
+    world_cache *cache = files != NULL ? gamedata_new_cache(files, why) : NULL;
     bool measured = false;
     if (cache != NULL) {
         world_map *world = world_create(cache);

@@ -47,7 +47,7 @@ typedef struct score {
 } score;
 
 static gamedata *files;
-static struct world_cache *cache;
+static world_cache *cache;
 static world_map *world;
 static body_kinds *library;
 

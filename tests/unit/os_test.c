@@ -1,6 +1,7 @@
 /* Files, addresses and sockets. */
 #include <criterion/criterion.h>
 #include <errno.h>
+#include <poll.h>
 
 #include "proxy/base/memory.h"
 #include "proxy/os/file.h"
@@ -81,12 +82,13 @@ Test(os, a_free_pair_of_ports_is_adjacent_and_exclusive) {
     cr_assert(os_udp_open_pair(&first, pair, &why));
     endpoint second = os_address_loopback((uint16_t)(first.port + 1));
     cr_expect_eq(os_udp_open(&second, &why), OS_NO_SOCKET);
-    cr_expect(!os_udp_wait(pair, 2, 0));
 
     datagram sent = {.destination = second, .bytes = (const uint8_t *)"hello", .size = 5};
-    cr_assert(os_udp_send(pair[0], &sent) && os_udp_wait(pair, 2, 30 * MICROSECONDS_PER_SECOND));
+    cr_assert(os_udp_send(pair[0], &sent));
     static uint8_t room[DATAGRAM_SIZE_LIMIT];
     datagram received;
+    cr_expect_eq(os_udp_receive(pair[0], &received, 1, room), 0);
+    cr_assert_eq(poll(&(struct pollfd){.fd = (int)pair[1], .events = POLLIN}, 1, 30000), 1);
     cr_assert_eq(os_udp_receive(pair[1], &received, 1, room), 1);
     cr_expect(received.size == 5 && endpoint_equal(&received.source, &first));
     os_socket_close(pair[0]);

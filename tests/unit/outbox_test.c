@@ -1,5 +1,6 @@
 /* The relay's outbox, on loopback sockets. */
 #include <criterion/criterion.h>
+#include <poll.h>
 
 #include "proxy/relay/outbox.h"
 
@@ -28,7 +29,7 @@ static bool add(const port *from, const port *to, uint8_t label, size_t size) {
 
 static void expect_next(const port *at, const port *from, uint8_t label) {
     datagram received;
-    cr_assert(os_udp_wait(&at->socket, 1, MICROSECONDS_PER_SECOND));
+    cr_assert_eq(poll(&(struct pollfd){.fd = (int)at->socket, .events = POLLIN}, 1, 30000), 1);
     cr_assert_eq(os_udp_receive(at->socket, &received, 1, room), 1);
     cr_expect_eq(received.bytes[0], label);
     cr_expect(endpoint_equal(&received.source, &from->address));

@@ -11,7 +11,7 @@
 /* The game data as one thread uses it. Sessions share it. */
 typedef struct scene_data {
     gamedata *files; /* NULL for none, and then so are the next two */
-    struct world_cache *cache;
+    world_cache *cache;
     body_kinds *bodies;
     sweep_switches switches;
     sweep_trace *trace; /* or NULL */

@@ -72,7 +72,7 @@ static void check_counters(player *self, const client_report *report, double now
         seen.counter = "order_sequence";
     }
     for (size_t i = 0; i < sizeof counters / sizeof *counters && !seen.counter; i++) {
-        if (stamp_is_newer(counters[i].from, counters[i].to)) {
+        if (wire_stamp_is_newer(counters[i].from, counters[i].to)) {
             seen =
                 (regression){counters[i].name, counters[i].from, counters[i].to, true, seen.place};
         }
@@ -121,7 +121,7 @@ static unscored_reason find_reason(player *self, const client_report *report) {
     }
     if (self->control.is_active ||
         (self->has_report && report->stamps.server_control != self->stamps.server_control &&
-         stamp_is_newer(report->stamps.server_control, self->control.stamp))) {
+         wire_stamp_is_newer(report->stamps.server_control, self->control.stamp))) {
         return UNSCORED_SERVER_CONTROL;
     }
     if (self->lost_packets) {

@@ -129,10 +129,10 @@ static report_cause find_cause(const player *self, const server_position *update
     bool is_arrival =
         moved->reason == UNSCORED_TELEPORT &&
         (!moved->has_place || distance_between(moved->place, update->place) < SNAP_BACK_DISTANCE);
-    if (has_stamps && stamp_is_newer(update->stamps.teleport, known->teleport)) {
+    if (has_stamps && wire_stamp_is_newer(update->stamps.teleport, known->teleport)) {
         return CAUSE_TELEPORT;
     }
-    if (has_stamps && stamp_is_newer(update->stamps.force_position, known->force_position)) {
+    if (has_stamps && wire_stamp_is_newer(update->stamps.force_position, known->force_position)) {
         return CAUSE_FORCED;
     }
     if (was_reported(self, update->place)) {
@@ -168,7 +168,7 @@ static bool is_stale(player *self, const server_position *update, bool is_late) 
     regression seen = {"position_sequence", self->position_sequence, update->sequence, false,
                        update->place};
     if (!self->has_server_position || update->stamps.instance != self->server_stamps.instance ||
-        !stamp_is_newer(self->position_sequence, update->sequence)) {
+        !wire_stamp_is_newer(self->position_sequence, update->sequence)) {
         return false;
     }
     if (!is_late) {

@@ -59,7 +59,7 @@ void keys_obey(player *self, const client_report *report, double now) {
     server_control *control = &self->control;
     const motion_raw *keys = &report->keys;
     bool has_crossed = control->is_active && now - control->since < CROSSING_TIME &&
-                       stamp_is_newer(control->stamp, report->stamps.server_control);
+                       wire_stamp_is_newer(control->stamp, report->stamps.server_control);
     bool is_unseen = control->is_active || !self->has_keys;
     /* Only the game data knows how a sidestep that owns the cycle comes to a stop. */
     bool was_sidling = !self->follower.predictor.world &&

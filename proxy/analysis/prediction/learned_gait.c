@@ -43,12 +43,6 @@ static int index_of(motion_command command) {
     }
 }
 
-static motion_command resting_substate(const gait_table *table, motion_command style) {
-    (void)table;
-    (void)style;
-    return MOTION_READY;
-}
-
 /* It has no links, and borrows all that it does not learn from the human. */
 static const gait_motion *find(const gait_table *table, gait_key key) {
     const learned_gait *self = (const learned_gait *)table;
@@ -66,7 +60,8 @@ static void set_pace(learned_gait *self, int index, float pace) {
 }
 
 void learned_gait_init(learned_gait *self) {
-    *self = (learned_gait){.table = {MOTION_NON_COMBAT, resting_substate, find}};
+    *self = (learned_gait){.table = *gait_human()};
+    self->table.find = find;
     for (int i = 0; i < LEARNED_COUNT; i++) {
         set_pace(self, i, first_guess[i]);
     }

@@ -12,11 +12,6 @@ typedef struct stamps {
     uint16_t instance, server_control, teleport, force_position;
 } stamps;
 
-/* Whether `later` comes after `earlier` in a count that wraps. */
-static inline bool stamp_is_newer(uint16_t later, uint16_t earlier) {
-    return later != earlier && (uint16_t)(later - earlier) < 0x8000U;
-}
-
 /* Whether the id is in the range that servers give to player characters. */
 static inline bool is_player_id(uint32_t id) {
     return id >> 28 == 5;

@@ -126,7 +126,7 @@ static bool is_stale(remote *self, const char *counter, uint16_t *latest, uint16
                      bool is_late) {
     line_writer *out = follower_lines(&self->follower);
     regression seen = {counter, *latest, sequence, false, self->follower.predictor.last.place};
-    bool is_older = stamp_is_newer(*latest, sequence);
+    bool is_older = wire_stamp_is_newer(*latest, sequence);
     if (is_older && is_late) {
         return true;
     }

@@ -200,8 +200,7 @@ static void add_members(text *out, const error_sample *errors) {
 }
 
 static void add_json_row(text *out, const score_row *row) {
-    json_open(out, NULL, '{');
-    json_string(out, "type", "score");
+    json_open_line(out, "score");
     json_integer(out, "session", row->key.session);
     json_id(out, "object", row->key.object);
     if (row->name) {

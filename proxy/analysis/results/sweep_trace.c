@@ -29,14 +29,6 @@ struct sweep_trace {
 
 /* ---- Members ---- */
 
-static void add_vector(text *out, const char *key, vec3 v) {
-    json_open(out, key, '[');
-    json_rounded(out, NULL, v.x, DECIMALS);
-    json_rounded(out, NULL, v.y, DECIMALS);
-    json_rounded(out, NULL, v.z, DECIMALS);
-    text_add_char(out, ']');
-}
-
 /* Leaves the object open. */
 static void open_pose(text *out, const char *key, cell_id cell, frame pose) {
     json_open(out, key, '{');
@@ -51,13 +43,13 @@ static void add_standing(text *out, const char *key, position place, const sweep
     open_pose(out, key, place.cell, place.frame);
     json_bool(out, "ground", footing->walkable);
     if (footing->contact) {
-        add_vector(out, "contact_normal", footing->ground.normal);
+        json_vector(out, "contact_normal", footing->ground.normal, DECIMALS);
     }
     if (footing->contact && footing->water) {
         json_bool(out, "water", true);
     }
     if (footing->sliding && !vec3_is_zero(footing->sliding_normal)) {
-        add_vector(out, "sliding_normal", footing->sliding_normal);
+        json_vector(out, "sliding_normal", footing->sliding_normal, DECIMALS);
     }
     text_add_char(out, '}');
 }
@@ -71,7 +63,7 @@ void sweep_trace_add_shape(text *out, sweep_shape shape) {
     if (shape.model != 0) {
         json_id(out, "model", shape.model);
         json_integer(out, "index", shape.index);
-        add_vector(out, "origin", shape.origin);
+        json_vector(out, "origin", shape.origin, DECIMALS);
     }
 }
 
@@ -100,7 +92,7 @@ static void add_hit(text *out, const sweep_result *result) {
     if (result->shape.kind != SWEEP_SHAPE_NONE) {
         sweep_trace_add_shape(out, result->shape);
     }
-    add_vector(out, "normal", result->normal);
+    json_vector(out, "normal", result->normal, DECIMALS);
     json_bool(out, "halt", result->halt || result->wedged);
     text_add_char(out, '}');
 }
@@ -171,14 +163,14 @@ static void add_step(text *out, const sweep_event *event) {
     if (has_outcome(event->kind)) {
         json_bool(out, "ok", event->succeeded);
     }
-    add_vector(out, "at", event->at);
+    json_vector(out, "at", event->at, DECIMALS);
     if (event->kind == SWEEP_EVENT_CELL) {
         json_id(out, "cell", event->shape.cell);
     } else if (event->shape.kind != SWEEP_SHAPE_NONE) {
         sweep_trace_add_shape(out, event->shape);
     }
     if (!vec3_is_zero(event->normal)) {
-        add_vector(out, "normal", event->normal);
+        json_vector(out, "normal", event->normal, DECIMALS);
     }
     text_add_char(out, '}');
 }
@@ -199,8 +191,7 @@ static void on_end(void *context, const sweep_request *request, const sweep_resu
     sweep_trace *self = context;
     text *out = &self->line;
     out->size = 0;
-    json_open(out, NULL, '{');
-    json_string(out, "type", "sweep");
+    json_open_line(out, "sweep");
     if (self->label.size > 0) {
         json_separate(out);
         text_add_bytes(out, self->label.bytes, self->label.size);
@@ -210,7 +201,7 @@ static void on_end(void *context, const sweep_request *request, const sweep_resu
     add_standing(out, "start", request->from, &request->footing);
     open_pose(out, "target", request->from.cell, request->target);
     text_add_char(out, '}');
-    add_vector(out, "velocity", request->velocity);
+    json_vector(out, "velocity", request->velocity, DECIMALS);
     add_standing(out, "result", result->position, &result->footing);
     add_hit(out, result);
     add_encounters(out, self);

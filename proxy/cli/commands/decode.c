@@ -64,8 +64,7 @@ static void add_packet(decoder *self, const packet *parsed, size_t size,
     packet_fields_add_body(&self->tree, parsed, self->keep_secrets);
     const field *fields = field_tree_finish(&self->tree);
     if (self->as_json) {
-        json_open(&self->out, NULL, '{');
-        json_string(&self->out, "type", "packet");
+        json_open_line(&self->out, "packet");
         json_integer(&self->out, "size", (int64_t)size);
         json_string(&self->out, "checksum", checksum_verdict_name(checksum));
         json_field(&self->out, "fields", fields);

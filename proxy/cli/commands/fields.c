@@ -25,8 +25,7 @@ static const char *kind_name(const field *example) {
 }
 
 static void add_key_json(lister *self, const char *key, const field *example) {
-    json_open(&self->out, NULL, '{');
-    json_string(&self->out, "type", "key");
+    json_open_line(&self->out, "key");
     if (self->message) {
         json_string(&self->out, "message", self->message);
     }
@@ -69,8 +68,7 @@ static void add_type(lister *self, const message_type *type) {
                     carrier ? "  " : "", carrier ? carrier : "");
         return;
     }
-    json_open(&self->out, NULL, '{');
-    json_string(&self->out, "type", "layout");
+    json_open_line(&self->out, "layout");
     json_string(&self->out, "name", type->name);
     json_field(&self->out, "opcode",
                &(field){.kind = FIELD_HEX, .digits = 4, .value.u = type->opcode});

@@ -112,8 +112,7 @@ static bool open_sockets(simulation *sim, const arguments *given, failure *why) 
 }
 
 static void add_summary_json(text *out, simulation_summary summary) {
-    json_open(out, NULL, '{');
-    json_string(out, "type", "simulation");
+    json_open_line(out, "simulation");
     json_seconds(out, "duration", summary.duration);
     json_integer(out, "datagrams", (int64_t)summary.datagrams);
     json_integer(out, "messages", (int64_t)summary.messages);

@@ -19,8 +19,7 @@ static void add_text_line(void *context, const char *name, const char *descripti
 
 static void add_json_line(void *context, const char *name, const char *description) {
     text *out = context;
-    json_open(out, NULL, '{');
-    json_string(out, "type", "interface");
+    json_open_line(out, "interface");
     json_string(out, "name", name);
     json_string(out, "description", description);
     text_add(out, "}\n");

@@ -19,15 +19,10 @@ static void end_line(printer *self) {
     self->line.size = 0;
 }
 
-static void begin_json(printer *self, const char *type) {
-    json_open(&self->line, NULL, '{');
-    json_string(&self->line, "type", type);
-}
-
 static void print_problem(void *context, check_trouble trouble, const dat_error *error) {
     printer *self = context;
     if (self->as_json) {
-        begin_json(self, "problem");
+        json_open_line(&self->line, "problem");
         json_string(&self->line, "problem", check_trouble_name(trouble));
         json_string(&self->line, "file", gamedata_path(self->files, error->file));
         if (error->record != 0) {
@@ -52,7 +47,7 @@ static void json_tally(text *out, check_tally tally) {
 
 static void print_tally(printer *self, const char *kind, check_tally tally) {
     if (self->as_json) {
-        begin_json(self, "records");
+        json_open_line(&self->line, "records");
         json_string(&self->line, "kind", kind);
         json_tally(&self->line, tally);
     } else {
@@ -76,7 +71,7 @@ static void print_totals(printer *self, const check_totals *totals) {
         all.bytes += totals->kinds[kind].bytes;
     }
     if (self->as_json) {
-        begin_json(self, "summary");
+        json_open_line(&self->line, "summary");
         json_tally(&self->line, all);
         json_integer(&self->line, "problems", (int64_t)totals->problems);
     } else {

@@ -19,11 +19,6 @@ static void send_line(report *self) {
     self->line.size = 0;
 }
 
-static void begin_json(report *self, const char *type) {
-    json_open(&self->line, NULL, '{');
-    json_string(&self->line, "type", type);
-}
-
 static void json_moment(text *out, const trajectory *body, moment when) {
     json_key(out, "t");
     text_add_fixed(out, when.t, MICROSECONDS);
@@ -93,7 +88,7 @@ void report_at(report *self, stance a, stance b) {
 
 void report_match(report *self) {
     if (self->shows_all && self->as_json) {
-        begin_json(self, "match");
+        json_open_line(&self->line, "match");
         json_stances(self);
         send_line(self);
     } else if (self->shows_all) {
@@ -113,7 +108,7 @@ static size_t tally(report *self, difference_kind kind, const char *field) {
 }
 
 static void write_json_difference(report *self, difference_kind kind, const char *field) {
-    begin_json(self, "difference");
+    json_open_line(&self->line, "difference");
     json_string(&self->line, "kind", kind_names[kind]);
     if (field != NULL) {
         json_string(&self->line, "field", field);
@@ -142,7 +137,7 @@ void report_difference(report *self, difference_kind kind, const char *field) {
 }
 
 static void write_json_finding(report *self, const side_finding *found, bool is_shared) {
-    begin_json(self, "finding");
+    json_open_line(&self->line, "finding");
     json_moment(&self->line, found->body, found->when);
     if (found->body->session != 0) {
         json_integer(&self->line, "session", found->body->session);

@@ -16,7 +16,7 @@ enum { WHOLE_LANDBLOCK = 0xFFFF, CENTIMETRE_DECIMALS = 2 };
 struct map_geometry {
     gamedata *files;
     pthread_mutex_t lock; /* over the two below */
-    struct world_cache *cache;
+    world_cache *cache;
     world_map *world;
 };
 
