@@ -14,6 +14,13 @@ struct comparer {
     failure trouble; /* why the game data cannot be used, until a line has said so */
 };
 
+static void write_sweep(void *context, const char *line, size_t size) {
+    const comparer *self = context;
+    if (line_writer_is_in_span(&self->out)) {
+        self->settings.trace.write(self->settings.trace.context, line, size);
+    }
+}
+
 comparer *comparer_create(const compare_settings *settings, event_sink out) {
     comparer *self = memory_new(1, sizeof *self);
     self->settings = *settings;
@@ -21,9 +28,11 @@ comparer *comparer_create(const compare_settings *settings, event_sink out) {
                               .keeps_scores = settings->keeps_scores,
                               .from = settings->from,
                               .to = settings->to};
+    self->out.scores.has_game_data = settings->world != NULL;
+    self->out.scores.is_of_a_span = settings->from != 0 || settings->to != 0;
     scene_data *data = &self->data;
     data->switches = settings->switches;
-    data->trace = settings->trace.write ? sweep_trace_create(settings->trace) : NULL;
+    data->trace = settings->trace.write ? sweep_trace_create((byte_sink){write_sweep, self}) : NULL;
     data->files = settings->world;
     data->bodies = data->files ? body_kinds_create(gamedata_files(data->files)) : NULL;
     data->cache = data->bodies ? gamedata_new_cache(data->files, &self->trouble) : NULL;

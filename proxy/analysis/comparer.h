@@ -7,6 +7,7 @@
 #pragma once
 
 #include "physics/collision/sweep.h"
+#include "proxy/analysis/results/scoreboard.h"
 #include "proxy/gamedata/gamedata.h"
 #include "proxy/timeline/event.h"
 
@@ -33,4 +34,4 @@ void comparer_accept(comparer *self, const event *happened);
 void comparer_finish(comparer *self);
 
 /* The count of findings so far and, with `keeps_scores`, the table. */
-const struct scoreboard *comparer_scores(const comparer *self);
+const scoreboard *comparer_scores(const comparer *self);

@@ -76,7 +76,7 @@ static bool check_first_line(const char *name, const text_line *line, failure *w
     return is_recording ||
            fail(why,
                 "%s is not a recording: line %zu is not a whole JSON object with \"t\", "
-                "\"dir\" and \"data\"",
+                "\"dir\" and \"data\"; an engine's trace is for `acscope diff`",
                 name, line->number);
 }
 

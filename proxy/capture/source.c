@@ -36,6 +36,7 @@ static void add_problem(source_list *list, const char *path, const char *cause) 
 typedef struct archive_walk {
     source_list *list;
     const char *path;
+    const char *wanted; /* the one ARCHIVE/MEMBER to add, or NULL for all */
     text name;
 } archive_walk;
 
@@ -43,9 +44,13 @@ static void add_member(void *context, const char *name, const zip_member *member
     archive_walk *walk = context;
     walk->name.size = 0;
     text_printf(&walk->name, "%s/%s", walk->path, name);
+    if (walk->wanted && strcmp(walk->wanted, text_string(&walk->name)) != 0) {
+        return;
+    }
     capture_source *added =
         add_source(walk->list, text_string(&walk->name), walk->path, member->packed_size);
     added->is_member = true;
+    added->is_named = walk->wanted != NULL;
     added->member = *member;
 }
 
@@ -58,15 +63,15 @@ static int compare_members(const void *first, const void *second) {
                        (a->member.header_offset < b->member.header_offset);
 }
 
-static void add_archive(source_list *list, const char *path, uint64_t size) {
-    list->is_many = true;
+static void add_archive(source_list *list, const char *path, uint64_t size, const char *wanted) {
+    list->is_many |= !wanted;
     FILE *archive = os_file_open(path);
     if (!archive) {
         add_problem(list, path, strerror(errno));
         return;
     }
     size_t first = list->count;
-    archive_walk walk = {.list = list, .path = path};
+    archive_walk walk = {.list = list, .path = path, .wanted = wanted};
     failure why;
     bool listed = zip_list(archive, size, add_member, &walk, &why);
     fclose(archive);
@@ -76,6 +81,8 @@ static void add_archive(source_list *list, const char *path, uint64_t size) {
     }
     if (!listed) {
         add_problem(list, path, why.text);
+    } else if (wanted && list->count == first) {
+        add_problem(list, wanted, "the zip has no file of that name");
     }
 }
 
@@ -134,7 +141,7 @@ static void add_path(source_list *list, const char *path, const open_folder *par
     } else if (kind == OS_PATH_MISSING || !os_file_size(path, &size)) {
         add_problem(list, path, strerror(errno));
     } else if (zip_is_archive(path)) {
-        add_archive(list, path, size);
+        add_archive(list, path, size, NULL);
     } else if (!parent || !file_name_matches(path, "*.markers.jsonl")) {
         add_source(list, path, path, size)->is_named = !parent;
     }
@@ -176,15 +183,41 @@ static void add_matches(source_list *list, const char *pattern) {
     text_free(&path);
 }
 
+char *source_archive_of(const char *path) {
+    char *archive = memory_copy_string(path);
+    bool is_member = false;
+    for (char *slash;
+         os_path_kind_of(archive) == OS_PATH_MISSING && (slash = strrchr(archive, '/'));) {
+        *slash = '\0';
+        is_member = os_path_kind_of(archive) == OS_PATH_FILE && zip_is_archive(archive);
+    }
+    if (!is_member) {
+        free(archive);
+    }
+    return is_member ? archive : NULL;
+}
+
+bool source_is_in_archive(const char *path) {
+    char *archive = source_archive_of(path);
+    bool is_member = archive != NULL;
+    free(archive);
+    return is_member;
+}
+
 void source_list_add(source_list *list, const char *path) {
     list->is_many |= list->count > 0;
+    char *archive = source_archive_of(path);
+    uint64_t size = 0;
     if (strcmp(path, "-") == 0) {
         add_stdin(list);
+    } else if (archive && os_file_size(archive, &size)) {
+        add_archive(list, archive, size, path);
     } else if (strpbrk(path, "*?") && os_path_kind_of(path) == OS_PATH_MISSING) {
         add_matches(list, path);
     } else {
         add_path(list, path, NULL);
     }
+    free(archive);
 }
 
 void source_list_free(source_list *list) {

@@ -27,12 +27,16 @@ typedef struct source_list {
     bool is_many; /* more than one plain file was named, whatever came of it */
 } source_list;
 
-/* Adds a file, the members of a zip archive, or all that is under a folder. Members and a folder's
- * entries come in byte order of their names. What cannot be listed is added with its problem.
- * Since Windows' shells leave wildcards alone, `*` and `?` in the path's last part are expanded
- * here when no file has that very name. */
+/* Adds a file, the members of a zip archive, one ARCHIVE/MEMBER, or all that is under a folder.
+ * Members and a folder's entries come in byte order of their names. What cannot be listed is added
+ * with its problem. Since Windows' shells leave wildcards alone, `*` and `?` in the path's last
+ * part are expanded here when no file has that very name. */
 void source_list_add(source_list *list, const char *path);
 void source_list_free(source_list *list);
+
+/* The zip archive that `path` leads into, for free(); or NULL if it leads into none. */
+char *source_archive_of(const char *path);
+bool source_is_in_archive(const char *path);
 
 /* Fails when `path`, which is about to be written, is one of the sources. */
 bool source_list_excludes(const source_list *list, const char *path, failure *why);

@@ -60,7 +60,7 @@ static const option *identify(const command *owner, const char *word, failure *w
         nearest_offer(&search, command_option(owner, i)->name);
     }
     fail(why, "%s has no option %s", owner->name, word);
-    if (search.best) {
+    if (search.best && name[1] != '\0') { /* one letter is near to anything short */
         fail(why, "%s; did you mean --%s?", why->text, search.best);
     }
     return NULL;
@@ -118,8 +118,10 @@ static bool check_operands(const command *owner, const arguments *given, failure
         return fail(why, "%s needs %s", owner->name, owner->operands);
     }
     if (owner->most_operands != ANY_NUMBER && given->operand_count > (size_t)owner->most_operands) {
-        return fail(why, "%s does not expect \"%s\"", owner->name,
-                    given->operands[owner->most_operands]);
+        return fail(why, "%s does not expect \"%s\"%s%s", owner->name,
+                    given->operands[owner->most_operands],
+                    owner->most_operands > 0 ? " after " : "",
+                    owner->most_operands > 0 ? owner->operands : "");
     }
     return true;
 }

@@ -1,15 +1,26 @@
 #include "proxy/cli/output_paths.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "proxy/capture/file_name.h"
+#include "proxy/capture/source.h"
 #include "proxy/os/file.h"
+
+static bool holds_input(const char *path, const char *input) {
+    char *archive = source_archive_of(input);
+    bool holds = os_path_same_file(path, archive ? archive : input);
+    free(archive);
+    return holds;
+}
 
 /* A mistyped input must not cost the user an output that --force would replace. */
 static bool check_inputs(const arguments *given, failure *why) {
     for (size_t i = 0; i < arguments_count(given); i++) {
         const char *path = arguments_operand(given, i);
-        if (strcmp(path, "-") == 0 || os_path_kind_of(path) != OS_PATH_MISSING) {
+        if (strcmp(path, "-") == 0 || source_is_in_archive(path) ||
+            os_path_kind_of(path) != OS_PATH_MISSING) {
             return true;
         }
     }
@@ -26,10 +37,14 @@ static bool check_paths(const arguments *given, failure *why) {
     if (ending && !strpbrk(ending, "/\\")) {
         return fail(why, "%s: --record writes pcap; --timeline writes JSON Lines", recording);
     }
+    if (file_name_format(recording) == CAPTURE_PCAPNG) {
+        notice("%s: --record writes classic pcap under any name; `acscope convert` writes pcapng",
+               recording);
+    }
     for (const char *const *name = names; *name; name++) {
         const char *path = arguments_text(given, *name, NULL);
         for (size_t i = 0; path && i < arguments_count(given); i++) {
-            if (os_path_same_file(path, arguments_operand(given, i))) {
+            if (holds_input(path, arguments_operand(given, i))) {
                 return fail(why, "%s: --%s would overwrite the input", path, *name);
             }
         }

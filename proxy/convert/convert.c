@@ -1,12 +1,14 @@
 #include "proxy/convert/convert.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "proxy/convert/merge.h"
 #include "proxy/convert/scrub.h"
 #include "proxy/offline/offline.h"
 #include "proxy/os/file.h"
 #include "proxy/os/stop.h"
+#include "proxy/record/markers.h"
 #include "proxy/timeline/tracker.h"
 
 enum { FLUSH_INTERVAL = 16384 }; /* datagrams; how soon a failed write is noticed */
@@ -181,6 +183,19 @@ static bool convert_with(const catalogue *layouts, const source_list *sources,
     return is_sound || fail(why, "%s lacks what could not be read", settings->output.path);
 }
 
+/* Notes are the user's own words, which a scrub would not make fit to publish. */
+static void tell_of_markers(const source_list *sources) {
+    for (size_t i = 0; i < sources->count; i++) {
+        char *path = sources->items[i].is_member ? NULL : markers_path(sources->items[i].path);
+        if (path && os_path_kind_of(path) == OS_PATH_FILE) {
+            notice(
+                "the markers in %s were not carried over; a copy named for the new pcap keeps them",
+                path);
+        }
+        free(path);
+    }
+}
+
 bool convert(const source_list *sources, const convert_settings *settings, failure *why) {
     if (!may_write(sources, &settings->output, why)) {
         return false;
@@ -189,5 +204,8 @@ bool convert(const source_list *sources, const convert_settings *settings, failu
     bool done =
         layouts ? convert_with(layouts, sources, settings, why) : fail(why, "out of memory");
     catalogue_destroy(layouts);
+    if (done) {
+        tell_of_markers(sources);
+    }
     return done;
 }

@@ -263,7 +263,10 @@ static void summarise(diff *self, diff_outcome *outcome) {
     add_count(&json, words, "findings", self->out.finding_count, "Findings");
     add_count(&json, words, "differences", self->out.difference_count, "Differences");
     outcome->differs = self->out.difference_count + self->out.finding_count > 0;
-    text_add(words, outcome->differs ? "" : " No difference was found.");
+    if (!outcome->differs) {
+        text_add(words, is_lined_up(self) ? " No difference was found."
+                                          : " Their movement was not compared.");
+    }
     add_caveats(self, words);
     text_add(&json, "}\n");
     if (self->settings->as_json && self->settings->shows_all) {

@@ -30,6 +30,7 @@ struct live {
     /* The one thread that prints on stderr, which can stall like anything else. Between sentences
      * it watches the stages and the keyboard. */
     worker *watcher;
+    unsigned markers_kept; /* the watcher's own */
     atomic_bool stopping;
     atomic_bool source_ended;
     _Atomic int64_t first_time; /* of the first datagram, or 0 */
@@ -106,6 +107,8 @@ static void set_marker(live *self, const char *note) {
     if (path && !markers_append(path, (marker){time, origin ? time - origin : MARKER_NO_TIME, note},
                                 &why)) {
         notice("%s", why.text);
+    } else if (path && self->markers_kept++ == 0) {
+        notice("markers are kept in %s", path);
     }
     free(path);
 }

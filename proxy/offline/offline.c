@@ -198,7 +198,9 @@ pipeline *offline_read(const char *path, const pipeline_settings *settings, reco
     if (sources.count == 1) {
         result = offline_run(sources.items, settings, &(offline_settings){.copy = copy}, why);
     } else {
-        fail(why, "%s holds %zu files, and this takes one capture; `acscope convert` merges them",
+        fail(why,
+             "%s holds %zu files, and this takes one capture; `acscope replay --compare` reads "
+             "many, and `acscope convert` merges them",
              path, sources.count);
     }
     source_list_free(&sources);

@@ -30,6 +30,22 @@ class Folders(CaptureCase):
     def names(self, lines):
         return [line["file"].replace("\\", "/").split(self.folder.name + "/")[1] for line in lines]
 
+    def test_a_member_opens_by_the_name_that_a_search_prints(self):
+        archive = self.write("c.zip", zipped({"d/a.pcap": SHORT, "d/a.pcap.old": b"junk"}))
+        plain, member = self.write("a.pcap", SHORT), f"{archive}/d/a.pcap"
+        for command in "replay", "compare":
+            self.assertEqual(harness.jsonl(command, member, "--force"),
+                             harness.jsonl(command, plain))
+        self.assertIn("B is the player in session 1. Their movement was not compared.",
+                      harness.run("diff", plain, member).stderr)  # it presses no key
+        harness.run("convert", member, self.folder / "out.pcap")
+        self.assertEqual(messages(self.folder / "out.pcap"), messages(plain))
+        self.assertIn("the zip has no file of that name",
+                      harness.run("replay", f"{archive}/d/b.pcap", status=2).stderr)
+        self.assertIn("would overwrite the input",
+                      harness.run("compare", member, "--report", archive, "--force",
+                                  status=2).stderr)
+
     def test_folders_and_zips_are_read_in_order_of_name(self):
         self.write("b/2.pcap.zst", zstd(SHORT))
         self.write("b/10.jsonl", captures.recording(captures.walk(3)))

@@ -36,11 +36,18 @@ class Usage(harness.Case):
             (["replay", SAMPLE, "--run-rate", "1,5"], "with a point"),
             (["replay", SAMPLE, "--fields", "t,nmae"], "did you mean name?"),
             (["replay", SAMPLE, "--record", self.folder / "r.jsonl"], "--timeline writes"),
+            (["convert", SAMPLE, "-o", "out.pcap"], "has no option -o\n"),
+            (["compare", SAMPLE, "other.pcap"], 'does not expect "other.pcap" after FILE'),
+            (["compare", SAMPLE.parent], "`acscope replay --compare` reads many"),
             (["replay", SAMPLE, "--rotate-size", "5M"], "needs --record"),
         ]:
             done = run(*arguments, status=2)
             self.assertIn(words, done.stderr)
             self.assertEqual(done.stdout, "")
+
+    def test_a_recording_named_pcapng_is_said_to_be_classic(self):
+        done = run("replay", SAMPLE, "--record", self.folder / "r.pcapng")
+        self.assertIn("writes classic pcap", done.stderr)
 
     def test_filters_add_up_and_say_when_they_need_compare(self):
         self.assertEqual(jsonl("replay", SAMPLE, "--filter", "motion || rest", "--filter", "t > 3"),

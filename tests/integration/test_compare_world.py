@@ -145,6 +145,20 @@ class ReferenceWorld(CompareCase):
                                  (line["packet"], line["object"]))
                 self.assertAlmostEqual(sweep["result"]["x"], line["predicted"]["x"], places=4)
 
+    def test_a_trace_keeps_to_the_span(self):
+        whole, cut = (pick(compare(played("wall_45"), "--dat", DAT, "--trace", *span), "sweep")
+                      for span in ([], ["--from", 1.5, "--to", 2.4]))
+        self.assertEqual(cut, [line for line in whole if 1.5 <= line["t"] <= 2.4])
+        self.assertTrue(0 < len(cut) < len(whole))
+
+    def test_the_table_counts_what_was_predicted_without_the_files(self):
+        sample = harness.PCAPS / "jump.pcap"
+        lacking = pick(compare(sample, "--dat", TOWN), "sample", game_data=False)
+        self.assertIn(f"a cell or a floor there: {len(lacking)}\n",
+                      harness.run("compare", sample, "--dat", TOWN).stdout)
+        self.assertNotIn("game data", harness.run("compare", sample).stdout)
+        self.assertIn("within --from", harness.run("compare", sample, "--from", 500).stdout)
+
     def test_a_cell_that_the_files_lack_is_named_once_and_compared_without(self):
         start = play.Pose(0x77770100, 1, 1, 0.005)
         lines = compare([play.keys(t, start) for t in (1, 2, 3)], "--dat", DAT)

@@ -79,6 +79,12 @@ class Convert(CaptureCase):
         self.assertEqual(self.convert(self.both, "--session", "2,1"), BOTH)
         self.assertEqual(self.convert(self.both, "--session", 2, "--from", 0.8), OTHER[8:])
 
+    def test_says_that_markers_stay_behind(self):
+        self.assertNotIn("markers", harness.run("convert", self.walk, self.out).stderr)
+        self.write("walk.pcap.markers.jsonl", '{"t": 0.1, "note": "here"}')
+        self.assertIn("walk.pcap.markers.jsonl were not carried over",
+                      harness.run("convert", self.walk, self.out, "--force").stderr)
+
     def test_merges_by_time(self):
         other = self.write("other.pcapng", captures.pcapng(OTHER))
         self.assertEqual(self.convert(other, self.walk), BOTH)

@@ -205,6 +205,7 @@ class Recordings(live_rig.Case):
         self.play(client, [1])
         os.write(keyboard, "stuck à gauche\n".encode())
         live_rig.wait_until(lambda: "stuck" in timeline.read_text(), "the marker")
+        self.proxy.wait_for(r"markers are kept in \S+a.pcap.markers.jsonl")
         self.play(client, [2])
         self.proxy.stop()
         live = harness.parse_lines(timeline.read_text())

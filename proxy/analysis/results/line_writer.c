@@ -2,7 +2,7 @@
 
 enum { METRE_DECIMALS = 4, DEGREE_DECIMALS = 3, SECOND_DECIMALS = 6 };
 
-static bool is_wanted(const line_writer *self) {
+bool line_writer_is_in_span(const line_writer *self) {
     return self->moment.t >= self->from && (self->to == 0 || self->moment.t <= self->to);
 }
 
@@ -18,7 +18,7 @@ static void send(line_writer *self, event_type type, uint32_t object, const fiel
                   .object = object,
                   .objects = moment->objects,
                   .details = details};
-    if (is_wanted(self)) {
+    if (line_writer_is_in_span(self)) {
         event_send(self->sink, &line);
     }
 }
@@ -108,9 +108,10 @@ void line_writer_add_sample(line_writer *self, uint32_t object, report_cause cau
         field_add_bool(tree, "game_data", scored->in_world);
         add_fit(tree, scored);
     }
-    if (self->keeps_scores && is_wanted(self)) {
+    if (self->keeps_scores && line_writer_is_in_span(self)) {
         scoreboard_add_sample(&self->scores, key_of(self, object, cause), name_of(self, object),
                               distance_between(predicted, scored->reported), scored->is_moving);
+        self->scores.off_the_map += scored->forecast && !scored->in_world;
     }
     send(self, EVENT_SAMPLE, object, field_tree_finish(tree));
 }
@@ -122,7 +123,7 @@ void line_writer_add_unscored(line_writer *self, uint32_t object, report_cause c
     if (reported) {
         add_pose(&self->tree, "reported", *reported);
     }
-    if (self->keeps_scores && is_wanted(self)) {
+    if (self->keeps_scores && line_writer_is_in_span(self)) {
         scoreboard_add_unscored(&self->scores, key_of(self, object, cause), name_of(self, object),
                                 reason);
     }
@@ -130,7 +131,8 @@ void line_writer_add_unscored(line_writer *self, uint32_t object, report_cause c
 }
 
 void line_writer_add_finding(line_writer *self, uint32_t object) {
-    self->scores.findings[self->finding.kind][self->finding.severity] += is_wanted(self);
+    self->scores.findings[self->finding.kind][self->finding.severity] +=
+        line_writer_is_in_span(self);
     field_close(&self->finding.tree);
     add_unnamed(&self->finding.tree, object);
     send(self, EVENT_FINDING, object, finding_details(&self->finding));

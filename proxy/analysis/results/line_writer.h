@@ -39,6 +39,9 @@ static inline double line_writer_now(const line_writer *self) {
     return (double)self->moment.t / MICROSECONDS_PER_SECOND;
 }
 
+/* Whether lines of this moment are wanted. */
+bool line_writer_is_in_span(const line_writer *self);
+
 void line_writer_add_sample(line_writer *self, uint32_t object, report_cause cause,
                             const sample *scored);
 

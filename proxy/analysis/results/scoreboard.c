@@ -176,7 +176,8 @@ static void add_finding_counts(const scoreboard *self, finding_severity severity
 
 void scoreboard_add_text(const scoreboard *self, text *out) {
     if (self->count == 0) {
-        text_add(out, "No positions were reported.\n");
+        text_printf(out, "No positions were reported%s.\n",
+                    self->is_of_a_span ? " within --from and --to" : "");
     } else {
         text_printf(out, "%28s%-32s%s\n", "", "XY error in metres", "while moving");
         text_add(out, "session  object      source samples  median     p90   worst"
@@ -184,6 +185,10 @@ void scoreboard_add_text(const scoreboard *self, text *out) {
     }
     for (size_t i = 0; i < self->count; i++) {
         add_text_row(out, self->rows[i]);
+    }
+    if (self->has_game_data && self->off_the_map > 0) {
+        text_printf(out, "predicted without game data, for want of a cell or a floor there: %llu\n",
+                    (unsigned long long)self->off_the_map);
     }
     add_finding_counts(self, FINDING_FAULT, out);
     add_finding_counts(self, FINDING_NOTE, out);

@@ -49,6 +49,9 @@ typedef struct scoreboard {
     score_row **rows; /* in order of first appearance */
     size_t count, capacity;
     uint64_t findings[FINDING_KIND_COUNT][2]; /* by kind and severity */
+    uint64_t off_the_map;                     /* samples that were predicted without game data */
+    bool has_game_data;
+    bool is_of_a_span; /* and not of the whole capture */
 } scoreboard;
 
 /* `name` is the object's, or NULL. `error` is in metres. */

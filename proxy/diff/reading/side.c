@@ -181,6 +181,12 @@ static byte_stream *open_unpacked(const char *path) {
 }
 
 bool side_read(side *self, const pipeline_settings *settings, uint32_t object, failure *why) {
+    side_listener listener = {self, object};
+    pipeline_settings listening = *settings;
+    listening.observer = (event_sink){side_hear, &listener};
+    if (source_is_in_archive(self->path)) {
+        return read_recording(self, &listening, why) && finish(self, why);
+    }
     byte_stream *stream = open_unpacked(self->path);
     if (stream == NULL) {
         return fail(why, "%s: %s", self->path, strerror(errno));
@@ -192,9 +198,6 @@ bool side_read(side *self, const pipeline_settings *settings, uint32_t object, f
         stream_close(stream);
         return is_read;
     }
-    side_listener listener = {self, object};
-    pipeline_settings listening = *settings;
-    listening.observer = (event_sink){side_hear, &listener};
     if (strcmp(self->path, "-") == 0 || os_path_kind_of(self->path) == OS_PATH_STREAM) {
         return read_piped_recording(self, stream, &listening, why) && finish(self, why);
     }
