@@ -2,6 +2,7 @@
 
 #include "proxy/base/json.h"
 #include "proxy/diff/differences/actions.h"
+#include "proxy/diff/differences/cadence.h"
 #include "proxy/diff/differences/paths.h"
 #include "proxy/diff/judges/judges.h"
 

@@ -2,7 +2,6 @@
 
 #include "physics/gait/human.h"
 #include "physics/math/trig.h"
-#include "protocol/movement/movement.h"
 #include "proxy/analysis/judges/span.h"
 #include "proxy/base/json.h"
 
@@ -24,10 +23,7 @@
 /* Seconds by which another player is shown late: a relay's delay, and a glide to each position. */
 #define OBSERVER_LAG 1.25
 
-/* Retail reports by its timer, and besides at each new cell or slope. */
-#define LONGEST_SILENCE (1.3 * WIRE_REPORT_INTERVAL)
-#define SILENCE_TOLERANCE 0.5
-enum { REPORT_RATIO = 3, MILLIMETRES = 3 };
+enum { MILLIMETRES = 3 };
 
 /* One side of a leg. */
 typedef struct track {
@@ -196,59 +192,6 @@ void diff_leg_paths(report *out, leg along) {
     if (first.after <= along.seconds) {
         report_parting(out, &first);
     }
-}
-
-/* ---- Cadence ---- */
-
-typedef struct cadence {
-    size_t reports;
-    double silence; /* the longest, in seconds */
-} cadence;
-
-static cadence cadence_of(const trajectory *body, double start, double seconds) {
-    cadence found = {0};
-    double last = start;
-    const size_t end = trajectory_poses_until(body, start + seconds);
-    for (size_t i = trajectory_poses_until(body, start); i < end; i++) {
-        found.reports += body->poses[i].is_report;
-        found.silence = fmax(found.silence, body->poses[i].when.t - last);
-        last = body->poses[i].when.t;
-    }
-    found.silence = fmax(found.silence, start + seconds - last);
-    return found;
-}
-
-void diff_leg_cadence(report *out, leg along) {
-    const trajectory_action *const actions[] = {along.pair->a, along.pair->b};
-    cadence found[SIDE_COUNT];
-    bool is_moving = true;
-    for (size_t i = 0; i < SIDE_COUNT; i++) {
-        found[i] = cadence_of(out->trajectories[i], actions[i]->when.t, along.seconds);
-        const trajectory_action *last =
-            trajectory_action_at(out->trajectories[i], actions[i]->when.t + along.seconds / 2);
-        is_moving &= !actions[i]->is_jump && last == actions[i] &&
-                     (action_travels(last) || action_turns(last));
-    }
-    const cadence a = found[SIDE_A];
-    const cadence b = found[SIDE_B];
-    const bool falls_silent = is_moving && fmax(a.silence, b.silence) > LONGEST_SILENCE &&
-                              fabs(a.silence - b.silence) > SILENCE_TOLERANCE;
-    if (!falls_silent && a.reports < REPORT_RATIO * (b.reports + 1) &&
-        b.reports < REPORT_RATIO * (a.reports + 1)) {
-        return;
-    }
-    text_printf(&out->summary,
-                "in the next %.1f s A reports its position %zu times and B %zu; the longest "
-                "silences are %.1f s and %.1f s",
-                along.seconds, a.reports, b.reports, a.silence, b.silence);
-    json_rounded(&out->evidence, "seconds", along.seconds, MILLIMETRES);
-    for (size_t i = 0; i < SIDE_COUNT; i++) {
-        json_open(&out->values[i], NULL, '{');
-        json_integer(&out->values[i], "reports", (int64_t)found[i].reports);
-        json_rounded(&out->values[i], "silence", found[i].silence, MILLIMETRES);
-        text_add_char(&out->values[i], '}');
-    }
-    report_difference(out, DIFFERENCE_CADENCE, NULL);
 }
 
 /* ---- One body ---- */

@@ -1,21 +1,12 @@
-/* Where two trajectories that have been lined up part, and how often each reports. */
+/* Where two trajectories that have been lined up part. */
 #pragma once
 
 #include "proxy/diff/lineup/lineup.h"
 #include "proxy/diff/report/report.h"
 
-/* The time from a matched pair of actions, for as long as both sides go on from it. */
-typedef struct leg {
-    const action_pair *pair;
-    double seconds;
-} leg;
-
 /* Compares the two bodies' travel from where each began the leg, in the axes that each had there,
  * so that they need not be in the same place. Reports the first parting. */
 void diff_leg_paths(report *out, leg along);
-
-/* For two clients. */
-void diff_leg_cadence(report *out, leg along);
 
 /* For one body in one place: reports the first pose of one side that is off the other's path at the
  * same moment. `checked` is the side whose poses are the sparser. Returns how many it checked. */

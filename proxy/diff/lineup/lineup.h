@@ -46,3 +46,9 @@ double lineup_time_in_b(const lineup *self, double t);
 double lineup_time_in_a(const lineup *self, double t);
 
 void lineup_free(lineup *self);
+
+/* The time from a matched pair of actions, for as long as both sides go on from it. */
+typedef struct leg {
+    const action_pair *pair;
+    double seconds;
+} leg;
