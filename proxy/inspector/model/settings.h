@@ -1,7 +1,7 @@
 /* What the inspector is looking at. */
 #pragma once
 
-#include "protocol/codec/catalogue.h"
+#include "protocol/codec/message.h"
 
 typedef struct inspector_settings {
     const catalogue *layouts;
