@@ -21,14 +21,23 @@ FLOOD_SECONDS = 0.7
 FLOOD_CLIENTS = 32
 
 
+def core_ticks():
+    """All that the cores have counted, and the part that a virtual machine's host took away."""
+    ticks = [int(word) for word in pathlib.Path("/proc/stat").read_text().split()[1:9]]
+    return sum(ticks), ticks[7]
+
+
 def take_turns(contenders, measure, rounds):
     """For each contender and each figure that measure gives, its value in every round."""
     results = {name: [] for name in contenders}
     order = random.Random(1)
+    before = core_ticks()
     with relays.game_server() as server_port, tempfile.TemporaryDirectory() as folder:
         for _ in range(rounds):
             for name, start in order.sample(list(contenders.items()), len(contenders)):
                 results[name].append(measure(start, server_port, pathlib.Path(folder)))
+    elapsed, stolen = (now - then for now, then in zip(core_ticks(), before))
+    print(f"the host took {stolen / elapsed:.0%} of the cores' time")
     return {name: list(zip(*figures)) for name, figures in results.items()}
 
 
