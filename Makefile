@@ -8,7 +8,8 @@
 VERSION := 0.1.0
 BUILD ?= build
 PLATFORM ?= posix
-CFLAGS ?= -O2 -g
+OPTIMIZE := -O2
+CFLAGS ?= $(OPTIMIZE) -g
 WERROR ?= $(if $(CI),-Werror)
 JOBS ?= $(shell nproc)
 PYTHON ?= python3
@@ -67,6 +68,7 @@ $(MODULES): $(call objects,$(filter-out $(MAIN),$(SOURCES)))
 	@echo "archive $@"
 	@$(AR) rcsT $@ $^
 
+$(BUILD)/objects/physics/%.o: OPTIMIZE := -O3
 $(BUILD)/objects/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	@echo "compile $<"

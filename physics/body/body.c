@@ -41,11 +41,15 @@ body body_make(const body_def *def, position place) {
         .def = *def, .place = place, .motion = motion_at_rest(), .gait = gait_make(def->gait)};
 }
 
-static sweep_request request_for(const body *self, const body_surroundings *around, frame target) {
-    vec3 block_offset = cell_block_offset(self->place.cell, around->ground_cell);
+static inline sweep_request request_for(const body *self, const body_surroundings *around,
+                                        frame target) {
+    plane ground = around->ground;
+    if (around->world == NULL) {
+        ground = plane_translate(ground, cell_block_offset(self->place.cell, around->ground_cell));
+    }
     return (sweep_request){
         .world = around->world,
-        .open_ground = plane_translate(around->ground, block_offset),
+        .open_ground = ground,
         .mover = &self->def.mover,
         .from = self->place,
         .target = target,
@@ -73,7 +77,8 @@ sweep_status body_settle(body *self, const body_surroundings *around, float abov
 
 /* Where the gait takes the body. In the air only its turning counts. */
 static frame walk(body *self, float seconds) {
-    frame travel = gait_sequence_play(&self->gait.sequence, seconds);
+    frame travel;
+    gait_sequence_play(&self->gait.sequence, seconds, &travel);
     frame target = self->place.frame;
     if (body_is_on_ground(self)) {
         target.origin = frame_to_parent(target, vec3_scale(travel.origin, self->def.scale));
@@ -163,7 +168,10 @@ static void take_step(body *self, const body_surroundings *around, float seconds
     report->intended += vec3_length(vec3_horizontal(intended));
     report->travelled += vec3_length(vec3_horizontal(position_offset(self->place, swept.position)));
 
-    self->place = swept.position;
+    /* By members, as they were written: a wider load would wait for those stores to land. */
+    self->place.cell = swept.position.cell;
+    self->place.frame.origin = swept.position.frame.origin;
+    self->place.frame.rotation = swept.position.frame.rotation;
     if (swept.status == SWEEP_DONE) {
         respond(self, &swept, report);
     }

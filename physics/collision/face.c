@@ -8,7 +8,7 @@ typedef struct edge {
 } edge;
 
 /* The edge that arrives at a corner. */
-static edge edge_to(const dat_polygon *face, unsigned corner) {
+static inline edge edge_to(const dat_polygon *face, unsigned corner) {
     vec3 start = face->vertices[(corner == 0 ? face->vertex_count : corner) - 1];
     return (edge){start, vec3_sub(face->vertices[corner], start)};
 }

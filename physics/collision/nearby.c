@@ -17,14 +17,14 @@ typedef struct ask_round {
 
 /* ---- One shape ---- */
 
-static sweep_shape shape_of(const ask_round *round, sweep_shape_kind kind,
-                            const struct world_object *object, uint32_t index) {
+static inline sweep_shape shape_of(const ask_round *round, sweep_shape_kind kind,
+                                   const struct world_object *object, uint32_t index) {
     vec3 origin = vec3_add(object->frame.origin, cell_block_offset(round->cell, object->cell));
     return (sweep_shape){kind, round->cell, object->id, object->model_id, (int)index, origin};
 }
 
-static sweep_shape shape_of_cell(const ask_round *round, sweep_shape_kind kind) {
-    return (sweep_shape){.kind = kind, .cell = round->cell};
+static void name_the_cell(const ask_round *round, sweep_shape_kind kind) {
+    round->found->shape = (sweep_shape){.kind = kind, .cell = round->cell};
 }
 
 static inline void tell(const ask_round *round, sweep_shape shape, sweep_verdict verdict) {
@@ -46,17 +46,24 @@ static answer_kind forgive(answer_kind kind, sweep_shape_kind shape, const answe
     return kind == ANSWER_LIFT && found->path_left >= -PHYSICS_EPSILON ? kind : ANSWER_CLEAR;
 }
 
-/* Deals with one shape's answer. True if that ends the asking. */
-static inline bool hear(ask_round *round, answer_kind kind, sweep_shape shape) {
-    tell(round, shape, kind == ANSWER_CLEAR ? SWEEP_VERDICT_CLEAR : SWEEP_VERDICT_TOUCHED);
+/* Most answers are CLEAR, and only an observer cares whose they were. */
+static bool is_worth_hearing(const ask_round *round, answer_kind kind) {
+    return kind != ANSWER_CLEAR || state_is_watched(round->state);
+}
+
+/* Deals with the answer of the shape that `found` names. True if that ends the asking. */
+static inline bool hear(ask_round *round, answer_kind kind) {
+    const sweep_shape *shape = &round->found->shape;
+    if (state_is_watched(round->state)) {
+        tell(round, *shape, kind == ANSWER_CLEAR ? SWEEP_VERDICT_CLEAR : SWEEP_VERDICT_TOUCHED);
+    }
     if (round->lenient) {
-        kind = forgive(kind, shape.kind, round->found);
+        kind = forgive(kind, shape->kind, round->found);
     }
     if (kind == ANSWER_CLEAR) {
         return false;
     }
     round->found->kind = kind;
-    round->found->shape = shape;
     if (kind == ANSWER_RESTING) {
         state_rest_on(round->state, round->found, round->asked.purpose);
         return false;
@@ -71,7 +78,8 @@ static inline bool hear(ask_round *round, answer_kind kind, sweep_shape shape) {
 
 static bool bar(ask_round *round, sweep_shape_kind kind) {
     round->found->normal = vec3_normalize(vec3_negate(round->asked.motion));
-    return hear(round, ANSWER_BARRED, shape_of_cell(round, kind));
+    name_the_cell(round, kind);
+    return hear(round, ANSWER_BARRED);
 }
 
 /* What to add to a point in the landblock of `cell` to have it in the sweep's. */
@@ -191,37 +199,50 @@ static bool search_object(ask_round *round, const struct world_object *object, v
     }
     for (uint32_t index = 0; index < object->shape_count; index++) {
         answer_kind reply = ask_shape(round, object, index, offset);
+        if (!is_worth_hearing(round, reply)) {
+            continue;
+        }
         uint32_t part = object->shape == WORLD_SHAPE_MESH ? object->meshes[index].index : index;
-        if (hear(round, reply, shape_of(round, kind, object, part))) {
+        round->found->shape = shape_of(round, kind, object, part);
+        if (hear(round, reply)) {
             return true;
         }
     }
     return false;
 }
 
-static inline bool search_objects(ask_round *round, struct world_objects objects) {
-    cell_id start = round->state->request->from.cell;
-    bool watched = state_is_watched(round->state);
+static inline bool reaches(const ask_round *round, const struct world_object *object) {
+    if (cell_landblock(object->cell) == cell_landblock(round->state->request->from.cell)) {
+        return probe_reaches(round->asked.bounds, &object->box);
+    }
+    return probe_reaches(bounds_in(round, block_offset(round, object->cell)), &object->box);
+}
+
+static bool search_objects(ask_round *round, struct world_objects objects) {
     for (uint32_t i = objects.count; i-- > 0;) {
         const struct world_object *object = objects.items[i];
-        bool same_block = cell_landblock(object->cell) == cell_landblock(start);
-        vec3 offset = same_block ? VEC3_ZERO : cell_block_offset(start, object->cell);
-        if (probe_reaches(bounds_in(round, offset), &object->box)) {
-            if (search_object(round, object, offset)) {
+        if (reaches(round, object)) {
+            if (search_object(round, object, block_offset(round, object->cell))) {
                 return true;
             }
-        } else if (watched) {
+        } else if (state_is_watched(round->state)) {
             tell(round, shape_of(round, kind_of(object), object, 0), SWEEP_VERDICT_SKIPPED_FAR);
         }
     }
     return false;
 }
 
+/* Most lists are empty, and are not worth a call. */
+static inline bool search_any(ask_round *round, struct world_objects objects) {
+    return objects.count > 0 && search_objects(round, objects);
+}
+
 /* ---- One cell ---- */
 
 static inline bool ask_terrain(ask_round *round, const probe_terrain_shape *terrain) {
     answer_kind reply = probe_terrain(&round->asked, terrain, round->found);
-    return hear(round, reply, shape_of_cell(round, SWEEP_SHAPE_TERRAIN));
+    name_the_cell(round, SWEEP_SHAPE_TERRAIN);
+    return hear(round, reply);
 }
 
 static bool search_land(ask_round *round, const world_cell *cell) {
@@ -244,21 +265,21 @@ static bool search_room(ask_round *round, const world_cell *cell) {
     probe_mesh_shape shape = {&cell->room->physics, cell->frame, 1.0F, false};
     shape.placement.origin = vec3_add(shape.placement.origin, block_offset(round, cell->id));
     answer_kind reply = probe_mesh(&round->asked, &shape, round->found);
-    sweep_shape name = {.kind = SWEEP_SHAPE_CELL,
-                        .cell = cell->id,
-                        .model = cell->environment_id,
-                        .index = (int)cell->room->id,
-                        .origin = cell->frame.origin};
-    return hear(round, reply, name);
+    round->found->shape = (sweep_shape){.kind = SWEEP_SHAPE_CELL,
+                                        .cell = cell->id,
+                                        .model = cell->environment_id,
+                                        .index = (int)cell->room->id,
+                                        .origin = cell->frame.origin};
+    return hear(round, reply);
 }
 
 static bool search_cell(ask_round *round, const world_cell *cell) {
     round->cell = cell->id;
     return (cell->indoors ? search_room(round, cell) : search_land(round, cell)) ||
-           search_objects(round, cell->buildings) ||
-           search_objects(round, world_server_objects(round->state->request->world, cell)) ||
-           search_objects(round, cell->solids) ||
-           (state_is_watched(round->state) && search_objects(round, cell->drawn));
+           search_any(round, cell->buildings) ||
+           search_any(round, world_server_objects(round->state->request->world, cell)) ||
+           search_any(round, cell->solids) ||
+           (state_is_watched(round->state) && search_any(round, cell->drawn));
 }
 
 /* ---- Every cell ---- */
@@ -279,7 +300,8 @@ static bool is_well_inside(const ask_round *round, const world_cell *cell) {
 static void find_cells(const sweep_state *state, struct world_touched *touched) {
     cell_id from = state->trial.cell->id;
     vec3 feet = vec3_add(state->trial.feet, cell_block_offset(from, state->request->from.cell));
-    hull body = hull_moved(state->outline, feet);
+    hull body;
+    hull_place(&body, &state->outline, feet);
     world_find_cells(state->request->world, from, body.spheres, (size_t)body.count, touched);
 }
 
@@ -321,7 +343,7 @@ static bool search_open_ground(ask_round *round) {
 
 static void pose(probe *asked, const sweep_state *state, const nearby_question *question) {
     asked->purpose = question->purpose;
-    asked->body = hull_moved(state->outline, state->trial.feet);
+    hull_place(&asked->body, &state->outline, state->trial.feet);
     asked->bounds =
         (sphere){vec3_add(state->bounds.center, state->trial.feet), state->bounds.radius};
     asked->motion = state_motion(state);

@@ -10,21 +10,23 @@ enum { STALLS_TO_STOP = 2, STALLS_TO_STAND = 3 };
 
 /* ---- Setting out ---- */
 
+/* An upright body's turning leaves a sphere on its axis exactly where it is. */
+static inline sphere turned(sphere ball, quaternion rotation) {
+    bool upright = rotation.x == 0.0F && rotation.y == 0.0F;
+    if (!upright || ball.center.x != 0.0F || ball.center.y != 0.0F) {
+        ball.center = quaternion_rotate(rotation, ball.center);
+    }
+    return ball;
+}
+
 static void shape_outline(sweep_state *state) {
     quaternion rotation = state->request->target.rotation;
     const sweep_mover *mover = state->request->mover;
-    bool upright = rotation.x == 0.0F && rotation.y == 0.0F;
-    state->outline.count = mover->sphere_count;
-    for (int which = 0; which < SWEEP_MAX_SPHERES; which++) {
-        sphere ball = mover->spheres[which < mover->sphere_count ? which : 0];
-        bool stays_on_axis = upright && ball.center.x == 0.0F && ball.center.y == 0.0F;
-        ball.center = stays_on_axis ? ball.center : quaternion_rotate(rotation, ball.center);
-        state->outline.spheres[which] = ball;
-    }
+    sphere lower = turned(mover->spheres[0], rotation);
+    sphere upper = turned(mover->spheres[mover->sphere_count - 1], rotation);
+    state->outline = (hull){{lower, upper}, mover->sphere_count};
     /* Against a cylinder's rim a sphere acts as a cylinder, whose corners reach further. */
     const float corner_reach = 1.42F; /* the square root of 2, rounded up */
-    sphere lower = state->outline.spheres[0];
-    sphere upper = state->outline.spheres[1];
     float widest = lower.radius > upper.radius ? lower.radius : upper.radius;
     state->bounds = (sphere){vec3_lerp(lower.center, upper.center, 0.5F),
                              vec3_distance(lower.center, upper.center) / 2 + widest * corner_reach};
@@ -37,8 +39,7 @@ static void take_footing(piecewise_move *move, const sweep_footing *footing, vec
     state->grounded =
         footing->contact && vec3_dot(velocity, footing->ground.normal) <= PHYSICS_EPSILON;
     state->walking = state->grounded && footing->walkable;
-    state->ground = state->before;
-    state->ground.found = state->grounded;
+    state->ground = (support){state->grounded, footing->water, footing->rounded, footing->ground};
     move->sliding = footing->sliding;
     move->sliding_normal = footing->sliding_normal;
     move->stalls = footing->stalls;
@@ -47,13 +48,14 @@ static void take_footing(piecewise_move *move, const sweep_footing *footing, vec
 /* Members are set one by one, because clearing the whole struct costs a tenth of a sweep. */
 bool piecewise_begin(piecewise_move *move, const sweep_request *request) {
     sweep_state *state = &move->state;
-    state->request = request;
-    state->safe = (spot){request->from.frame.origin, NULL};
+    const world_cell *cell = NULL;
     if (request->world != NULL) {
         world_trim(request->world);
-        state->safe.cell = world_find_cell(request->world, request->from.cell);
+        cell = world_find_cell(request->world, request->from.cell);
     }
-    state->trial = state->safe;
+    state->request = request;
+    state->safe = (spot){request->from.frame.origin, cell};
+    state->trial = (spot){request->from.frame.origin, cell};
     state->near_rooms = false;
     state->floor.face = NULL;
     state->hit = false;
@@ -63,13 +65,13 @@ bool piecewise_begin(piecewise_move *move, const sweep_request *request) {
     move->pieces = 0;
     shape_outline(state);
     take_footing(move, &request->footing, request->velocity);
-    return request->world == NULL || state->safe.cell != NULL;
+    return request->world == NULL || cell != NULL;
 }
 
 /* ---- Aiming a piece ---- */
 
 /* Uphill the piece is projected onto the ground; downhill it keeps its length in XY. */
-static vec3 along_ground(vec3 piece, vec3 normal) {
+static inline vec3 along_ground(vec3 piece, vec3 normal) {
     if (vec3_dot(piece, normal) <= 0.0F) {
         return vec3_reject(piece, normal);
     }
@@ -89,7 +91,7 @@ static vec3 along_crease(vec3 piece, vec3 first_normal, vec3 second_normal) {
 }
 
 /* Takes from a piece whatever leads into the ground, or into what the body is pressed against. */
-static vec3 aim(piecewise_move *move, vec3 piece) {
+static inline vec3 aim(piecewise_move *move, vec3 piece) {
     const support *ground = &move->state.ground;
     move->sliding = move->sliding && vec3_dot(piece, move->sliding_normal) < 0.0F;
     if (!ground->found) {

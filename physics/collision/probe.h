@@ -17,19 +17,20 @@ typedef struct hull {
     int count;
 } hull;
 
-static inline hull hull_moved(hull body, vec3 offset) {
+static inline void hull_place(hull *placed, const hull *outline, vec3 feet) {
+    placed->count = outline->count;
     for (int which = 0; which < SWEEP_MAX_SPHERES; which++) {
-        body.spheres[which].center = vec3_add(body.spheres[which].center, offset);
+        placed->spheres[which].center = vec3_add(outline->spheres[which].center, feet);
+        placed->spheres[which].radius = outline->spheres[which].radius;
     }
-    return body;
 }
 
 /* Whether a sphere, taken as the cube around it, reaches a box. */
 static inline bool probe_reaches(sphere bounds, const dat_box *box) {
-    vec3 below = vec3_sub(box->low, bounds.center);
-    vec3 above = vec3_sub(bounds.center, box->high);
-    return below.x <= bounds.radius && above.x <= bounds.radius && below.y <= bounds.radius &&
-           above.y <= bounds.radius && below.z <= bounds.radius && above.z <= bounds.radius;
+    vec3 at = bounds.center;
+    return box->low.x - at.x <= bounds.radius && at.x - box->high.x <= bounds.radius &&
+           box->low.y - at.y <= bounds.radius && at.y - box->high.y <= bounds.radius &&
+           box->low.z - at.z <= bounds.radius && at.z - box->high.z <= bounds.radius;
 }
 
 typedef struct probe {
@@ -74,8 +75,8 @@ typedef struct answer {
     bool upper;     /* STRUCK, GRAZED: by the second sphere */
     bool climbable; /* STRUCK, GRAZED: a step up is worth trying */
 
-    plane ground;
     bool water;
+    plane ground;
     bool rounded;
     vec3 shift;
     float path_left;   /* after the shift */

@@ -47,7 +47,7 @@ static void open_node(face_search *search, const dat_bsp_node *node, sphere ball
 }
 
 /* The next face that `ball` touches, or NULL. The ball may move between calls. */
-static const dat_polygon *search_next(face_search *search, sphere ball) {
+static inline const dat_polygon *search_next(face_search *search, sphere ball) {
     while (search->face_count > 0 || search->pending_count > 0) {
         if (search->face_count == 0) {
             open_node(search, search->pending[--search->pending_count], ball);
@@ -75,7 +75,7 @@ static bool center_is_in_solid(const dat_mesh *mesh, sphere ball) {
 
 /* ---- Between the landblock's coordinates and the mesh's ---- */
 
-static sphere local_sphere(const probe_mesh_shape *shape, sphere ball) {
+static inline sphere local_sphere(const probe_mesh_shape *shape, sphere ball) {
     float shrink = 1.0F / shape->scale;
     return (sphere){vec3_scale(frame_to_local(shape->placement, ball.center), shrink),
                     ball.radius * shrink};

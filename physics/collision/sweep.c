@@ -40,7 +40,7 @@ static bool is_sound_frame(frame placement) {
     return is_in_range(placement.origin) && size <= LARGEST_ROTATION_SQUARED;
 }
 
-static bool is_sound_start(const sweep_request *request) {
+static inline bool is_sound_start(const sweep_request *request) {
     return is_sound_mover(request->mover) && is_in_range(request->from.frame.origin) &&
            (request->world != NULL ||
             (is_in_range(request->open_ground.normal) && isfinite(request->open_ground.d)));

@@ -86,7 +86,7 @@ void gait_sequence_keep_links(gait_sequence *sequence, uint32_t count) {
 
 /* Travel as it adds up during one call of gait_sequence_play. */
 
-static void add_turn(frame *travel, float radians) {
+static inline void add_turn(frame *travel, float radians) {
     if (radians != 0.0F) {
         quaternion turn = quaternion_from_turn(vec3_make(0.0F, 0.0F, radians));
         travel->rotation = quaternion_multiply(travel->rotation, turn);
@@ -94,15 +94,15 @@ static void add_turn(frame *travel, float radians) {
 }
 
 /* The drive's velocity keeps to the axes that the step began in, however the body has turned. */
-static void add_drive(frame *travel, gait_drive drive, float seconds) {
+static inline void add_drive(frame *travel, gait_drive drive, float seconds) {
     travel->origin = vec3_add_scaled(travel->origin, drive.velocity, seconds);
     add_turn(travel, drive.omega * seconds);
 }
 
 /* A frame played forwards steps off in the direction reached so far. One played backwards is
  * taken away in the axes that the step began in. */
-static void add_frame(frame *travel, const gait_playing *playing, uint32_t index,
-                      gait_drive drive) {
+static inline void add_frame(frame *travel, const gait_playing *playing, uint32_t index,
+                             gait_drive drive) {
     const gait_clip *clip = playing->clip;
     vec3 offset = clip->offsets != NULL ? clip->offsets[index] : clip->even_offset;
     float turn = clip->turns != NULL ? clip->turns[index] : 0.0F;
@@ -177,10 +177,9 @@ static void begin_next_clip(gait_sequence *sequence, frame *travel) {
     }
 }
 
-frame gait_sequence_play(gait_sequence *sequence, float seconds) {
-    frame travel = FRAME_IDENTITY;
-    while (play_current(sequence, &seconds, &travel)) {
-        begin_next_clip(sequence, &travel);
+void gait_sequence_play(gait_sequence *sequence, float seconds, frame *travel) {
+    *travel = FRAME_IDENTITY;
+    while (play_current(sequence, &seconds, travel)) {
+        begin_next_clip(sequence, travel);
     }
-    return travel;
 }

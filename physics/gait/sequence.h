@@ -51,5 +51,5 @@ void gait_sequence_add_drive(gait_sequence *sequence, const gait_motion *motion,
 /* Drops all but the first `count` links. */
 void gait_sequence_keep_links(gait_sequence *sequence, uint32_t count);
 
-/* Plays on for `seconds`, and returns the travel and turn in the axes that the body began in. */
-frame gait_sequence_play(gait_sequence *sequence, float seconds);
+/* Plays on for `seconds`, and gives the travel and turn in the axes that the body began in. */
+void gait_sequence_play(gait_sequence *sequence, float seconds, frame *travel);

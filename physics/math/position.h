@@ -71,6 +71,9 @@ cell_id cell_outdoor_at(cell_id near, float x, float y);
 /* Where the landblock of `to` begins, seen from that of `from`. Add it to a point in to's
  * coordinates to have the point in from's. */
 static inline vec3 cell_block_offset(cell_id from, cell_id to) {
+    if (cell_landblock(from) == cell_landblock(to)) {
+        return VEC3_ZERO;
+    }
     return (vec3){(float)(cell_landblock_x(to) - cell_landblock_x(from)) * LANDBLOCK_SIZE,
                   (float)(cell_landblock_y(to) - cell_landblock_y(from)) * LANDBLOCK_SIZE, 0.0F};
 }

@@ -31,7 +31,7 @@ static const double ATANH_SERIES[] = {
     1.0 / 19, 1.0 / 21, 1.0 / 23, 1.0 / 25, 1.0 / 27, 1.0 / 29, 1.0 / 31, 1.0 / 33,
 };
 
-static double polynomial(double x, const double *coefficients, size_t count) {
+static inline double polynomial(double x, const double *coefficients, size_t count) {
     double sum = 0.0;
     for (size_t i = count; i-- > 0;) {
         sum = sum * x + coefficients[i];

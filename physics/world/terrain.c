@@ -95,16 +95,6 @@ int world_land_index(vec3 point) {
     return (int)point.x / (int)CELL_SIZE * CELLS_PER_SIDE + (int)point.y / (int)CELL_SIZE;
 }
 
-const dat_polygon *world_terrain_under(const world_cell *cell, vec3 point) {
-    const vec3 at = vec3_sub(point, world_cell_corner(cell->id));
-    if (cell->indoors ||
-        !(at.x >= 0.0F && at.x <= CELL_SIZE && at.y >= 0.0F && at.y <= CELL_SIZE)) {
-        return NULL;
-    }
-    const bool southern = cell->cut_sw_to_ne ? at.y <= at.x : at.x + at.y <= CELL_SIZE;
-    return &cell->terrain[southern ? 0 : 1];
-}
-
 float world_water_depth(const world_cell *cell, vec3 point) {
     if (cell->water != WORLD_PARTLY_WATER) {
         return cell->water == WORLD_ALL_WATER ? DEEP_WATER_DEPTH : 0.0F;

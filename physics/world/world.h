@@ -110,7 +110,7 @@ struct world_cell {
     uint32_t portal_count;
 
     /* Outdoors. */
-    dat_polygon terrain[2]; /* the southern triangle, then the northern */
+    dat_polygon terrain[2]; /* the southern triangle, from the south-west corner; the northern */
     bool cut_sw_to_ne;
     world_water water;
     uint8_t wet_corners; /* bit 2 x east + north */
@@ -159,7 +159,18 @@ const dat_error *world_damage(const world_map *world);
 const world_cell *world_landblock_cells(world_map *world, uint32_t id, size_t *count);
 
 /* The triangle of an outdoor cell that is over or under `point`. NULL if the cell is not. */
-const dat_polygon *world_terrain_under(const world_cell *cell, vec3 point);
+static inline const dat_polygon *world_terrain_under(const world_cell *cell, vec3 point) {
+    if (cell->indoors) {
+        return NULL;
+    }
+    const vec3 south_west = cell->terrain[0].vertices[0];
+    const vec3 at = vec3_sub(point, south_west);
+    if (!(at.x >= 0.0F && at.x <= CELL_SIZE && at.y >= 0.0F && at.y <= CELL_SIZE)) {
+        return NULL;
+    }
+    const bool southern = cell->cut_sw_to_ne ? at.y <= at.x : at.x + at.y <= CELL_SIZE;
+    return &cell->terrain[southern ? 0 : 1];
+}
 
 /* How far below the terrain a body's feet rest at `point`, in metres. */
 float world_water_depth(const world_cell *cell, vec3 point);

@@ -115,8 +115,14 @@ static void tear_down(void) {
 TestSuite(gait, .init = build_and_load, .fini = tear_down);
 TestSuite(gait_files, .init = build, .fini = tear_down);
 
+static frame play(float seconds) {
+    frame travel;
+    gait_sequence_play(&walker.sequence, seconds, &travel);
+    return travel;
+}
+
 static float ahead(float seconds) {
-    return gait_sequence_play(&walker.sequence, seconds).origin.y;
+    return play(seconds).origin.y;
 }
 
 /* Runs until the start is over, and the cycle half way through a frame. */
@@ -183,7 +189,7 @@ Test(gait, a_pair_with_no_link_goes_by_way_of_rest) {
 Test(gait, a_modifier_acts_at_once_even_during_a_link) {
     gait_start(&walker, MOTION_RUN_FORWARD, 1);
     cr_assert(gait_start(&walker, MOTION_SIDESTEP_RIGHT, -1.5F));
-    EXPECT_NEAR(gait_sequence_play(&walker.sequence, 2.5F).origin.x, -6);
+    EXPECT_NEAR(play(2.5F).origin.x, -6);
 }
 
 Test(gait, an_action_stops_the_run_and_starts_it_again) {
@@ -196,8 +202,7 @@ Test(gait, an_action_stops_the_run_and_starts_it_again) {
 
 Test(gait, root_frames_can_turn_the_body) {
     gait_start(&walker, PIROUETTE, 1);
-    frame travel = gait_sequence_play(&walker.sequence, 10);
-    cr_expect_float_eq(quaternion_heading(travel.rotation), 90, 1e-3);
+    cr_expect_float_eq(quaternion_heading(play(10).rotation), 90, 1e-3);
 }
 
 Test(gait, a_stance_has_its_link_and_cycles_and_borrows_the_rest) {
