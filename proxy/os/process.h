@@ -26,3 +26,6 @@ typedef enum os_thread_pace {
 
 /* Tells the scheduler about the calling thread. Needs no privilege, and may have no effect. */
 void os_thread_set_pace(os_thread_pace pace);
+
+/* Lets another thread that is waiting for this core run first. */
+void os_thread_give_way(void);

@@ -61,6 +61,10 @@ void os_raise_open_file_limit(void) {
     }
 }
 
+void os_thread_give_way(void) {
+    sched_yield();
+}
+
 #ifdef __linux__
 
 /* The shortest time slice that Linux grants. Since 6.12, a thread that wakes takes the core from

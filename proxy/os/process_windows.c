@@ -77,3 +77,7 @@ void os_thread_set_pace(os_thread_pace pace) {
     SetThreadPriority(GetCurrentThread(),
                       pace == OS_THREAD_PROMPT ? THREAD_PRIORITY_HIGHEST : THREAD_PRIORITY_NORMAL);
 }
+
+void os_thread_give_way(void) {
+    Sleep(0);
+}

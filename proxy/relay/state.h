@@ -6,6 +6,7 @@
 
 #include "proxy/relay/addressing.h"
 #include "proxy/relay/clients.h"
+#include "proxy/relay/lingering.h"
 #include "proxy/relay/outbox.h"
 #include "proxy/relay/refusals.h"
 #include "proxy/relay/silence.h"
@@ -34,6 +35,7 @@ struct relay {
     client_table clients;
     impairment *link; /* NULL for a perfect one */
     silence server_silence;
+    lingering awake;
     refusals refused;
     uint64_t displaced;  /* clients that gave way to newcomers */
     uint64_t overflowed; /* datagrams that the system dropped at sockets now closed */
