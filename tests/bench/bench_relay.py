@@ -16,6 +16,8 @@ import relays
 
 LATENCY_ROUNDS = 101
 ROUND_TRIPS = 5_000
+PACED_ROUNDS = 31
+PACED_TRIPS = 1_000
 FLOOD_ROUNDS = 41
 FLOOD_SECONDS = 0.7
 FLOOD_CLIENTS = 32
@@ -46,6 +48,11 @@ def time_round_trips(start, server_port, folder):
         return relays.load("latency", port, ROUND_TRIPS)
 
 
+def time_paced_trips(start, server_port, folder):
+    with start(server_port, folder) as port:
+        return relays.load("paced", port, PACED_TRIPS)
+
+
 def time_flood(start, server_port, folder):
     with start(server_port, folder) as port:
         tally = relays.Tally(*relays.load("flood", port, FLOOD_SECONDS, FLOOD_CLIENTS))
@@ -62,12 +69,12 @@ def judge(title, ours, theirs, meets_bar):
     return meets_bar(ratio)
 
 
-def latency():
+def latency(title, measure, rounds):
     ours = "acscope, recording, decoding, comparing"
     results = take_turns({"direct": relays.direct, "socat": relays.socat, "nginx": relays.nginx(1),
                           ours: relays.Acscope("a.pcap.zst", "--compare")},
-                         time_round_trips, LATENCY_ROUNDS)
-    print(f"{'round trip, microseconds':42} {'p50':>9} {'p99':>9}")
+                         measure, rounds)
+    print(f"{title + ', microseconds':42} {'p50':>9} {'p99':>9}")
     for name, (p50, p99) in results.items():
         print(f"{name:42} {statistics.median(p50):9.1f} {statistics.median(p99):9.1f}")
     return all([judge(f"acscope / socat at {name} (bar: at most 1)", our, their, lambda r: r <= 1)
@@ -94,4 +101,6 @@ def throughput():
 
 
 if __name__ == "__main__":
-    sys.exit(0 if all([latency(), throughput()]) else 1)
+    sys.exit(0 if all([latency("round trip", time_round_trips, LATENCY_ROUNDS),
+                       latency("round trip after a rest", time_paced_trips, PACED_ROUNDS),
+                       throughput()]) else 1)

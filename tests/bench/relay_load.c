@@ -3,6 +3,7 @@
  *
  *     relay_load serve                          prints its port, and answers until stdin closes
  *     relay_load latency PORT COUNT             one round trip at a time; prints p50 and p99 in us
+ *     relay_load paced PORT COUNT               the same, with a millisecond's rest before each
  *     relay_load flood PORT SECONDS CLIENTS     as fast as answers come
  *     relay_load steady PORT SECONDS CLIENTS    30 reports a second from each
  *
@@ -22,7 +23,7 @@ enum {
     BATCH = OS_UDP_BATCH_LIMIT,
     FLOOD_WINDOW = 4, /* reports that each client has in flight */
     STEADY_RATE = 30,
-    WARM_UP_TRIPS = 2000,
+    REST_NANOSECONDS = 1000000, /* long enough for every core to go idle */
     LOST_AFTER_MILLISECONDS = 2000,
     MESSAGE_AT = PACKET_HEADER_SIZE + FRAGMENT_HEADER_SIZE,
     REPORT_POSITION_AT = MESSAGE_AT + 12,
@@ -186,9 +187,13 @@ static int compare_times(const void *first, const void *second) {
     return (difference > 0) - (difference < 0);
 }
 
-static void measure_latency(crowd *all, size_t count) {
+static void measure_latency(crowd *all, size_t count, bool rests) {
     double *times = memory_new(count, sizeof *times);
-    for (size_t trip = 0; trip < WARM_UP_TRIPS + count; trip++) {
+    size_t warm_up = count * 2 / 5;
+    for (size_t trip = 0; trip < warm_up + count; trip++) {
+        if (rests) {
+            nanosleep(&(struct timespec){.tv_nsec = REST_NANOSECONDS}, NULL);
+        }
         double start = seconds_now();
         report(all, &all->players[0]);
         if (!take_answers(all, LOST_AFTER_MILLISECONDS, false)) {
@@ -231,13 +236,15 @@ int main(int count, char **words) {
         return 0;
     }
     if (count < 4) {
-        give_up("usage: relay_load serve | latency PORT COUNT | flood|steady PORT SECONDS CLIENTS");
+        give_up("usage: relay_load serve | latency|paced PORT COUNT | flood|steady PORT SECONDS "
+                "CLIENTS");
     }
     double amount = strtod(words[3], NULL);
     crowd all =
         gather((uint16_t)strtoul(words[2], NULL, 10), count > 4 ? strtoul(words[4], NULL, 10) : 1);
-    if (strcmp(words[1], "latency") == 0) {
-        measure_latency(&all, (size_t)amount);
+    bool paced = strcmp(words[1], "paced") == 0;
+    if (paced || strcmp(words[1], "latency") == 0) {
+        measure_latency(&all, (size_t)amount, paced);
     } else if (strcmp(words[1], "flood") == 0) {
         flood(&all, amount);
     } else {
