@@ -23,6 +23,9 @@ static bool bind_to(os_socket handle, endpoint *local) {
         getsockname((native_socket)handle, &address.any, &size) != 0) {
         return false;
     }
+    if (family == AF_INET && os_address_is_loopback(local)) {
+        os_udp_tune_for_loopback(handle);
+    }
     local->port = os_address_from_native(&address.any).port;
     return true;
 }

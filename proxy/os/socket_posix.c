@@ -6,6 +6,8 @@
 #include <stddef.h>
 #ifdef __linux__
 #include <linux/sock_diag.h>
+#include <net/if.h>
+#include <sys/ioctl.h>
 #endif
 
 /* Room for the one control message in use: a datagram's address on this machine. */
@@ -20,6 +22,22 @@ os_socket os_udp_create(int family) {
 bool os_udp_ask_for_destinations(os_socket handle, int family) {
     return family == AF_INET6 ? os_socket_switch_on(handle, IPPROTO_IPV6, IPV6_RECVPKTINFO)
                               : os_socket_switch_on(handle, IPPROTO_IP, IP_PKTINFO);
+}
+
+/* Linux hashes an identifier for each packet that may be fragmented. Forbidding that saves the
+ * hash, and changes nothing where loopback carries the largest packet whole, as it does by default.
+ */
+void os_udp_tune_for_loopback(os_socket handle) {
+#ifdef __linux__
+    struct ifreq loopback = {.ifr_name = "lo"};
+    if (ioctl((int)handle, SIOCGIFMTU, &loopback) == 0 && loopback.ifr_mtu >= UINT16_MAX) {
+        int never_fragment = IP_PMTUDISC_DO;
+        setsockopt((int)handle, IPPROTO_IP, IP_MTU_DISCOVER, &never_fragment,
+                   sizeof never_fragment);
+    }
+#else
+    (void)handle;
+#endif
 }
 
 void os_socket_close(os_socket handle) {

@@ -32,3 +32,6 @@ bool os_socket_switch_on(os_socket handle, int level, int name);
 
 /* Makes os_udp_receive learn which address each datagram was sent to. */
 bool os_udp_ask_for_destinations(os_socket handle, int family);
+
+/* Makes sending cheaper, where the system has a way, for an IPv4 socket bound to loopback. */
+void os_udp_tune_for_loopback(os_socket handle);

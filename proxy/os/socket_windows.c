@@ -63,6 +63,10 @@ bool os_udp_ask_for_destinations(os_socket handle, int family) {
                               : os_socket_switch_on(handle, IPPROTO_IP, IP_PKTINFO);
 }
 
+void os_udp_tune_for_loopback(os_socket handle) {
+    (void)handle;
+}
+
 void os_socket_close(os_socket handle) {
     if (handle != OS_NO_SOCKET) {
         closesocket((SOCKET)handle);

@@ -85,6 +85,13 @@ class Forwarding(live_rig.Case):
         self.proxy.stop()
         self.assertEqual([frame.payload for frame in read_frames(recording)], sent)
 
+    @in_private_network
+    def test_large_datagrams_cross_a_loopback_that_must_fragment_them(self):
+        subprocess.run(["ip", "link", "set", "lo", "mtu", "1500"], check=True)
+        self.start_proxy()
+        client, data = self.client(), random.Random(1).randbytes(9000)
+        self.send_down(client, self.send_up(client, data), data)
+
     def test_each_of_many_clients_keeps_its_own_socket(self):
         self.start_proxy()
         clients = [self.client() for _ in range(200)]
