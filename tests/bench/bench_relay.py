@@ -5,6 +5,7 @@ moment falls on all alike. A ratio is taken within each round, and each figure i
 rounds. The peers only forward.
 """
 
+import functools
 import os
 import pathlib
 import random
@@ -43,14 +44,9 @@ def take_turns(contenders, measure, rounds):
     return {name: list(zip(*figures)) for name, figures in results.items()}
 
 
-def time_round_trips(start, server_port, folder):
+def time_round_trips(mode, trips, start, server_port, folder):
     with start(server_port, folder) as port:
-        return relays.load("latency", port, ROUND_TRIPS)
-
-
-def time_paced_trips(start, server_port, folder):
-    with start(server_port, folder) as port:
-        return relays.load("paced", port, PACED_TRIPS)
+        return relays.load(mode, port, trips)
 
 
 def time_flood(start, server_port, folder):
@@ -69,11 +65,11 @@ def judge(title, ours, theirs, meets_bar):
     return meets_bar(ratio)
 
 
-def latency(title, measure, rounds):
+def latency(title, mode, trips, rounds):
     ours = "acscope, recording, decoding, comparing"
     results = take_turns({"direct": relays.direct, "socat": relays.socat, "nginx": relays.nginx(1),
                           ours: relays.Acscope("a.pcap.zst", "--compare")},
-                         measure, rounds)
+                         functools.partial(time_round_trips, mode, trips), rounds)
     print(f"{title + ', microseconds':42} {'p50':>9} {'p99':>9}")
     for name, (p50, p99) in results.items():
         print(f"{name:42} {statistics.median(p50):9.1f} {statistics.median(p99):9.1f}")
@@ -101,6 +97,6 @@ def throughput():
 
 
 if __name__ == "__main__":
-    sys.exit(0 if all([latency("round trip", time_round_trips, LATENCY_ROUNDS),
-                       latency("round trip after a rest", time_paced_trips, PACED_ROUNDS),
+    sys.exit(0 if all([latency("round trip", "latency", ROUND_TRIPS, LATENCY_ROUNDS),
+                       latency("round trip after a rest", "paced", PACED_TRIPS, PACED_ROUNDS),
                        throughput()]) else 1)

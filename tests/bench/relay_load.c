@@ -16,6 +16,7 @@
 
 #include "protocol/transport/checksum.h"
 #include "proxy/base/memory.h"
+#include "proxy/os/clock.h"
 #include "proxy/os/process.h"
 #include "proxy/os/socket.h"
 
@@ -23,7 +24,7 @@ enum {
     BATCH = OS_UDP_BATCH_LIMIT,
     FLOOD_WINDOW = 4, /* reports that each client has in flight */
     STEADY_RATE = 30,
-    REST_NANOSECONDS = 1000000, /* long enough for every core to go idle */
+    REST_MICROSECONDS = 1000, /* long enough for every core to go idle */
     LOST_AFTER_MILLISECONDS = 2000,
     MESSAGE_AT = PACKET_HEADER_SIZE + FRAGMENT_HEADER_SIZE,
     REPORT_POSITION_AT = MESSAGE_AT + 12,
@@ -192,7 +193,7 @@ static void measure_latency(crowd *all, size_t count, bool rests) {
     size_t warm_up = count * 2 / 5;
     for (size_t trip = 0; trip < warm_up + count; trip++) {
         if (rests) {
-            nanosleep(&(struct timespec){.tv_nsec = REST_NANOSECONDS}, NULL);
+            os_sleep_microseconds(REST_MICROSECONDS);
         }
         double start = seconds_now();
         report(all, &all->players[0]);
