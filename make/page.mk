@@ -1,5 +1,5 @@
 # The inspector page: its assets, their linters, and the tests that need a browser.
-PAGE_ASSET_DIR := proxy/inspector/page/assets
+PAGE_ASSET_DIR := proxy/show/inspector/page/assets
 PAGE_STYLES := $(addprefix $(PAGE_ASSET_DIR)/styles/,theme.css panels.css timeline.css)
 # main.js starts the page, so it comes last.
 PAGE_SCRIPTS := $(filter-out %/main.js,$(call files,$(PAGE_ASSET_DIR),*.js)) \

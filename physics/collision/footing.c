@@ -38,8 +38,8 @@ static bool rise(sweep_state *state, float height, float least_z, bool lenient) 
     nearby_question question = {SWEEP_PURPOSE_SUPPORT, least_z, VEC3_ZERO, 1.0F, lenient};
     for (int lifts = 0; lifts < MOST_LIFTS; lifts++) {
         question.way_back.z = height * question.path_left;
-        answer found;
-        answer_kind kind = nearby_ask(state, &question, &found);
+        probe_answer found;
+        probe_answer_kind kind = nearby_ask(state, &question, &found);
         if (kind != ANSWER_LIFT) {
             return kind == ANSWER_CLEAR && state->ground.found;
         }
@@ -72,7 +72,7 @@ static bool is_on_brink(sweep_state *state, float depth) {
     if (!footing_minds_ledges(state) || state->floor.face == NULL || is_over_floor(state)) {
         return false;
     }
-    spot standing = state->trial;
+    sweep_spot standing = state->trial;
     state->trial.feet.z -= depth;
     bool held = nearby_finds(state, SWEEP_PURPOSE_BENEATH, least_normal_z(state));
     state->trial = standing;
@@ -96,8 +96,8 @@ bool footing_minds_ledges(const sweep_state *state) {
            !switches.no_step_down;
 }
 
-bool footing_step_up(sweep_state *state, const answer *struck) {
-    spot start = state->trial;
+bool footing_step_up(sweep_state *state, const probe_answer *struck) {
+    sweep_spot start = state->trial;
     state->ground.found = false;
     float height = state->walking ? state->request->mover->step_up : SLIPPING_STEP;
     bool climbed = rise_to_stand(state, height) && fits(state);
@@ -130,7 +130,7 @@ void footing_recall_floor(sweep_state *state) {
 }
 
 /* Whether the body, sunk by `depth` and raised again, rests within reach of `start`. */
-static bool feel(sweep_state *state, spot start, float depth, float above, float below,
+static bool feel(sweep_state *state, sweep_spot start, float depth, float above, float below,
                  float least_z) {
     state->trial = start;
     state->trial.feet.z -= depth;
@@ -143,7 +143,8 @@ static bool feel(sweep_state *state, spot start, float depth, float above, float
     return under_terrain || (climb <= above + PHYSICS_EPSILON && -climb <= below + PHYSICS_EPSILON);
 }
 
-static bool seek_level(sweep_state *state, spot start, float above, float below, float least_z) {
+static bool seek_level(sweep_state *state, sweep_spot start, float above, float below,
+                       float least_z) {
     /* A body on stairs hangs level with a tread that it does not touch, and only a drop as deep as
      * its own step down finds that tread again. */
     float radius = state_radius(state);
@@ -161,7 +162,7 @@ static bool seek_level(sweep_state *state, spot start, float above, float below,
 }
 
 bool footing_seek(sweep_state *state, float above, float below) {
-    spot start = state->trial;
+    sweep_spot start = state->trial;
     if (seek_level(state, start, above, below, PHYSICS_WALKABLE_Z) ||
         seek_level(state, start, above, below, PHYSICS_LANDING_Z)) {
         return true;

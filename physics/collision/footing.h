@@ -5,7 +5,7 @@
 #include "physics/collision/sweep_state.h"
 
 /* Lifts the body onto what it has run into. Puts the trial spot back if it fails. */
-bool footing_step_up(sweep_state *state, const answer *struck);
+bool footing_step_up(sweep_state *state, const probe_answer *struck);
 
 /* Lowers the body onto ground that has dropped away, as far as the mover may step down. */
 bool footing_step_down(sweep_state *state);

@@ -9,9 +9,9 @@ typedef struct ask_round {
     sweep_state *state;
     probe asked;
     bool lenient;
-    answer *found;
+    probe_answer *found;
     bool grazed;
-    answer graze;
+    probe_answer graze;
     cell_id cell; /* the one being searched */
 } ask_round;
 
@@ -39,7 +39,8 @@ static inline void tell(const ask_round *round, sweep_shape shape, sweep_verdict
 }
 
 /* A lenient question is never stopped, and never lets the body sink into terrain. */
-static answer_kind forgive(answer_kind kind, sweep_shape_kind shape, const answer *found) {
+static probe_answer_kind forgive(probe_answer_kind kind, sweep_shape_kind shape,
+                                 const probe_answer *found) {
     if (shape == SWEEP_SHAPE_TERRAIN) {
         return kind == ANSWER_BARRED ? ANSWER_LIFT : kind;
     }
@@ -47,12 +48,12 @@ static answer_kind forgive(answer_kind kind, sweep_shape_kind shape, const answe
 }
 
 /* Most answers are CLEAR, and only an observer cares whose they were. */
-static bool is_worth_hearing(const ask_round *round, answer_kind kind) {
+static bool is_worth_hearing(const ask_round *round, probe_answer_kind kind) {
     return kind != ANSWER_CLEAR || state_is_watched(round->state);
 }
 
 /* Deals with the answer of the shape that `found` names. True if that ends the asking. */
-static inline bool hear(ask_round *round, answer_kind kind) {
+static inline bool hear(ask_round *round, probe_answer_kind kind) {
     const sweep_shape *shape = &round->found->shape;
     if (state_is_watched(round->state)) {
         tell(round, *shape, kind == ANSWER_CLEAR ? SWEEP_VERDICT_CLEAR : SWEEP_VERDICT_TOUCHED);
@@ -139,8 +140,8 @@ static sweep_verdict excuse(const ask_round *round, const struct world_object *o
     return SWEEP_VERDICT_CLEAR;
 }
 
-static answer_kind ask_part(const ask_round *round, const struct world_object *object,
-                            const struct world_part *part, vec3 offset) {
+static probe_answer_kind ask_part(const ask_round *round, const struct world_object *object,
+                                  const struct world_part *part, vec3 offset) {
     if (!sphere_overlaps(bounds_in(round, offset), part->bounds)) {
         return ANSWER_CLEAR;
     }
@@ -153,8 +154,8 @@ static answer_kind ask_part(const ask_round *round, const struct world_object *o
     return probe_mesh(&round->asked, &shape, round->found);
 }
 
-static answer_kind ask_shape(const ask_round *round, const struct world_object *object,
-                             uint32_t index, vec3 offset) {
+static probe_answer_kind ask_shape(const ask_round *round, const struct world_object *object,
+                                   uint32_t index, vec3 offset) {
     float step_up = round->state->request->mover->step_up;
     if (object->shape == WORLD_SHAPE_CYLINDERS) {
         dat_cylinder cylinder = object->cylinders[index];
@@ -198,7 +199,7 @@ static bool search_object(ask_round *round, const struct world_object *object, v
         tell_of_the_rest(round, object);
     }
     for (uint32_t index = 0; index < object->shape_count; index++) {
-        answer_kind reply = ask_shape(round, object, index, offset);
+        probe_answer_kind reply = ask_shape(round, object, index, offset);
         if (!is_worth_hearing(round, reply)) {
             continue;
         }
@@ -240,7 +241,7 @@ static inline bool search_any(ask_round *round, struct world_objects objects) {
 /* ---- One cell ---- */
 
 static inline bool ask_terrain(ask_round *round, const probe_terrain_shape *terrain) {
-    answer_kind reply = probe_terrain(&round->asked, terrain, round->found);
+    probe_answer_kind reply = probe_terrain(&round->asked, terrain, round->found);
     name_the_cell(round, SWEEP_SHAPE_TERRAIN);
     return hear(round, reply);
 }
@@ -264,7 +265,7 @@ static bool search_land(ask_round *round, const world_cell *cell) {
 static bool search_room(ask_round *round, const world_cell *cell) {
     probe_mesh_shape shape = {&cell->room->physics, cell->frame, 1.0F, false};
     shape.placement.origin = vec3_add(shape.placement.origin, block_offset(round, cell->id));
-    answer_kind reply = probe_mesh(&round->asked, &shape, round->found);
+    probe_answer_kind reply = probe_mesh(&round->asked, &shape, round->found);
     round->found->shape = (sweep_shape){.kind = SWEEP_SHAPE_CELL,
                                         .cell = cell->id,
                                         .model = cell->environment_id,
@@ -300,7 +301,7 @@ static bool is_well_inside(const ask_round *round, const world_cell *cell) {
 static void find_cells(const sweep_state *state, struct world_touched *touched) {
     cell_id from = state->trial.cell->id;
     vec3 feet = vec3_add(state->trial.feet, cell_block_offset(from, state->request->from.cell));
-    hull body;
+    probe_hull body;
     hull_place(&body, &state->outline, feet);
     world_find_cells(state->request->world, from, body.spheres, (size_t)body.count, touched);
 }
@@ -354,7 +355,8 @@ static void pose(probe *asked, const sweep_state *state, const nearby_question *
     asked->path_left = question->path_left;
 }
 
-answer_kind nearby_ask(sweep_state *state, const nearby_question *question, answer *found) {
+probe_answer_kind nearby_ask(sweep_state *state, const nearby_question *question,
+                             probe_answer *found) {
     ask_round round;
     round.state = state;
     round.lenient = question->lenient;
@@ -373,7 +375,7 @@ answer_kind nearby_ask(sweep_state *state, const nearby_question *question, answ
 
 bool nearby_finds(sweep_state *state, sweep_purpose purpose, float least_normal_z) {
     nearby_question question = {.purpose = purpose, .least_normal_z = least_normal_z};
-    answer found;
+    probe_answer found;
     return nearby_ask(state, &question, &found) != ANSWER_CLEAR;
 }
 

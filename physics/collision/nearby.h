@@ -17,7 +17,8 @@ typedef struct nearby_question {
 /* Asks at the trial spot, and gives the first answer that is LIFT, STRUCK or BARRED. Failing those
  * it is the last GRAZED or else CLEAR, and the trial spot takes the cell that the body is now in.
  * Terrain on which the body already rests becomes the state's ground along the way. */
-answer_kind nearby_ask(sweep_state *state, const nearby_question *question, answer *found);
+probe_answer_kind nearby_ask(sweep_state *state, const nearby_question *question,
+                             probe_answer *found);
 
 /* Whether any shape objects to a FIT or BENEATH question. */
 bool nearby_finds(sweep_state *state, sweep_purpose purpose, float least_normal_z);

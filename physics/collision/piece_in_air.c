@@ -10,8 +10,8 @@ static touchdown touch_down(sweep_state *state) {
     nearby_question question = {SWEEP_PURPOSE_LAND, PHYSICS_LANDING_Z, VEC3_ZERO, 1.0F, false};
     for (int i = 1; i < MOST_CORRECTIONS; i++) {
         question.way_back = vec3_negate(state_motion(state));
-        answer found;
-        answer_kind kind = nearby_ask(state, &question, &found);
+        probe_answer found;
+        probe_answer_kind kind = nearby_ask(state, &question, &found);
         if (kind == ANSWER_CLEAR) {
             bool rests = state->ground.found && !nearby_finds(state, SWEEP_PURPOSE_FIT, 0.0F);
             return rests ? TOUCHDOWN_LANDED : TOUCHDOWN_NO_PERCH;
@@ -36,7 +36,7 @@ static void glance_off(sweep_state *state, vec3 normal) {
     }
 }
 
-static bool land(sweep_state *state, const answer *struck) {
+static bool land(sweep_state *state, const probe_answer *struck) {
     touchdown outcome = touch_down(state);
     bool landed = outcome == TOUCHDOWN_LANDED;
     if (!landed) {
@@ -53,8 +53,8 @@ static bool land(sweep_state *state, const answer *struck) {
 bool piece_in_air(sweep_state *state) {
     static const nearby_question IN_THE_WAY = {.purpose = SWEEP_PURPOSE_MOVE};
     for (int i = 0; i < MOST_CORRECTIONS; i++) {
-        answer found;
-        answer_kind kind = nearby_ask(state, &IN_THE_WAY, &found);
+        probe_answer found;
+        probe_answer_kind kind = nearby_ask(state, &IN_THE_WAY, &found);
         if (kind == ANSWER_CLEAR) {
             return true;
         }

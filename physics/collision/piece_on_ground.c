@@ -63,11 +63,11 @@ static progress skirt_edge(sweep_state *state) {
 
 /* The way is clear, but there is nothing underfoot. */
 static progress follow_ground(sweep_state *state) {
-    spot goal = state->trial;
+    sweep_spot goal = state->trial;
     if (footing_step_down(state)) {
         return PIECE_TAKEN;
     }
-    support below = state->ground;
+    sweep_support below = state->ground;
     bool cautious = footing_minds_ledges(state);
     if (cautious && !below.found && state->floor.face == NULL) {
         footing_recall_floor(state);
@@ -84,7 +84,7 @@ static progress follow_ground(sweep_state *state) {
     return below.found && state->floor.face == NULL ? PIECE_TAKEN : skirt_edge(state);
 }
 
-static progress climb_or_slide(sweep_state *state, const answer *struck) {
+static progress climb_or_slide(sweep_state *state, const probe_answer *struck) {
     if (struck->climbable && footing_step_up(state, struck)) {
         return PIECE_TAKEN;
     }
@@ -93,7 +93,7 @@ static progress climb_or_slide(sweep_state *state, const answer *struck) {
 
 static progress correct(sweep_state *state) {
     static const nearby_question IN_THE_WAY = {.purpose = SWEEP_PURPOSE_MOVE};
-    answer found;
+    probe_answer found;
     switch (nearby_ask(state, &IN_THE_WAY, &found)) {
     case ANSWER_LIFT:
         state_rest_on(state, &found, SWEEP_PURPOSE_MOVE);

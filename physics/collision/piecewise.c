@@ -24,7 +24,7 @@ static void shape_outline(sweep_state *state) {
     const sweep_mover *mover = state->request->mover;
     sphere lower = turned(mover->spheres[0], rotation);
     sphere upper = turned(mover->spheres[mover->sphere_count - 1], rotation);
-    state->outline = (hull){{lower, upper}, mover->sphere_count};
+    state->outline = (probe_hull){{lower, upper}, mover->sphere_count};
     /* Against a cylinder's rim a sphere acts as a cylinder, whose corners reach further. */
     const float corner_reach = 1.42F; /* the square root of 2, rounded up */
     float widest = lower.radius > upper.radius ? lower.radius : upper.radius;
@@ -35,11 +35,13 @@ static void shape_outline(sweep_state *state) {
 /* A body whose velocity leads away from its ground is in the air from the start. */
 static void take_footing(piecewise_move *move, const sweep_footing *footing, vec3 velocity) {
     sweep_state *state = &move->state;
-    state->before = (support){footing->contact, footing->water, footing->rounded, footing->ground};
+    state->before =
+        (sweep_support){footing->contact, footing->water, footing->rounded, footing->ground};
     state->grounded =
         footing->contact && vec3_dot(velocity, footing->ground.normal) <= PHYSICS_EPSILON;
     state->walking = state->grounded && footing->walkable;
-    state->ground = (support){state->grounded, footing->water, footing->rounded, footing->ground};
+    state->ground =
+        (sweep_support){state->grounded, footing->water, footing->rounded, footing->ground};
     move->sliding = footing->sliding;
     move->sliding_normal = footing->sliding_normal;
     move->stalls = footing->stalls;
@@ -54,13 +56,13 @@ bool piecewise_begin(piecewise_move *move, const sweep_request *request) {
         cell = world_find_cell(request->world, request->from.cell);
     }
     state->request = request;
-    state->safe = (spot){request->from.frame.origin, cell};
-    state->trial = (spot){request->from.frame.origin, cell};
+    state->safe = (sweep_spot){request->from.frame.origin, cell};
+    state->trial = (sweep_spot){request->from.frame.origin, cell};
     state->near_rooms = false;
     state->floor.face = NULL;
     state->hit = false;
     state->hit_normal = VEC3_ZERO;
-    state->blamed = (obstacle){0};
+    state->blamed = (sweep_obstacle){0};
     state->halt = false;
     move->pieces = 0;
     shape_outline(state);
@@ -92,7 +94,7 @@ static vec3 along_crease(vec3 piece, vec3 first_normal, vec3 second_normal) {
 
 /* Takes from a piece whatever leads into the ground, or into what the body is pressed against. */
 static inline vec3 aim(piecewise_move *move, vec3 piece) {
-    const support *ground = &move->state.ground;
+    const sweep_support *ground = &move->state.ground;
     move->sliding = move->sliding && vec3_dot(piece, move->sliding_normal) < 0.0F;
     if (!ground->found) {
         return move->sliding ? vec3_reject(piece, move->sliding_normal) : piece;
@@ -104,7 +106,7 @@ static inline vec3 aim(piecewise_move *move, vec3 piece) {
 /* On sloping terrain the lower sphere cuts into the ground, since only its lowest point rests
  * there. A piece starts from the height at which it would not, and steps down at its end. */
 static float clearance(const sweep_state *state) {
-    const support *ground = &state->ground;
+    const sweep_support *ground = &state->ground;
     if (!ground->found || ground->water || ground->rounded ||
         state->request->switches.no_step_down) {
         return 0.0F;
@@ -156,7 +158,7 @@ static void count_stall(piecewise_move *move) {
     }
     vec3 sole =
         vec3_add_scaled(state_center(state, state->safe.feet), VEC3_UP, -state_radius(state));
-    state->ground = (support){true, false, false, plane_from_point(VEC3_UP, sole)};
+    state->ground = (sweep_support){true, false, false, plane_from_point(VEC3_UP, sole)};
     if (!state->grounded) {
         state_hit(state, VEC3_UP);
     }
@@ -258,7 +260,7 @@ static cell_id final_cell(const sweep_state *state) {
 
 static sweep_footing final_footing(const piecewise_move *move, vec3 rebase) {
     const sweep_state *state = &move->state;
-    support ground = state->ground.found ? state->ground : (support){0};
+    sweep_support ground = state->ground.found ? state->ground : (sweep_support){0};
     return (sweep_footing){
         .contact = ground.found,
         .walkable = state->walking,

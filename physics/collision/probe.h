@@ -12,12 +12,12 @@
 #define PROBE_FOOTPRINT 0.5F
 
 /* The body's spheres in place. The first, the lowest, is the one that stands and climbs. */
-typedef struct hull {
+typedef struct probe_hull {
     sphere spheres[SWEEP_MAX_SPHERES];
     int count;
-} hull;
+} probe_hull;
 
-static inline void hull_place(hull *placed, const hull *outline, vec3 feet) {
+static inline void hull_place(probe_hull *placed, const probe_hull *outline, vec3 feet) {
     placed->count = outline->count;
     for (int which = 0; which < SWEEP_MAX_SPHERES; which++) {
         placed->spheres[which].center = vec3_add(outline->spheres[which].center, feet);
@@ -35,7 +35,7 @@ static inline bool probe_reaches(sphere bounds, const dat_box *box) {
 
 typedef struct probe {
     sweep_purpose purpose;
-    hull body;
+    probe_hull body;
     sphere bounds; /* around the body */
     vec3 motion;   /* from the last place where the body was known to fit */
     bool grounded; /* it began this piece in contact */
@@ -57,18 +57,18 @@ typedef struct placed_face {
     float scale;
 } placed_face;
 
-typedef enum answer_kind {
+typedef enum probe_answer_kind {
     ANSWER_CLEAR,
     ANSWER_RESTING, /* the body already rests on `ground` */
     ANSWER_LIFT,    /* it would rest on `ground` if moved by `shift` */
     ANSWER_STRUCK,  /* it has moved into a surface with this `normal` */
     ANSWER_GRAZED,  /* it overlaps a face that it is not moving into; `normal` is the face's back */
     ANSWER_BARRED   /* it cannot be here, and the shape offers no way out */
-} answer_kind;
+} probe_answer_kind;
 
 /* Members that the kind does not name are left as they were. */
-typedef struct answer {
-    answer_kind kind;
+typedef struct probe_answer {
+    probe_answer_kind kind;
     sweep_shape shape;
     vec3 normal;
 
@@ -81,7 +81,7 @@ typedef struct answer {
     vec3 shift;
     float path_left;   /* after the shift */
     placed_face floor; /* LIFT by a mesh */
-} answer;
+} probe_answer;
 
 /* A mesh in place. */
 typedef struct probe_mesh_shape {
@@ -100,10 +100,12 @@ typedef struct probe_terrain_shape {
 
 /* Each returns the kind of its answer and fills in the members that go with it, except `kind` and
  * `shape`. `step_up` is the mover's. */
-answer_kind probe_terrain(const probe *asked, const probe_terrain_shape *terrain, answer *out);
-answer_kind probe_mesh(const probe *asked, const probe_mesh_shape *shape, answer *out);
-answer_kind probe_cylinder(const probe *asked, dat_cylinder cylinder, float step_up, answer *out);
-answer_kind probe_sphere(const probe *asked, sphere ball, float step_up, answer *out);
+probe_answer_kind probe_terrain(const probe *asked, const probe_terrain_shape *terrain,
+                                probe_answer *out);
+probe_answer_kind probe_mesh(const probe *asked, const probe_mesh_shape *shape, probe_answer *out);
+probe_answer_kind probe_cylinder(const probe *asked, dat_cylinder cylinder, float step_up,
+                                 probe_answer *out);
+probe_answer_kind probe_sphere(const probe *asked, sphere ball, float step_up, probe_answer *out);
 
 /* How far past the start of its path a body may be backed off, as a share of the path. So the
  * client climbs polygons up to one and a half times its step height. Both figures are ACE's. */

@@ -114,7 +114,8 @@ static meeting meet(const probe *asked, const probe_mesh_shape *shape, int which
     return met;
 }
 
-static answer_kind report(const probe_mesh_shape *shape, meeting met, bool upper, answer *out) {
+static probe_answer_kind report(const probe_mesh_shape *shape, meeting met, bool upper,
+                                probe_answer *out) {
     vec3 normal = outer_normal(shape, met.face);
     out->normal = met.head_on ? normal : vec3_negate(normal);
     out->upper = upper;
@@ -124,8 +125,8 @@ static answer_kind report(const probe_mesh_shape *shape, meeting met, bool upper
 
 /* On the ground, a face that the body moves into counts before one that it only overlaps. In the
  * air there is no difference. */
-static answer_kind find_obstruction(const probe *asked, const probe_mesh_shape *shape,
-                                    answer *out) {
+static probe_answer_kind find_obstruction(const probe *asked, const probe_mesh_shape *shape,
+                                          probe_answer *out) {
     meeting met[SWEEP_MAX_SPHERES] = {{NULL, false}, {NULL, false}};
     for (int which = 0; which < asked->body.count; which++) {
         met[which] = meet(asked, shape, which);
@@ -144,7 +145,8 @@ static answer_kind find_obstruction(const probe *asked, const probe_mesh_shape *
 }
 
 /* Backs the lower sphere off each level enough face in turn, to the face's plane. */
-static answer_kind find_perch(const probe *asked, const probe_mesh_shape *shape, answer *out) {
+static probe_answer_kind find_perch(const probe *asked, const probe_mesh_shape *shape,
+                                    probe_answer *out) {
     sphere ball = local_sphere(shape, asked->body.spheres[0]);
     vec3 up = local_direction(shape, VEC3_UP);
     vec3 way_back = vec3_scale(local_direction(shape, asked->way_back), 1.0F / shape->scale);
@@ -178,7 +180,8 @@ static answer_kind find_perch(const probe *asked, const probe_mesh_shape *shape,
     return ANSWER_LIFT;
 }
 
-static answer_kind find_overlap(const probe *asked, const probe_mesh_shape *shape, answer *out) {
+static probe_answer_kind find_overlap(const probe *asked, const probe_mesh_shape *shape,
+                                      probe_answer *out) {
     for (int which = 0; which < asked->body.count; which++) {
         sphere ball = local_sphere(shape, asked->body.spheres[which]);
         face_search search;
@@ -192,8 +195,8 @@ static answer_kind find_overlap(const probe *asked, const probe_mesh_shape *shap
     return ANSWER_CLEAR;
 }
 
-static answer_kind find_floor_beneath(const probe *asked, const probe_mesh_shape *shape,
-                                      answer *out) {
+static probe_answer_kind find_floor_beneath(const probe *asked, const probe_mesh_shape *shape,
+                                            probe_answer *out) {
     sphere ball = local_sphere(shape, asked->body.spheres[0]);
     vec3 up = local_direction(shape, VEC3_UP);
     face_search search;
@@ -208,7 +211,7 @@ static answer_kind find_floor_beneath(const probe *asked, const probe_mesh_shape
     return ANSWER_CLEAR;
 }
 
-answer_kind probe_mesh(const probe *asked, const probe_mesh_shape *shape, answer *out) {
+probe_answer_kind probe_mesh(const probe *asked, const probe_mesh_shape *shape, probe_answer *out) {
     if (!probe_reaches(local_sphere(shape, asked->bounds), &shape->mesh->box)) {
         return ANSWER_CLEAR;
     }

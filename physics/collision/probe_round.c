@@ -6,7 +6,7 @@
 
 enum { NO_SPHERE = -1 };
 
-static answer_kind strike(vec3 away, int which, bool climbable, answer *out) {
+static probe_answer_kind strike(vec3 away, int which, bool climbable, probe_answer *out) {
     out->normal = vec3_normalize(away);
     out->upper = which > 0;
     out->climbable = which == 0 && climbable;
@@ -14,7 +14,7 @@ static answer_kind strike(vec3 away, int which, bool climbable, answer *out) {
 }
 
 /* The lower sphere comes to rest after the share `retreat` of its way back. */
-static answer_kind perch(const probe *asked, float retreat, vec3 normal, answer *out) {
+static probe_answer_kind perch(const probe *asked, float retreat, vec3 normal, probe_answer *out) {
     out->normal = normal;
     out->path_left = asked->path_left;
     if (!probe_spend(&out->path_left, retreat, PROBE_OVERRUN_OTHER)) {
@@ -39,7 +39,7 @@ static bool within_girth(dat_cylinder cylinder, vec3 center, float radius) {
     return vec3_length_squared(vec3_horizontal(vec3_sub(center, cylinder.base))) <= reach * reach;
 }
 
-static int sphere_in_cylinder(const hull *body, dat_cylinder cylinder) {
+static int sphere_in_cylinder(const probe_hull *body, dat_cylinder cylinder) {
     float half_height = cylinder.height / 2;
     float radius = body->spheres[0].radius;
     for (int which = 0; which < body->count; which++) {
@@ -68,7 +68,8 @@ static vec3 away_from_cylinder(const probe *asked, dat_cylinder cylinder, int wh
     return asked->motion.z <= 0.0F ? VEC3_UP : vec3_negate(VEC3_UP);
 }
 
-static answer_kind perch_on_cylinder(const probe *asked, dat_cylinder cylinder, answer *out) {
+static probe_answer_kind perch_on_cylinder(const probe *asked, dat_cylinder cylinder,
+                                           probe_answer *out) {
     if (fabsf(asked->way_back.z) < PHYSICS_EPSILON) {
         return ANSWER_BARRED;
     }
@@ -81,7 +82,8 @@ static answer_kind perch_on_cylinder(const probe *asked, dat_cylinder cylinder, 
     return perch(asked, retreat, VEC3_UP, out);
 }
 
-answer_kind probe_cylinder(const probe *asked, dat_cylinder cylinder, float step_up, answer *out) {
+probe_answer_kind probe_cylinder(const probe *asked, dat_cylinder cylinder, float step_up,
+                                 probe_answer *out) {
     int which = sphere_in_cylinder(&asked->body, cylinder);
     if (which == NO_SPHERE) {
         return ANSWER_CLEAR;
@@ -99,7 +101,7 @@ answer_kind probe_cylinder(const probe *asked, dat_cylinder cylinder, float step
 
 /* ---- Spheres ---- */
 
-static int sphere_in_sphere(const hull *body, sphere ball) {
+static int sphere_in_sphere(const probe_hull *body, sphere ball) {
     float reach = body->spheres[0].radius + ball.radius - PHYSICS_EPSILON;
     for (int which = 0; which < body->count; which++) {
         vec3 apart = vec3_sub(body->spheres[which].center, ball.center);
@@ -111,7 +113,7 @@ static int sphere_in_sphere(const hull *body, sphere ball) {
 }
 
 /* Solves |apart + retreat * way_back| = reach for the root at which the body comes out. */
-static answer_kind perch_on_sphere(const probe *asked, sphere ball, answer *out) {
+static probe_answer_kind perch_on_sphere(const probe *asked, sphere ball, probe_answer *out) {
     sphere lower = asked->body.spheres[0];
     vec3 apart = vec3_sub(lower.center, ball.center);
     float reach = lower.radius + ball.radius;
@@ -131,7 +133,7 @@ static answer_kind perch_on_sphere(const probe *asked, sphere ball, answer *out)
     return perch(asked, retreat, normal, out);
 }
 
-answer_kind probe_sphere(const probe *asked, sphere ball, float step_up, answer *out) {
+probe_answer_kind probe_sphere(const probe *asked, sphere ball, float step_up, probe_answer *out) {
     int which = sphere_in_sphere(&asked->body, ball);
     if (which == NO_SPHERE) {
         return ANSWER_CLEAR;

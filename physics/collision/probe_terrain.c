@@ -16,7 +16,7 @@ static bool refuses_walker(const probe *asked, const probe_terrain_shape *terrai
            terrain->surface.normal.z < PHYSICS_WALKABLE_Z;
 }
 
-static answer_kind lift_out(const probe *asked, float depth, answer *out) {
+static probe_answer_kind lift_out(const probe *asked, float depth, probe_answer *out) {
     out->shift = vec3_make(0.0F, 0.0F, depth / out->normal.z);
     out->path_left = asked->path_left;
     if (asked->purpose == SWEEP_PURPOSE_SUPPORT &&
@@ -26,7 +26,8 @@ static answer_kind lift_out(const probe *asked, float depth, answer *out) {
     return ANSWER_LIFT;
 }
 
-answer_kind probe_terrain(const probe *asked, const probe_terrain_shape *terrain, answer *out) {
+probe_answer_kind probe_terrain(const probe *asked, const probe_terrain_shape *terrain,
+                                probe_answer *out) {
     float gap = gap_below(asked, terrain);
     if (gap > PHYSICS_EPSILON) {
         return ANSWER_CLEAR;

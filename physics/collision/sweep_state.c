@@ -13,8 +13,8 @@ void state_tell(const sweep_state *state, sweep_event event) {
     }
 }
 
-void state_rest_on(sweep_state *state, const answer *found, sweep_purpose purpose) {
-    state->ground = (support){true, found->water, found->rounded, found->ground};
+void state_rest_on(sweep_state *state, const probe_answer *found, sweep_purpose purpose) {
+    state->ground = (sweep_support){true, found->water, found->rounded, found->ground};
     bool terrain = found->shape.kind == SWEEP_SHAPE_TERRAIN;
     if (found->kind == ANSWER_LIFT) {
         state->trial.feet = vec3_add(state->trial.feet, found->shift);
@@ -46,7 +46,7 @@ static bool deflect(vec3 normal, vec3 ground_normal, vec3 *motion) {
 bool state_slide(sweep_state *state, sweep_shape shape, vec3 normal) {
     state_hit(state, normal);
     state_blame(state, shape, normal);
-    const support *underfoot = state->ground.found ? &state->ground : &state->before;
+    const sweep_support *underfoot = state->ground.found ? &state->ground : &state->before;
     vec3 motion = state_motion(state);
     bool slid = deflect(normal, underfoot->surface.normal, &motion);
     if (slid) {

@@ -7,44 +7,44 @@
 #include "physics/world/world.h"
 
 /* Somewhere that the body is, or might be. */
-typedef struct spot {
+typedef struct sweep_spot {
     vec3 feet;
     const world_cell *cell; /* NULL only on open ground */
-} spot;
+} sweep_spot;
 
-typedef struct support {
+typedef struct sweep_support {
     bool found;
     bool water;
     bool rounded;
     plane surface;
-} support;
+} sweep_support;
 
 /* The last thing that got in the body's way. */
-typedef struct obstacle {
+typedef struct sweep_obstacle {
     sweep_shape shape;
     vec3 normal;
-} obstacle;
+} sweep_obstacle;
 
 typedef struct sweep_state {
     const sweep_request *request;
-    hull outline;  /* the mover's spheres about its feet, turned to face the target's way */
-    sphere bounds; /* around the outline */
+    probe_hull outline; /* the mover's spheres about its feet, turned to face the target's way */
+    sphere bounds;      /* around the outline */
 
-    spot safe;       /* where the last piece left the body */
-    spot trial;      /* where this piece is trying to put it */
-    bool near_rooms; /* the body reached into an indoor cell when it was last tried */
+    sweep_spot safe;  /* where the last piece left the body */
+    sweep_spot trial; /* where this piece is trying to put it */
+    bool near_rooms;  /* the body reached into an indoor cell when it was last tried */
 
-    bool grounded;  /* as this piece began */
-    bool walking;   /* the same, on walkable ground */
-    support before; /* what it touched then, or is just leaving */
-    support ground; /* what it touches at the trial spot */
+    bool grounded;        /* as this piece began */
+    bool walking;         /* the same, on walkable ground */
+    sweep_support before; /* what it touched then, or is just leaving */
+    sweep_support ground; /* what it touches at the trial spot */
 
     placed_face floor; /* the face that last lifted it, in the current search for support */
     sweep_shape floor_shape;
 
     bool hit; /* the body's velocity and the next piece must respect `hit_normal` */
     vec3 hit_normal;
-    obstacle blamed;
+    sweep_obstacle blamed;
     bool halt;
 } sweep_state;
 
@@ -75,7 +75,7 @@ static inline void state_hit(sweep_state *state, vec3 normal) {
 }
 
 static inline void state_blame(sweep_state *state, sweep_shape shape, vec3 normal) {
-    state->blamed = (obstacle){shape, normal};
+    state->blamed = (sweep_obstacle){shape, normal};
 }
 
 static inline bool state_is_watched(const sweep_state *state) {
@@ -96,7 +96,7 @@ static inline void state_tell_outcome(const sweep_state *state, sweep_event_kind
 }
 
 /* Takes the ground of a RESTING or LIFT answer, moving the trial spot for a LIFT. */
-void state_rest_on(sweep_state *state, const answer *found, sweep_purpose purpose);
+void state_rest_on(sweep_state *state, const probe_answer *found, sweep_purpose purpose);
 
 /* Turns what the piece has moved so far along a surface, keeping to the ground. False if too
  * little of the move would be left. */

@@ -3,9 +3,9 @@
 #include "protocol/codec/cursor.h"
 #include "protocol/codec/engine.h"
 
-static bool check_steps(cursor *in, const step *next);
+static bool check_steps(codec_cursor *in, const step *next);
 
-static inline bool pass(cursor *in, uint64_t size) {
+static inline bool pass(codec_cursor *in, uint64_t size) {
     if (size > cursor_left(in)) {
         return false;
     }
@@ -13,7 +13,7 @@ static inline bool pass(cursor *in, uint64_t size) {
     return true;
 }
 
-static inline bool check_number(cursor *in, const step *number) {
+static inline bool check_number(codec_cursor *in, const step *number) {
     if (number->width > cursor_left(in)) {
         return false;
     }
@@ -22,7 +22,7 @@ static inline bool check_number(cursor *in, const step *number) {
     return true;
 }
 
-static bool check_bits(cursor *in, const step *whole) {
+static bool check_bits(codec_cursor *in, const step *whole) {
     if (whole->width > cursor_left(in)) {
         return false;
     }
@@ -35,8 +35,8 @@ static bool check_bits(cursor *in, const step *whole) {
     return true;
 }
 
-static bool check_list(cursor *in, const step *list) {
-    extent items = cursor_items(in, list);
+static bool check_list(codec_cursor *in, const step *list) {
+    codec_extent items = cursor_items(in, list);
     const step *item = list + 1;
     if (item[item->fixed_span].op == STEP_END) {
         return pass(in, items.size);
@@ -48,7 +48,7 @@ static bool check_list(cursor *in, const step *list) {
     return fits;
 }
 
-static bool check_sized(cursor *in, const step *sized) {
+static bool check_sized(codec_cursor *in, const step *sized) {
     if (!check_number(in, sized) || in->slots[sized->slot] > cursor_left(in)) {
         return false;
     }
@@ -60,7 +60,7 @@ static bool check_sized(cursor *in, const step *sized) {
     return fits;
 }
 
-static bool check_steps(cursor *in, const step *next) {
+static bool check_steps(codec_cursor *in, const step *next) {
     for (bool fits = true; fits;) {
         if (!pass(in, next->fixed_size)) {
             break;
@@ -116,7 +116,7 @@ static bool check_steps(cursor *in, const step *next) {
 }
 
 bool layout_check(const step *program, message *result) {
-    cursor in = {.bytes = result->bytes, .at = result->used, .end = result->size};
+    codec_cursor in = {.bytes = result->bytes, .at = result->used, .end = result->size};
     if (!check_steps(&in, program)) {
         return false;
     }

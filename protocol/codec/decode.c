@@ -8,7 +8,7 @@
 #define PROBLEM_MEMORY "out of memory"
 
 typedef struct decoder {
-    cursor in;
+    codec_cursor in;
     field_tree *tree;
     message_detail detail;
     size_t last_list; /* the node that a STEP_PICK looks in */
@@ -100,7 +100,7 @@ static inline bool decode_packed(decoder *self, const step *packed) {
     return true;
 }
 
-static bool fits(decoder *self, const field *shape, extent content) {
+static bool fits(decoder *self, const field *shape, codec_extent content) {
     if (content.size > cursor_left(&self->in)) {
         bool was_read = content.size != NO_EXTENT.size;
         return fail(self, was_read ? PROBLEM_OVERRUN : PROBLEM_CUT_SHORT, shape->name);
@@ -108,7 +108,7 @@ static bool fits(decoder *self, const field *shape, extent content) {
     return true;
 }
 
-static bool decode_span(decoder *self, const field *shape, extent content) {
+static bool decode_span(decoder *self, const field *shape, codec_extent content) {
     field *node = fits(self, shape, content) ? take(self, shape, (size_t)content.size) : NULL;
     if (!node) {
         return false;
@@ -120,7 +120,7 @@ static bool decode_span(decoder *self, const field *shape, extent content) {
 }
 
 static bool decode_bits(decoder *self, const step *whole) {
-    cursor *in = &self->in;
+    codec_cursor *in = &self->in;
     if (whole->width > cursor_left(in)) {
         return fail(self, PROBLEM_CUT_SHORT, whole[1].shape.name);
     }
@@ -151,7 +151,7 @@ static bool decode_align(decoder *self) {
         return fail(self, PROBLEM_CUT_SHORT, PADDING_NAME);
     }
     if (size > 0 && memcmp(self->in.bytes + self->in.at, zeros, size) != 0) {
-        return decode_span(self, &padding, (extent){.count = size, .size = size});
+        return decode_span(self, &padding, (codec_extent){.count = size, .size = size});
     }
     self->in.at += size;
     return true;
@@ -177,7 +177,7 @@ static bool decode_container(decoder *self, const step *container, size_t prefix
 }
 
 static bool decode_list(decoder *self, const step *list) {
-    extent items = cursor_items(&self->in, list);
+    codec_extent items = cursor_items(&self->in, list);
     size_t first = self->tree->count;
     if (!fits(self, &list->shape, items) ||
         !decode_container(self, list, items.prefix, items.count)) {
@@ -192,9 +192,9 @@ static bool decode_list(decoder *self, const step *list) {
 }
 
 static bool decode_sized(decoder *self, const step *sized) {
-    cursor *in = &self->in;
+    codec_cursor *in = &self->in;
     if (!decode_count(self, sized) ||
-        !fits(self, &sized->shape, (extent){.size = in->slots[sized->slot]})) {
+        !fits(self, &sized->shape, (codec_extent){.size = in->slots[sized->slot]})) {
         return false;
     }
     size_t outer_end = in->end;
@@ -202,7 +202,7 @@ static bool decode_sized(decoder *self, const step *sized) {
     bool is_whole = cursor_left(in) == 0 || decode_steps(self, sized + 1);
     size_t left = cursor_left(in);
     if (is_whole && left > 0) {
-        is_whole = decode_span(self, &SPARE_SHAPE, (extent){.count = left, .size = left});
+        is_whole = decode_span(self, &SPARE_SHAPE, (codec_extent){.count = left, .size = left});
     }
     in->end = outer_end;
     return is_whole;
@@ -274,7 +274,7 @@ static inline const step *branch(decoder *self, const step *condition, bool hold
 }
 
 static bool decode_steps(decoder *self, const step *next) {
-    cursor *in = &self->in;
+    codec_cursor *in = &self->in;
     for (bool is_whole = true; is_whole;) {
         const step *current = next;
         next += current->span;
@@ -352,7 +352,7 @@ static bool decode_steps(decoder *self, const step *next) {
 
 void layout_decode(const step *program, message_detail detail, field_tree *tree, message *result) {
     decoder self = {.tree = tree, .detail = detail};
-    self.in = (cursor){.bytes = result->bytes, .at = result->used, .end = result->size};
+    self.in = (codec_cursor){.bytes = result->bytes, .at = result->used, .end = result->size};
     decode_steps(&self, program);
     result->used = self.in.at;
     result->problem = self.problem;

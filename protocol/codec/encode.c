@@ -149,7 +149,7 @@ static bool encode_wide_text(encoder *self, const field *node) {
 
 /* Writes a count that comes before its items, or compares it with the one that came earlier. */
 static bool encode_count(encoder *self, const step *list, const field *node, uint64_t count) {
-    switch ((counting)list->counting) {
+    switch ((step_counting)list->counting) {
     case COUNT_PREFIX:
         write_number(self->out, count, list->width);
         return fits_in(count, 8U * list->width, false);

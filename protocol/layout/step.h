@@ -38,13 +38,13 @@ typedef enum step_op {
     STEP_PICK,    /* the value under the key `operand` in the table before it */
 } step_op;
 
-typedef enum counting {
+typedef enum step_counting {
     COUNT_PREFIX, /* in the `width` bytes before the items */
     COUNT_TABLE,  /* a u16 before the items, then a u16 of hash buckets, kept as the list's value */
     COUNT_FIXED,  /* `operand` */
     COUNT_FIELD,  /* slot `source`, less `operand` */
     COUNT_RUNS,   /* as many i32 as cover slot `source`, where -n and its successor cover n */
-} counting;
+} step_counting;
 
 /* An enum or a flag word. */
 typedef struct name_table {

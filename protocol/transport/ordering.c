@@ -25,8 +25,8 @@ static uint32_t datagram_fingerprint(const packet *parsed) {
     return checksum_hash(parsed->bytes + parsed->options_end, size) | 0x80000000U;
 }
 
-static arrival restart(ordering *self, uint32_t sequence) {
-    arrival result = {self->started ? ARRIVAL_RESTART : ARRIVAL_IN_ORDER, 0};
+static ordering_arrival restart(ordering *self, uint32_t sequence) {
+    ordering_arrival result = {self->started ? ARRIVAL_RESTART : ARRIVAL_IN_ORDER, 0};
     self->started = true;
     self->highest = sequence;
     self->followed = 0;
@@ -35,40 +35,40 @@ static arrival restart(ordering *self, uint32_t sequence) {
     return result;
 }
 
-static arrival move_ahead(ordering *self, uint32_t sequence) {
+static ordering_arrival move_ahead(ordering *self, uint32_t sequence) {
     uint32_t step = sequence - self->highest;
     bool wrapped_past_zero = sequence < self->highest && sequence > 0;
     uint32_t skipped = step - 1 - wrapped_past_zero;
     self->highest = sequence;
     self->followed = self->followed < LONGEST_GAP ? self->followed + step : self->followed;
     self->missing += skipped;
-    return (arrival){skipped > 0 ? ARRIVAL_AFTER_GAP : ARRIVAL_IN_ORDER, skipped};
+    return (ordering_arrival){skipped > 0 ? ARRIVAL_AFTER_GAP : ARRIVAL_IN_ORDER, skipped};
 }
 
-static arrival fill_in(ordering *self, uint32_t behind) {
+static ordering_arrival fill_in(ordering *self, uint32_t behind) {
     self->missing -= behind < self->followed && self->missing > 0;
-    return (arrival){ARRIVAL_LATE, 0};
+    return (ordering_arrival){ARRIVAL_LATE, 0};
 }
 
-arrival ordering_datagram(ordering *self, const packet *parsed, bool trusted) {
+ordering_arrival ordering_datagram(ordering *self, const packet *parsed, bool trusted) {
     const packet_header *header = &parsed->header;
     int32_t ahead = (int32_t)(header->sequence - self->highest);
     if (!is_numbered(self, header) || (!trusted && ahead != 1)) {
-        return (arrival){ARRIVAL_UNNUMBERED, 0};
+        return (ordering_arrival){ARRIVAL_UNNUMBERED, 0};
     }
-    sighting seen = {header->sequence, datagram_fingerprint(parsed)};
-    sighting *slot = &self->datagrams[seen.sequence % ORDERING_MEMORY];
+    ordering_sighting seen = {header->sequence, datagram_fingerprint(parsed)};
+    ordering_sighting *slot = &self->datagrams[seen.sequence % ORDERING_MEMORY];
     bool number_known = slot->fingerprint != 0 && slot->sequence == seen.sequence;
     if (number_known && slot->fingerprint == seen.fingerprint) {
-        return (arrival){ARRIVAL_REPEATED, 0};
+        return (ordering_arrival){ARRIVAL_REPEATED, 0};
     }
 
     uint32_t behind = self->highest - seen.sequence;
     bool resent = header->flags & PACKET_RETRANSMISSION;
     if (self->started && resent && ahead <= -ORDERING_MEMORY) {
-        return self->missing > 0 ? fill_in(self, behind) : (arrival){ARRIVAL_REPEATED, 0};
+        return self->missing > 0 ? fill_in(self, behind) : (ordering_arrival){ARRIVAL_REPEATED, 0};
     }
-    arrival result = {ARRIVAL_LATE, 0};
+    ordering_arrival result = {ARRIVAL_LATE, 0};
     if (!self->started || ahead > LONGEST_GAP || ahead <= -ORDERING_MEMORY ||
         (number_known && !resent && ahead < 0)) {
         result = restart(self, seen.sequence);
@@ -88,11 +88,11 @@ static uint32_t message_fingerprint(const fragment *piece) {
 }
 
 bool ordering_has_message(const ordering *self, const fragment *piece) {
-    const sighting *slot = &self->messages[piece->sequence % ORDERING_MEMORY];
+    const ordering_sighting *slot = &self->messages[piece->sequence % ORDERING_MEMORY];
     return slot->sequence == piece->sequence && slot->fingerprint == message_fingerprint(piece);
 }
 
 void ordering_note_message(ordering *self, const fragment *piece) {
     self->messages[piece->sequence % ORDERING_MEMORY] =
-        (sighting){piece->sequence, message_fingerprint(piece)};
+        (ordering_sighting){piece->sequence, message_fingerprint(piece)};
 }

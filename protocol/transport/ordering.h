@@ -7,10 +7,10 @@
 
 enum { ORDERING_MEMORY = 1024 }; /* datagrams, and messages */
 
-typedef struct sighting {
+typedef struct ordering_sighting {
     uint32_t sequence;
     uint32_t fingerprint; /* never 0, which marks an unused slot */
-} sighting;
+} ordering_sighting;
 
 /* Starts zeroed. */
 typedef struct ordering {
@@ -18,29 +18,29 @@ typedef struct ordering {
     uint32_t highest;
     uint32_t followed; /* how far back from `highest` the numbers have been watched */
     uint64_t missing;
-    sighting datagrams[ORDERING_MEMORY];
-    sighting messages[ORDERING_MEMORY];
+    ordering_sighting datagrams[ORDERING_MEMORY];
+    ordering_sighting messages[ORDERING_MEMORY];
 } ordering;
 
-typedef enum arrival_kind {
+typedef enum ordering_arrival_kind {
     ARRIVAL_UNNUMBERED, /* a handshake, or a bare ack, which repeats the last number */
     ARRIVAL_IN_ORDER,
     ARRIVAL_AFTER_GAP,
     ARRIVAL_LATE, /* it fills a gap, or comes from before the capture began */
     ARRIVAL_REPEATED,
     ARRIVAL_RESTART, /* its number bears no relation to those before */
-} arrival_kind;
+} ordering_arrival_kind;
 
-typedef struct arrival {
-    arrival_kind kind;
+typedef struct ordering_arrival {
+    ordering_arrival_kind kind;
     uint32_t skipped; /* for ARRIVAL_AFTER_GAP: how many numbers just before this one */
-} arrival;
+} ordering_arrival;
 
 /* Says that the handshake was seen, so that the first numbered datagram is known to be 2. */
 void ordering_start(ordering *self);
 
 /* `trusted` is false for a malformed datagram: the number then counts only if it is the next. */
-arrival ordering_datagram(ordering *self, const packet *parsed, bool trusted);
+ordering_arrival ordering_datagram(ordering *self, const packet *parsed, bool trusted);
 
 /* Whether this piece belongs to a message that was noted as whole. */
 bool ordering_has_message(const ordering *self, const fragment *piece);

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proxy/base/memory.h"
-#include "proxy/base/nearest.h"
-#include "proxy/base/number.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/base/nearest.h"
+#include "proxy/support/base/number.h"
 
 typedef struct option_use {
     const option *option;

@@ -1,11 +1,11 @@
 #include "proxy/cli/command.h"
 
-#include "proxy/base/memory.h"
-#include "proxy/base/nearest.h"
 #include "proxy/cli/arguments.h"
 #include "proxy/cli/command_list.h"
 #include "proxy/cli/help.h"
 #include "proxy/cli/standard_output.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/base/nearest.h"
 
 #define COMMAND(name) extern const command command_##name;
 #include "commands.inc"

@@ -2,7 +2,7 @@
  * that description. proxy/cli/commands/NAME.c defines `const command command_NAME`. */
 #pragma once
 
-#include "proxy/base/failure.h"
+#include "proxy/support/base/failure.h"
 
 enum { EXIT_DONE = 0, EXIT_MATCHED = 1, EXIT_TROUBLE = 2 };
 

@@ -1,8 +1,8 @@
 #include "proxy/cli/event_options.h"
 
-#include "proxy/base/number.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/gamedata/gamedata.h"
+#include "proxy/game/gamedata/gamedata.h"
+#include "proxy/support/base/number.h"
 
 static const char DEFAULT_COLUMNS[] = "t,session,packet,dir,type,name,object,object.name";
 

@@ -3,9 +3,9 @@
 #include "proxy/cli/event_options.h"
 #include "proxy/cli/output_paths.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/gamedata/gamedata.h"
-#include "proxy/os/clock.h"
-#include "proxy/os/stop.h"
+#include "proxy/game/gamedata/gamedata.h"
+#include "proxy/support/os/clock.h"
+#include "proxy/support/os/stop.h"
 
 static bool open_page(event_outputs *outputs, const arguments *given, const char *source,
                       failure *why) {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "proxy/cli/command.h"
-#include "proxy/files/output_file.h"
-#include "proxy/inspector/inspector.h"
-#include "proxy/pipeline/pipeline.h"
-#include "proxy/record/recorder.h"
+#include "proxy/run/pipeline/pipeline.h"
+#include "proxy/show/inspector/inspector.h"
+#include "proxy/support/files/output_file.h"
+#include "proxy/traffic/record/recorder.h"
 
 typedef struct event_outputs {
     /* Ready for pipeline_create. `screen` writes to stdout (unless --quiet), `timeline` to its

@@ -1,8 +1,8 @@
 /* What --help prints. */
 #pragma once
 
-#include "proxy/base/text.h"
 #include "proxy/cli/command.h"
+#include "proxy/support/base/text.h"
 
 extern const char help_tagline[];
 extern const char help_exit_statuses[];

@@ -1,6 +1,6 @@
 #include "proxy/cli/live_run.h"
 
-#include "proxy/os/terminal.h"
+#include "proxy/support/os/terminal.h"
 
 live_settings live_run_settings(const event_outputs *outputs, live_source source) {
     return (live_settings){.source = source,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proxy/cli/event_options.h"
-#include "proxy/live/live.h"
+#include "proxy/run/live/live.h"
 
 /* For live_start. `outputs` stays the caller's, to close after live_finish. */
 live_settings live_run_settings(const event_outputs *outputs, live_source source);

@@ -1,5 +1,5 @@
 #include "proxy/cli/command.h"
-#include "proxy/os/process.h"
+#include "proxy/support/os/process.h"
 
 int main(int argc, char **argv) {
     os_process_init(&argc, &argv);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "proxy/offline/ordered.h"
-#include "proxy/os/process.h"
+#include "proxy/run/offline/ordered.h"
+#include "proxy/support/os/process.h"
 
 static const double LATEST_SECONDS = 1e10;
 

@@ -1,8 +1,8 @@
 /* The options that replay, info and convert have in common. */
 #pragma once
 
-#include "proxy/capture/source.h"
 #include "proxy/cli/command.h"
+#include "proxy/traffic/capture/source.h"
 
 extern const option span_options[];        /* --from and --to */
 extern const option batch_options[];       /* --jobs and --no-progress */

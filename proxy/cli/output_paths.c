@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proxy/capture/file_name.h"
-#include "proxy/capture/source.h"
-#include "proxy/os/file.h"
+#include "proxy/support/os/file.h"
+#include "proxy/traffic/capture/file_name.h"
+#include "proxy/traffic/capture/source.h"
 
 static bool holds_input(const char *path, const char *input) {
     char *archive = source_archive_of(input);

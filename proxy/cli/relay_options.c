@@ -1,8 +1,8 @@
 #include "proxy/cli/relay_options.h"
 
-#include "proxy/base/number.h"
-#include "proxy/os/address.h"
-#include "proxy/os/clock.h"
+#include "proxy/support/base/number.h"
+#include "proxy/support/os/address.h"
+#include "proxy/support/os/clock.h"
 
 enum { LONGEST_DELAY_MILLISECONDS = 60000 };
 

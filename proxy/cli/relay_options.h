@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proxy/cli/command.h"
-#include "proxy/relay/relay.h"
+#include "proxy/traffic/relay/relay.h"
 
 enum { USUAL_SERVER_PORT = 9000, USUAL_LISTEN_PORT = 9100 };
 

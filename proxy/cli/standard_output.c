@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "proxy/os/terminal.h"
+#include "proxy/support/os/terminal.h"
 
 bool standard_output_has_colour(void) {
     const char *no_colour = getenv("NO_COLOR");

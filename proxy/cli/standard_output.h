@@ -1,7 +1,7 @@
 /* Results on their way to stdout. */
 #pragma once
 
-#include "proxy/base/text.h"
+#include "proxy/support/base/text.h"
 
 /* True on a terminal, unless NO_COLOR is set or the terminal is a dumb one. */
 bool standard_output_has_colour(void);

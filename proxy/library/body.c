@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "physics/motion/rates.h"
-#include "proxy/base/memory.h"
+#include "proxy/game/script/player.h"
+#include "proxy/game/script/script_world.h"
 #include "proxy/library/export.h"
-#include "proxy/script/player.h"
-#include "proxy/script/script_world.h"
+#include "proxy/support/base/memory.h"
 
 /* A script with no inputs of its own, so that a body starts just as in `acscope predict`. */
 struct acscope_body {

@@ -1,11 +1,11 @@
-#include "proxy/capture/capture.h"
+#include "proxy/traffic/capture/capture.h"
 
 #include <stdlib.h>
 
-#include "proxy/base/memory.h"
-#include "proxy/gamedata/gamedata.h"
+#include "proxy/game/gamedata/gamedata.h"
 #include "proxy/library/export.h"
-#include "proxy/pipeline/pipeline.h"
+#include "proxy/run/pipeline/pipeline.h"
+#include "proxy/support/base/memory.h"
 
 struct acscope_capture {
     catalogue *layouts;

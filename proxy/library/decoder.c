@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
-#include "proxy/base/memory.h"
+#include "proxy/events/timeline/event_json.h"
+#include "proxy/events/timeline/reporter.h"
 #include "proxy/library/export.h"
-#include "proxy/timeline/event_json.h"
-#include "proxy/timeline/reporter.h"
+#include "proxy/support/base/memory.h"
 
 struct acscope_decoder {
     catalogue *layouts;

@@ -4,7 +4,7 @@
 #define ACSCOPE_API __attribute__((visibility("default")))
 #include "proxy/library/acscope.h"
 
-#include "proxy/base/failure.h"
+#include "proxy/support/base/failure.h"
 
 /* What acscope_error() returns on this thread. */
 failure *library_failure(void);

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "proxy/base/number.h"
-#include "proxy/gamedata/gamedata.h"
-#include "proxy/script/player.h"
+#include "proxy/game/gamedata/gamedata.h"
+#include "proxy/game/script/player.h"
+#include "proxy/support/base/number.h"
 
 static double processor_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;

@@ -15,10 +15,10 @@
 #include <time.h>
 
 #include "protocol/transport/checksum.h"
-#include "proxy/base/memory.h"
-#include "proxy/os/clock.h"
-#include "proxy/os/process.h"
-#include "proxy/os/socket.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/os/clock.h"
+#include "proxy/support/os/process.h"
+#include "proxy/support/os/socket.h"
 
 enum {
     BATCH = OS_UDP_BATCH_LIMIT,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "protocol/transport/checksum.h"
-#include "proxy/base/memory.h"
-#include "proxy/offline/offline.h"
+#include "proxy/run/offline/offline.h"
+#include "proxy/support/base/memory.h"
 
 enum { QUEUE_CLIENT_ACTIONS = 3, QUEUE_UI = 9, MICROSECONDS_APART = 1000 };
 

@@ -2,10 +2,10 @@
 #include <criterion/criterion.h>
 
 #include "physics/motion/rates.h"
-#include "proxy/files/json_members.h"
-#include "proxy/script/player.h"
-#include "proxy/script/raw_keys.h"
-#include "proxy/script/script_world.h"
+#include "proxy/game/script/player.h"
+#include "proxy/game/script/raw_keys.h"
+#include "proxy/game/script/script_world.h"
+#include "proxy/support/files/json_members.h"
 #include "tests/support/shared.h"
 
 #define TOLERANCE 1e-4

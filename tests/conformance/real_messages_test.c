@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "protocol/transport/reassembly.h"
-#include "proxy/capture/capture.h"
+#include "proxy/traffic/capture/capture.h"
 #include "tests/support/shared.h"
 #include "tests/support/test_messages.h"
 

@@ -2,11 +2,11 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "proxy/base/memory.h"
-#include "proxy/base/number.h"
-#include "proxy/gamedata/gamedata.h"
-#include "proxy/os/file.h"
-#include "proxy/script/player.h"
+#include "proxy/game/gamedata/gamedata.h"
+#include "proxy/game/script/player.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/base/number.h"
+#include "proxy/support/os/file.h"
 #include "tests/support/shared.h"
 
 #define FOLDER "oracle/physics/trajectories"

@@ -1,6 +1,6 @@
 /* The synthetic DAT files, against what ACE read in them and what their generator put there. */
-#include "proxy/gamedata/gamedata.h"
-#include "proxy/gamedata/geometry.h"
+#include "proxy/game/gamedata/gamedata.h"
+#include "proxy/game/gamedata/geometry.h"
 #include "tests/support/shared.h"
 
 #include <criterion/criterion.h>

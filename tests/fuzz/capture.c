@@ -1,9 +1,9 @@
 /* Reads any bytes as a capture or a zip archive of captures, and scrubs the datagrams found. */
 #include <stdlib.h>
 
-#include "proxy/capture/capture.h"
-#include "proxy/capture/zip.h"
-#include "proxy/convert/scrub.h"
+#include "proxy/run/convert/scrub.h"
+#include "proxy/traffic/capture/capture.h"
+#include "proxy/traffic/capture/zip.h"
 
 /* A few bytes can unpack to gigabytes, which is slow to read but no fault. */
 enum { DATAGRAM_COUNT_LIMIT = 200, MEMBER_COUNT_LIMIT = 8 };

@@ -2,10 +2,10 @@
  * picks the settings. Each message is then a control byte, a u16 size and its bytes. */
 #include <stdlib.h>
 
-#include "proxy/analysis/comparer.h"
-#include "proxy/analysis/results/scoreboard.h"
-#include "proxy/gamedata/gamedata.h"
-#include "proxy/timeline/event_json.h"
+#include "proxy/analysis/compare/comparer.h"
+#include "proxy/analysis/compare/results/scoreboard.h"
+#include "proxy/events/timeline/event_json.h"
+#include "proxy/game/gamedata/gamedata.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -2,8 +2,8 @@
  * whose size is 0 is a single record, after a byte that gives its kind. */
 #include "physics/body/kinds.h"
 #include "physics/dat/reader.h"
-#include "proxy/gamedata/check.h"
-#include "proxy/gamedata/geometry.h"
+#include "proxy/game/gamedata/check.h"
+#include "proxy/game/gamedata/geometry.h"
 
 enum { MOST_VISITS = 12, TICKS = 8, CACHE_BYTES = 1 << 18 };
 

@@ -1,11 +1,11 @@
 /* The input is an expression, or a list of columns. One that compiles is run on an event for each
  * of a few messages. */
-#include "proxy/filter/filter.h"
+#include "proxy/events/filter/filter.h"
 
 #include <stdlib.h>
 
 #include "protocol/codec/catalogue.h"
-#include "proxy/view/table/columns.h"
+#include "proxy/show/table/columns.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

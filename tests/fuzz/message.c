@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "protocol/movement/movement.h"
-#include "proxy/base/field_text.h"
+#include "proxy/support/base/field_text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

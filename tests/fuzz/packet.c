@@ -5,8 +5,8 @@
 
 #include "protocol/transport/checksum.h"
 #include "protocol/transport/login.h"
-#include "proxy/base/memory.h"
-#include "proxy/pipeline/pipeline.h"
+#include "proxy/run/pipeline/pipeline.h"
+#include "proxy/support/base/memory.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

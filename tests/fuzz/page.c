@@ -2,8 +2,8 @@
 #include <event2/http.h>
 #include <stdlib.h>
 
-#include "proxy/inspector/server/guard.h"
-#include "proxy/inspector/server/routes.h"
+#include "proxy/show/inspector/server/guard.h"
+#include "proxy/show/inspector/server/routes.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -1,7 +1,7 @@
 /* Reads any bytes as a script, and plays the start of whatever is accepted. */
 #include <stdlib.h>
 
-#include "proxy/script/player.h"
+#include "proxy/game/script/player.h"
 
 enum { TICKS_PLAYED = 200 };
 

@@ -1,5 +1,5 @@
 /* A trace is read, and set beside a small reference and beside itself, in a world with a wall. */
-#include "proxy/diff/diff.h"
+#include "proxy/analysis/diff/diff.h"
 #include "tests/support/test_town.h"
 
 static const char reference[] =
@@ -12,7 +12,7 @@ static const char reference[] =
 
 static void compare(world_map *world, const uint8_t *a, size_t a_size, const uint8_t *b,
                     size_t b_size) {
-    side sides[SIDE_COUNT] = {{.path = "a"}, {.path = "b"}};
+    diff_side sides[SIDE_COUNT] = {{.path = "a"}, {.path = "b"}};
     text out = {0};
     diff_outcome outcome = {0};
     failure why;

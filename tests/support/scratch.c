@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "proxy/os/file.h"
+#include "proxy/support/os/file.h"
 
 static char folder[] = "/tmp/acscope-XXXXXX";
 static bool made;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "proxy/base/memory.h"
+#include "proxy/support/base/memory.h"
 
 #define KERB 0x01000023U
 #define BLOCK 0x01000024U

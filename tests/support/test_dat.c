@@ -1,7 +1,7 @@
 /* The builder itself, and the container. */
 #include "tests/support/test_dat.h"
 
-#include "proxy/base/memory.h"
+#include "proxy/support/base/memory.h"
 
 #include <stdlib.h>
 

@@ -13,7 +13,7 @@
 #pragma once
 
 #include "physics/world/world.h"
-#include "proxy/base/text.h"
+#include "proxy/support/base/text.h"
 
 /* Terrain words. The default region gives a scene slot of 1 on grass the scene TEST_SCENE. */
 enum { TEST_GRASS = 1 << 2, TEST_WATER = 16 << 2, TEST_ROAD = 1, TEST_WOODED = 1 << 11 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "protocol/codec/catalogue.h"
-#include "proxy/base/field_text.h"
+#include "proxy/support/base/field_text.h"
 
 const catalogue *test_catalogue(void) {
     static catalogue *layouts;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/codec/message.h"
-#include "proxy/base/text.h"
+#include "proxy/support/base/text.h"
 
 /* The built-in catalogue, made once. Fails the test, saying where, if a layout has a mistake. */
 const catalogue *test_catalogue(void);

@@ -1,6 +1,6 @@
 #include "tests/support/test_town.h"
 
-#include "proxy/base/memory.h"
+#include "proxy/support/base/memory.h"
 
 #define NON_COMBAT 0x8000003DU
 #define READY 0x41000003U

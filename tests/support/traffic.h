@@ -4,7 +4,7 @@
 #include <cjson/cJSON.h>
 
 #include "protocol/transport/packet.h"
-#include "proxy/pipeline/pipeline.h"
+#include "proxy/run/pipeline/pipeline.h"
 
 typedef struct traffic {
     catalogue *layouts;

@@ -1,5 +1,5 @@
 /* write_town DIR: the DAT files of test_town.h, for tests of the real program and as fuzz seeds. */
-#include "proxy/os/file.h"
+#include "proxy/support/os/file.h"
 #include "tests/support/test_town.h"
 
 static bool save(const char *folder, const char *name, const text *bytes) {

@@ -1,14 +1,14 @@
 /* The comparison's parts that have rules of their own. The whole is tested through the program. */
 #include <criterion/criterion.h>
 
+#include "proxy/analysis/compare/judges/span.h"
+#include "proxy/analysis/compare/player/leash.h"
+#include "proxy/analysis/compare/prediction/fit.h"
+#include "proxy/analysis/compare/prediction/ground.h"
+#include "proxy/analysis/compare/prediction/ticks.h"
+#include "proxy/analysis/compare/results/scoreboard.h"
 #include "proxy/analysis/findings/drift.h"
-#include "proxy/analysis/judges/span.h"
-#include "proxy/analysis/player/leash.h"
-#include "proxy/analysis/prediction/fit.h"
-#include "proxy/analysis/prediction/ground.h"
-#include "proxy/analysis/prediction/ticks.h"
-#include "proxy/analysis/results/scoreboard.h"
-#include "proxy/base/field_text.h"
+#include "proxy/support/base/field_text.h"
 
 static position outdoors(float x, float y, float z) {
     return position_make(cell_outdoor_at(0xA9B40001, x, y), vec3_make(x, y, z), 0.0F);
@@ -81,8 +81,8 @@ Test(analysis, the_leash_tightens_only_without_echoes) {
     float loss = 0.0F;
     for (int second = 0; second < 10; second++) {
         leash_reset(&echoed, second + 0.01, 0.0F);
-        cr_expect_eq(leash_pay_out(&echoed, second, second + 1, 6.0F, false), 0.0F);
-        loss = leash_pay_out(&unanswered, second, second + 1, 6.0F, false);
+        cr_expect_eq(leash_advance(&echoed, second, second + 1, 6.0F, false), 0.0F);
+        loss = leash_advance(&unanswered, second, second + 1, 6.0F, false);
     }
     cr_expect_eq(loss, 1.0F);
 }

@@ -2,12 +2,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proxy/base/datagram.h"
-#include "proxy/base/dice.h"
-#include "proxy/base/id_map.h"
-#include "proxy/base/json.h"
-#include "proxy/base/unicode.h"
-#include "proxy/files/text_file.h"
+#include "proxy/support/base/datagram.h"
+#include "proxy/support/base/dice.h"
+#include "proxy/support/base/id_map.h"
+#include "proxy/support/base/json.h"
+#include "proxy/support/base/unicode.h"
+#include "proxy/support/files/text_file.h"
 
 static text out;
 

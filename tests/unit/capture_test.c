@@ -3,11 +3,11 @@
 #include <zstd.h>
 
 #include "protocol/bytes.h"
-#include "proxy/base/memory.h"
-#include "proxy/capture/capture.h"
-#include "proxy/capture/file_name.h"
-#include "proxy/capture/frame.h"
-#include "proxy/record/ethernet.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/traffic/capture/capture.h"
+#include "proxy/traffic/capture/file_name.h"
+#include "proxy/traffic/capture/frame.h"
+#include "proxy/traffic/record/ethernet.h"
 
 enum { PACKET_COUNT = 3, PAYLOAD_SIZE = 10 };
 

@@ -2,8 +2,8 @@
  * datagrams. */
 #include <criterion/criterion.h>
 
-#include "proxy/base/dice.h"
-#include "proxy/sim/channel.h"
+#include "proxy/run/sim/channel.h"
+#include "proxy/support/base/dice.h"
 
 enum { MESSAGES = 300, LONGEST = 1500, IN_FLIGHT_LIMIT = 1024, STEP = 20000 };
 

@@ -1,5 +1,5 @@
-#include "proxy/base/memory.h"
-#include "proxy/gamedata/check.h"
+#include "proxy/game/gamedata/check.h"
+#include "proxy/support/base/memory.h"
 #include "tests/support/test_town.h"
 
 #include <criterion/criterion.h>

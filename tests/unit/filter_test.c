@@ -1,9 +1,9 @@
-#include "proxy/filter/filter.h"
+#include "proxy/events/filter/filter.h"
 
 #include <criterion/criterion.h>
 
-#include "proxy/base/memory.h"
-#include "proxy/view/table/columns.h"
+#include "proxy/show/table/columns.h"
+#include "proxy/support/base/memory.h"
 
 /* A MoveToState: Run, WalkForward, SideStepRight and a Wave, at y = 7.1. */
 static const char W_PLUS_D[] = "b1f70000 01000000 1cf60000 25080000 02000000 05000045 0f000065"

@@ -4,7 +4,7 @@
 
 #include "physics/body/kinds.h"
 #include "physics/gait/dat_table.h"
-#include "proxy/base/memory.h"
+#include "proxy/support/base/memory.h"
 #include "tests/support/test_dat.h"
 
 #define MAGIC 0x80000049U

@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 
 #include "protocol/codec/catalogue.h"
-#include "proxy/base/dice.h"
+#include "proxy/support/base/dice.h"
 #include "tests/support/test_messages.h"
 
 enum { ROOM = 1 << 16, FEWEST_ROUNDS = 20, MOST_ROUNDS = 20000, DESCRIBED_LIMIT = 512 };

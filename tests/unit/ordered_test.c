@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "proxy/offline/ordered.h"
+#include "proxy/run/offline/ordered.h"
 
 enum { TASK_COUNT = 300, PIECE_SIZE = 5000 };
 

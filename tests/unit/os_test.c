@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <poll.h>
 
-#include "proxy/base/memory.h"
-#include "proxy/os/file.h"
-#include "proxy/os/socket.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/os/file.h"
+#include "proxy/support/os/socket.h"
 #include "tests/support/scratch.h"
 
 TestSuite(os, .fini = scratch_remove);

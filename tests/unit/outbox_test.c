@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <poll.h>
 
-#include "proxy/relay/outbox.h"
+#include "proxy/traffic/relay/outbox.h"
 
 static outbox box;
 static uint8_t room[DATAGRAM_SIZE_LIMIT];
@@ -22,9 +22,9 @@ static port open_port(void) {
 
 static bool add(const port *from, const port *to, uint8_t label, size_t size) {
     room[0] = label;
-    return outbox_add(&box, &(delivery){.moving = {.bytes = room, .size = size},
-                                        .socket = from->socket,
-                                        .to = to->address});
+    return outbox_add(&box, &(outbox_delivery){.moving = {.bytes = room, .size = size},
+                                               .socket = from->socket,
+                                               .to = to->address});
 }
 
 static void expect_next(const port *at, const port *from, uint8_t label) {
@@ -35,7 +35,7 @@ static void expect_next(const port *at, const port *from, uint8_t label) {
     cr_expect(endpoint_equal(&received.source, &from->address));
 }
 
-static void note_refusal(void *context, const delivery *refused) {
+static void note_refusal(void *context, const outbox_delivery *refused) {
     text_add_char(context, (char)refused->moving.bytes[0]);
 }
 

@@ -2,8 +2,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "proxy/inspector/model/page_json.h"
-#include "proxy/inspector/model/row_reader.h"
+#include "proxy/show/inspector/model/page_json.h"
+#include "proxy/show/inspector/model/row_reader.h"
 #include "tests/support/test_messages.h"
 
 enum { SMALL_LIMIT = 1 << 20, MANY_EVENTS = 50000 };

@@ -2,12 +2,12 @@
 #include <criterion/criterion.h>
 #include <pcap/pcap.h>
 
-#include "proxy/base/memory.h"
-#include "proxy/capture/capture.h"
-#include "proxy/os/address.h"
-#include "proxy/os/file.h"
-#include "proxy/record/ethernet.h"
-#include "proxy/record/recorder.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/os/address.h"
+#include "proxy/support/os/file.h"
+#include "proxy/traffic/capture/capture.h"
+#include "proxy/traffic/record/ethernet.h"
+#include "proxy/traffic/record/recorder.h"
 #include "tests/support/scratch.h"
 
 static const int64_t START = 1763490291123456;

@@ -1,13 +1,13 @@
 /* The relay's rules, on a clock that the tests turn by hand. */
 #include <criterion/criterion.h>
 
-#include "proxy/base/memory.h"
-#include "proxy/os/address.h"
-#include "proxy/relay/allow_list.h"
-#include "proxy/relay/clients.h"
-#include "proxy/relay/impairment.h"
-#include "proxy/relay/lingering.h"
-#include "proxy/relay/silence.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/os/address.h"
+#include "proxy/traffic/relay/allow_list.h"
+#include "proxy/traffic/relay/clients.h"
+#include "proxy/traffic/relay/impairment.h"
+#include "proxy/traffic/relay/lingering.h"
+#include "proxy/traffic/relay/silence.h"
 
 static int64_t seconds(double count) {
     return (int64_t)(count * MICROSECONDS_PER_SECOND);
@@ -62,10 +62,10 @@ Test(relay, an_allow_list_has_a_limit) {
     cr_expect(strstr(why.text, "at most 64"));
 }
 
-static client *join(client_table *table, uint16_t port, uint64_t sent, uint64_t answers,
-                    double at) {
+static relay_client *join(client_table *table, uint16_t port, uint64_t sent, uint64_t answers,
+                          double at) {
     endpoint address = os_address_loopback(port);
-    client *who = client_table_add(table, &address, seconds(at));
+    relay_client *who = client_table_add(table, &address, seconds(at));
     who->sent = sent;
     who->answers = answers;
     return who;
@@ -88,7 +88,7 @@ Test(relay, clients_are_found_after_others_come_and_go) {
     }
     for (unsigned i = 0; i < CLIENT_LIMIT; i++) {
         endpoint address = os_address_loopback((uint16_t)(i * 7919));
-        const client *found = client_table_find(&table, &address);
+        const relay_client *found = client_table_find(&table, &address);
         cr_assert(i % 2 == 0 ? found == NULL : found && found->sent == i);
     }
     empty(&table);
@@ -97,9 +97,9 @@ Test(relay, clients_are_found_after_others_come_and_go) {
 Test(relay, the_unanswered_give_way_first_and_a_session_never) {
     client_table table = {0};
     join(&table, 1, 2, 1, 0);
-    client *in_handshake = join(&table, 2, 1, 1, 1);
-    client *newer = join(&table, 3, 50, 0, 3);
-    client *older = join(&table, 4, 1, 0, 2);
+    relay_client *in_handshake = join(&table, 2, 1, 1, 1);
+    relay_client *newer = join(&table, 3, 50, 0, 3);
+    relay_client *older = join(&table, 4, 1, 0, 2);
     cr_expect_eq(client_table_most_expendable(&table, seconds(60)), older);
     client_table_remove(&table, older);
     cr_expect_eq(client_table_most_expendable(&table, seconds(60)), newer);
@@ -112,7 +112,7 @@ Test(relay, the_unanswered_give_way_first_and_a_session_never) {
 }
 
 Test(relay, a_client_outlives_the_retail_clients_silence) {
-    client quiet = {.last_active = seconds(10)};
+    relay_client quiet = {.last_active = seconds(10)};
     cr_expect(!client_has_expired(&quiet, seconds(10 + 2 * 140)));
     cr_expect(client_has_expired(&quiet, seconds(10 + 300)));
 }

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "proxy/script/player.h"
+#include "proxy/game/script/player.h"
 
 static bool read_text(script *read, const char *content, failure *why) {
     text_file *file = text_file_from_memory("s.jsonl", (const uint8_t *)content, strlen(content));

@@ -2,7 +2,7 @@
 
 #include "protocol/transport/checksum.h"
 #include "protocol/transport/login.h"
-#include "proxy/timeline/roster.h"
+#include "proxy/events/timeline/roster.h"
 #include "tests/support/traffic.h"
 
 enum { SERVER_SEED = 11, CLIENT_SEED = 22 };

@@ -2,10 +2,10 @@
 #include <criterion/criterion.h>
 #include <stdatomic.h>
 
-#include "proxy/live/stamps.h"
-#include "proxy/live/thread.h"
-#include "proxy/live/worker.h"
-#include "proxy/os/clock.h"
+#include "proxy/run/live/stamps.h"
+#include "proxy/run/live/thread.h"
+#include "proxy/run/live/worker.h"
+#include "proxy/support/os/clock.h"
 
 enum { PRODUCERS = 2, ITEMS_EACH = 20000, LONGEST_BODY = 23 };
 
@@ -76,7 +76,7 @@ Test(worker, a_stuck_worker_holds_up_no_one_and_its_drops_are_counted, .timeout 
 }
 
 Test(stamps, a_captures_own_time_is_kept_but_never_runs_back_or_ahead) {
-    stamps clock = stamps_start();
+    live_stamps clock = stamps_start();
     int64_t captured = clock.latest + 1000;
     os_sleep_microseconds(2000);
     cr_expect_eq(stamps_next(&clock, captured), captured);
@@ -86,7 +86,7 @@ Test(stamps, a_captures_own_time_is_kept_but_never_runs_back_or_ahead) {
 }
 
 Test(stamps, a_step_of_the_wall_clock_is_taken_out) {
-    stamps clock = stamps_start();
+    live_stamps clock = stamps_start();
     clock.offset += 3600000000; /* as if the wall clock had been set back an hour since */
     int64_t before = stamps_now(&clock);
     int64_t stamp = stamps_next(&clock, os_wall_microseconds());

@@ -1,6 +1,6 @@
 #include "physics/world/terrain.h"
-#include "proxy/base/memory.h"
-#include "proxy/gamedata/geometry.h"
+#include "proxy/game/gamedata/geometry.h"
+#include "proxy/support/base/memory.h"
 #include "tests/support/test_town.h"
 
 #include <criterion/criterion.h>

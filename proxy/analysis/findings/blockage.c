@@ -1,7 +1,7 @@
 #include "proxy/analysis/findings/blockage.h"
 
 #include "physics/world/world.h"
-#include "proxy/base/number.h"
+#include "proxy/support/base/number.h"
 
 enum { MOST_DRAWN_PARTS = 8 };
 

@@ -1,6 +1,6 @@
 #include "proxy/analysis/findings/finding.h"
 
-#include "proxy/base/number.h"
+#include "proxy/support/base/number.h"
 
 /* The summary is written last, into a node kept for it after the root, kind and severity. */
 enum { SUMMARY_NODE = 3 };

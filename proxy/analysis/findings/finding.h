@@ -8,7 +8,7 @@
 
 #include "physics/math/position.h"
 #include "protocol/field.h"
-#include "proxy/base/text.h"
+#include "proxy/support/base/text.h"
 
 typedef enum finding_kind {
     FINDING_UNDECLARED_SIDESTEP,

@@ -1,9 +1,10 @@
-#include "proxy/analysis/results/scoreboard.h"
+#include "proxy/analysis/compare/results/scoreboard.h"
+#include "proxy/analysis/export/export.h"
 #include "proxy/cli/event_options.h"
 #include "proxy/cli/offline_options.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/export/export.h"
-#include "proxy/offline/offline.h"
+#include "proxy/run/offline/offline.h"
+#include "proxy/run/offline/read_ahead.h"
 
 /* The findings that --fail-on names. */
 typedef struct tripwire {
@@ -129,7 +130,7 @@ static int compare_file(const arguments *given, event_outputs *outputs, const tr
         settings.from = settings.comparison.from;
         settings.to = settings.comparison.to;
     }
-    inspector_read_ahead(outputs->inspector, arguments_operand(given, 0), &settings);
+    read_ahead(outputs->inspector, arguments_operand(given, 0), &settings);
     pipeline *finished =
         offline_read(arguments_operand(given, 0), &settings, outputs->recorder, why);
     if (!finished) {

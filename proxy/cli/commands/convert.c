@@ -1,13 +1,13 @@
-#include "proxy/convert/convert.h"
+#include "proxy/run/convert/convert.h"
 
 #include <stdlib.h>
 
-#include "proxy/base/memory.h"
-#include "proxy/base/number.h"
 #include "proxy/cli/offline_options.h"
-#include "proxy/os/file.h"
-#include "proxy/os/stop.h"
-#include "proxy/os/terminal.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/base/number.h"
+#include "proxy/support/os/file.h"
+#include "proxy/support/os/stop.h"
+#include "proxy/support/os/terminal.h"
 
 static bool add_session(convert_settings *settings, const char *digits, size_t size, failure *why) {
     char *word = memcpy(memory_new(size + 1, 1), digits, size);

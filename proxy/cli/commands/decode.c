@@ -1,13 +1,13 @@
 #include "protocol/transport/checksum.h"
-#include "proxy/base/json.h"
 #include "proxy/cli/command.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/files/text_file.h"
-#include "proxy/timeline/event_json.h"
-#include "proxy/timeline/packet_fields.h"
-#include "proxy/timeline/reporter.h"
-#include "proxy/timeline/sides.h"
-#include "proxy/view/terminal/tree.h"
+#include "proxy/events/timeline/event_json.h"
+#include "proxy/events/timeline/packet_fields.h"
+#include "proxy/events/timeline/reporter.h"
+#include "proxy/events/timeline/sides.h"
+#include "proxy/show/terminal/tree.h"
+#include "proxy/support/base/json.h"
+#include "proxy/support/files/text_file.h"
 
 typedef struct decoder {
     catalogue *layouts;

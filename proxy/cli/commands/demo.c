@@ -1,9 +1,9 @@
 #include "proxy/cli/live_run.h"
-#include "proxy/os/address.h"
-#include "proxy/os/file.h"
-#include "proxy/os/stop.h"
-#include "proxy/relay/relay.h"
-#include "proxy/sim/simulation.h"
+#include "proxy/run/sim/simulation.h"
+#include "proxy/support/os/address.h"
+#include "proxy/support/os/file.h"
+#include "proxy/support/os/stop.h"
+#include "proxy/traffic/relay/relay.h"
 
 enum { WORD_LIMIT = 16, NAMES_TRIED = 10000 };
 

@@ -1,8 +1,9 @@
-#include "proxy/diff/diff.h"
+#include "proxy/analysis/diff/diff.h"
 
-#include "proxy/base/number.h"
 #include "proxy/cli/command.h"
-#include "proxy/gamedata/gamedata.h"
+#include "proxy/game/gamedata/gamedata.h"
+#include "proxy/run/diff/read_side.h"
+#include "proxy/support/base/number.h"
 
 static void write_out(void *context, const char *bytes, size_t size) {
     fwrite(bytes, 1, size, context);
@@ -28,7 +29,7 @@ static bool read_wishes(const arguments *given, choice_wishes *wishes, failure *
 }
 
 static bool read_sides(const arguments *given, const diff_settings *settings, gamedata *files,
-                       side sides[SIDE_COUNT], failure *why) {
+                       diff_side sides[SIDE_COUNT], failure *why) {
     pipeline_settings reading = {
         .layouts = settings->layouts, .compare = true, .comparison.world = files};
     long long port = 0;
@@ -47,7 +48,7 @@ static bool read_sides(const arguments *given, const diff_settings *settings, ga
 
 static int compare_files(const arguments *given, const diff_settings *settings, gamedata *files,
                          failure *why) {
-    side sides[SIDE_COUNT] = {0};
+    diff_side sides[SIDE_COUNT] = {0};
     diff_outcome outcome = {0};
     bool is_done = read_sides(given, settings, files, sides, why) &&
                    diff_sides(sides, settings, &outcome, why);

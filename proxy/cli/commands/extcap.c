@@ -1,9 +1,9 @@
 /* Wireshark's extcap interface, as its manual page extcap(4) describes it. */
-#include "proxy/base/memory.h"
 #include "proxy/cli/arguments.h"
 #include "proxy/cli/live_run.h"
 #include "proxy/cli/relay_options.h"
-#include "proxy/os/stop.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/os/stop.h"
 
 #define INTERFACE_NAME "acscope"
 

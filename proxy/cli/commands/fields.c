@@ -1,9 +1,9 @@
-#include "proxy/base/json.h"
-#include "proxy/base/nearest.h"
 #include "proxy/cli/command.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/filter/vocabulary.h"
-#include "proxy/timeline/event.h"
+#include "proxy/events/filter/vocabulary.h"
+#include "proxy/events/timeline/event.h"
+#include "proxy/support/base/json.h"
+#include "proxy/support/base/nearest.h"
 
 enum { NAMES_SHOWN = 6 }; /* of an enum's, in text without -v */
 

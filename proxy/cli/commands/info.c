@@ -1,7 +1,7 @@
 #include "proxy/cli/offline_options.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/offline/batch.h"
-#include "proxy/os/stop.h"
+#include "proxy/run/offline/batch.h"
+#include "proxy/support/os/stop.h"
 
 static bool stdout_failed(void *context) {
     (void)context;

@@ -1,10 +1,10 @@
 #include <errno.h>
 
-#include "proxy/analysis/results/sweep_trace.h"
-#include "proxy/base/json.h"
+#include "proxy/analysis/compare/results/sweep_trace.h"
 #include "proxy/cli/command.h"
-#include "proxy/script/pose_line.h"
-#include "proxy/script/script_world.h"
+#include "proxy/game/script/pose_line.h"
+#include "proxy/game/script/script_world.h"
+#include "proxy/support/base/json.h"
 
 enum { OUTPUT_BATCH = 1 << 16 }; /* bytes */
 

@@ -1,7 +1,7 @@
 #include "proxy/cli/live_run.h"
 #include "proxy/cli/relay_options.h"
-#include "proxy/os/address.h"
-#include "proxy/os/stop.h"
+#include "proxy/support/os/address.h"
+#include "proxy/support/os/stop.h"
 
 static void announce(const relay *forwarder) {
     const relay_settings *settings = relay_settings_of(forwarder);

@@ -1,8 +1,9 @@
 #include "proxy/cli/event_options.h"
 #include "proxy/cli/offline_options.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/offline/batch.h"
-#include "proxy/os/stop.h"
+#include "proxy/run/offline/batch.h"
+#include "proxy/run/offline/read_ahead.h"
+#include "proxy/support/os/stop.h"
 
 static const double SLOWEST_SPEED = 0.001;
 static const double FASTEST_SPEED = 1e6;
@@ -49,7 +50,7 @@ static bool replay(const arguments *given, batch_settings settings, int64_t from
         os_stop_watch(); /* otherwise there is nothing to finish, and Ctrl-C may simply end it */
     }
     if (!settings.sources->is_many && settings.speed == 0) {
-        inspector_read_ahead(outputs.inspector, arguments_operand(given, 0), &settings.pipeline);
+        read_ahead(outputs.inspector, arguments_operand(given, 0), &settings.pipeline);
     }
     bool read = batch_run(&settings, why);
     if (!read && settings.sources->is_many) {

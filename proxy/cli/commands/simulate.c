@@ -1,9 +1,9 @@
-#include "proxy/base/json.h"
-#include "proxy/base/unicode.h"
 #include "proxy/cli/relay_options.h"
-#include "proxy/os/address.h"
-#include "proxy/os/stop.h"
-#include "proxy/sim/simulation.h"
+#include "proxy/run/sim/simulation.h"
+#include "proxy/support/base/json.h"
+#include "proxy/support/base/unicode.h"
+#include "proxy/support/os/address.h"
+#include "proxy/support/os/stop.h"
 
 enum { LONGEST_DURATION = 7 * 24 * 3600 /* seconds */, USUAL_SEED = 1, LONGEST_CREDENTIAL = 60 };
 

@@ -1,8 +1,8 @@
-#include "proxy/base/json.h"
-#include "proxy/base/unicode.h"
-#include "proxy/capture/sniffer.h"
 #include "proxy/cli/live_run.h"
-#include "proxy/os/stop.h"
+#include "proxy/support/base/json.h"
+#include "proxy/support/base/unicode.h"
+#include "proxy/support/os/stop.h"
+#include "proxy/traffic/capture/sniffer.h"
 
 static const option sniff_options[] = {
     {"interface", "IFACE", "the interface to watch (Linux: all; Windows: loopback)", 'i'},

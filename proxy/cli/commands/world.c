@@ -1,8 +1,8 @@
-#include "proxy/base/json.h"
 #include "proxy/cli/command.h"
-#include "proxy/files/output_file.h"
-#include "proxy/gamedata/check.h"
-#include "proxy/gamedata/geometry.h"
+#include "proxy/game/gamedata/check.h"
+#include "proxy/game/gamedata/geometry.h"
+#include "proxy/support/base/json.h"
+#include "proxy/support/files/output_file.h"
 
 #include <stdlib.h>
 

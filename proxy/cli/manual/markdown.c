@@ -1,13 +1,13 @@
 /* docs/commands.md. */
 #include <ctype.h>
 
-#include "proxy/base/memory.h"
 #include "proxy/cli/arguments.h"
 #include "proxy/cli/command_list.h"
 #include "proxy/cli/event_options.h"
 #include "proxy/cli/help.h"
 #include "proxy/cli/manual/forms.h"
 #include "proxy/cli/relay_options.h"
+#include "proxy/support/base/memory.h"
 
 static void put_cell(const char *words) {
     for (; *words; words++) {

@@ -1,0 +1,23 @@
+/* Everything that the comparison keeps for one session, and which part of it a message is for. */
+#pragma once
+
+#include "proxy/analysis/compare/player/player.h"
+
+/* Beyond this many moving objects, the one heard from longest ago is forgotten. */
+enum { COMPARED_SESSION_MOST_REMOTES = 1024 };
+
+/* It must stay where it was made. */
+typedef struct compared_session {
+    float run_rate; /* the user's, or 0 */
+    bool runs_free;
+    scene scene;
+    player player;
+    id_map remotes;
+} compared_session;
+
+void compared_session_init(compared_session *self, scene_data *data, line_writer *out,
+                           float run_rate, bool runs_free);
+void compared_session_free(compared_session *self);
+
+/* Takes the message of the line writer's moment. */
+void compared_session_accept(compared_session *self, const message *received);

@@ -1,0 +1,83 @@
+/* Follows one body: sets each report beside its prediction, writes the line, and has it judged.
+ * Whoever owns a follower reads the wire for it, and knows why a span may not count. */
+#pragma once
+
+#include "proxy/analysis/compare/following/scene.h"
+#include "proxy/analysis/compare/judges/airborne_drift.h"
+#include "proxy/analysis/compare/judges/blocked.h"
+#include "proxy/analysis/compare/judges/speed_mismatch.h"
+#include "proxy/analysis/compare/judges/undeclared_sidestep.h"
+
+typedef struct follower {
+    uint32_t id;
+    scene *scene;
+    predictor predictor;
+    bool is_judged;       /* a creature is not: the server itself computes its positions */
+    bool is_falling;      /* it was last reported in the air, and no launch explains that */
+    bool may_hop;         /* it has yet to run true since it last landed */
+    double behind;        /* seconds of travel that it was seen to lose lately */
+    double backlog;       /* as in a span */
+    double playing_until; /* `t` until which an animation of unknown length may hold it back */
+    airborne_drift_watch jump;
+    undeclared_sidestep_watch sidestep;
+    speed_mismatch_watch pace;
+    blocked_watch stall;
+} follower;
+
+/* A report, and what the follower's owner knows of the span that it ends. */
+typedef struct follower_report {
+    reported_pose fix;
+    report_cause cause;
+    unscored_reason reason; /* SCORED unless the owner knows better */
+    bool is_controlled;     /* the server is animating a body that stands still */
+    bool is_mouse_turn;     /* the turn in force is at a speed that changes unreported */
+    bool starts_turn;       /* the report comes with a turn, which may have acted for a tick */
+    bool ignores_heading;   /* a wrong heading is no sign of the mouse */
+
+    /* As in a span. */
+    float leash_loss, toggled_speed, toggled_turn;
+    const char *excuse, *gait_excuse, *rate_excuse;
+} follower_report;
+
+/* What became of a report. */
+typedef struct follower_outcome {
+    unscored_reason reason;
+    bool matched;    /* the body did just what it was told, all the time */
+    bool is_jump;    /* a jump was under way for some of it */
+    double airborne; /* seconds of it */
+} follower_outcome;
+
+void follower_init(follower *self, scene *objects, uint32_t id, const body_def *def,
+                   bool runs_free);
+
+static inline line_writer *follower_lines(const follower *self) {
+    return self->scene->out;
+}
+
+static inline double follower_now(const follower *self) {
+    return line_writer_now(self->scene->out);
+}
+
+/* Sends the line writer's finding, as one about this body, if a judge has just `found` it. */
+void follower_send_if(const follower *self, bool found);
+
+/* Writes the report's sample or unscored line and any findings, and starts again from it. */
+follower_outcome follower_see(follower *self, const follower_report *seen);
+
+/* Starts again from `place`, with no line. */
+void follower_place(follower *self, double time, position place);
+
+/* The body leaves the ground now. `velocity` is in world axes. */
+void follower_launch(follower *self, double time, vec3 velocity);
+
+/* Queues the actions that the gait has, and allows for those that it lacks. */
+void follower_act(follower *self, double time, const action_list *actions);
+
+/* An animation of unknown length has begun or ended: a stance, a posture, a spell. */
+void follower_expect_delay(follower *self, double time);
+
+/* Gives the body a new shape and gait, in mid-stride. */
+void follower_reshape(follower *self, const body_def *def);
+
+void follower_set_run_rate(follower *self, float run_rate);
+void follower_set_long_jump(follower *self, bool charging);

@@ -1,0 +1,36 @@
+#include "proxy/analysis/compare/judges/span.h"
+
+#define LEAST_TRAVEL 0.01F     /* metres; less has no direction */
+#define LEAST_DIRECTNESS 0.65F /* chord over path, of nearly a half circle */
+#define HEADING_TOLERANCE 4.0F /* degrees; a frame of turning is about 3 */
+
+vec3 span_progress(const span *seen) {
+    bool travels = vec3_length(seen->expected) > LEAST_TRAVEL;
+    return along_and_across(seen->moved, travels ? vec3_normalize(seen->expected)
+                                                 : heading_direction(position_heading(seen->to)));
+}
+
+float span_commanded(const span *seen) {
+    float chord = vec3_length(seen->expected);
+    float directness = seen->path > LEAST_TRAVEL ? chord / seen->path : 1.0F;
+    return chord - (float)seen->slip * span_speed(seen) * directness;
+}
+
+bool span_is_direct(const span *seen) {
+    return vec3_length(seen->expected) + LEAST_TRAVEL >= LEAST_DIRECTNESS * seen->path &&
+           fabsf(seen->turn_error) <= HEADING_TOLERANCE;
+}
+
+float span_bend(const span *seen) {
+    return fmaxf(seen->path - vec3_length(seen->expected), 0.0F);
+}
+
+float beyond_reach(vec3 progress, float reach, float bend) {
+    float radius = fmaxf(reach, 0.0F) / 2.0F;
+    return vec3_length(vec3_make(progress.x, progress.y - radius, 0.0F)) - radius - bend / 2.0F;
+}
+
+double flight_seconds(double upward_speed, double rise) {
+    double landing_squared = upward_speed * upward_speed - 2.0 * PHYSICS_GRAVITY * rise;
+    return (upward_speed + sqrt(fmax(landing_squared, 0.0))) / PHYSICS_GRAVITY;
+}

@@ -1,0 +1,95 @@
+/* What the judges are shown: the stretch between two reports of one body.
+ *
+ * Walls, slopes and ledges only ever take away the part of a step that leads into them. Whatever
+ * is in the way, a healthy body therefore ends inside the circle that has its unhindered travel as
+ * a diameter. That is how a fault is told from a collision without game data. */
+#pragma once
+
+#include "proxy/analysis/compare/prediction/course.h"
+
+/* Seconds by which the time between two reports can differ from the time that the body lived: a
+ * tick (0.037 at most in retail recordings), an animation frame, and 0.02 of jitter at each end. */
+#define SPAN_TIMING 0.10
+
+/* Metres that an animation may move a body. A change of stance was measured at 0.25. */
+#define SPAN_NUDGE 0.3F
+
+/* The share of the commanded travel below which a body is blocked, and not merely slow. It is what
+ * a slide at 57 degrees to a wall leaves. */
+#define SPAN_STALLED_SHARE 0.3F
+
+typedef struct span {
+    double start;   /* `t` of the first report, in seconds */
+    double seconds; /* until the second */
+    double slip;    /* how much longer the body seems to have lived, by the fit to the second */
+    double backlog; /* seconds that an earlier hitch may have left it to make up */
+    position from, to;
+    bool ends_on_ground;
+
+    motion_state motion; /* what was commanded at the start */
+    gait_drive drive;    /* the pace that this comes to */
+    vec3 moved;          /* as reported, in world axes */
+    vec3 expected;       /* in the fitted time with nothing in the way, horizontal */
+    float path;          /* metres along the way to `expected` */
+    float turned;        /* degrees to the right that it should have turned, in the fitted time */
+    float turn_error;    /* degrees to the right of that heading at which it ended */
+    bool is_held;        /* an animation of unknown length may have held it back, or nudged it */
+    bool matched;        /* the fit reached the report */
+
+    world_map *world;         /* NULL without game data for this place */
+    vec3 predicted;           /* the displacement with the game data in the way */
+    course_obstacle obstacle; /* the last thing that the prediction touched */
+    course_obstacle stopper;  /* what holds a body back there, if this one was stalled */
+    vec3 ground_normal;       /* at the second report; zero when not known */
+    float skid;               /* metres that the prediction slid after a landing */
+    bool left_ground;         /* the prediction did, with no jump */
+
+    float leash_loss;    /* the share of its travel that the leash may have taken */
+    float toggled_speed; /* the ratio of speeds if the run key changed, which is not reported */
+    float toggled_turn;  /* likewise, of turn rates */
+
+    /* Each is a clause that turns a fault into a note, or NULL. */
+    const char *excuse;          /* of anything */
+    const char *gait_excuse;     /* of speeds and turn rates */
+    const char *rate_excuse;     /* of speeds */
+    const char *obstacle_excuse; /* of whether the way was clear */
+} span;
+
+/* The first of two clauses that is there. */
+static inline const char *excuse_either(const char *first, const char *second) {
+    return first ? first : second;
+}
+
+/* Metres a second. */
+static inline float span_speed(const span *seen) {
+    return vec3_length(vec3_horizontal(seen->drive.velocity));
+}
+
+static inline bool span_is_obstructed(const span *seen) {
+    return seen->obstacle.shape.kind != SWEEP_SHAPE_NONE;
+}
+
+/* `v` as x to the right of the level unit vector `ahead`, and y along it. */
+static inline vec3 along_and_across(vec3 v, vec3 ahead) {
+    return vec3_make(v.x * ahead.y - v.y * ahead.x, v.x * ahead.x + v.y * ahead.y, v.z);
+}
+
+/* The reported travel across (x) and along (y) the expected, or the facing if none was expected. */
+vec3 span_progress(const span *seen);
+
+/* Metres expected in the time between the reports, as against the fitted time. */
+float span_commanded(const span *seen);
+
+/* Whether the expected path was near enough to straight, and followed closely enough in heading,
+ * for its two ends to say where the body went. */
+bool span_is_direct(const span *seen);
+
+/* Metres that the expected path is longer than the straight line between its ends. */
+float span_bend(const span *seen);
+
+/* Metres by which `progress` lies outside the circle of `reach` metres of unhindered travel. Each
+ * step has a circle of its own, so the `bend` of a curved path widens their sum. */
+float beyond_reach(vec3 progress, float reach, float bend);
+
+/* Seconds in the air for a launch at `upward_speed` that ends `rise` metres higher. */
+double flight_seconds(double upward_speed, double rise);

@@ -1,0 +1,210 @@
+/* What the server says of the player: echoes, corrections, motions of its own, and skills. */
+#include "proxy/analysis/compare/player/player.h"
+
+#include "proxy/analysis/compare/judges/snap_back.h"
+
+#define ANSWER_TIME 1.0 /* seconds within which a server answers a report */
+
+static float distance_between(position a, position b) {
+    return vec3_length(position_offset(a, b));
+}
+
+static bool was_reported(const player *self, position place) {
+    return report_log_has(&self->reports, place) ||
+           (self->follower.predictor.has_fix &&
+            distance_between(player_last_place(self), place) < REPORT_LOG_SAME_PLACE);
+}
+
+/* ---- Motions ---- */
+
+bool player_is_answered_by_motion(const player *self, const server_motion *update) {
+    motion_state expected = motion_relayed_by_ace(&self->keys, 1.0F);
+    const motion_state *state = &update->state;
+    return self->has_keys && update->is_autonomous &&
+           follower_now(&self->follower) - self->keys_time < ANSWER_TIME &&
+           update->stamps.instance == self->stamps.instance &&
+           update->stamps.server_control == self->stamps.server_control &&
+           state->forward.command == expected.forward.command &&
+           state->sidestep.command == expected.sidestep.command &&
+           state->turn.command == expected.turn.command &&
+           state->turn.speed * expected.turn.speed >= 0.0F;
+}
+
+/* A start that is already queued was asked for at the old rate, and has yet to play. */
+static void correct_run_rate(course *runner, const void *argument) {
+    float rate = *(const float *)argument;
+    body *mover = &runner->body;
+    gait_sequence *sequence = &mover->gait.sequence;
+    float before = mover->motion.forward.speed;
+    body_set_run_rate(mover, rate);
+    gait_playing *start =
+        sequence->link_count > 0 ? &sequence->links[sequence->link_count - 1] : NULL;
+    if (start && start->goal == mover->motion.forward.command &&
+        mover->motion.forward.speed != before) {
+        gait_sequence paced = {.cycle = *start};
+        gait_sequence_set_speed(&paced, mover->motion.forward.speed);
+        *start = paced.cycle;
+    }
+}
+
+static void come_to_rest(course *runner, const void *style) {
+    body_set_long_jump(&runner->body, false);
+    body_set_keys(&runner->body, &(motion_raw){.style = *(const motion_command *)style});
+}
+
+static void yield_to_server(player *self, const server_motion *update) {
+    double now = follower_now(&self->follower);
+    const motion_state *state = &update->state;
+    bool moves = update->is_order || update->is_sticky || !motion_is_stationary(state);
+    self->control = (server_control){
+        .is_active = true,
+        .has_moved = moves || (self->control.is_active && self->control.has_moved &&
+                               self->timer_start <= self->control.since),
+        .is_idle = state->forward.command == MOTION_READY,
+        .since = now,
+        .stamp = update->stamps.server_control,
+    };
+    predictor_advance(&self->follower.predictor, now);
+    predictor_apply(&self->follower.predictor, come_to_rest, &state->style);
+    follower_expect_delay(&self->follower, now);
+    follower_act(&self->follower, now, &update->actions);
+}
+
+void player_hear_motion(player *self, const server_motion *update) {
+    if (!update->is_autonomous) {
+        yield_to_server(self, update);
+        return;
+    }
+    run_rate_hear(&self->rate, run_rate_in(update));
+    float rate = run_rate_value(&self->rate);
+    predictor_apply(&self->follower.predictor, correct_run_rate, &rate);
+}
+
+void player_hear_other(player *self, const message *received) {
+    if (!character_accept(&self->sheet, received)) {
+        return;
+    }
+    float before = run_rate_value(&self->rate);
+    run_rate_recompute(&self->rate, &self->sheet);
+    if (run_rate_value(&self->rate) != before) {
+        predictor_advance(&self->follower.predictor, follower_now(&self->follower));
+        follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
+    }
+}
+
+/* ---- Positions ---- */
+
+bool player_is_answered_by_position(const player *self, const server_position *update) {
+    return self->has_report && follower_now(&self->follower) - self->timer_start < ANSWER_TIME &&
+           update->stamps.instance == self->stamps.instance &&
+           update->stamps.teleport == self->stamps.teleport && was_reported(self, update->place);
+}
+
+void player_hear_teleport(player *self, uint16_t stamp) {
+    if (self->relocation.reason != UNSCORED_TELEPORT && stamp != self->stamps.teleport) {
+        self->relocation = (player_relocation){.reason = UNSCORED_TELEPORT};
+    }
+}
+
+static void judge_snap(player *self, double time, position from, position to, bool is_forced) {
+    snap_back seen = {time, from, to, is_forced, was_reported(self, to)};
+    finding *found = &follower_lines(&self->follower)->finding;
+    follower_send_if(&self->follower, snap_back_judge(&self->snaps, &seen, found));
+}
+
+void player_settle_stray(player *self) {
+    stray_position stray = self->stray;
+    self->stray.is_waiting = false;
+    if (!report_log_has(&self->reports, stray.place)) {
+        judge_snap(self, stray.time, stray.from, stray.place, false);
+        /* Unlike retail, this client may have gone there. */
+        follower_expect_delay(&self->follower, stray.time);
+    }
+}
+
+static report_cause find_cause(const player *self, const server_position *update) {
+    const body_stamps *known = self->has_server_stamps ? &self->server_stamps : &self->stamps;
+    bool has_stamps = self->has_server_stamps || self->has_report;
+    const player_relocation *moved = &self->relocation;
+    bool is_arrival =
+        moved->reason == UNSCORED_TELEPORT &&
+        (!moved->has_place || distance_between(moved->place, update->place) < SNAP_BACK_DISTANCE);
+    if (has_stamps && wire_stamp_is_newer(update->stamps.teleport, known->teleport)) {
+        return CAUSE_TELEPORT;
+    }
+    if (has_stamps && wire_stamp_is_newer(update->stamps.force_position, known->force_position)) {
+        return CAUSE_FORCED;
+    }
+    if (was_reported(self, update->place)) {
+        return CAUSE_ECHO;
+    }
+    return is_arrival ? CAUSE_TELEPORT : CAUSE_UPDATE;
+}
+
+/* ACE only sends back what it was told, so that is the prediction. */
+static void write_line(player *self, const server_position *update, report_cause cause) {
+    line_writer *out = follower_lines(&self->follower);
+    const predictor *ahead = &self->follower.predictor;
+    unscored_reason reason = SCORED;
+    if (cause == CAUSE_TELEPORT) {
+        reason = UNSCORED_TELEPORT;
+    } else if (!ahead->has_fix) {
+        reason = UNSCORED_FIRST_REPORT;
+    } else if (cause == CAUSE_UPDATE && self->control.is_active) {
+        reason = UNSCORED_SERVER_CONTROL;
+    }
+    if (reason != SCORED) {
+        line_writer_add_unscored(out, self->follower.id, cause, reason, &update->place);
+        return;
+    }
+    course predicted = {.body.place = player_last_place(self)};
+    report_log_expect(&self->reports, line_writer_now(out), &predicted.body.place);
+    scored_sample scored = {.reported = update->place, .predicted = &predicted};
+    line_writer_add_sample(out, self->follower.id, cause, &scored);
+}
+
+static bool is_stale(player *self, const server_position *update, bool is_late) {
+    line_writer *out = follower_lines(&self->follower);
+    sequence_regression seen = {"position_sequence", self->position_sequence, update->sequence,
+                                false, update->place};
+    if (!self->has_server_position || update->stamps.instance != self->server_stamps.instance ||
+        !wire_stamp_is_newer(self->position_sequence, update->sequence)) {
+        return false;
+    }
+    if (!is_late) {
+        self->position_sequence = update->sequence;
+        if (sequence_judge(&self->server_regressions, line_writer_now(out), &seen, &out->finding)) {
+            line_writer_add_finding(out, self->follower.id);
+        }
+    }
+    return true;
+}
+
+void player_hear_position(player *self, const server_position *update, bool is_late) {
+    line_writer *out = follower_lines(&self->follower);
+    double now = line_writer_now(out);
+    report_cause cause = find_cause(self, update);
+    if (is_stale(self, update, is_late)) {
+        line_writer_add_unscored(out, self->follower.id, cause, UNSCORED_STALE_SEQUENCE,
+                                 &update->place);
+        return;
+    }
+    write_line(self, update, cause);
+    report_log_answer(&self->reports, now, update->place);
+    self->server_stamps = update->stamps;
+    self->position_sequence = update->sequence;
+    self->has_server_stamps = self->has_server_position = true;
+    if (!self->follower.predictor.has_fix) {
+        return;
+    }
+    leash_reset(&self->leash, now, distance_between(player_last_place(self), update->place));
+    if (cause == CAUSE_TELEPORT && update->stamps.teleport != self->stamps.teleport) {
+        self->relocation = (player_relocation){UNSCORED_TELEPORT, true, update->place};
+    } else if (cause == CAUSE_FORCED) {
+        self->relocation = (player_relocation){UNSCORED_FORCED, true, update->place};
+        judge_snap(self, now, player_last_place(self), update->place, true);
+    } else if (cause == CAUSE_UPDATE && !self->control.is_active && !self->lost_keys &&
+               !self->stray.is_waiting) {
+        self->stray = (stray_position){true, now, player_last_place(self), update->place};
+    }
+}

@@ -1,0 +1,159 @@
+#include "proxy/analysis/compare/player/keys.h"
+
+#include "physics/motion/rates.h"
+
+/* Seconds for which a report can cross the server's message on the wire. */
+#define CROSSING_TIME 1.0
+#define SAME_PACE 0.1F /* as a ratio */
+#define UNDER_WAY 0.6F /* of a pace, by which a body is taken to be in that cycle */
+#define SAME_JUMP 0.05 /* as a ratio of launch speeds */
+
+static void press(course *runner, const void *keys) {
+    body_set_keys(&runner->body, keys);
+}
+
+static void press_long_ago(course *runner, const void *keys) {
+    body_set_keys(&runner->body, keys);
+    gait_drop_links(&runner->body.gait);
+}
+
+gait_drive keys_drive(const player *self, const motion_raw *keys) {
+    course trial = {.body = *player_body(self)};
+    body_set_keys(&trial.body, keys);
+    return course_drive(&trial);
+}
+
+float keys_speed(const player *self, const motion_raw *keys) {
+    return vec3_length(keys_drive(self, keys).velocity);
+}
+
+motion_raw keys_running_ahead(const player *self) {
+    return (motion_raw){
+        .hold = MOTION_HOLD_RUN, .style = self->keys.style, .forward.command = MOTION_WALK_FORWARD};
+}
+
+/* The keys take over a body that something unseen was moving. Its pace says which cycle it is in.
+ */
+static void take_over(player *self) {
+    motion_raw was = keys_running_ahead(self);
+    if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
+        was.hold = MOTION_HOLD_NONE;
+    }
+    if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
+        was.forward.command = MOTION_NONE;
+    }
+    predictor_apply(&self->follower.predictor, press_long_ago, &was);
+    if (self->control.has_moved) {
+        /* Retail ends the server's order with a stop before it obeys the key. */
+        predictor_apply(&self->follower.predictor, press, &(motion_raw){.style = was.style});
+    }
+}
+
+bool keys_hold_posture(const motion_raw *keys) {
+    motion_command forward = keys->forward.command;
+    return forward != MOTION_NONE && forward != MOTION_READY && forward != MOTION_WALK_FORWARD &&
+           forward != MOTION_WALK_BACKWARDS && forward != MOTION_RUN_FORWARD;
+}
+
+void keys_obey(player *self, const client_report *report, double now) {
+    server_control *control = &self->control;
+    const motion_raw *keys = &report->keys;
+    bool has_crossed = control->is_active && now - control->since < CROSSING_TIME &&
+                       wire_stamp_is_newer(control->stamp, report->stamps.server_control);
+    bool is_unseen = control->is_active || !self->has_keys;
+    /* Only the game data knows how a sidestep that owns the cycle comes to a stop. */
+    bool was_sidling = !self->follower.predictor.world &&
+                       player_body(self)->gait.substate.command == MOTION_SIDESTEP_RIGHT;
+    if (was_sidling || keys_hold_posture(&self->keys) ||
+        (self->has_keys && self->keys.style != keys->style) ||
+        (control->is_active && !control->is_idle) ||
+        (!self->has_keys && !self->follower.scene->is_complete)) {
+        follower_expect_delay(&self->follower, now);
+    }
+    self->keys = *keys;
+    self->keys_order = report->order;
+    self->keys_time = now;
+    self->long_jump = report->long_jump;
+    self->has_keys = true;
+    self->lost_keys = false;
+    self->may_slide |= keys->sidestep.command != MOTION_NONE && keys->turn.command != MOTION_NONE;
+    if (has_crossed) {
+        return;
+    }
+    if (is_unseen) {
+        take_over(self);
+    }
+    control->is_active = false;
+    follower_set_long_jump(&self->follower, report->long_jump);
+    predictor_apply(&self->follower.predictor, press, keys);
+    follower_act(&self->follower, now, &report->actions);
+}
+
+void keys_resume(player *self, double seconds) {
+    if (!self->control.is_active || !self->control.is_idle || seconds < KEYS_STEADY_SPAN ||
+        follower_now(&self->follower) - seconds < self->control.since) {
+        return;
+    }
+    float held = keys_speed(self, &self->keys);
+    if (held > 0.0F && fabsf(self->speed - held) < SAME_PACE * held) {
+        self->control.is_active = false;
+        predictor_apply(&self->follower.predictor, press_long_ago, &self->keys);
+    }
+}
+
+static bool slots_match(motion_raw_slot a, motion_raw_slot b) {
+    return a.command == b.command && a.hold == b.hold && a.speed == b.speed;
+}
+
+bool keys_are_repeated(const player *self, const client_report *report) {
+    const motion_raw *keys = &report->keys;
+    return report->kind == REPORT_KEYS && report->actions.count == 0 &&
+           report->long_jump == self->long_jump && keys->hold == self->keys.hold &&
+           keys->style == self->keys.style && slots_match(keys->forward, self->keys.forward) &&
+           slots_match(keys->sidestep, self->keys.sidestep) &&
+           slots_match(keys->turn, self->keys.turn);
+}
+
+/* ---- Jumps ---- */
+
+/* Only a note: the formula for the Jump skill is in the game's files, and is assumed here. */
+static void check_jump_speed(player *self, const client_report *report) {
+    character_totals able = character_abilities(&self->sheet);
+    double expected = rates_jump_speed(able.jump, able.burden, report->extent);
+    if (!self->sheet.is_known || !(expected > 0.0)) {
+        return;
+    }
+    double ratio = report->velocity.z / expected;
+    bool was_noted = self->jump_was_noted;
+    self->jump_was_noted = fabs(ratio - 1.0) > SAME_JUMP;
+    if (was_noted || !self->jump_was_noted) {
+        return;
+    }
+    finding *out = &follower_lines(&self->follower)->finding;
+    finding_start(out, FINDING_SPEED_MISMATCH, FINDING_NOTE, player_body(self)->place);
+    finding_add_seconds(out, "since", follower_now(&self->follower));
+    field_add_text(&out->tree, "slot", "jump");
+    finding_add_ratio(out, "ratio", ratio);
+    finding_add_ratio(out, "commanded_speed", expected);
+    finding_add_ratio(out, "reported_speed", report->velocity.z);
+    field_add_integer(&out->tree, "skill", able.jump);
+    finding_add_ratio(out, "burden", able.burden);
+    text_printf(&out->summary,
+                "The jump left the ground at %.2f m/s, where a Jump skill of %u and a burden of "
+                "%.2f give %.2f. Check how the client works out the skill and the jump's height.",
+                (double)report->velocity.z, able.jump, (double)able.burden, expected);
+    follower_send_if(&self->follower, true);
+}
+
+void keys_jump(player *self, const client_report *report, double now) {
+    self->long_jump = false;
+    if (vec3_is_zero(report->velocity)) {
+        follower_set_long_jump(&self->follower, false);
+        return;
+    }
+    /* A jump on the spot shows that no key is held, if nothing else has. */
+    self->has_keys |= vec3_is_zero(vec3_horizontal(report->velocity));
+    check_jump_speed(self, report);
+    quaternion facing = player_body(self)->place.frame.rotation;
+    follower_launch(&self->follower, now, quaternion_rotate(facing, report->velocity));
+}

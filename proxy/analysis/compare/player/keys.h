@@ -1,0 +1,27 @@
+/* Works the player's body by the keys that its client reports. Private to the player. */
+#pragma once
+
+#include "proxy/analysis/compare/player/player.h"
+
+#define KEYS_STEADY_SPAN 0.5 /* seconds over which a pace can be read */
+
+/* Takes a MoveToState's keys, and with them the body, if the server had it. */
+void keys_obey(player *self, const client_report *report, double now);
+
+void keys_jump(player *self, const client_report *report, double now);
+
+/* Call it after a span of `seconds`. A key that was held all along takes the body back once the
+ * server's animations end, with no message. */
+void keys_resume(player *self, double seconds);
+
+/* Whether the report is a MoveToState that changes nothing. */
+bool keys_are_repeated(const player *self, const client_report *report);
+
+/* Whether the forward slot holds sitting, an emote or the like. */
+bool keys_hold_posture(const motion_raw *keys);
+
+motion_raw keys_running_ahead(const player *self);
+
+/* The pace that the body would keep with these keys, and its speed in metres a second. */
+gait_drive keys_drive(const player *self, const motion_raw *keys);
+float keys_speed(const player *self, const motion_raw *keys);

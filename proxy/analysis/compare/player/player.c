@@ -1,0 +1,42 @@
+#include "proxy/analysis/compare/player/player.h"
+
+#define STRAY_PATIENCE 0.2 /* seconds by which an echo can seem to come before its report */
+
+void player_init(player *self, scene *objects, float run_rate, bool runs_free) {
+    *self = (player){
+        .rate = {.source = run_rate > 0.0F ? RATE_FROM_USER : RATE_UNKNOWN, .value = run_rate}};
+    body_def def;
+    self->has_known_gait = scene_describe_body(objects, 0, &def);
+    def.run_rate = run_rate_value(&self->rate);
+    follower_init(&self->follower, objects, 0, &def, runs_free);
+}
+
+void player_become(player *self, uint32_t id) {
+    line_writer *out = follower_lines(&self->follower);
+    if (self->follower.id == 0) {
+        scoreboard_name_player(&out->scores, out->moment.session, id);
+        scene_remove(self->follower.scene, 0);
+    }
+    body_def def;
+    self->follower.id = id;
+    self->has_known_gait = scene_describe_body(self->follower.scene, id, &def);
+    follower_reshape(&self->follower, &def);
+}
+
+void player_lose_packets(player *self) {
+    self->lost_packets = true;
+    self->lost_keys = true;
+}
+
+void player_hand_over(player *self) {
+    self->control.is_active = self->control.has_moved = true;
+    self->control.is_idle = false;
+}
+
+void player_expire(player *self, double time) {
+    follower_send_if(&self->follower, cadence_expire(&self->cadence, time,
+                                                     &follower_lines(&self->follower)->finding));
+    if (self->stray.is_waiting && time - self->stray.time > STRAY_PATIENCE) {
+        player_settle_stray(self);
+    }
+}

@@ -1,0 +1,116 @@
+/* The session's own character: the one body whose keys are on the wire.
+ * keys.c acts on what from_client.c reads. */
+#pragma once
+
+#include "proxy/analysis/compare/following/follower.h"
+#include "proxy/analysis/compare/judges/cadence.h"
+#include "proxy/analysis/compare/judges/sequence.h"
+#include "proxy/analysis/compare/player/leash.h"
+#include "proxy/analysis/compare/player/report_log.h"
+#include "proxy/analysis/compare/player/run_rate.h"
+
+/* While the server, and not the keys, moves the body. */
+typedef struct server_control {
+    bool is_active;
+    bool has_moved; /* it has been given a MoveTo or the like, which may still be under way */
+    bool is_idle;   /* its latest motion leaves the body free */
+    double since;   /* `t` of its latest motion */
+    uint16_t stamp;
+} server_control;
+
+/* A teleport or forced position that the client has yet to take up. */
+typedef struct player_relocation {
+    unscored_reason reason; /* SCORED for none */
+    bool has_place;
+    position place;
+} player_relocation;
+
+/* A position from the server that matches no report, and may yet match one that it overtook. */
+typedef struct stray_position {
+    bool is_waiting;
+    double time;
+    position from; /* the client's latest then */
+    position place;
+} stray_position;
+
+typedef struct player {
+    follower follower; /* its id is 0 until the wire names the player */
+    bool has_known_gait;
+    character sheet;
+    run_rate rate;
+
+    bool has_keys;
+    motion_raw keys;
+    bool long_jump;
+    uint32_t keys_order;
+    double keys_time;
+    bool may_slide;    /* a sidestep and a turn were held together */
+    bool lost_packets; /* since the last report */
+    bool lost_keys;    /* since the last MoveToState */
+
+    bool has_report;
+    uint32_t order;
+    body_stamps stamps; /* the client's latest */
+    double timer_start; /* `t` of the last report that restarts retail's one-second timer */
+    tick_tracker ticks;
+    float speed; /* metres a second between the last two reports */
+    report_log reports;
+
+    bool has_server_stamps;
+    body_stamps server_stamps;
+    bool has_server_position;
+    uint16_t position_sequence;
+    server_control control;
+    player_relocation relocation;
+    stray_position stray;
+    episode snaps;
+    leash leash;
+
+    cadence_watch cadence;
+    episode regressions, server_regressions;
+    bool jump_was_noted;
+} player;
+
+/* `run_rate` is the user's, or 0. */
+void player_init(player *self, scene *objects, float run_rate, bool runs_free);
+
+/* Takes the player's id, or a new description of its body from the scene. */
+void player_become(player *self, uint32_t id);
+
+static inline const body *player_body(const player *self) {
+    return &self->follower.predictor.course.body;
+}
+
+/* The client's latest position. There must be one. */
+static inline position player_last_place(const player *self) {
+    return self->follower.predictor.last.place;
+}
+
+/* ---- From the client. `is_late` is for a datagram that was resent or overtaken. ---- */
+
+void player_report(player *self, const client_report *report, bool is_late);
+
+/* Some of the client's datagrams were not seen. */
+void player_lose_packets(player *self);
+
+/* The client has asked the server to move the body, in place of moving it. */
+void player_hand_over(player *self);
+
+/* Ends the episodes that have gone quiet by `time`; all of them for INFINITY. */
+void player_expire(player *self, double time);
+
+/* ---- From the server ---- */
+
+/* Whether a message about some object answers this client, so that the object is the player. */
+bool player_is_answered_by_motion(const player *self, const server_motion *update);
+bool player_is_answered_by_position(const player *self, const server_position *update);
+
+void player_hear_motion(player *self, const server_motion *update);
+void player_hear_position(player *self, const server_position *update, bool is_late);
+void player_hear_teleport(player *self, uint16_t stamp);
+
+/* Takes any other message, for the skills and burden in it. */
+void player_hear_other(player *self, const message *received);
+
+/* Says what a stray position came to, once any report that it overtook has had time to arrive. */
+void player_settle_stray(player *self);

@@ -1,0 +1,52 @@
+/* A body on its way from one report to the next. It is a plain value: copy it to try a duration. */
+#pragma once
+
+#include "physics/body/steering.h"
+
+/* What the game data puts in a body's way. */
+typedef struct course_obstacle {
+    sweep_shape shape; /* SWEEP_SHAPE_NONE for nothing */
+    vec3 normal;
+} course_obstacle;
+
+/* The share of its travel below which what a body touched has stopped it. */
+#define COURSE_HELD_BACK 0.7F
+
+typedef struct course {
+    body body;
+    steering steering;
+
+    /* Since the report. */
+    double lived;    /* seconds */
+    float travelled; /* metres, horizontal */
+    float turned;    /* degrees to the right, which may exceed a full circle */
+    float skid;      /* metres by free velocity, on the ground or rebounding from it */
+    bool has_landed;
+    bool left_ground;     /* with no jump */
+    vec3 direction;       /* level unit vector of the last movement; zero if there was none */
+    course_obstacle wall; /* the last thing in its way that was not ground */
+} course;
+
+/* Forgets the way so far, and keeps the body as it is. */
+void course_restart(course *self);
+
+/* Lets `seconds` pass in whole ticks and a remainder. Time at rest costs nothing. */
+void course_run(course *self, const body_surroundings *around, double seconds);
+
+/* What holds the body back if it goes on from here, or nothing. Whether a body clears a post or
+ * climbs a step can turn on a few centimetres, so it tries several courses and lengths of step. */
+course_obstacle course_probe(const course *self, const body_surroundings *around);
+
+/* Whether time would change nothing. */
+bool course_is_idle(const course *self);
+
+/* The steady pace of what the body is now told to do, at its scale. */
+gait_drive course_drive(const course *self);
+
+/* The greatest whole number of ticks within `seconds`, in seconds; 0 for less than none. */
+double course_whole_ticks(double seconds);
+
+/* Degrees to the right of the body's heading at which it was `seen`. */
+static inline float course_heading_error(const course *self, position seen) {
+    return heading_difference(position_heading(seen), position_heading(self->body.place));
+}

@@ -1,0 +1,273 @@
+#include "proxy/analysis/compare/prediction/predictor.h"
+
+#include <stddef.h>
+
+#include "proxy/analysis/compare/prediction/ground.h"
+
+/* How much of a fit's shift is taken for a lasting error of the clock, when the report's lag is
+ * unknown and when it is known. Tuned on retail recordings. */
+#define ORDINARY_GAIN 0.35
+#define CERTAIN_GAIN 0.8
+#define LONGEST_LAG 0.03 /* seconds either way: under one tick */
+
+/* A body that is this many seconds behind, by whole frames of a run of this many metres, has met a
+ * hitch and will make it up. */
+#define HITCH 0.07
+#define HITCH_TRAVEL 1.0F
+
+#define EXACT 0.002F        /* metres, and degrees times ten, within which no fit is needed */
+#define FOOTING_REACH 0.15F /* metres from the game data's floor at which a report still stands */
+#define FREE_REACH 100.0F   /* metres that a free body is moved to stay on inferred ground */
+
+void predictor_init(predictor *self, const body_def *def, const body_surroundings *around,
+                    bool runs_free) {
+    /* Until its first report the body stands nowhere in particular, ready to take inputs. */
+    position nowhere = position_make(1, VEC3_ZERO, 0.0F);
+    body_surroundings level = body_level_ground(nowhere);
+    *self = (predictor){.course.body = body_make(def, nowhere),
+                        .world = around->world,
+                        .around = *around,
+                        .runs_free = runs_free};
+    body_settle(&self->course.body, &level, FOOTING_REACH, FOOTING_REACH);
+}
+
+/* Trials and second bodies stay out of the trace. */
+static body_surroundings unobserved(const predictor *self) {
+    body_surroundings around = self->around;
+    around.observer = NULL;
+    return around;
+}
+
+/* False when the body would still be moving after the longest run. */
+static bool run_for(course *runner, const body_surroundings *around, double seconds) {
+    double allowed = fmax(PREDICTOR_LONGEST_RUN - runner->lived, 0.0);
+    course_run(runner, around, fmin(seconds, allowed));
+    if (seconds > allowed && !course_is_idle(runner)) {
+        return false;
+    }
+    course_run(runner, around, seconds - allowed);
+    return true;
+}
+
+static void advance_free(predictor *self, double time) {
+    if (self->runs_free && time > self->free_clock) {
+        body_surroundings around = unobserved(self);
+        run_for(&self->free, &around, time - self->free_clock);
+        self->free_clock = time;
+    }
+}
+
+void predictor_advance(predictor *self, double time) {
+    if (!self->has_fix) {
+        return;
+    }
+    self->is_steady = false;
+    advance_free(self, time);
+    if (time <= self->clock) {
+        return;
+    }
+    bool was_idle = course_is_idle(&self->course);
+    self->is_overdue |= !run_for(&self->course, &self->around, time - self->clock);
+    self->clock = time;
+    if (was_idle && self->course.travelled == 0.0F && self->course.turned == 0.0F) {
+        /* Nothing has happened since the report, so it might as well have been made now. */
+        course_restart(&self->course);
+        self->free.lived = 0.0;
+        self->last.time = time;
+        self->is_steady = true;
+    }
+}
+
+void predictor_apply(predictor *self, void (*input)(course *, const void *), const void *argument) {
+    input(&self->course, argument);
+    if (self->runs_free && self->has_fix) {
+        input(&self->free, argument);
+    }
+    if (self->is_steady) {
+        self->at_fix = self->course;
+    }
+}
+
+course predictor_peek(const predictor *self, double time) {
+    body_surroundings around = unobserved(self);
+    course ahead = self->course;
+    run_for(&ahead, &around, time - self->clock);
+    return ahead;
+}
+
+static bool is_exact(position a, position b) {
+    return vec3_length(vec3_horizontal(position_offset(a, b))) < EXACT &&
+           fabsf(heading_difference(position_heading(a), position_heading(b))) < 10.0F * EXACT;
+}
+
+/* A gait that moves in frames is exact over a range of durations, whose middle is worth finding. */
+static bool needs_fit(const predictor *self, const course *nearly, const course *predicted,
+                      position seen) {
+    if (self->skips_fit || course_is_idle(nearly)) {
+        return false;
+    }
+    const gait_clip *clip = predicted->body.gait.sequence.cycle.clip;
+    return (clip && !course_is_idle(predicted)) || !is_exact(predicted->body.place, seen);
+}
+
+/* Sweeping the world for every trial would cost more than all the rest. So the trials run in the
+ * open, and aim at the report less whatever difference the world made to the prediction. */
+static fit fit_in_the_open(const course *nearly, const course *predicted, double seconds,
+                           position seen) {
+    const body *mover = &nearly->body;
+    body_surroundings open = {.ground = mover->footing.ground, .ground_cell = mover->place.cell};
+    if (!mover->footing.contact) {
+        open = body_is_on_ground(&predicted->body) ? body_level_ground(predicted->body.place)
+                                                   : (body_surroundings){0};
+    }
+    course start = *nearly;
+    start.body.footing.sliding = false;
+    course unhindered = start;
+    course_run(&unhindered, &open, seconds);
+    vec3 difference = position_offset(predicted->body.place, unhindered.body.place);
+    return fit_duration(&start, &open, seconds, position_moved(seen, difference));
+}
+
+void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out) {
+    out->due = seen->time + seen->phase.lead;
+    double seconds = fmax(out->due - self->clock, 0.0);
+    double lead_in = course_whole_ticks(seconds - FIT_REACH);
+    course nearly = self->course;
+    self->is_overdue |= !run_for(&nearly, &self->around, lead_in);
+    advance_free(self, out->due);
+
+    out->predicted = nearly;
+    course_run(&out->predicted, &self->around, seconds - lead_in);
+    out->fitted = out->predicted;
+    if (!needs_fit(self, &nearly, &out->predicted, seen->place)) {
+        out->fit = (fit){0.0, is_exact(out->predicted.body.place, seen->place)};
+        return;
+    }
+    body_surroundings around = unobserved(self);
+    out->fit = around.world
+                   ? fit_in_the_open(&nearly, &out->predicted, seconds - lead_in, seen->place)
+                   : fit_duration(&nearly, &around, seconds - lead_in, seen->place);
+    out->fit.shift = fmax(out->fit.shift, -seconds);
+    if (out->fit.shift != 0.0) {
+        out->fitted = nearly;
+        course_run(&out->fitted, &around, seconds - lead_in + out->fit.shift);
+    }
+    out->fit.matched &=
+        vec3_length(vec3_horizontal(position_offset(out->fitted.body.place, seen->place))) <=
+        FIT_MATCH;
+}
+
+course predictor_unhindered(const predictor *self, double seconds) {
+    course runner = self->at_fix;
+    body_surroundings level = body_level_ground(runner.body.place);
+    if (body_is_on_ground(&runner.body)) {
+        body_settle(&runner.body, &level, FOOTING_REACH, FOOTING_REACH);
+    }
+    run_for(&runner, &level, seconds);
+    return runner;
+}
+
+course_obstacle predictor_probe(const predictor *self, const course *from) {
+    body_surroundings around = unobserved(self);
+    return course_probe(from, &around);
+}
+
+/* Takes up the fitted body. Its clock goes where the fit says, less the part of the shift that was
+ * only this one report's lag. A sender with no lag has nothing to teach. */
+static void adopt(predictor *self, const reported_pose *seen, const forecast *told) {
+    double shift = told->fit.shift;
+    self->course = seen->phase.is_exact ? told->predicted : told->fitted;
+    self->clock = told->due;
+    if (seen->phase.is_exact || told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE) {
+        return;
+    }
+    if (shift < -HITCH && told->fitted.travelled > HITCH_TRAVEL &&
+        is_exact(told->fitted.body.place, seen->place)) {
+        self->clock += shift;
+    } else if (fabs(shift) < HITCH) {
+        double gain = ORDINARY_GAIN + seen->phase.certainty * (CERTAIN_GAIN - ORDINARY_GAIN);
+        self->clock += fmin(fmax(shift * (1.0 - gain), -LONGEST_LAG), LONGEST_LAG);
+    }
+}
+
+static void infer_ground(predictor *self, const reported_pose *seen) {
+    body_surroundings *around = &self->around;
+    vec3 approach = position_offset(self->last.place, seen->place);
+    bool walked_here = self->has_fix && self->last.on_ground && !seen->new_plane;
+    around->world = NULL;
+    around->ground_cell = seen->place.cell;
+    self->knows_ground = ground_of_terrain(seen->place, &around->ground);
+    if (!self->knows_ground) {
+        around->ground = ground_of_approach(seen->place, walked_here ? approach : VEC3_ZERO);
+    }
+}
+
+/* Stands the body at the report: in the game data if that has a floor there. */
+static void stand(predictor *self, const reported_pose *seen) {
+    body *mover = &self->course.body;
+    body_surroundings around = unobserved(self);
+    around.world = self->world;
+    if (self->world) {
+        body trial = *mover;
+        if (body_settle(&trial, &around, FOOTING_REACH, FOOTING_REACH) == SWEEP_DONE &&
+            trial.footing.contact) {
+            *mover = trial;
+            self->around.world = self->world;
+            self->knows_ground = true;
+            return;
+        }
+    }
+    infer_ground(self, seen);
+    around = unobserved(self);
+    body_settle(mover, &around, FOOTING_REACH, FOOTING_REACH);
+}
+
+/* Leaves a body that is reported in the air to fly on, over the ground that it left. */
+static void hang(predictor *self, const reported_pose *seen) {
+    vec3 point = position_origin_in(seen->place, self->around.ground_cell);
+    if (!self->around.world && plane_distance(self->around.ground, point) < 0.0F) {
+        infer_ground(self, seen);
+    }
+}
+
+static void carry_free_body(predictor *self, const reported_pose *seen, bool afresh) {
+    if (afresh || !self->has_fix) {
+        self->free = self->course;
+        self->free_clock = seen->time;
+    } else if (!self->around.world && body_is_on_ground(&self->free.body)) {
+        body_surroundings around = unobserved(self);
+        body_settle(&self->free.body, &around, FREE_REACH, FREE_REACH);
+    }
+    course_restart(&self->free);
+}
+
+void predictor_anchor(predictor *self, const reported_pose *seen, const forecast *told,
+                      bool afresh) {
+    self->clock = seen->time;
+    if (told) {
+        adopt(self, seen, told);
+    }
+    course_restart(&self->course);
+    body *mover = &self->course.body;
+    bool is_in_place = self->around.world && told && is_exact(mover->place, seen->place) &&
+                       cell_landblock(mover->place.cell) == cell_landblock(seen->place.cell) &&
+                       fabsf(mover->place.frame.origin.z - seen->place.frame.origin.z) < EXACT &&
+                       body_is_on_ground(mover) == seen->on_ground;
+    mover->place = position_moved(seen->place, VEC3_ZERO);
+    if (!told) {
+        mover->velocity = VEC3_ZERO;
+    }
+    if (!seen->on_ground && told && !body_is_on_ground(mover)) {
+        hang(self, seen);
+    } else if (!is_in_place) {
+        stand(self, seen);
+    }
+    if (self->runs_free) {
+        carry_free_body(self, seen, afresh);
+    }
+    self->at_fix = self->course;
+    self->last = *seen;
+    self->has_fix = true;
+    self->is_steady = true;
+    self->is_overdue = false;
+}

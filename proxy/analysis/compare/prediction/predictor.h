@@ -1,0 +1,72 @@
+/* Carries one body from report to report: takes its inputs, says where it should be at a given
+ * time, and then starts again from where it was said to be. */
+#pragma once
+
+#include "proxy/analysis/compare/prediction/fit.h"
+#include "proxy/analysis/compare/prediction/ticks.h"
+
+/* Seconds of movement with no report beyond which nothing is predicted. */
+#define PREDICTOR_LONGEST_RUN 60.0
+
+/* A report of where a body is. */
+typedef struct reported_pose {
+    double time; /* `t`, in seconds */
+    position place;
+    bool on_ground;
+    tick_phase phase;
+    bool new_plane; /* the ground changed here, so the way to it says nothing of what lies ahead */
+} reported_pose;
+
+typedef struct predictor {
+    course course;
+    double clock;  /* the time at which an ordinary report would show `course` */
+    course at_fix; /* as it left the last report, with that moment's inputs */
+    reported_pose last;
+    bool has_fix;
+    bool is_steady;  /* no input has come since */
+    bool is_overdue; /* it has run for too long to mean anything */
+
+    world_map *world;         /* NULL without game data */
+    body_surroundings around; /* whose world is NULL where the data has no ground for the body */
+
+    bool knows_ground; /* from the game data or the terrain, and not from the way there */
+    bool skips_fit;    /* a server computes its positions, so they have no lag to fit */
+    bool runs_free;    /* also keep a body that is never put right */
+    course free;
+    double free_clock;
+} predictor;
+
+/* What a report is set beside. */
+typedef struct forecast {
+    course predicted; /* from what came before the report alone */
+    course fitted;    /* the same, for the duration that suits the report */
+    fit fit;
+    double due; /* the clock that `predicted` stands for */
+} forecast;
+
+/* Of `around`, only the world, the switches and the observer are used. */
+void predictor_init(predictor *self, const body_def *def, const body_surroundings *around,
+                    bool runs_free);
+
+/* Runs up to the time of an input that does not come with a report. */
+void predictor_advance(predictor *self, double time);
+
+/* Gives an input to every body that the predictor keeps. */
+void predictor_apply(predictor *self, void (*input)(course *, const void *), const void *argument);
+
+/* Where the body should be at `time`. Nothing changes. */
+course predictor_peek(const predictor *self, double time);
+
+/* Needs an earlier fix. Only the free body, which the result does not describe, moves on. */
+void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out);
+
+/* The way from the last fix, over `seconds`, on level ground with nothing on it. */
+course predictor_unhindered(const predictor *self, double seconds);
+
+/* course_probe, in the predictor's surroundings. */
+course_obstacle predictor_probe(const predictor *self, const course *from);
+
+/* Starts again from `seen`. `told` is its forecast, or NULL. With `afresh`, so does the free body.
+ */
+void predictor_anchor(predictor *self, const reported_pose *seen, const forecast *told,
+                      bool afresh);

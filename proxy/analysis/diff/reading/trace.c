@@ -1,0 +1,134 @@
+#include "proxy/analysis/diff/reading/trace.h"
+
+#include "physics/constants.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/files/json_members.h"
+
+#include <stdlib.h>
+
+#define RUN_PAUSE 10.0    /* seconds put between two runs in one file */
+#define LONGEST_STEP 1.25 /* seconds; as far apart as a client's reports */
+#define CLOCK_SLACK 0.001 /* seconds by which a time may go back through rounding */
+
+/* Shares of gravity between which a body counts as falling freely. */
+#define LEAST_FALL 0.6
+#define MOST_FALL 1.4
+#define LAST_DROP 0.002F /* metres; less is rounding */
+
+trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t object,
+                             double seconds, trajectory_moment *when) {
+    trajectory *body = side_trajectory(self->into, kind, 0, object);
+    if (body == NULL) {
+        return NULL;
+    }
+    double *shift = id_map_get(&self->shifts, object);
+    if (shift == NULL) {
+        shift = memory_new(1, sizeof *shift);
+        id_map_put(&self->shifts, object, shift);
+        body->begins = body->ends = seconds;
+    }
+    if (seconds + *shift < body->ends - CLOCK_SLACK) {
+        *shift = body->ends + RUN_PAUSE - seconds;
+    }
+    body->ends = fmax(body->ends, seconds + *shift);
+    *when = (trajectory_moment){body->ends, self->line};
+    return body;
+}
+
+bool trace_has_paused(const trajectory *body, trajectory_moment when) {
+    return body->pose_count == 0 ||
+           when.t - body->poses[body->pose_count - 1].when.t > LONGEST_STEP;
+}
+
+bool trace_require(const cJSON *object, const char *const *keys, failure *why) {
+    for (; *keys != NULL; keys++) {
+        if (!cJSON_IsObject(object) || member_find(object, *keys) == NULL) {
+            return fail(why, "\"%s\" is missing", *keys);
+        }
+    }
+    return true;
+}
+
+static bool falls_freely(const trajectory_pose *middle) {
+    const double before = middle->when.t - middle[-1].when.t;
+    const double after = middle[1].when.t - middle->when.t;
+    if (before <= 0.0 || after <= 0.0) {
+        return false;
+    }
+    const double rising = position_offset(middle[-1].place, middle->place).z / before;
+    const double then_rising = position_offset(middle->place, middle[1].place).z / after;
+    const double fall = (rising - then_rising) / ((before + after) / 2.0) / PHYSICS_GRAVITY;
+    return fall > LEAST_FALL && fall < MOST_FALL;
+}
+
+/* Where a trace does not say whether the body is on the ground, its heights do. A crest can pass
+ * for a fall at one pose, so it takes two together. */
+static void infer_footing(trajectory *body) {
+    for (size_t i = 1; i + 2 < body->pose_count; i++) {
+        trajectory_pose *pose = &body->poses[i];
+        if (pose[1].footing == FOOTING_UNKNOWN && falls_freely(pose) && falls_freely(pose + 1)) {
+            pose[0].footing = pose[1].footing = FOOTING_AIR;
+        } else if (pose[1].footing == FOOTING_UNKNOWN && pose->footing == FOOTING_AIR &&
+                   falls_freely(pose) &&
+                   position_offset(pose[1].place, pose[2].place).z < -LAST_DROP) {
+            pose[1].footing = FOOTING_AIR; /* the last of a fall, which the landing cuts short */
+        }
+    }
+    for (size_t i = 0; i < body->pose_count; i++) {
+        trajectory_pose *pose = &body->poses[i];
+        pose->footing = pose->footing == FOOTING_UNKNOWN ? FOOTING_GROUND : pose->footing;
+    }
+}
+
+static bool read_object(trace_reader *self, const cJSON *line, failure *why) {
+    const bool is_sweep = member_find(line, "input") != NULL || member_find(line, "result") != NULL;
+    const diff_side *into = self->into;
+    if (into->trajectory_count > 0 &&
+        is_sweep != (into->trajectories[0]->kind == TRAJECTORY_RESOLVE_LOG)) {
+        return fail(why, "%s",
+                    is_sweep ? "a sweep cannot follow pose lines"
+                             : "this is not a sweep: it has no \"input\" and no \"result\"");
+    }
+    return is_sweep ? resolve_line_read(self, line, why) : pose_line_read(self, line, why);
+}
+
+static bool read_lines(trace_reader *self, text_file *file, const char *name, failure *why) {
+    text_line line;
+    text_file_status status = TEXT_FILE_END;
+    while (!self->into->is_full && (status = text_file_next(file, &line, why)) == TEXT_FILE_LINE) {
+        self->line = line.number;
+        cJSON *parsed = member_parse_line(&line, why);
+        if (parsed == NULL && !line.ended && self->into->trajectory_count > 0) {
+            notice("%s:%zu: the last line is cut off, and was left out", name, line.number);
+            why->text[0] = '\0';
+            continue;
+        }
+        const bool is_read = parsed != NULL && read_object(self, parsed, why);
+        cJSON_Delete(parsed);
+        if (!is_read) {
+            return fail(why, "%s:%zu: %s", name, line.number, why->text);
+        }
+    }
+    return status != TEXT_FILE_FAILED;
+}
+
+bool trace_read(diff_side *into, text_file *file, const char *name, failure *why) {
+    trace_reader self = {.into = into, .tick = 1.0 / PHYSICS_TICK_RATE};
+    const bool is_read = read_lines(&self, file, name, why);
+    for (size_t i = 0; i < self.shifts.capacity; i++) {
+        free(self.shifts.slots[i].value);
+    }
+    id_map_free(&self.shifts);
+    size_t pose_count = 0;
+    for (size_t i = 0; i < into->trajectory_count; i++) {
+        infer_footing(into->trajectories[i]);
+        pose_count += into->trajectories[i]->pose_count;
+    }
+    if (is_read && pose_count == 0 && !into->is_full) {
+        return fail(why,
+                    "%s: not a recording or a trace: no line is a pose (t, cell, x, y, z) or one "
+                    "of acdream's sweeps",
+                    name);
+    }
+    return is_read;
+}

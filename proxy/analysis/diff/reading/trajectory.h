@@ -1,0 +1,140 @@
+/* One body's movement as one file has it: what it was told to do, and where it was. */
+#pragma once
+
+#include "physics/math/position.h"
+#include "physics/motion/motion.h"
+#include "proxy/support/base/text.h"
+
+/* Seconds between two poses, within which the line between them counts as the path. */
+#define TRAJECTORY_LONGEST_LEG 2.5
+
+typedef enum trajectory_kind {
+    TRAJECTORY_CLIENT,      /* a recording's own player: what its client sent */
+    TRAJECTORY_OBSERVED,    /* another body in a recording: what the server told of it */
+    TRAJECTORY_POSE_LINES,  /* a trace in the form that `predict` writes */
+    TRAJECTORY_RESOLVE_LOG, /* acdream's log of its sweeps */
+} trajectory_kind;
+
+typedef struct trajectory_moment {
+    double t;      /* seconds, on the trajectory's own clock */
+    uint64_t item; /* the packet of a recording, or the line of a trace */
+} trajectory_moment;
+
+typedef enum trajectory_footing {
+    FOOTING_UNKNOWN,
+    FOOTING_GROUND,
+    FOOTING_STEEP,
+    FOOTING_AIR
+} trajectory_footing;
+
+typedef struct trajectory_pose {
+    trajectory_moment when;
+    position place;
+    trajectory_footing footing;
+    bool is_report;     /* an AutonomousPosition, which no input prompted */
+    bool follows_break; /* the body did not move here from the pose before */
+    bool has_velocity;
+    bool has_aim;
+    vec3 velocity; /* free velocity, in world axes */
+    vec3 aim;      /* the move that the engine tried, of which this pose is the result */
+    vec3 normal;   /* of what that move hit, or zero */
+} trajectory_pose;
+
+/* What lining up goes by: a byte for each of the three slots, the stance, charging and jumping. */
+typedef uint64_t gesture;
+
+#define GESTURE_JUMP ((gesture)1 << 40)
+
+typedef struct trajectory_action {
+    trajectory_moment when;
+    bool is_jump;
+    bool is_charging;   /* a standing long jump */
+    motion_raw keys;    /* unless observed */
+    motion_state state; /* as observed, or else what the keys give at a run rate of 1 */
+    bool has_velocity;
+    vec3 velocity;         /* of a jump: in world axes if observed, and otherwise in the body's */
+    size_t message_offset; /* in the trajectory's `messages`, for a client's */
+    size_t message_size;
+
+    /* Worked out by trajectory_finish(). */
+    gesture held;
+    gesture change; /* the bytes of `held` that are new, each plus 1 */
+    bool is_repeat; /* it changes nothing */
+} trajectory_action;
+
+/* One line of a resolve log. Its outcome is the pose at `result`. */
+typedef struct trajectory_sweep {
+    position from;
+    size_t result;
+    bool on_ground;
+    bool edge_slide;
+    float radius, step_up, step_down; /* 0 where the log does not say */
+} trajectory_sweep;
+
+/* The arrays are in order of time. */
+typedef struct trajectory {
+    trajectory_kind kind;
+    uint32_t session; /* 0 in a trace */
+    uint32_t object;  /* 0 if the file does not say */
+    double begins;    /* the file was recording from then */
+    double ends;      /* until then */
+    float run_rate;   /* 0 if the file does not say */
+    uint32_t setup;   /* likewise */
+    bool has_keys;
+    bool has_headings;
+
+    trajectory_pose *poses;
+    size_t pose_count, pose_capacity;
+    trajectory_action *actions;
+    size_t action_count, action_capacity;
+    trajectory_sweep *sweeps;
+    size_t sweep_count, sweep_capacity;
+    text messages;
+} trajectory;
+
+static inline bool trajectory_is_trace(const trajectory *self) {
+    return self->kind == TRAJECTORY_POSE_LINES || self->kind == TRAJECTORY_RESOLVE_LOG;
+}
+
+void trajectory_add_pose(trajectory *self, trajectory_pose pose);
+void trajectory_add_action(trajectory *self, trajectory_action action);
+void trajectory_add_sweep(trajectory *self, trajectory_sweep swept);
+
+/* Call it once, when everything has been added. */
+void trajectory_finish(trajectory *self);
+void trajectory_destroy(trajectory *self);
+
+/* How many poses come at or before `t`. */
+size_t trajectory_poses_until(const trajectory *self, double t);
+
+/* The last action at or before `t`, or NULL. */
+const trajectory_action *trajectory_action_at(const trajectory *self, double t);
+
+/* The jump nearest to `t`, within `seconds` of it; or NULL. */
+const trajectory_action *trajectory_jump_near(const trajectory *self, double t, double seconds);
+
+/* The velocity of a jump that has one, in world axes. */
+vec3 trajectory_launch_in_world(const trajectory *self, const trajectory_action *jump);
+
+typedef struct trajectory_estimate {
+    position place; /* on the straight line between the poses on either side */
+    const trajectory_pose *nearest;
+    double gap;  /* seconds to `nearest` */
+    float speed; /* metres a second along that line */
+} trajectory_estimate;
+
+/* Where the body was at `t`. The trajectory must have a pose. */
+trajectory_estimate trajectory_estimate_at(const trajectory *self, double t);
+
+/* Metres from `place` to the body's path between two times. */
+float trajectory_distance_to_path(const trajectory *self, position place, double from, double to);
+
+/* In how many of their bytes two gestures differ. */
+int gesture_distance(gesture a, gesture b);
+
+/* Whether the action leaves a key held that moves the body along, or that turns it. */
+bool action_travels(const trajectory_action *action);
+bool action_turns(const trajectory_action *action);
+
+/* "run + sidestep right", "jump" or "still". */
+void action_add_name(text *out, const trajectory_action *action);

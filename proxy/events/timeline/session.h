@@ -1,0 +1,72 @@
+/* One login's traffic: checks each datagram, joins its fragments, and reports every message once.
+ */
+#pragma once
+
+#include "protocol/transport/ordering.h"
+#include "protocol/transport/reassembly.h"
+#include "proxy/events/timeline/health.h"
+#include "proxy/events/timeline/objects.h"
+#include "proxy/events/timeline/reporter.h"
+
+/* What all of a capture's sessions share. */
+typedef struct session_tools {
+    const catalogue *layouts;
+    bool count_only;
+    bool ignore_checksums;
+    reporter reporter;
+    field_tree message_tree;
+    capture_totals *totals; /* for the counts by type */
+} session_tools;
+
+typedef struct session_side {
+    ordering order;
+    reassembly fragments;
+    keyring *keys; /* NULL unless the handshake was seen */
+    bool has_sent_message;
+} session_side;
+
+/* What is kept of a session that another replaced: its server goes on sending for a while. */
+typedef struct former_session {
+    keyring *keys;     /* the server's, or NULL */
+    uint32_t sequence; /* the server's last; 0 when there was no such session */
+} former_session;
+
+typedef struct session {
+    session_summary summary;
+    session_side sides[2]; /* by direction */
+    object_store objects;
+    object_table lookup; /* of `objects` */
+    former_session former;
+    uint32_t login_checksum; /* 0 unless the LoginRequest was seen */
+    bool login_repeated;     /* once under way: a delayed copy, unless the server answers it */
+    uint64_t cookie;
+    bool connected; /* the client has answered the handshake */
+    bool disconnected;
+} session;
+
+/* The reporter's stamp must already describe this datagram. */
+void session_receive(session *self, session_tools *tools, const packet *parsed,
+                     packet_problem problem, size_t size);
+
+/* Whether it has got beyond asking to log in. */
+bool session_is_under_way(const session *self);
+
+/* Whether its login was seen, and the server's answer not yet. */
+static inline bool session_awaits_keys(const session *self) {
+    return self->login_checksum != 0 && !self->summary.saw_handshake && !self->connected;
+}
+
+/* Whether both sides have taken part, which a flood from one side cannot fake. */
+bool session_is_established(const session *self);
+
+/* Memory held for messages that are not yet whole. */
+static inline size_t session_bytes_held(const session *self) {
+    return self->sides[TO_SERVER].fragments.bytes_held +
+           self->sides[TO_CLIENT].fragments.bytes_held;
+}
+
+/* Gives up on those messages, and reports them. */
+void session_abandon_fragments(session *self, session_tools *tools);
+
+/* Frees what the session holds, and not the session. */
+void session_free(session *self);

@@ -1,0 +1,119 @@
+#include "proxy/game/script/player.h"
+
+#include "physics/motion/rates.h"
+#include "physics/world/world.h"
+
+/* Metres that a start may be above the ground and still stand on it: a height written as 94 where
+ * the feet rest at 94.005 must do, and a body that is meant to drop must not be put down. */
+#define START_TOLERANCE 0.05F
+
+/* A stated rate is usually the skill's, rounded to seven digits. Whole frames of animation turn on
+ * the last bit, so the unrounded figure is used when the two agree this well. */
+#define RATE_ROUNDING 1e-6F
+
+static float run_rate_of(const script *source, body_rules rules) {
+    float from_skill = rules == BODY_RULES_ACE ? rates_run_by_ace(source->run_skill, 0.0F)
+                                               : rates_run(source->run_skill, source->burden);
+    bool is_stated =
+        source->run_rate > 0.0F && fabsf(source->run_rate - from_skill) > RATE_ROUNDING;
+    return is_stated ? source->run_rate : from_skill;
+}
+
+static bool find_start(const script *source, world_map *world, position *start, failure *why) {
+    *start = source->start;
+    if (world != NULL && world_find_cell(world, start->cell) == NULL) {
+        return fail(why, "the game files have no cell 0x%08X", (unsigned)start->cell);
+    }
+    if (source->footing != SCRIPT_FIND_GROUND) {
+        return true;
+    }
+    vec3 *origin = &start->frame.origin;
+    origin->z = source->ground_height;
+    if (world != NULL &&
+        (cell_is_indoor(start->cell) ||
+         !world_ground_height(world, start->cell, origin->x, origin->y, &origin->z))) {
+        return fail(why, "a start in cell 0x%08X needs its \"z\"", (unsigned)start->cell);
+    }
+    origin->z += PHYSICS_FOOT_CLEARANCE;
+    return true;
+}
+
+/* Outside every room there is nothing to land on, and a body would hang where it was put. */
+static bool is_in_a_cell(world_map *world, position place, const sweep_mover *mover) {
+    if (world == NULL || !cell_is_indoor(place.cell)) {
+        return true;
+    }
+    sphere lower = mover->spheres[0];
+    lower.center = vec3_add(place.frame.origin, lower.center);
+    world_touched touched;
+    world_find_cells(world, place.cell, &lower, 1, &touched);
+    return touched.home != NULL;
+}
+
+bool script_player_start(script_player *self, const script *source, body_def def,
+                         body_surroundings around, failure *why) {
+    position start;
+    if (!find_start(source, around.world, &start, why)) {
+        return false;
+    }
+    if (!is_in_a_cell(around.world, start, &def.mover)) {
+        return fail(why,
+                    "the start lies outside cell 0x%08X and the rooms next to it; indoors too, "
+                    "x, y and z count from the landblock's corner",
+                    (unsigned)start.cell);
+    }
+    def.run_rate = run_rate_of(source, def.rules);
+    def.mover.edge_slide = source->edge_slide;
+    around.ground = (plane){VEC3_UP, -source->ground_height};
+    around.ground_cell = start.cell;
+    *self = (script_player){.script = source, .around = around, .body = body_make(&def, start)};
+    if (source->footing == SCRIPT_IN_THE_AIR) {
+        return true;
+    }
+    /* Water lowers the feet, so a start that was only told to find the ground may sink a little. */
+    float below = source->footing == SCRIPT_FIND_GROUND ? def.mover.step_down : START_TOLERANCE;
+    sweep_status status = body_settle(&self->body, &around, START_TOLERANCE, below);
+    if (status == SWEEP_DONE && !self->body.footing.contact) {
+        status = body_settle(&self->body, &around, def.mover.step_up, below);
+    }
+    return status == SWEEP_DONE ||
+           fail(why, "the body cannot be put at its start in cell 0x%08X (%s)",
+                (unsigned)start.cell, sweep_status_name(status));
+}
+
+static void jump(script_player *self, float power) {
+    const script *source = self->script;
+    float upward_speed = rates_jump_speed(source->jump_skill, source->burden, power);
+    if (body_jump(&self->body, upward_speed) && source->server_jump) {
+        self->body.footing.contact = false;
+    }
+}
+
+static void give_input(script_player *self, const script_input *input) {
+    switch (input->kind) {
+    case SCRIPT_KEYS:
+        body_set_keys(&self->body, &input->keys);
+        break;
+    case SCRIPT_CHARGE:
+        body_charge_jump(&self->body);
+        break;
+    case SCRIPT_JUMP:
+        jump(self, input->power);
+        break;
+    }
+}
+
+bool script_player_step(script_player *self) {
+    const script *source = self->script;
+    if (self->tick >= source->ticks) {
+        return false;
+    }
+    while (self->next_input < source->input_count &&
+           source->inputs[self->next_input].tick <= self->tick) {
+        give_input(self, &source->inputs[self->next_input++]);
+    }
+    self->report = source->clocked ? body_advance(&self->body, &self->around, source->tick)
+                                   : body_step(&self->body, &self->around, (float)source->tick);
+    self->tick++;
+    return true;
+}

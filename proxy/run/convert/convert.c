@@ -1,0 +1,211 @@
+#include "proxy/run/convert/convert.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "proxy/events/timeline/tracker.h"
+#include "proxy/run/convert/merge.h"
+#include "proxy/run/convert/scrub.h"
+#include "proxy/run/offline/offline.h"
+#include "proxy/support/os/file.h"
+#include "proxy/support/os/stop.h"
+#include "proxy/traffic/record/markers.h"
+
+enum { FLUSH_INTERVAL = 16384 }; /* datagrams; how soon a failed write is noticed */
+
+typedef struct conversion {
+    const convert_settings *settings;
+    scrubber *scrub;        /* or NULL */
+    capture_writer *output; /* NULL until the first datagram is written */
+    uint64_t written;
+    text redacted;
+    bool is_past_span;
+    bool failed;
+    failure problem;
+} conversion;
+
+static void flush(conversion *self) {
+    self->failed = self->failed || (self->output && !writer_flush(self->output, &self->problem));
+}
+
+static void write_if_in_span(void *context, const placed_datagram *placed) {
+    conversion *self = context;
+    const convert_settings *settings = self->settings;
+    self->is_past_span = settings->to > 0 && placed->where.t > settings->to;
+    if (self->failed || self->is_past_span || placed->where.t < settings->from) {
+        return;
+    }
+    self->output = self->output ? self->output : writer_create(&settings->output, &self->problem);
+    self->failed = !self->output;
+    if (self->output) {
+        writer_add(self->output, placed);
+    }
+    if (++self->written % FLUSH_INTERVAL == 0) {
+        flush(self);
+    }
+}
+
+static bool is_chosen(const convert_settings *settings, uint32_t session) {
+    for (size_t i = 0; i < settings->session_count; i++) {
+        if (settings->sessions[i] == session) {
+            return true;
+        }
+    }
+    return settings->session_count == 0;
+}
+
+static void on_placed(void *context, const datagram *seen, const session_placement *where) {
+    conversion *self = context;
+    placed_datagram placed = {*seen, *where};
+    if (self->scrub) {
+        scrub_learn_datagram(self->scrub, seen);
+    }
+    if (self->failed || !is_chosen(self->settings, where->session)) {
+        return;
+    }
+    if (self->scrub) {
+        self->failed = !scrub_add(self->scrub, &placed, &self->problem);
+        return;
+    }
+    if (!self->settings->keep_secrets) {
+        placed.seen = offline_redact(seen, &self->redacted);
+    }
+    write_if_in_span(self, &placed);
+}
+
+static void on_event(void *context, const event *happened) {
+    if (happened->type == EVENT_MESSAGE) {
+        scrub_learn_message(context, happened->message);
+    }
+}
+
+static bool go_idle(void *context) {
+    flush(context);
+    return !os_stop_requested();
+}
+
+static void explain_empty_output(conversion *self, const capture_totals *totals) {
+    const char *path = self->settings->output.path;
+    self->failed = true;
+    if (totals->sessions == 0) {
+        fail(&self->problem, "%s was not written: the input holds none of the game's traffic",
+             path);
+    } else {
+        fail(&self->problem,
+             "%s was not written: no datagram was chosen, from an input whose last session is "
+             "%" PRIu32 " and whose last t is %" PRId64 ".%06d",
+             path, totals->sessions, totals->last_t / MICROSECONDS_PER_SECOND,
+             (int)(totals->last_t % MICROSECONDS_PER_SECOND));
+    }
+}
+
+static void report(const conversion *self, const capture_totals *totals) {
+    const convert_settings *settings = self->settings;
+    for (size_t i = 0; i < settings->session_count && !self->is_past_span; i++) {
+        if (settings->sessions[i] > totals->sessions) {
+            notice("there is no session %" PRIu32, settings->sessions[i]);
+        }
+    }
+    if (settings->quiet) {
+        return;
+    }
+    const char *path = settings->output.path;
+    notice("wrote %" PRIu64 " datagram%s to %s", self->written, self->written == 1 ? "" : "s",
+           strcmp(path, "-") == 0 ? "stdout" : path);
+    if (totals->unrelated > 0) {
+        notice("left out %" PRIu64 " that did not belong to the game", totals->unrelated);
+    }
+    if (self->scrub && scrub_blanked(self->scrub) > 0) {
+        notice("zeroed what could not be decoded, in %" PRIu64 " of the messages and datagrams",
+               scrub_blanked(self->scrub));
+    }
+}
+
+static void pump(conversion *self, merge *input, const catalogue *layouts) {
+    tracker *sessions = tracker_create(&(tracker_settings){
+        .layouts = layouts,
+        .server_port = self->settings->server_port,
+        .keep_secrets = true,
+        .ignore_checksums = true, /* an account is worth learning even from a damaged datagram */
+        .count_only = !self->scrub,
+        .out = {self->scrub ? on_event : NULL, self->scrub},
+        .datagram_placed = on_placed,
+        .placement_context = self,
+    });
+    datagram next;
+    while (!self->failed && !self->is_past_span && !os_stop_requested() &&
+           merge_next(input, &next)) {
+        tracker_feed(sessions, &next);
+    }
+    tracker_finish(sessions);
+    if (self->scrub && !self->failed &&
+        !scrub_finish(self->scrub, (placed_sink){write_if_in_span, self}, &self->problem)) {
+        self->failed = true;
+    }
+    failure later;
+    if (!writer_close(self->output, self->failed ? &later : &self->problem)) {
+        self->failed = true;
+    }
+    if (!self->failed && self->written == 0) {
+        explain_empty_output(self, tracker_totals(sessions));
+    } else if (!self->failed) {
+        report(self, tracker_totals(sessions));
+    }
+    tracker_destroy(sessions);
+}
+
+/* Refuses now what would otherwise be refused only after the reading. */
+static bool may_write(const source_list *sources, const writer_settings *output, failure *why) {
+    return strcmp(output->path, "-") == 0 ||
+           (source_list_excludes(sources, output->path, why) &&
+            (output->force || os_path_kind_of(output->path) != OS_PATH_FILE ||
+             fail(why, "%s already exists; --force overwrites it", output->path)));
+}
+
+static bool convert_with(const catalogue *layouts, const source_list *sources,
+                         const convert_settings *settings, failure *why) {
+    conversion self = {.settings = settings};
+    merge *input = merge_open(sources, (stream_watcher){NULL, go_idle, &self}, why);
+    if (!input) {
+        return false;
+    }
+    self.scrub = settings->scrub ? scrub_create(layouts) : NULL;
+    pump(&self, input, layouts);
+    bool is_sound = merge_close(input);
+    scrub_destroy(self.scrub);
+    text_free(&self.redacted);
+    if (self.failed) {
+        return fail(why, "%s", self.problem.text);
+    }
+    if (os_stop_requested() && !sources->has_pipe) {
+        return fail(why, "stopped before the end, so %s is not complete", settings->output.path);
+    }
+    return is_sound || fail(why, "%s lacks what could not be read", settings->output.path);
+}
+
+/* Notes are the user's own words, which a scrub would not make fit to publish. */
+static void tell_of_markers(const source_list *sources) {
+    for (size_t i = 0; i < sources->count; i++) {
+        char *path = sources->items[i].is_member ? NULL : markers_path(sources->items[i].path);
+        if (path && os_path_kind_of(path) == OS_PATH_FILE) {
+            notice(
+                "the markers in %s were not carried over; a copy named for the new pcap keeps them",
+                path);
+        }
+        free(path);
+    }
+}
+
+bool convert(const source_list *sources, const convert_settings *settings, failure *why) {
+    if (!may_write(sources, &settings->output, why)) {
+        return false;
+    }
+    catalogue *layouts = catalogue_create();
+    bool done =
+        layouts ? convert_with(layouts, sources, settings, why) : fail(why, "out of memory");
+    catalogue_destroy(layouts);
+    if (done) {
+        tell_of_markers(sources);
+    }
+    return done;
+}

@@ -1,0 +1,23 @@
+/* Makes one capture from others:
+ *
+ *     merge -> session tracker -> cut by session -> scrub -> cut by time -> writer */
+#pragma once
+
+#include "proxy/run/convert/writer.h"
+#include "proxy/traffic/capture/source.h"
+
+typedef struct convert_settings {
+    writer_settings output;
+    int64_t from; /* microseconds of `t` */
+    int64_t to;   /* likewise; 0 for no end */
+    uint32_t *sessions;
+    size_t session_count; /* 0 for all */
+    uint16_t server_port; /* 0 to work it out */
+    bool scrub;
+    bool keep_secrets;
+    bool quiet;
+} convert_settings;
+
+/* The output is made only when there is a datagram to put in it. If an input is damaged part-way,
+ * what came before is written, and the result is false. */
+bool convert(const source_list *sources, const convert_settings *settings, failure *why);

@@ -1,0 +1,91 @@
+#include "proxy/run/live/recording.h"
+
+#include <inttypes.h>
+
+#include "proxy/traffic/record/markers.h"
+
+/* Hours of one client's play, or a minute of 200 clients'. */
+enum { RECORDING_QUEUE_BYTES = 64 << 20 };
+
+static void take(void *context, const uint8_t *item, size_t size) {
+    (void)size;
+    live_recording *self = context;
+    datagram seen = stage_read_datagram(item);
+    recorder_write(self->file, &seen);
+    self->taken++;
+}
+
+static void follow_rotation(live_recording *self) {
+    unsigned part = recorder_parts(self->file);
+    if (part != self->part && self->page) {
+        text path = {0};
+        recorder_add_part_path(&path, recorder_path(self->file), part);
+        inspector_set_recording(self->page, text_string(&path));
+        text_free(&path);
+    }
+    self->part = part;
+}
+
+static void flush(live_recording *self) {
+    failure why;
+    if (recorder_flush(self->file, &why)) {
+        self->flushed = self->taken;
+        follow_rotation(self);
+    } else {
+        stage_note_failed_write(&self->stage, &why);
+    }
+}
+
+static void flush_when_due(void *context) {
+    live_recording *self = context;
+    if (stage_flush_is_due(&self->stage)) {
+        flush(self);
+    }
+}
+
+static void finish(void *context) {
+    live_recording *self = context;
+    if (!self->stage.write_failed) {
+        flush(self);
+    }
+}
+
+void recording_start(live_recording *self, recorder *file, inspector *page) {
+    *self = (live_recording){
+        .stage = {.name = "the recording", .unit = "datagrams"},
+        .file = file,
+        .page = page,
+        .part = 1,
+    };
+    if (file) {
+        self->stage.worker = worker_start(&(worker_job){.take = take,
+                                                        .pause = flush_when_due,
+                                                        .finish = finish,
+                                                        .context = self,
+                                                        .queue_bytes = RECORDING_QUEUE_BYTES});
+    }
+}
+
+char *recording_markers_path(const live_recording *self) {
+    if (!self->file) {
+        return NULL;
+    }
+    text part = {0};
+    recorder_add_part_path(&part, recorder_path(self->file), self->part);
+    char *path = markers_path(text_string(&part));
+    text_free(&part);
+    return path;
+}
+
+void recording_add_summary(const live_recording *self, text *out) {
+    if (!self->file) {
+        return;
+    }
+    text_printf(out, "recorded %s%" PRIu64 " datagram%s to %s",
+                self->stage.write_failed ? "at least " : "", self->flushed,
+                self->flushed == 1 ? "" : "s", recorder_path(self->file));
+    if (self->part > 1) {
+        text_printf(out, ", in %u parts", self->part);
+    }
+    text_add_char(out, '\n');
+}

@@ -1,0 +1,41 @@
+/* The messages that the simulated client and server exchange, made from physics' values and queued
+ * on a channel. All go through the catalogue's layouts. */
+#pragma once
+
+#include "protocol/movement/movement.h"
+#include "proxy/run/sim/actor.h"
+#include "proxy/run/sim/channel.h"
+
+/* What one party needs to read and write messages. Starts zeroed, but for `layouts`. */
+typedef struct messenger {
+    const catalogue *layouts;
+    field_tree incoming;
+    field_tree outgoing;
+} messenger;
+
+void messenger_free(messenger *self);
+
+/* Valid until the next one is read. */
+message messenger_read(messenger *self, const uint8_t *bytes, size_t size, direction way);
+
+void messenger_send_movement(messenger *self, channel *to, const wire_message *source);
+
+/* For any other message: add its fields to the tree that this returns, and then send it by name. */
+field_tree *messenger_begin(messenger *self);
+void messenger_send(messenger *self, channel *to, const char *name);
+
+/* `cp1252` is text as the wire has it, and must last until the message is sent. */
+void messages_add_game_text(field_tree *fields, const char *name, const char *cp1252);
+
+bool messages_is_named(const message *decoded, const char *name);
+
+wire_position messages_position(position place);
+position messages_place(wire_position sent);
+
+/* A client's report, lacking only its order number and sequences. */
+wire_message messages_of_report(const actor_report *report);
+
+/* False for any other message, or one with a position that is not finite. */
+bool messages_read_report(const wire_message *sent, actor_report *report);
+
+wire_movement messages_movement(const motion_state *state, bool long_jump);

@@ -1,0 +1,46 @@
+/* The game that the stand-in server runs for one client: its character, and a second player.
+ *
+ * It answers reports as ACE does. A MoveToState is relayed as an UpdateMotion with the run rate,
+ * and its position goes back to the sender, and to others at most once a second. An
+ * AutonomousPosition is relayed. A Jump becomes a blank UpdateMotion and then a VectorUpdate. */
+#pragma once
+
+#include "proxy/run/sim/messages.h"
+
+typedef struct server_game_settings {
+    position start;
+    body_model model;
+    float run_rate;       /* of the client's character */
+    actor_role companion; /* the second player */
+    planted_fault fault;  /* only `snap-back` is the server's doing */
+} server_game_settings;
+
+/* What the server keeps of one player. */
+typedef struct server_game_player {
+    uint32_t id;
+    float run_rate;
+    wire_sequences sequences;
+    position place;
+    double relayed_at; /* when others last had its position */
+} server_game_player;
+
+typedef struct server_game {
+    const server_game_settings *settings;
+    messenger *messenger;
+    channel *channel;
+    bool is_in_play;
+    int64_t play_began;
+    double seconds; /* of play so far */
+    double forced_at;
+    server_game_player client, other;
+    actor companion;
+} server_game;
+
+/* Shows the client its character list. `self` must stay where it is, and borrows the rest. */
+void server_game_open(server_game *self, const server_game_settings *settings, messenger *sender,
+                      channel *link, const char *account);
+
+void server_game_take_message(server_game *self, const uint8_t *bytes, size_t size, int64_t now);
+
+/* One frame of the second player. */
+void server_game_run(server_game *self, int64_t now);

@@ -1,0 +1,76 @@
+#include "proxy/show/inspector/inspector.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "proxy/show/inspector/report/report.h"
+#include "proxy/show/inspector/server/server.h"
+#include "proxy/support/base/memory.h"
+#include "proxy/support/files/output_file.h"
+
+struct inspector {
+    page_model model;
+    page_server *server; /* or NULL */
+};
+
+inspector *inspector_create(const inspector_settings *settings, failure *why) {
+    inspector *self = memory_new(1, sizeof *self);
+    if (!page_model_open(&self->model, settings, why)) {
+        free(self);
+        return NULL;
+    }
+    return self;
+}
+
+void inspector_destroy(inspector *self) {
+    if (self) {
+        page_server_stop(self->server);
+        page_model_close(&self->model);
+        free(self);
+    }
+}
+
+static void accept_event(void *context, const event *happened) {
+    page_model_accept(context, happened);
+}
+
+event_sink inspector_sink(inspector *self) {
+    return (event_sink){accept_event, &self->model};
+}
+
+bool inspector_serve(inspector *self, const char *address, failure *why) {
+    self->server = page_server_start(&self->model, address, why);
+    if (self->server) {
+        notice("the inspector is at %s", page_server_url(self->server));
+    }
+    return self->server != NULL;
+}
+
+bool inspector_is_waited_for(const inspector *self) {
+    return self->server && !self->model.paced;
+}
+
+void inspector_await_comparison(inspector *self) {
+    page_model_await_comparison(&self->model);
+}
+
+void inspector_set_recording(inspector *self, const char *recording) {
+    page_model_set_recording(&self->model, recording);
+}
+
+void inspector_finish(inspector *self) {
+    uint64_t dropped = page_model_finish(&self->model);
+    if (dropped > 0) {
+        notice("the inspector dropped %" PRIu64 " events to keep within its memory limit", dropped);
+    }
+}
+
+bool inspector_write_report(inspector *self, const char *path, bool force, failure *why) {
+    page_model_finish(&self->model);
+    output_file *file = output_file_create(path, force, why);
+    if (!file) {
+        return false;
+    }
+    report_write(&self->model, output_file_sink(file));
+    return output_file_close(file, why);
+}

@@ -1,0 +1,33 @@
+/* Writes datagrams as a classic pcap that Wireshark and aclogview open. */
+#pragma once
+
+#include "proxy/support/base/datagram.h"
+
+typedef struct recorder_settings {
+    const char *path;
+    bool force;
+    uint64_t rotate_bytes; /* of a part, before any compression; 0 for never */
+    double rotate_seconds; /* of datagram time; 0 for never */
+} recorder_settings;
+
+typedef struct recorder recorder;
+
+recorder *recorder_create(const recorder_settings *settings, failure *why);
+
+/* Writes the bytes as they are: the caller redacts. */
+void recorder_write(recorder *self, const datagram *seen);
+
+/* Both return false once any write has failed. */
+bool recorder_flush(recorder *self, failure *why);
+bool recorder_close(recorder *self, failure *why); /* accepts NULL */
+
+/* Closes and removes the file, for a command that could not start after all. Accepts NULL. */
+void recorder_discard(recorder *self);
+
+const char *recorder_path(const recorder *self);
+
+/* How many files have been begun. */
+unsigned recorder_parts(const recorder *self);
+
+/* Part 1 of "play.pcap.zst" has that name, and part 2 is "play_00002.pcap.zst". */
+void recorder_add_part_path(text *out, const char *path, unsigned part);
