@@ -151,7 +151,8 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
         return false;
     }
     vec3 progress = along_and_across(flight->moved, vec3_normalize(flight->expected));
-    float margin = beyond_reach(progress, reach + timing, flight->path - reach);
+    float margin = flight_astray(flight->moved, flight->expected, reach + timing) -
+                   (flight->path - reach) / 2.0F;
     if (margin > tolerance + (progress.y < reach / 2.0F ? REBOUND * reach : 0.0F)) {
         return true;
     }

@@ -24,13 +24,3 @@ bool span_is_direct(const span *seen) {
 float span_bend(const span *seen) {
     return fmaxf(seen->path - vec3_length(seen->expected), 0.0F);
 }
-
-float beyond_reach(vec3 progress, float reach, float bend) {
-    float radius = fmaxf(reach, 0.0F) / 2.0F;
-    return vec3_length(vec3_make(progress.x, progress.y - radius, 0.0F)) - radius - bend / 2.0F;
-}
-
-double flight_seconds(double upward_speed, double rise) {
-    double landing_squared = upward_speed * upward_speed - 2.0 * PHYSICS_GRAVITY * rise;
-    return (upward_speed + sqrt(fmax(landing_squared, 0.0))) / PHYSICS_GRAVITY;
-}

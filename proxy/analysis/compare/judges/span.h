@@ -1,18 +1,11 @@
-/* What the judges are shown: the stretch between two reports of one body.
- *
- * Walls, slopes and ledges only ever take away the part of a step that leads into them. Whatever
- * is in the way, a healthy body therefore ends inside the circle that has its unhindered travel as
- * a diameter. That is how a fault is told from a collision without game data. */
+/* What the judges are shown: the stretch between two reports of one body. */
 #pragma once
 
 #include "proxy/analysis/compare/prediction/course.h"
+#include "proxy/analysis/findings/flight.h"
 
-/* Seconds by which the time between two reports can differ from the time that the body lived: a
- * tick (0.037 at most in retail recordings), an animation frame, and 0.02 of jitter at each end. */
-#define SPAN_TIMING 0.10
-
-/* Metres that an animation may move a body. A change of stance was measured at 0.25. */
-#define SPAN_NUDGE 0.3F
+#define SPAN_TIMING TOLERANCE_TIMING
+#define SPAN_NUDGE TOLERANCE_NUDGE
 
 /* The share of the commanded travel below which a body is blocked, and not merely slow. It is what
  * a slide at 57 degrees to a wall leaves. */
@@ -69,11 +62,6 @@ static inline bool span_is_obstructed(const span *seen) {
     return seen->obstacle.shape.kind != SWEEP_SHAPE_NONE;
 }
 
-/* `v` as x to the right of the level unit vector `ahead`, and y along it. */
-static inline vec3 along_and_across(vec3 v, vec3 ahead) {
-    return vec3_make(v.x * ahead.y - v.y * ahead.x, v.x * ahead.x + v.y * ahead.y, v.z);
-}
-
 /* The reported travel across (x) and along (y) the expected, or the facing if none was expected. */
 vec3 span_progress(const span *seen);
 
@@ -86,10 +74,3 @@ bool span_is_direct(const span *seen);
 
 /* Metres that the expected path is longer than the straight line between its ends. */
 float span_bend(const span *seen);
-
-/* Metres by which `progress` lies outside the circle of `reach` metres of unhindered travel. Each
- * step has a circle of its own, so the `bend` of a curved path widens their sum. */
-float beyond_reach(vec3 progress, float reach, float bend);
-
-/* Seconds in the air for a launch at `upward_speed` that ends `rise` metres higher. */
-double flight_seconds(double upward_speed, double rise);

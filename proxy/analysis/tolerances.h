@@ -1,0 +1,57 @@
+/* What is known of how far healthy play strays from our model of it. Every limit in analysis/ is
+ * one of these, a constant of the game (physics/constants.h, physics/motion/motion.h), or a sum or
+ * small multiple of them. A link's own noise is measured on each session, and added. */
+#pragma once
+
+#include "physics/constants.h"
+
+/* ---- Seconds ---- */
+
+/* The longest usual physics tick: the first drawn frame after 1/30 s. Retail recordings have means
+ * of 0.0337 and 0.038. */
+#define TOLERANCE_TICK 0.04
+
+/* By which the time between two reports can differ from the time that the body lived, on a quiet
+ * link: a tick at one end, and an animation frame and a drawn frame at the other. */
+#define TOLERANCE_TIMING 0.10
+
+/* That one stalled frame holds a body back, to be made up later: the client's longest step. */
+#define TOLERANCE_HITCH 0.2
+
+/* That a start, a stop or a landing lasts. The longest measured is the landing's 16 frames. */
+#define TOLERANCE_LINK 0.6
+
+/* Within which the other end has answered, or a key has taken effect: retail's report timer. */
+#define TOLERANCE_ANSWER 1.0
+
+/* That an animation of unknown length can hold up the keys: getting up, with a stance behind it. */
+#define TOLERANCE_ANIMATION 3.0
+
+/* ---- Metres ---- */
+
+/* Between two accounts of one place: floats in a landblock, after a sweep or two. */
+#define TOLERANCE_ROUNDING 0.002F
+
+/* That the prediction misses a healthy report by, once its timing is fitted: under half a frame of
+ * running, which is 0.133. */
+#define TOLERANCE_FIT 0.06F
+
+/* That an animation may move a standing body. A change of stance was measured at 0.25. */
+#define TOLERANCE_NUDGE 0.3F
+
+/* That a start or a stop adds or costs. The most measured is 0.93, for a stop in the Magic stance.
+ */
+#define TOLERANCE_COAST 1.0F
+
+/* ---- Degrees ---- */
+
+/* One frame of turning in place: 0.05 rad. */
+#define TOLERANCE_TURN_FRAME 3.0F
+
+/* ---- Ratios ---- */
+
+/* Between two accounts of one speed factor or run rate: floats, and a point of skill. */
+#define TOLERANCE_FACTOR 0.001F
+
+/* By which a steady pace may differ from ours: the sources for a walk and a sidestep differ so. */
+#define TOLERANCE_PACE 0.04F
