@@ -2,6 +2,8 @@
  *
  * A model that the files lack is left out, as the client leaves it out. A record that is damaged
  * makes the whole landblock unusable, so that nothing is judged against half a world. */
+#include "physics/world/block.h"
+
 #include "physics/world/overlap.h"
 #include "physics/world/scenery.h"
 #include "physics/world/terrain.h"

@@ -110,3 +110,22 @@ bool world_objects_append(dat_arena *arena, world_objects *list, const world_obj
     list->items = items;
     return true;
 }
+
+static int compare_id_with_cell(const void *id, const void *cell) {
+    const cell_id wanted = *(const cell_id *)id;
+    const cell_id found = ((const world_cell *)cell)->id;
+    return (wanted > found) - (wanted < found);
+}
+
+world_cell *world_block_room(const world_block *block, cell_id id) {
+    const size_t room_count = block->cell_count - block->outdoor_count;
+    if (room_count == 0 || !cell_is_indoor(id)) {
+        return NULL;
+    }
+    world_cell *rooms = block->cells + block->outdoor_count;
+    const size_t usual = (size_t)cell_index(id) - CELL_FIRST_INDOOR; /* retail's have no gaps */
+    if (usual < room_count && rooms[usual].id == id) {
+        return &rooms[usual];
+    }
+    return bsearch(&id, rooms, room_count, sizeof *rooms, compare_id_with_cell);
+}

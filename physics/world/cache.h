@@ -43,14 +43,6 @@ const void *world_cache_record(world_cache *cache, dat_kind kind, uint32_t id, d
 /* Keeps `error` for world_damage(), if it is the first. */
 void world_cache_note(world_cache *cache, const dat_error *error);
 
-/* Reads the landblock of `cell` and adds it to the cache. NULL only when out of memory. */
-const world_block *world_block_load(world_cache *cache, cell_id cell);
-
-static inline const world_block *world_block_of(world_cache *cache, cell_id cell) {
-    const world_block *block = world_index_find(&cache->blocks, cell_landblock(cell));
-    return block != NULL ? block : world_block_load(cache, cell);
-}
-
 /* The indoor cell of `block` with that id, or NULL. */
 world_cell *world_block_room(const world_block *block, cell_id id);
 

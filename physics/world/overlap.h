@@ -22,3 +22,20 @@ bool world_object_over(const world_object *object, cell_id cell);
 
 /* Whether it reaches over any outdoor cell in the landblock of `cell`. */
 bool world_object_over_landblock(const world_object *object, cell_id cell);
+
+/* Whether a sphere, given in the landblock of `from`, reaches what lies beyond the portal. */
+bool world_portal_passes(const world_cell *cell, const world_portal *portal, cell_id from,
+                         sphere ball);
+
+/* Adds `cell` to a list, unless it is NULL or there already, or the list is full. */
+static inline void world_cells_add(const world_cell **cells, uint32_t *count, uint32_t capacity,
+                                   const world_cell *cell) {
+    for (uint32_t i = 0; i < *count; i++) {
+        if (cells[i] == cell) {
+            return;
+        }
+    }
+    if (cell != NULL && *count < capacity) {
+        cells[(*count)++] = cell;
+    }
+}

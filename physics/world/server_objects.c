@@ -1,5 +1,6 @@
 /* The objects that a server creates. A change only marks the object; its shapes and cells are
  * worked out when a query comes near it, and each cell's answer is kept until the next change. */
+#include "physics/world/block.h"
 #include "physics/world/model.h"
 #include "physics/world/overlap.h"
 

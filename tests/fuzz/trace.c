@@ -1,4 +1,5 @@
 /* A trace is read, and set beside a small reference and beside itself, in a world with a wall. */
+#include "proxy/analysis/diff/reading/trace.h"
 #include "proxy/analysis/diff/diff.h"
 #include "tests/support/test_town.h"
 
@@ -18,7 +19,7 @@ static void compare(world_map *world, const uint8_t *a, size_t a_size, const uin
     failure why;
     const diff_settings settings = {
         .world = world, .as_json = b_size % 2 == 0, .shows_all = true, .out = text_sink(&out)};
-    if (side_read_trace(&sides[SIDE_B], text_file_from_memory("b", b, b_size), &why) &&
+    if (trace_read(&sides[SIDE_B], text_file_from_memory("b", b, b_size), &why) &&
         side_read_trace(&sides[SIDE_A], text_file_from_memory("a", a, a_size), &why)) {
         diff_sides(sides, &settings, &outcome, &why);
     }

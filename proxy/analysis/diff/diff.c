@@ -26,7 +26,7 @@ typedef struct diff {
     size_t outside;             /* actions at times that the other file does not cover */
     size_t repeats[SIDE_COUNT]; /* within the time that both cover */
     size_t positions;           /* that were set beside the other side's path */
-    sweep_totals sweeps;
+    judge_sweep_totals sweeps;
 } diff;
 
 static bool are_clients(const diff *self) {
@@ -42,7 +42,7 @@ static bool is_lined_up(const diff *self) {
 }
 
 /* Whether the other file was recording when this action came. */
-static bool is_covered(const diff *self, const action_pair *lone) {
+static bool is_covered(const diff *self, const lineup_pair *lone) {
     if (!is_lined_up(self)) {
         return true;
     }
@@ -55,7 +55,7 @@ static bool is_covered(const diff *self, const action_pair *lone) {
     return has_seen && t > other->begins + EDGE_SECONDS && t < other->ends - EDGE_SECONDS;
 }
 
-static void compare_lone(diff *self, const action_pair *pair) {
+static void compare_lone(diff *self, const lineup_pair *pair) {
     const trajectory_action *action = pair->a != NULL ? pair->a : pair->b;
     if (!is_covered(self, pair)) {
         self->outside++;
@@ -68,10 +68,10 @@ static void compare_lone(diff *self, const action_pair *pair) {
 
 /* A leg ends with the next pair, or with a change that one side makes alone: the paths are then
  * bound to part, and that has been reported as what it is. */
-static lineup_leg leg_from(const diff *self, const action_pair *pair) {
+static lineup_leg leg_from(const diff *self, const lineup_pair *pair) {
     double seconds = fmin(self->a->ends - pair->a->when.t, self->b->ends - pair->b->when.t);
-    const action_pair *end = self->lined.pairs + self->lined.pair_count;
-    for (const action_pair *next = pair + 1; next < end; next++) {
+    const lineup_pair *end = self->lined.pairs + self->lined.pair_count;
+    for (const lineup_pair *next = pair + 1; next < end; next++) {
         const bool is_paired = next->kind != PAIR_ALONE;
         if (next->a != NULL && (is_paired || !next->a->is_repeat)) {
             seconds = fmin(seconds, next->a->when.t - pair->a->when.t);
@@ -86,7 +86,7 @@ static lineup_leg leg_from(const diff *self, const action_pair *pair) {
     return (lineup_leg){pair, seconds + EDGE_SECONDS};
 }
 
-static void compare_matched(diff *self, const action_pair *pair) {
+static void compare_matched(diff *self, const lineup_pair *pair) {
     self->matched++;
     self->repeats[SIDE_A] += pair->a->is_repeat;
     self->repeats[SIDE_B] += pair->b->is_repeat;
@@ -125,7 +125,7 @@ static void compare_repeats(diff *self) {
 static void compare_by_inputs(diff *self) {
     lineup_by_inputs(&self->lined, self->a, self->b);
     for (size_t i = 0; i < self->lined.pair_count; i++) {
-        const action_pair *pair = &self->lined.pairs[i];
+        const lineup_pair *pair = &self->lined.pairs[i];
         report_at(&self->out, stance_of(pair->a), stance_of(pair->b));
         (pair->kind == PAIR_ALONE ? compare_lone : compare_matched)(self, pair);
     }
@@ -138,7 +138,7 @@ static void compare_by_inputs(diff *self) {
 
 static void swap_anchors(lineup *lined) {
     for (size_t i = 0; i < lined->anchor_count; i++) {
-        lined->anchors[i] = (time_anchor){lined->anchors[i].b, lined->anchors[i].a};
+        lined->anchors[i] = (lineup_anchor){lined->anchors[i].b, lined->anchors[i].a};
     }
 }
 
@@ -169,7 +169,7 @@ static void judge_trace(diff *self, size_t which) {
         }
         const bool has_reference = body == self->b && is_lined_up(self);
         world_map *world = self->settings->world;
-        const trace_case trace = {.file = file,
+        const judge_case trace = {.file = file,
                                   .body = body,
                                   .reference = has_reference ? self->a : NULL,
                                   .lined = &self->lined,

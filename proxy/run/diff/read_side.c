@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "proxy/analysis/diff/reading/trace.h"
 #include "proxy/run/offline/offline.h"
 #include "proxy/support/os/file.h"
 #include "proxy/traffic/capture/decompress.h"
@@ -87,8 +88,7 @@ bool side_read(diff_side *self, const pipeline_settings *settings, uint32_t obje
     }
     if (holds_trace(stream)) {
         const byte_source source = {read_stream, stream};
-        const bool is_read =
-            side_read_trace(self, text_file_from_source(side_name(self), source), why);
+        const bool is_read = trace_read(self, text_file_from_source(side_name(self), source), why);
         stream_close(stream);
         return is_read;
     }

@@ -84,7 +84,7 @@ static void compare_states(diff_report *out, const motion_state *a, const motion
     }
 }
 
-static void compare_jumps(diff_report *out, const action_pair *pair) {
+static void compare_jumps(diff_report *out, const lineup_pair *pair) {
     const trajectory *a = out->trajectories[SIDE_A];
     const trajectory *b = out->trajectories[SIDE_B];
     if (!pair->a->has_velocity || !pair->b->has_velocity) {
@@ -107,7 +107,7 @@ static void compare_jumps(diff_report *out, const action_pair *pair) {
     report_values(out, "velocity");
 }
 
-void diff_motions(diff_report *out, const action_pair *pair) {
+void diff_motions(diff_report *out, const lineup_pair *pair) {
     if (pair->a->is_jump) {
         compare_jumps(out, pair);
         return;
@@ -140,7 +140,7 @@ static void list_changes(diff_report *out, const char *key, const trajectory_act
     text_add_char(&out->evidence, ']');
 }
 
-void diff_lone_action(diff_report *out, const action_pair *pair) {
+void diff_lone_action(diff_report *out, const lineup_pair *pair) {
     const trajectory_action *action = pair->a != NULL ? pair->a : pair->b;
     text_printf(&out->summary, "only %s has this %s", pair->a != NULL ? "A" : "B",
                 action->is_jump ? "" : "change of ");
@@ -148,7 +148,7 @@ void diff_lone_action(diff_report *out, const action_pair *pair) {
     report_difference(out, pair->a != NULL ? DIFFERENCE_MISSING : DIFFERENCE_EXTRA, NULL);
 }
 
-void diff_swap(diff_report *out, const action_pair *first) {
+void diff_swap(diff_report *out, const lineup_pair *first) {
     text_add(&out->summary, "A has ");
     list_changes(out, "first_in_a", first->a);
     text_add(&out->summary, " before ");

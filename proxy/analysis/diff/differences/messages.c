@@ -129,7 +129,7 @@ static message decode(const catalogue *layouts, const trajectory *body,
     return message_decode(layouts, bytes, action->message_size, TO_SERVER, MESSAGE_ON_WIRE, tree);
 }
 
-void diff_messages(diff_report *out, const catalogue *layouts, const action_pair *pair,
+void diff_messages(diff_report *out, const catalogue *layouts, const lineup_pair *pair,
                    field_tree trees[SIDE_COUNT]) {
     const message a = decode(layouts, out->trajectories[SIDE_A], pair->a, &trees[SIDE_A]);
     const message b = decode(layouts, out->trajectories[SIDE_B], pair->b, &trees[SIDE_B]);

@@ -77,7 +77,7 @@ static bool launch_by_own_inputs(const trajectory *body, const flight *jump, vec
 
 /* The reference's jump says nothing of a body that is somewhere else by now, or faces another way.
  */
-static bool launch_by_reference(const trace_case *self, const flight *jump, vec3 *velocity) {
+static bool launch_by_reference(const judge_case *self, const flight *jump, vec3 *velocity) {
     const double t = lineup_time_in_a(self->lined, jump->launch->when.t);
     const trajectory_action *model = trajectory_jump_near(self->reference, t, SAME_JUMP);
     if (model == NULL || !model->has_velocity || self->reference->pose_count == 0) {
@@ -93,7 +93,7 @@ static bool launch_by_reference(const trace_case *self, const flight *jump, vec3
 }
 
 /* Inputs come first, since an engine's own figures may be what is wrong. */
-static bool launch_by_inputs(const trace_case *self, const flight *jump, vec3 *velocity) {
+static bool launch_by_inputs(const judge_case *self, const flight *jump, vec3 *velocity) {
     if (self->body->has_keys) {
         return launch_by_own_inputs(self->body, jump, velocity);
     }
@@ -132,7 +132,7 @@ static bool may_be_rebound(const flight *jump, vec3 velocity) {
            vec3_dot(velocity, facing) < -0.5F * speed;
 }
 
-static vec3 launch_velocity(const trace_case *self, const flight *jump) {
+static vec3 launch_velocity(const judge_case *self, const flight *jump) {
     vec3 velocity = VEC3_ZERO;
     if (!launch_by_inputs(self, jump, &velocity)) {
         velocity = launch_by_poses(jump);
@@ -190,7 +190,7 @@ static const trajectory_pose *find_jolt(const trajectory *body, const flight *ju
 }
 
 /* A slanting roof turns a rising body aside, in retail too. */
-static void consult_world(const trace_case *self, const flight *jump, drifted_jump *drifted) {
+static void consult_world(const judge_case *self, const flight *jump, drifted_jump *drifted) {
     sweep_request request;
     if (!judge_request_at(self, &self->mover, jump->launch->place, &request)) {
         return;
@@ -205,7 +205,7 @@ static void consult_world(const trace_case *self, const flight *jump, drifted_ju
     }
 }
 
-static void judge_flight(const trace_case *self, const flight *jump, drift_history *history) {
+static void judge_flight(const judge_case *self, const flight *jump, drift_history *history) {
     const vec3 velocity = launch_velocity(self, jump);
     const trajectory_pose *worst = find_drift(self->body, jump, velocity);
     vec3 jolt = VEC3_ZERO;
@@ -240,7 +240,7 @@ static void judge_flight(const trace_case *self, const flight *jump, drift_histo
     finding_free(&found);
 }
 
-void judge_flights(const trace_case *self) {
+void judge_flights(const judge_case *self) {
     const trajectory_pose *end = self->body->poses + self->body->pose_count;
     drift_history history = {0};
     for (size_t i = 1; i < self->body->pose_count; i++) {

@@ -16,7 +16,7 @@
 #define RUNNING_STRIDE 0.2F
 
 typedef struct stalls {
-    const trace_case *trace;
+    const judge_case *trace;
     blocked_watch watch;
     finding found;
     double judged_until;
@@ -43,7 +43,7 @@ static course_obstacle walk(sweep_request request, vec3 ahead, float stride) {
 }
 
 /* Sets the span's world, if that has the place, and what in it stops a body there. */
-static void probe(const trace_case *self, span *seen) {
+static void probe(const judge_case *self, span *seen) {
     sweep_request request;
     if (!judge_request_at(self, &self->mover, seen->to, &request)) {
         return;
@@ -191,7 +191,7 @@ static void judge_by_reference(stalls *self) {
     }
 }
 
-void judge_stalls(const trace_case *self) {
+void judge_stalls(const judge_case *self) {
     stalls state = {.trace = self, .judged_until = -INFINITY, .together = -INFINITY};
     if (self->body->kind == TRAJECTORY_RESOLVE_LOG ||
         (self->body->has_keys && self->body->has_headings)) {

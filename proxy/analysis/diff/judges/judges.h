@@ -5,7 +5,7 @@
 #include "proxy/analysis/diff/lineup/lineup.h"
 #include "proxy/analysis/diff/report/report.h"
 
-typedef struct trace_case {
+typedef struct judge_case {
     diff_side *file;        /* is given the findings */
     const trajectory *body; /* which has poses */
     const trajectory
@@ -13,25 +13,25 @@ typedef struct trace_case {
     const lineup *lined; /* with `reference` as A */
     world_map *world;    /* NULL without game data */
     sweep_mover mover;
-} trace_case;
+} judge_case;
 
 /* The shape of the trace's setup, or else the human's. `world` may be NULL. */
 sweep_mover judge_mover(world_map *world, const trajectory *body);
 
 /* `airborne-drift`. */
-void judge_flights(const trace_case *self);
+void judge_flights(const judge_case *self);
 
 /* `blocked`. */
-void judge_stalls(const trace_case *self);
+void judge_stalls(const judge_case *self);
 
-typedef struct sweep_totals {
+typedef struct judge_sweep_totals {
     size_t sweeps;
     size_t replayed; /* those that begin in a cell which the game data has */
     size_t differing;
-} sweep_totals;
+} judge_sweep_totals;
 
 /* Runs each sweep of a resolve log in our physics, and reports the first that ends elsewhere. */
-void replay_sweeps(const trace_case *self, diff_report *out, sweep_totals *totals);
+void replay_sweeps(const judge_case *self, diff_report *out, judge_sweep_totals *totals);
 
 /* ---- For the judges ---- */
 
@@ -40,5 +40,5 @@ void replay_sweeps(const trace_case *self, diff_report *out, sweep_totals *total
 
 /* A request to sweep `mover` from `place`, settled on the ground if there is any near its feet.
  * False if the game data has no such cell. It points to `mover`. */
-bool judge_request_at(const trace_case *self, const sweep_mover *mover, position place,
+bool judge_request_at(const judge_case *self, const sweep_mover *mover, position place,
                       sweep_request *request);

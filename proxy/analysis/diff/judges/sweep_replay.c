@@ -31,7 +31,7 @@ sweep_mover judge_mover(world_map *world, const trajectory *body) {
     return def.mover;
 }
 
-bool judge_request_at(const trace_case *self, const sweep_mover *mover, position place,
+bool judge_request_at(const judge_case *self, const sweep_mover *mover, position place,
                       sweep_request *request) {
     *request = (sweep_request){.world = self->world, .mover = mover, .from = place};
     if (self->world == NULL) {
@@ -66,7 +66,7 @@ static bool takes_off(const trajectory_pose *theirs) {
                                                          : theirs->footing != FOOTING_GROUND);
 }
 
-static bool prepare(const trace_case *self, const trajectory_sweep *swept,
+static bool prepare(const judge_case *self, const trajectory_sweep *swept,
                     const sweep_result *previous, const sweep_mover *mover,
                     sweep_request *request) {
     const trajectory_pose *theirs = &self->body->poses[swept->result];
@@ -167,7 +167,7 @@ static void add_outcome(diff_report *out, const char *key, position place, bool 
     text_add_char(&out->evidence, '}');
 }
 
-static void report_sweep(const trace_case *self, diff_report *out, const trajectory_sweep *swept,
+static void report_sweep(const judge_case *self, diff_report *out, const trajectory_sweep *swept,
                          sweep_request request) {
     const trajectory_pose *theirs = &self->body->poses[swept->result];
     touches touched = {0};
@@ -191,7 +191,7 @@ static void report_sweep(const trace_case *self, diff_report *out, const traject
     report_difference(out, DIFFERENCE_SWEEP, NULL);
 }
 
-void replay_sweeps(const trace_case *self, diff_report *out, sweep_totals *totals) {
+void replay_sweeps(const judge_case *self, diff_report *out, judge_sweep_totals *totals) {
     sweep_result previous = {0};
     for (size_t i = 0; i < self->body->sweep_count; i++) {
         const trajectory_sweep *swept = &self->body->sweeps[i];

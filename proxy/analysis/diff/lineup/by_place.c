@@ -167,6 +167,6 @@ void lineup_by_place(lineup *self, const trajectory *a, const trajectory *trace)
     try_passings(&found, found.landmarks[0]);
     if (found.best_score > 0.0) {
         self->score = found.best_score;
-        lineup_add_anchor(self, (time_anchor){0.0, found.best_shift});
+        lineup_add_anchor(self, (lineup_anchor){0.0, found.best_shift});
     }
 }

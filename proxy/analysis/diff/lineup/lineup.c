@@ -31,8 +31,8 @@ typedef enum step { STEP_MATCH, STEP_SWAP, STEP_A_ALONE, STEP_B_ALONE } step;
 
 /* What scoring needs of an action, packed for the inner loop. */
 typedef struct beat {
-    gesture held;
-    gesture change;
+    trajectory_gesture held;
+    trajectory_gesture change;
     float wait; /* seconds since the change before; NaN, which is in no rhythm, if there was none */
     float alone;
     float lead; /* the score for leaving this and all before it alone */
@@ -50,7 +50,7 @@ typedef struct corner {
     size_t b;
 } corner;
 
-void lineup_add_anchor(lineup *self, time_anchor anchor) {
+void lineup_add_anchor(lineup *self, lineup_anchor anchor) {
     self->anchors =
         memory_grow(self->anchors, &self->anchor_capacity, self->anchor_count + 1, sizeof anchor);
     self->anchors[self->anchor_count++] = anchor;
@@ -149,8 +149,8 @@ static corner fill_table(stretch a, stretch b, uint8_t *steps) {
 static void add_pair(lineup *self, lineup_pairing kind, const trajectory_action *a,
                      const trajectory_action *b) {
     self->pairs =
-        memory_grow(self->pairs, &self->pair_capacity, self->pair_count + 1, sizeof(action_pair));
-    self->pairs[self->pair_count++] = (action_pair){kind, a, b};
+        memory_grow(self->pairs, &self->pair_capacity, self->pair_count + 1, sizeof(lineup_pair));
+    self->pairs[self->pair_count++] = (lineup_pair){kind, a, b};
 }
 
 /* Adds the pairs from `at` back to the start, last first. */
@@ -175,7 +175,7 @@ static void add_window(lineup *self, stretch a, stretch b) {
     trace_back(self, a, b, steps, fill_table(a, b, steps));
     free(steps);
     for (size_t low = first, high = self->pair_count - 1; low < high; low++, high--) {
-        const action_pair held = self->pairs[low];
+        const lineup_pair held = self->pairs[low];
         self->pairs[low] = self->pairs[high];
         self->pairs[high] = held;
     }
@@ -227,32 +227,32 @@ void lineup_by_inputs(lineup *self, const trajectory *a, const trajectory *b) {
     free(beats_a);
     free(beats_b);
     for (size_t i = 0; i < self->pair_count; i++) {
-        const action_pair *pair = &self->pairs[i];
+        const lineup_pair *pair = &self->pairs[i];
         if (pair->kind != PAIR_ALONE) {
-            lineup_add_anchor(self, (time_anchor){pair->a->when.t, pair->b->when.t});
+            lineup_add_anchor(self, (lineup_anchor){pair->a->when.t, pair->b->when.t});
         }
     }
 }
 
 /* The last anchor at or before `t` on that clock, or else the first. */
-static time_anchor anchor_before(const lineup *self, double t, bool on_a) {
+static lineup_anchor anchor_before(const lineup *self, double t, bool on_a) {
     size_t low = 0;
     size_t high = self->anchor_count;
     while (high - low > 1) {
         const size_t middle = low + (high - low) / 2;
-        const time_anchor anchor = self->anchors[middle];
+        const lineup_anchor anchor = self->anchors[middle];
         *((on_a ? anchor.a : anchor.b) <= t ? &low : &high) = middle;
     }
     return self->anchors[low];
 }
 
 double lineup_time_in_b(const lineup *self, double t) {
-    const time_anchor anchor = anchor_before(self, t, true);
+    const lineup_anchor anchor = anchor_before(self, t, true);
     return anchor.b + (t - anchor.a);
 }
 
 double lineup_time_in_a(const lineup *self, double t) {
-    const time_anchor anchor = anchor_before(self, t, false);
+    const lineup_anchor anchor = anchor_before(self, t, false);
     return anchor.a + (t - anchor.b);
 }
 

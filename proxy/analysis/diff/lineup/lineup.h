@@ -11,23 +11,23 @@ typedef enum lineup_pairing {
     PAIR_SWAPPED_AFTER, /* the second, after which the two agree again */
 } lineup_pairing;
 
-typedef struct action_pair {
+typedef struct lineup_pair {
     lineup_pairing kind;
     const trajectory_action *a;
     const trajectory_action *b;
-} action_pair;
+} lineup_pair;
 
 /* Two times that are taken to be the same moment. */
-typedef struct time_anchor {
+typedef struct lineup_anchor {
     double a;
     double b;
-} time_anchor;
+} lineup_anchor;
 
 /* Starts zeroed. With no anchors, the trajectories could not be lined up. */
 typedef struct lineup {
-    action_pair *pairs; /* every action of both, in order; none if it went by place */
+    lineup_pair *pairs; /* every action of both, in order; none if it went by place */
     size_t pair_count, pair_capacity;
-    time_anchor *anchors;
+    lineup_anchor *anchors;
     size_t anchor_count, anchor_capacity;
     double score; /* of a lineup by place: higher is surer */
 } lineup;
@@ -39,7 +39,7 @@ void lineup_by_inputs(lineup *self, const trajectory *a, const trajectory *b);
 /* For a trace with no inputs: the one shift in time that best lays it over A's poses. */
 void lineup_by_place(lineup *self, const trajectory *a, const trajectory *trace);
 
-void lineup_add_anchor(lineup *self, time_anchor anchor);
+void lineup_add_anchor(lineup *self, lineup_anchor anchor);
 
 /* A time on one trajectory's clock, on the other's. There must be an anchor. */
 double lineup_time_in_b(const lineup *self, double t);
@@ -49,6 +49,6 @@ void lineup_free(lineup *self);
 
 /* The time from a matched pair of actions, for as long as both sides go on from it. */
 typedef struct lineup_leg {
-    const action_pair *pair;
+    const lineup_pair *pair;
     double seconds;
 } lineup_leg;

@@ -1,7 +1,7 @@
 /* A trace in the form that `predict` reads and writes: a header, inputs and poses, of which only
  * the poses are needed. */
 #include "physics/motion/rates.h"
-#include "proxy/analysis/diff/reading/trace.h"
+#include "proxy/analysis/diff/reading/trace_reader.h"
 #include "proxy/game/script/raw_keys.h"
 #include "proxy/game/script/script.h"
 #include "proxy/support/files/json_members.h"

@@ -1,7 +1,6 @@
 /* acdream's resolve log: a line for each sweep, with its input, its result and the body around it.
  */
-#include "physics/constants.h"
-#include "proxy/analysis/diff/reading/trace.h"
+#include "proxy/analysis/diff/reading/trace_reader.h"
 #include "proxy/support/files/json_members.h"
 
 #define LATEST_MILLISECONDS 1.0e14

@@ -1,6 +1,5 @@
 #include "proxy/analysis/diff/reading/side.h"
 
-#include "proxy/analysis/diff/reading/trace.h"
 #include "proxy/support/base/field_text.h"
 #include "proxy/support/base/json.h"
 #include "proxy/support/base/memory.h"
@@ -102,11 +101,4 @@ bool side_finish(diff_side *self, failure *why) {
         trajectory_finish(body);
     }
     return true;
-}
-
-bool side_read_trace(diff_side *self, text_file *file, failure *why) {
-    self->is_trace = true;
-    const bool is_read = trace_read(self, file, side_name(self), why);
-    text_file_close(file);
-    return is_read && side_finish(self, why);
 }

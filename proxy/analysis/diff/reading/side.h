@@ -3,8 +3,8 @@
 
 #include "proxy/analysis/diff/reading/trajectory.h"
 #include "proxy/events/timeline/event.h"
+#include "proxy/support/base/failure.h"
 #include "proxy/support/base/id_map.h"
-#include "proxy/support/files/text_file.h"
 
 /* Poses and actions in one file: over 18 hours of a pose for every tick. */
 enum { SIDE_ITEM_LIMIT = 2000000, SIDE_TRAJECTORY_LIMIT = 4096 };
@@ -42,9 +42,6 @@ const char *side_name(const diff_side *self);
 
 /* Call once a recording's events have all been heard. Fails if a limit was reached. */
 bool side_finish(diff_side *self, failure *why);
-
-/* Reads a trace, and closes it. */
-bool side_read_trace(diff_side *self, text_file *file, failure *why);
 
 void side_free(diff_side *self);
 

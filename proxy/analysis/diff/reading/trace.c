@@ -1,53 +1,14 @@
 #include "proxy/analysis/diff/reading/trace.h"
 
-#include "physics/constants.h"
-#include "proxy/support/base/memory.h"
+#include "proxy/analysis/diff/reading/trace_reader.h"
 #include "proxy/support/files/json_members.h"
 
 #include <stdlib.h>
-
-#define RUN_PAUSE 10.0    /* seconds put between two runs in one file */
-#define LONGEST_STEP 1.25 /* seconds; as far apart as a client's reports */
-#define CLOCK_SLACK 0.001 /* seconds by which a time may go back through rounding */
 
 /* Shares of gravity between which a body counts as falling freely. */
 #define LEAST_FALL 0.6
 #define MOST_FALL 1.4
 #define LAST_DROP 0.002F /* metres; less is rounding */
-
-trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t object,
-                             double seconds, trajectory_moment *when) {
-    trajectory *body = side_trajectory(self->into, kind, 0, object);
-    if (body == NULL) {
-        return NULL;
-    }
-    double *shift = id_map_get(&self->shifts, object);
-    if (shift == NULL) {
-        shift = memory_new(1, sizeof *shift);
-        id_map_put(&self->shifts, object, shift);
-        body->begins = body->ends = seconds;
-    }
-    if (seconds + *shift < body->ends - CLOCK_SLACK) {
-        *shift = body->ends + RUN_PAUSE - seconds;
-    }
-    body->ends = fmax(body->ends, seconds + *shift);
-    *when = (trajectory_moment){body->ends, self->line};
-    return body;
-}
-
-bool trace_has_paused(const trajectory *body, trajectory_moment when) {
-    return body->pose_count == 0 ||
-           when.t - body->poses[body->pose_count - 1].when.t > LONGEST_STEP;
-}
-
-bool trace_require(const cJSON *object, const char *const *keys, failure *why) {
-    for (; *keys != NULL; keys++) {
-        if (!cJSON_IsObject(object) || member_find(object, *keys) == NULL) {
-            return fail(why, "\"%s\" is missing", *keys);
-        }
-    }
-    return true;
-}
 
 static bool falls_freely(const trajectory_pose *middle) {
     const double before = middle->when.t - middle[-1].when.t;
@@ -112,9 +73,12 @@ static bool read_lines(trace_reader *self, text_file *file, const char *name, fa
     return status != TEXT_FILE_FAILED;
 }
 
-bool trace_read(diff_side *into, text_file *file, const char *name, failure *why) {
+bool trace_read(diff_side *into, text_file *file, failure *why) {
+    const char *name = side_name(into);
+    into->is_trace = true;
     trace_reader self = {.into = into, .tick = 1.0 / PHYSICS_TICK_RATE};
     const bool is_read = read_lines(&self, file, name, why);
+    text_file_close(file);
     for (size_t i = 0; i < self.shifts.capacity; i++) {
         free(self.shifts.slots[i].value);
     }
@@ -130,5 +94,5 @@ bool trace_read(diff_side *into, text_file *file, const char *name, failure *why
                     "of acdream's sweeps",
                     name);
     }
-    return is_read;
+    return is_read && side_finish(into, why);
 }

@@ -37,11 +37,11 @@ void trajectory_destroy(trajectory *self) {
 
 /* ---- Gestures ---- */
 
-static unsigned part_of(gesture whole, int part) {
+static unsigned part_of(trajectory_gesture whole, int part) {
     return (unsigned)(whole >> 8 * part) & 0xFFU;
 }
 
-static gesture forward_part(motion_slot slot) {
+static trajectory_gesture forward_part(motion_slot slot) {
     if (slot.command == MOTION_READY) {
         return FORWARD_NONE;
     }
@@ -54,7 +54,7 @@ static gesture forward_part(motion_slot slot) {
     return slot.command == MOTION_RUN_FORWARD ? FORWARD_RUN : FORWARD_WALK;
 }
 
-static gesture side_part(motion_slot slot) {
+static trajectory_gesture side_part(motion_slot slot) {
     if (slot.command == MOTION_NONE) {
         return SIDE_NONE;
     }
@@ -62,28 +62,30 @@ static gesture side_part(motion_slot slot) {
 }
 
 /* While a standing long jump charges, forward and sidestep are neither performed nor relayed. */
-static gesture gesture_of(const trajectory_action *action) {
+static trajectory_gesture gesture_of(const trajectory_action *action) {
     const motion_state *state = &action->state;
-    const gesture travel = forward_part(state->forward) | side_part(state->sidestep) << 8;
-    const gesture style = state->style == MOTION_NON_COMBAT ? 0 : 1 + state->style % PART_LIMIT;
-    return (action->is_charging ? (gesture)1 << 8 * PART_CHARGE : travel) |
+    const trajectory_gesture travel = forward_part(state->forward) | side_part(state->sidestep)
+                                                                         << 8;
+    const trajectory_gesture style =
+        state->style == MOTION_NON_COMBAT ? 0 : 1 + state->style % PART_LIMIT;
+    return (action->is_charging ? (trajectory_gesture)1 << 8 * PART_CHARGE : travel) |
            side_part(state->turn) << 8 * PART_TURN | style << 8 * PART_STYLE |
            (action->is_jump ? GESTURE_JUMP : 0);
 }
 
-static gesture change_between(gesture before, gesture after) {
-    gesture change = after & GESTURE_JUMP;
+static trajectory_gesture change_between(trajectory_gesture before, trajectory_gesture after) {
+    trajectory_gesture change = after & GESTURE_JUMP;
     for (int part = 0; part < PART_COUNT && change != GESTURE_JUMP; part++) {
         if (part_of(before, part) != part_of(after, part)) {
-            change |= (gesture)(part_of(after, part) + 1) << 8 * part;
+            change |= (trajectory_gesture)(part_of(after, part) + 1) << 8 * part;
         }
     }
     return change;
 }
 
-int gesture_distance(gesture a, gesture b) {
+int gesture_distance(trajectory_gesture a, trajectory_gesture b) {
     int distance = 0;
-    for (gesture unlike = a ^ b; unlike != 0; unlike >>= 8) {
+    for (trajectory_gesture unlike = a ^ b; unlike != 0; unlike >>= 8) {
         distance += (unlike & 0xFFU) != 0;
     }
     return distance;

@@ -41,9 +41,9 @@ typedef struct trajectory_pose {
 } trajectory_pose;
 
 /* What lining up goes by: a byte for each of the three slots, the stance, charging and jumping. */
-typedef uint64_t gesture;
+typedef uint64_t trajectory_gesture;
 
-#define GESTURE_JUMP ((gesture)1 << 40)
+#define GESTURE_JUMP ((trajectory_gesture)1 << 40)
 
 typedef struct trajectory_action {
     trajectory_moment when;
@@ -57,9 +57,9 @@ typedef struct trajectory_action {
     size_t message_size;
 
     /* Worked out by trajectory_finish(). */
-    gesture held;
-    gesture change; /* the bytes of `held` that are new, each plus 1 */
-    bool is_repeat; /* it changes nothing */
+    trajectory_gesture held;
+    trajectory_gesture change; /* the bytes of `held` that are new, each plus 1 */
+    bool is_repeat;            /* it changes nothing */
 } trajectory_action;
 
 /* One line of a resolve log. Its outcome is the pose at `result`. */
@@ -130,7 +130,7 @@ trajectory_estimate trajectory_estimate_at(const trajectory *self, double t);
 float trajectory_distance_to_path(const trajectory *self, position place, double from, double to);
 
 /* In how many of their bytes two gestures differ. */
-int gesture_distance(gesture a, gesture b);
+int gesture_distance(trajectory_gesture a, trajectory_gesture b);
 
 /* Whether the action leaves a key held that moves the body along, or that turns it. */
 bool action_travels(const trajectory_action *action);

@@ -97,7 +97,7 @@ void report_match(diff_report *self) {
 }
 
 /* How many times this kind of difference in this field has come up, with this one. */
-static size_t tally(diff_report *self, difference_kind kind, const char *field) {
+static size_t tally(diff_report *self, diff_kind kind, const char *field) {
     uint64_t key = digest_add(DIGEST_START + kind, field, field != NULL ? strlen(field) : 0);
     size_t *count = id_map_get(&self->tallies, key);
     if (count == NULL) {
@@ -107,7 +107,7 @@ static size_t tally(diff_report *self, difference_kind kind, const char *field) 
     return ++*count;
 }
 
-static void write_json_difference(diff_report *self, difference_kind kind, const char *field) {
+static void write_json_difference(diff_report *self, diff_kind kind, const char *field) {
     json_open_line(&self->line, "difference");
     json_string(&self->line, "kind", kind_names[kind]);
     if (field != NULL) {
@@ -123,7 +123,7 @@ static void write_json_difference(diff_report *self, difference_kind kind, const
     send_line(self);
 }
 
-void report_difference(diff_report *self, difference_kind kind, const char *field) {
+void report_difference(diff_report *self, diff_kind kind, const char *field) {
     self->difference_count++;
     if (self->as_json) {
         write_json_difference(self, kind, field);

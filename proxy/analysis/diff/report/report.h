@@ -3,7 +3,7 @@
 
 #include "proxy/analysis/diff/reading/side.h"
 
-typedef enum difference_kind {
+typedef enum diff_kind {
     DIFFERENCE_FIELD,   /* present in one and absent in the other */
     DIFFERENCE_VALUE,   /* present in both, and not the same */
     DIFFERENCE_ORDER,   /* two changes came the other way round */
@@ -12,7 +12,7 @@ typedef enum difference_kind {
     DIFFERENCE_CADENCE,
     DIFFERENCE_PATH,
     DIFFERENCE_SWEEP, /* their collision and ours, from the same start */
-} difference_kind;
+} diff_kind;
 
 enum { SIDE_A, SIDE_B, SIDE_COUNT };
 
@@ -55,7 +55,7 @@ void report_at(diff_report *self, diff_stance a, diff_stance b);
 void report_match(diff_report *self);
 
 /* `field` is a dotted path, or NULL. */
-void report_difference(diff_report *self, difference_kind kind, const char *field);
+void report_difference(diff_report *self, diff_kind kind, const char *field);
 
 /* A finding of B's. It counts as a difference unless it is a note that the game's data explains, or
  * that A shares. */

@@ -1,0 +1,42 @@
+#include "proxy/analysis/diff/reading/trace_reader.h"
+
+#include "proxy/support/base/memory.h"
+#include "proxy/support/files/json_members.h"
+
+#define RUN_PAUSE 10.0    /* seconds put between two runs in one file */
+#define LONGEST_STEP 1.25 /* seconds; as far apart as a client's reports */
+#define CLOCK_SLACK 0.001 /* seconds by which a time may go back through rounding */
+
+trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t object,
+                             double seconds, trajectory_moment *when) {
+    trajectory *body = side_trajectory(self->into, kind, 0, object);
+    if (body == NULL) {
+        return NULL;
+    }
+    double *shift = id_map_get(&self->shifts, object);
+    if (shift == NULL) {
+        shift = memory_new(1, sizeof *shift);
+        id_map_put(&self->shifts, object, shift);
+        body->begins = body->ends = seconds;
+    }
+    if (seconds + *shift < body->ends - CLOCK_SLACK) {
+        *shift = body->ends + RUN_PAUSE - seconds;
+    }
+    body->ends = fmax(body->ends, seconds + *shift);
+    *when = (trajectory_moment){body->ends, self->line};
+    return body;
+}
+
+bool trace_has_paused(const trajectory *body, trajectory_moment when) {
+    return body->pose_count == 0 ||
+           when.t - body->poses[body->pose_count - 1].when.t > LONGEST_STEP;
+}
+
+bool trace_require(const cJSON *object, const char *const *keys, failure *why) {
+    for (; *keys != NULL; keys++) {
+        if (!cJSON_IsObject(object) || member_find(object, *keys) == NULL) {
+            return fail(why, "\"%s\" is missing", *keys);
+        }
+    }
+    return true;
+}
