@@ -62,6 +62,11 @@ typedef struct server_motion {
     float run_rate;  /* 0 if it gives none */
 } server_motion;
 
+static inline bool is_client_report(const wire_message *given) {
+    return given->opcode == WIRE_MOVE_TO_STATE || given->opcode == WIRE_AUTONOMOUS_POSITION ||
+           given->opcode == WIRE_JUMP;
+}
+
 /* Fails for a number that is not finite, a zero quaternion or a cell that cannot exist. */
 bool read_position(wire_position given, position *place, failure *why);
 

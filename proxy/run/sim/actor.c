@@ -1,7 +1,6 @@
 #include "proxy/run/sim/actor.h"
 
 #include "physics/motion/rates.h"
-#include "protocol/movement/movement.h"
 
 #define PLACING_TOLERANCE 0.1F /* metres up or down to the ground, for a body that is put down */
 
@@ -13,61 +12,25 @@ static bool suffers(const actor *self, finding_kind kind) {
     return fault_is_active(self->role.fault, kind, self->seconds);
 }
 
-static void tell(actor *self, actor_report report) {
-    report.place = self->body.place;
+static void tell(actor *self, client_report report) {
+    if (suffers(self, FINDING_UNDECLARED_SIDESTEP)) {
+        report.keys.sidestep = (motion_raw_slot){0};
+    }
     self->has_reported = true;
-    self->listener.hear(self->listener.context, &report);
+    if (report.kind != REPORT_POSITION || !suffers(self, FINDING_CADENCE)) {
+        self->listener.hear(self->listener.context, &report);
+    }
 }
 
 static void report_keys(actor *self) {
-    motion_raw declared = self->body.keys;
-    if (suffers(self, FINDING_UNDECLARED_SIDESTEP)) {
-        declared.sidestep = (motion_raw_slot){0};
-    }
-    tell(self, (actor_report){.kind = ACTOR_KEYS,
-                              .on_ground = body_is_on_ground(&self->body),
-                              .keys = declared,
-                              .long_jump = self->body.long_jump});
-    self->reported_at = self->seconds;
-}
-
-static bool has_new_footing(const actor *self) {
-    plane ground = self->body.footing.ground;
-    return self->body.place.cell != self->reported_place.cell ||
-           vec3_distance(ground.normal, self->reported_ground.normal) > PHYSICS_EPSILON ||
-           fabsf(ground.d - self->reported_ground.d) > PHYSICS_EPSILON;
-}
-
-static bool has_moved(const actor *self) {
-    frame now = self->body.place.frame;
-    frame then = self->reported_place.frame;
-    return !vec3_equal(now.origin, then.origin) || now.rotation.w != then.rotation.w ||
-           now.rotation.z != then.rotation.z;
-}
-
-static void report_position_if_due(actor *self) {
-    if (!body_is_on_ground(&self->body) || suffers(self, FINDING_CADENCE)) {
-        return;
-    }
-    bool is_overdue = self->seconds - self->reported_at > WIRE_REPORT_INTERVAL && has_moved(self);
-    if (self->owes_report || is_overdue || has_new_footing(self)) {
-        tell(self, (actor_report){.kind = ACTOR_POSITION, .on_ground = true});
-        self->reported_at = self->seconds;
-        self->reported_place = self->body.place;
-        self->reported_ground = self->body.footing.ground;
-        self->owes_report = false;
-    }
+    tell(self, retail_report_keys(&self->client, &self->body, self->seconds));
 }
 
 static void jump(actor *self, float power) {
     power = fminf(power, 1.0F);
-    if (!body_jump(&self->body,
-                   rates_jump_speed(self->role.jump_skill, self->role.burden, power))) {
-        return;
+    if (body_jump(&self->body, rates_jump_speed(self->role.jump_skill, self->role.burden, power))) {
+        tell(self, retail_report_jump(&self->body, power));
     }
-    vec3 launch = motion_launch_velocity(&self->body.motion, self->body.def.run_rate);
-    launch.z = self->body.velocity.z;
-    tell(self, (actor_report){.kind = ACTOR_JUMP, .power = power, .velocity = launch});
 }
 
 static void press(actor *self, const script_input *input) {
@@ -115,8 +78,7 @@ actor actor_make(const actor_role *role, position start, actor_listener listener
     self.around.world = role->world;
     body_settle(&self.body, &self.around, PLACING_TOLERANCE, PLACING_TOLERANCE);
     body_set_keys(&self.body, &(motion_raw){.hold = MOTION_HOLD_RUN});
-    self.reported_place = self.body.place;
-    self.reported_ground = self.body.footing.ground;
+    self.client = (retail_client){.place = self.body.place, .ground = self.body.footing.ground};
     return self;
 }
 
@@ -131,12 +93,15 @@ void actor_frame(actor *self, double seconds) {
     while (scenario_next(&self->playing, seconds, &self->body, &due)) {
         press(self, &due);
     }
-    report_position_if_due(self);
+    client_report report;
+    if (retail_report_position(&self->client, &self->body, seconds, &report)) {
+        tell(self, report);
+    }
 }
 
 void actor_force(actor *self, position place) {
     place.frame.rotation = self->body.place.frame.rotation;
     self->body.place = place;
     body_settle(&self->body, &self->around, PLACING_TOLERANCE, PLACING_TOLERANCE);
-    self->owes_report = true;
+    self->client.was_forced = true;
 }

@@ -1,28 +1,10 @@
-/* A simulated player: a body worked by a scenario, which reports as the retail client does.
- *
- *     MoveToState         on entering, on each key event, and when a jump begins to charge
- *     Jump                when the jump key is let go
- *     AutonomousPosition  only on walkable ground: at once in a new cell, on a new plane or after a
- *                         forced position; otherwise after a second's silence, if it has moved
- *
- * It can be made to go wrong in each of the ways that a comparison names. */
+/* A simulated player: a body worked by a scenario, with the retail model's reports of it. A planted
+ * fault changes the body's travel or those reports. */
 #pragma once
 
 #include "proxy/analysis/findings/finding.h"
+#include "proxy/game/retail/retail.h"
 #include "proxy/run/sim/scenario.h"
-
-typedef enum actor_report_kind { ACTOR_KEYS, ACTOR_POSITION, ACTOR_JUMP } actor_report_kind;
-
-/* What a client tells the server of its own movement. */
-typedef struct actor_report {
-    actor_report_kind kind;
-    position place;
-    bool on_ground;
-    motion_raw keys; /* ACTOR_KEYS */
-    bool long_jump;  /* ACTOR_KEYS */
-    float power;     /* ACTOR_JUMP */
-    vec3 velocity;   /* ACTOR_JUMP, in body axes */
-} actor_report;
 
 typedef struct planted_fault {
     bool is_planted;
@@ -46,7 +28,7 @@ typedef struct actor_role {
 } actor_role;
 
 typedef struct actor_listener {
-    void (*hear)(void *context, const actor_report *report);
+    void (*hear)(void *context, const client_report *report);
     void *context;
 } actor_listener;
 
@@ -57,12 +39,8 @@ typedef struct actor {
     body_surroundings around;
     scenario_run playing;
     double seconds; /* of play so far */
-
     bool has_reported;
-    double reported_at;
-    position reported_place; /* by the last AutonomousPosition; at first, the start */
-    plane reported_ground;
-    bool owes_report;
+    retail_client client;
 } actor;
 
 actor actor_make(const actor_role *role, position start, actor_listener listener);

@@ -1,8 +1,7 @@
-/* The messages that the simulated client and server exchange, made from physics' values and queued
- * on a channel. All go through the catalogue's layouts. */
+/* The messages that the simulated client and server exchange, by the catalogue's layouts. */
 #pragma once
 
-#include "protocol/movement/movement.h"
+#include "proxy/game/wire/writing.h"
 #include "proxy/run/sim/actor.h"
 #include "proxy/run/sim/channel.h"
 
@@ -29,13 +28,10 @@ void messages_add_game_text(field_tree *fields, const char *name, const char *cp
 
 bool messages_is_named(const message *decoded, const char *name);
 
-wire_position messages_position(position place);
-position messages_place(wire_position sent);
-
-/* A client's report, lacking only its order number and sequences. */
-wire_message messages_of_report(const actor_report *report);
-
-/* False for any other message, or one with a position that is not finite. */
-bool messages_read_report(const wire_message *sent, actor_report *report);
-
-wire_movement messages_movement(const motion_state *state, bool long_jump);
+static inline position messages_place(wire_position sent) {
+    position place = {0};
+    read_position(sent, &place, &(failure){0});
+    return place;
+}
+#define messages_of_report wire_of_report
+#define actor_report client_report

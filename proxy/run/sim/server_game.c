@@ -11,8 +11,6 @@
 #define PLAYER_STATE 0x00400408U /* ReportCollisions, Gravity and EdgeSlide */
 enum { PLAYER_CLASS = 1, PLAYER_ITEM_TYPE = 0x10, PLAYER_BEHAVIOR = 0x1C, CHARACTER_SLOTS = 11 };
 
-#define RELAY_INTERVAL 1.0 /* seconds */
-
 /* The planted `snap-back`: now and then, a stride this long is halved. */
 #define SNAP_BACK_INTERVAL 6.0 /* seconds */
 #define SNAP_BACK_STRIDE 4.0F  /* metres */
@@ -26,75 +24,27 @@ static const char greeting[] =
     "It is good for trying a tool, a filter or a finding. It is no evidence of how the retail "
     "client or ACE behaves.";
 
-static wire_message about(const server_game_player *player, wire_opcode opcode) {
-    wire_message update = wire_message_default(opcode);
-    update.object_id = player->id;
-    update.sequences = player->sequences;
-    return update;
-}
-
 static void send_update(server_game *self, const wire_message *update) {
     messenger_send_movement(self->messenger, self->channel, update);
 }
 
-static void send_position(server_game *self, server_game_player *player, bool on_ground) {
-    player->sequences.position++;
-    wire_message update = about(player, WIRE_UPDATE_POSITION);
-    update.position = messages_position(player->place);
-    update.contact = on_ground;
-    update.flags = wire_position_flags(&update);
-    send_update(self, &update);
-    player->relayed_at = self->seconds;
-}
-
-static void send_motion(server_game *self, server_game_player *player, const motion_state *state,
-                        bool long_jump) {
-    player->sequences.movement++;
-    wire_message update = about(player, WIRE_UPDATE_MOTION);
-    update.movement = messages_movement(state, long_jump);
-    update.autonomous = true;
-    send_update(self, &update);
-}
-
-static void send_jump(server_game *self, server_game_player *player, const actor_report *report) {
-    motion_state blank = motion_at_rest();
-    send_motion(self, player, &blank, false);
-    player->sequences.vector++;
-    wire_message update = about(player, WIRE_VECTOR_UPDATE);
-    quaternion facing =
-        (report->place.cell != CELL_NONE ? report->place : player->place).frame.rotation;
-    vec3 velocity = quaternion_rotate(facing, report->velocity);
-    update.velocity = (wire_vec3){velocity.x, velocity.y, velocity.z};
-    send_update(self, &update);
-}
-
-static void relay_report(server_game *self, server_game_player *player,
-                         const actor_report *report) {
-    if (report->kind == ACTOR_JUMP) {
-        send_jump(self, player, report);
-        return;
-    }
-    player->place = report->place;
-    if (report->kind == ACTOR_KEYS) {
-        motion_state state = motion_relayed_by_ace(&report->keys, player->run_rate);
-        send_motion(self, player, &state, report->long_jump);
-    }
-    if (report->kind == ACTOR_POSITION || player == &self->client ||
-        self->seconds - player->relayed_at >= RELAY_INTERVAL) {
-        send_position(self, player, report->on_ground);
+static void relay_report(server_game *self, ace_player *player, const client_report *report) {
+    ace_answers answers = ace_answer(player, report, player == &self->client, self->seconds);
+    for (size_t i = 0; i < answers.count; i++) {
+        send_update(self, &answers.items[i]);
     }
 }
 
-static void hear_companion(void *context, const actor_report *report) {
+static void hear_companion(void *context, const client_report *report) {
     server_game *self = context;
     relay_report(self, &self->other, report);
 }
 
 /* Puts the client half way back to its last report, if the fault calls for it. */
-static bool snap_back(server_game *self, const actor_report *report) {
+static bool snap_back(server_game *self, const client_report *report) {
     vec3 stride = position_offset(self->client.place, report->place);
     if (!fault_is_active(self->settings->fault, FINDING_SNAP_BACK, self->seconds) ||
-        report->kind != ACTOR_POSITION || vec3_length(stride) < SNAP_BACK_STRIDE ||
+        report->kind != REPORT_POSITION || vec3_length(stride) < SNAP_BACK_STRIDE ||
         self->seconds - self->forced_at < SNAP_BACK_INTERVAL) {
         return false;
     }
@@ -107,16 +57,17 @@ static bool snap_back(server_game *self, const actor_report *report) {
     self->client.place = stand_in.place;
     self->client.sequences.force_position++;
     self->forced_at = self->seconds;
-    send_position(self, &self->client, true);
+    wire_message update = ace_update_position(&self->client, true);
+    send_update(self, &update);
     return true;
 }
 
-static void send_created(server_game *self, const server_game_player *player, const char *name) {
+static void send_created(server_game *self, const ace_player *player, const char *name) {
     body_model model = self->settings->model;
-    wire_message created = about(player, WIRE_CREATE_OBJECT);
+    wire_message created = ace_about(player, WIRE_CREATE_OBJECT);
     created.flags = WIRE_PHYSICS_POSITION | WIRE_PHYSICS_SETUP | WIRE_PHYSICS_MOTION_TABLE;
     created.state = PLAYER_STATE;
-    created.position = messages_position(player->place);
+    created.position = wire_of_position(player->place);
     created.setup = model.setup != 0 ? model.setup : DAT_HUMAN_SETUP_ID;
     created.motion_table = model.motion_table != 0 ? model.motion_table : DAT_HUMAN_MOTION_TABLE_ID;
     created.name = (wire_text){(const uint8_t *)name, (uint32_t)strlen(name)};
@@ -129,16 +80,15 @@ static void send_created(server_game *self, const server_game_player *player, co
 /* Players pass through each other, so both start on one spot, at right angles. */
 static void let_in(server_game *self) {
     position start = self->settings->start;
-    self->client =
-        (server_game_player){CLIENT_ID, self->settings->run_rate, {.instance = 1}, start, 0};
-    self->other = (server_game_player){
-        COMPANION_ID,
-        self->settings->companion.def.run_rate,
-        {.instance = 1},
-        position_make(start.cell, start.frame.origin, position_heading(start) + 90.0F),
-        0};
+    self->client = (ace_player){CLIENT_ID, self->settings->run_rate, {.instance = 1}, start, 0};
+    self->other =
+        (ace_player){COMPANION_ID,
+                     self->settings->companion.def.run_rate,
+                     {.instance = 1},
+                     position_make(start.cell, start.frame.origin, position_heading(start) + 90.0F),
+                     0};
 
-    wire_message player_created = about(&self->client, WIRE_PLAYER_CREATE);
+    wire_message player_created = ace_about(&self->client, WIRE_PLAYER_CREATE);
     send_update(self, &player_created);
     send_created(self, &self->client, CLIENT_NAME);
     send_created(self, &self->other, COMPANION_NAME);
@@ -191,9 +141,10 @@ void server_game_open(server_game *self, const server_game_settings *settings, m
 void server_game_take_message(server_game *self, const uint8_t *bytes, size_t size, int64_t now) {
     message decoded = messenger_read(self->messenger, bytes, size, TO_SERVER);
     wire_message sent;
-    actor_report report;
+    client_report report;
     if (wire_message_read(&decoded, &sent)) {
-        if (self->is_in_play && messages_read_report(&sent, &report) && !snap_back(self, &report)) {
+        if (self->is_in_play && is_client_report(&sent) &&
+            read_client_report(&sent, &report, &(failure){0}) && !snap_back(self, &report)) {
             relay_report(self, &self->client, &report);
         }
     } else if (messages_is_named(&decoded, "EnterWorldRequest")) {

@@ -1,10 +1,8 @@
 /* The game that the stand-in server runs for one client: its character, and a second player.
- *
- * It answers reports as ACE does. A MoveToState is relayed as an UpdateMotion with the run rate,
- * and its position goes back to the sender, and to others at most once a second. An
- * AutonomousPosition is relayed. A Jump becomes a blank UpdateMotion and then a VectorUpdate. */
+ * It answers by the model of ACE. */
 #pragma once
 
+#include "proxy/game/ace/ace.h"
 #include "proxy/run/sim/messages.h"
 
 typedef struct server_game_settings {
@@ -15,15 +13,6 @@ typedef struct server_game_settings {
     planted_fault fault;  /* only `snap-back` is the server's doing */
 } server_game_settings;
 
-/* What the server keeps of one player. */
-typedef struct server_game_player {
-    uint32_t id;
-    float run_rate;
-    wire_sequences sequences;
-    position place;
-    double relayed_at; /* when others last had its position */
-} server_game_player;
-
 typedef struct server_game {
     const server_game_settings *settings;
     messenger *messenger;
@@ -32,7 +21,7 @@ typedef struct server_game {
     int64_t play_began;
     double seconds; /* of play so far */
     double forced_at;
-    server_game_player client, other;
+    ace_player client, other;
     actor companion;
 } server_game;
 

@@ -1,11 +1,12 @@
 #include "proxy/analysis/compare/judges/cadence.h"
 
 #include "proxy/analysis/compare/judges/span.h"
+#include "proxy/game/retail/retail.h"
 #include "proxy/support/base/number.h"
 
 /* Seconds. Both allow for jitter, and the silence for one lost report too. */
-#define EARLY_REPORT (0.9 * WIRE_REPORT_INTERVAL)
-#define LONGEST_SILENCE (2.05 * WIRE_REPORT_INTERVAL)
+#define EARLY_REPORT (0.9 * RETAIL_REPORT_INTERVAL)
+#define LONGEST_SILENCE (2.05 * RETAIL_REPORT_INTERVAL)
 
 /* Metres a second, each second, downwards, on the gentlest face that gives no footing. */
 #define SLIDE_ACCELERATION 5.4

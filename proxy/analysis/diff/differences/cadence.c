@@ -1,10 +1,10 @@
 #include "proxy/analysis/diff/differences/cadence.h"
 
-#include "protocol/movement/movement.h"
+#include "proxy/game/retail/retail.h"
 #include "proxy/support/base/json.h"
 
 /* Retail reports by its timer, and besides at each new cell or slope. */
-#define LONGEST_SILENCE (1.3 * WIRE_REPORT_INTERVAL)
+#define LONGEST_SILENCE (1.3 * RETAIL_REPORT_INTERVAL)
 #define SILENCE_TOLERANCE 0.5 /* seconds */
 enum { REPORT_RATIO = 3, MILLISECONDS = 3 /* decimals */ };
 
