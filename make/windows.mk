@@ -7,12 +7,12 @@ WINDOWS_BUILD = BUILD=build/windows PLATFORM=windows EXE=.exe CC=$(MINGW)-gcc AR
 	CFLAGS='-O2 -Wno-float-conversion' \
 	CPPFLAGS='-isystem $(WINDOWS_LIBRARIES)/include -D__USE_MINGW_ANSI_STDIO=1 -DCJSON_HIDE_SYMBOLS' \
 	LDFLAGS='-static -s -L$(WINDOWS_LIBRARIES)/lib -Wl,--stack,8388608' \
-	LDLIBS='-levent -lpcap -lcjson -lzstd -lz -lws2_32 -liphlpapi -lshell32 -ladvapi32 -lbcrypt'
+	LDLIBS='-levent -lcjson -lzstd -lz -lws2_32 -liphlpapi -lshell32 -ladvapi32 -lbcrypt'
 
 .PHONY: windows test-windows
 
 $(WINDOWS_LIBRARIES)/built: packaging/build-windows-libraries
-	@echo "Cross-building libevent, cJSON, zstd and libpcap"
+	@echo "Cross-building libraries"
 	@packaging/build-windows-libraries $(@D)
 	@touch $@
 

@@ -6,11 +6,22 @@
  *           polygon ids, in a drawing tree */
 #include "physics/dat/layouts.h"
 
+#include <stdlib.h>
+
 #define TAG(a, b, c, d) ((uint32_t)(a) << 24 | (uint32_t)(b) << 16 | (uint32_t)(c) << 8 | (d))
 #define TAG_LEAF TAG('L', 'E', 'A', 'F')
 #define TAG_PORTAL TAG('P', 'O', 'R', 'T')
 
 enum { POLYGON_ID_BYTES = 2, PORTAL_REFERENCE_BYTES = 4, HAS_FRONT = 1, HAS_BACK = 2 };
+
+int dat_polygon_compare(const void *a, const void *b) {
+    return ((const dat_polygon *)a)->id - ((const dat_polygon *)b)->id;
+}
+
+const dat_polygon *dat_polygon_find(const dat_polygon *polygons, uint32_t count, uint16_t id) {
+    const dat_polygon key = {.id = id};
+    return bsearch(&key, polygons, count, sizeof key, dat_polygon_compare);
+}
 
 typedef struct tree_reader {
     dat_reader *reader;

@@ -52,10 +52,6 @@ static int compare_vertices(const void *a, const void *b) {
     return ((const listed_vertex *)a)->id - ((const listed_vertex *)b)->id;
 }
 
-static int compare_polygons(const void *a, const void *b) {
-    return ((const dat_polygon *)a)->id - ((const dat_polygon *)b)->id;
-}
-
 static bool ascending(const char *items, size_t count, size_t size,
                       int (*compare)(const void *, const void *)) {
     for (size_t i = 1; i < count; i++) {
@@ -75,11 +71,6 @@ static void sort_by_id(dat_reader *reader, void *items, size_t count, size_t siz
             dat_reject(reader, "two vertices or polygons have the same id");
         }
     }
-}
-
-const dat_polygon *dat_polygon_find(const dat_polygon *polygons, uint32_t count, uint16_t id) {
-    const dat_polygon key = {.id = id};
-    return bsearch(&key, polygons, count, sizeof key, compare_polygons);
 }
 
 plane dat_polygon_plane(const vec3 *vertices, size_t count) {
@@ -174,7 +165,7 @@ static const dat_polygon *read_polygons(dat_reader *reader, uint32_t count,
     for (uint32_t i = 0; i < count && dat_reading(reader); i++) {
         polygons[i] = read_polygon(reader, vertices);
     }
-    sort_by_id(reader, polygons, count, sizeof *polygons, compare_polygons);
+    sort_by_id(reader, polygons, count, sizeof *polygons, dat_polygon_compare);
     return polygons;
 }
 

@@ -23,3 +23,6 @@ typedef enum dat_tree { DAT_TREE_PHYSICS, DAT_TREE_BOUNDARY, DAT_TREE_DRAWING } 
 
 /* Reads a tree. A physics tree's leaves point into `mesh`. A drawing tree is not kept. */
 const dat_bsp_node *dat_read_tree(dat_reader *reader, dat_tree tree, const dat_mesh *mesh);
+
+/* By id, for qsort and bsearch. */
+int dat_polygon_compare(const void *a, const void *b);

@@ -38,7 +38,7 @@ static bool read_sessions(const arguments *given, convert_settings *settings, fa
     return true;
 }
 
-static bool read_format(const arguments *given, writer_settings *output, failure *why) {
+static bool read_format(const arguments *given, recorder_settings *output, failure *why) {
     const char *name = arguments_text(given, "format", NULL);
     bool is_stdout = strcmp(output->path, "-") == 0;
     if (name) {

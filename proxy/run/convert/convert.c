@@ -15,8 +15,8 @@ enum { FLUSH_INTERVAL = 16384 }; /* datagrams; how soon a failed write is notice
 
 typedef struct conversion {
     const convert_settings *settings;
-    scrubber *scrub;        /* or NULL */
-    capture_writer *output; /* NULL until the first datagram is written */
+    scrubber *scrub;  /* or NULL */
+    recorder *output; /* NULL until the first datagram is written */
     uint64_t written;
     text redacted;
     bool is_past_span;
@@ -25,7 +25,7 @@ typedef struct conversion {
 } conversion;
 
 static void flush(conversion *self) {
-    self->failed = self->failed || (self->output && !writer_flush(self->output, &self->problem));
+    self->failed = self->failed || (self->output && !recorder_flush(self->output, &self->problem));
 }
 
 static void write_if_in_span(void *context, const placed_datagram *placed) {
@@ -35,10 +35,12 @@ static void write_if_in_span(void *context, const placed_datagram *placed) {
     if (self->failed || self->is_past_span || placed->where.t < settings->from) {
         return;
     }
-    self->output = self->output ? self->output : writer_create(&settings->output, &self->problem);
+    self->output = self->output ? self->output : recorder_create(&settings->output, &self->problem);
     self->failed = !self->output;
     if (self->output) {
-        writer_add(self->output, placed);
+        const session_placement *where = &placed->where;
+        datagram_label label = {where->session, where->direction, where->t, where->server_port};
+        recorder_write_labelled(self->output, &placed->seen, &label);
     }
     if (++self->written % FLUSH_INTERVAL == 0) {
         flush(self);
@@ -143,7 +145,7 @@ static void pump(conversion *self, merge *input, const catalogue *layouts) {
         self->failed = true;
     }
     failure later;
-    if (!writer_close(self->output, self->failed ? &later : &self->problem)) {
+    if (!recorder_close(self->output, self->failed ? &later : &self->problem)) {
         self->failed = true;
     }
     if (!self->failed && self->written == 0) {
@@ -155,7 +157,7 @@ static void pump(conversion *self, merge *input, const catalogue *layouts) {
 }
 
 /* Refuses now what would otherwise be refused only after the reading. */
-static bool may_write(const source_list *sources, const writer_settings *output, failure *why) {
+static bool may_write(const source_list *sources, const recorder_settings *output, failure *why) {
     return strcmp(output->path, "-") == 0 ||
            (source_list_excludes(sources, output->path, why) &&
             (output->force || os_path_kind_of(output->path) != OS_PATH_FILE ||

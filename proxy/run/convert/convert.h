@@ -1,13 +1,13 @@
 /* Makes one capture from others:
  *
- *     merge -> session tracker -> cut by session -> scrub -> cut by time -> writer */
+ *     merge -> session tracker -> cut by session -> scrub -> cut by time -> recorder */
 #pragma once
 
-#include "proxy/run/convert/writer.h"
 #include "proxy/traffic/capture/source.h"
+#include "proxy/traffic/record/recorder.h"
 
 typedef struct convert_settings {
-    writer_settings output;
+    recorder_settings output;
     int64_t from; /* microseconds of `t` */
     int64_t to;   /* likewise; 0 for no end */
     uint32_t *sessions;

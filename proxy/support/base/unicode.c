@@ -72,11 +72,10 @@ void text_add_cp1252(text *out, const uint8_t *bytes, size_t size) {
     }
 }
 
-void text_add_utf16(text *out, const uint8_t *bytes, size_t size, bool big_endian) {
-    uint16_t (*load)(const uint8_t *) = big_endian ? load_u16_big : load_u16;
+void text_add_utf16le(text *out, const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i + 2 <= size; i += 2) {
-        uint32_t unit = load(bytes + i);
-        uint32_t next = i + 4 <= size ? load(bytes + i + 2) : 0;
+        uint32_t unit = load_u16(bytes + i);
+        uint32_t next = i + 4 <= size ? load_u16(bytes + i + 2) : 0;
         if ((unit & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
             unit = 0x10000 + ((unit & 0x3FF) << 10 | (next & 0x3FF));
             i += 2;

@@ -5,8 +5,8 @@
 
 #include "protocol/bytes.h"
 #include "proxy/support/base/memory.h"
-#include "proxy/support/base/unicode.h"
 #include "proxy/support/os/file.h"
+#include "proxy/support/os/utf16.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
 
@@ -95,19 +95,15 @@ static encoding detect_encoding(const uint8_t *bytes) {
 }
 
 static void convert(text_file *file) {
-    const uint8_t *raw = (const uint8_t *)file->raw.bytes;
+    char *raw = file->raw.bytes;
     size_t size = file->raw.size;
     if (file->encoding == UNDECIDED && (size >= 2 || file->exhausted)) {
-        file->encoding = size >= 2 ? detect_encoding(raw) : UTF8;
+        file->encoding = size >= 2 ? detect_encoding((const uint8_t *)raw) : UTF8;
     }
     if (file->encoding == UTF8) {
         text_add_bytes(&file->decoded, raw, size);
     } else {
-        bool big = file->encoding == UTF16_BIG;
-        size -= size % 2;
-        bool ends_inside_pair = size >= 2 && (raw[size - (big ? 2 : 1)] & 0xFC) == 0xD8;
-        size -= ends_inside_pair && !file->exhausted ? 2 : 0;
-        text_add_utf16(&file->decoded, raw, size, big);
+        size = os_utf16_to_utf8(raw, size, file->encoding == UTF16_BIG, &file->decoded);
     }
     file->raw.size -= size;
     memmove(file->raw.bytes, raw + size, file->raw.size);

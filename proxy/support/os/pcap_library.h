@@ -1,23 +1,9 @@
-/* The two uses of libpcap that differ between systems. */
+/* Reaching libpcap, which differs between systems. */
 #pragma once
 
-#include "proxy/support/base/text.h"
+#include "proxy/support/base/failure.h"
 
 #include <pcap/pcap.h>
-
-/* libpcap writes only to streams. This one keeps what it is given for the caller to collect, so
- * that it can be compressed or rotated. */
-typedef struct os_dump_buffer os_dump_buffer;
-
-/* Starts with the file header for `format` waiting in it. NULL if the system has no room. */
-os_dump_buffer *os_dump_buffer_open(pcap_t *format);
-void os_dump_buffer_close(os_dump_buffer *self);
-
-/* For pcap_dump. Collect after each frame. */
-pcap_dumper_t *os_dump_buffer_dumper(const os_dump_buffer *self);
-
-/* Moves what is waiting to the end of `out`. */
-void os_dump_buffer_collect(os_dump_buffer *self, text *out);
 
 /* The functions that capture from an interface. On Windows they are Npcap's, which is loaded only
  * when asked for, so that everything else works without it. */

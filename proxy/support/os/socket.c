@@ -6,11 +6,6 @@ enum {
     PAIR_ATTEMPTS = 64,
 };
 
-bool os_socket_switch_on(os_socket handle, int level, int name) {
-    int on = 1;
-    return setsockopt((native_socket)handle, level, name, (const char *)&on, sizeof on) == 0;
-}
-
 static bool bind_to(os_socket handle, endpoint *local) {
     native_address address;
     socklen_t size = os_address_to_native(local, &address);

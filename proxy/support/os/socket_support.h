@@ -28,7 +28,10 @@ endpoint os_address_from_native(const struct sockaddr *native);
 /* A UDP socket that does not block, is not inherited and shares its port with no other. */
 os_socket os_udp_create(int family);
 
-bool os_socket_switch_on(os_socket handle, int level, int name);
+static inline bool os_socket_switch_on(os_socket handle, int level, int name) {
+    int on = 1;
+    return setsockopt((native_socket)handle, level, name, (const char *)&on, sizeof on) == 0;
+}
 
 /* Makes os_udp_receive learn which address each datagram was sent to. */
 bool os_udp_ask_for_destinations(os_socket handle, int family);

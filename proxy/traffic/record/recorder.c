@@ -6,17 +6,11 @@
 #include "proxy/support/files/compressor.h"
 #include "proxy/support/files/output_file.h"
 #include "proxy/support/os/file.h"
-#include "proxy/support/os/pcap_library.h"
-#include "proxy/traffic/record/ethernet.h"
 #include "proxy/traffic/record/markers.h"
-
-enum { SNAPSHOT_BYTES = 262144 /* libpcap's own default, and above any frame */ };
 
 struct recorder {
     recorder_settings settings;
     char *path; /* what settings.path points to */
-    pcap_t *format;
-    os_dump_buffer *dump;
     text file_header;
     text record;
 
@@ -25,7 +19,7 @@ struct recorder {
     uint64_t part_bytes;
     int64_t part_start; /* the time of the part's first datagram */
     failure problem;    /* why `file` is NULL */
-    uint8_t frame[ETHERNET_FRAME_LIMIT];
+    capture_encoder encoder;
 };
 
 static const char *last_dot(const char *name, const char *end) {
@@ -79,12 +73,7 @@ static bool open_next_part(recorder *self) {
 }
 
 static void destroy(recorder *self) {
-    if (self->dump) {
-        os_dump_buffer_close(self->dump);
-    }
-    if (self->format) {
-        pcap_close(self->format);
-    }
+    encoder_free(&self->encoder);
     text_free(&self->file_header);
     text_free(&self->record);
     free(self->path);
@@ -104,16 +93,6 @@ static bool can_rotate(const recorder_settings *settings, failure *why) {
     return usable;
 }
 
-static bool start(recorder *self) {
-    self->format = pcap_open_dead(DLT_EN10MB, SNAPSHOT_BYTES);
-    self->dump = self->format ? os_dump_buffer_open(self->format) : NULL;
-    if (!self->dump) {
-        return fail(&self->problem, "cannot record to %s: libpcap is out of memory", self->path);
-    }
-    os_dump_buffer_collect(self->dump, &self->file_header);
-    return open_next_part(self);
-}
-
 recorder *recorder_create(const recorder_settings *settings, failure *why) {
     if ((settings->rotate_bytes > 0 || settings->rotate_seconds > 0) &&
         !can_rotate(settings, why)) {
@@ -122,7 +101,9 @@ recorder *recorder_create(const recorder_settings *settings, failure *why) {
     recorder *self = memory_new(1, sizeof *self);
     self->settings = *settings;
     self->settings.path = self->path = memory_copy_string(settings->path);
-    if (!start(self)) {
+    self->encoder.format = settings->format;
+    encoder_add_header(&self->encoder, &self->file_header);
+    if (!open_next_part(self)) {
         *why = self->problem;
         destroy(self);
         return NULL;
@@ -136,17 +117,6 @@ const char *recorder_path(const recorder *self) {
 
 unsigned recorder_parts(const recorder *self) {
     return self->part;
-}
-
-static void make_record(recorder *self, const datagram *seen) {
-    bpf_u_int32 size = (bpf_u_int32)ethernet_wrap(seen, self->frame);
-    int64_t time = seen->time > 0 ? seen->time : 0;
-    struct pcap_pkthdr header = {.caplen = size, .len = size};
-    header.ts.tv_sec = (long)(time / MICROSECONDS_PER_SECOND);
-    header.ts.tv_usec = (int)(time % MICROSECONDS_PER_SECOND);
-    pcap_dump((u_char *)os_dump_buffer_dumper(self->dump), &header, self->frame);
-    self->record.size = 0;
-    os_dump_buffer_collect(self->dump, &self->record);
 }
 
 static bool part_is_empty(const recorder *self) {
@@ -167,11 +137,12 @@ static bool rotate(recorder *self) {
     return closed && open_next_part(self);
 }
 
-void recorder_write(recorder *self, const datagram *seen) {
+void recorder_write_labelled(recorder *self, const datagram *seen, const datagram_label *label) {
     if (!self->file) {
         return;
     }
-    make_record(self, seen);
+    self->record.size = 0;
+    encoder_add_datagram(&self->encoder, seen, label, &self->record);
     if (!part_is_empty(self) && part_is_full(self, seen->time) && !rotate(self)) {
         return;
     }
@@ -180,6 +151,10 @@ void recorder_write(recorder *self, const datagram *seen) {
     }
     output_file_write(self->file, self->record.bytes, self->record.size);
     self->part_bytes += self->record.size;
+}
+
+void recorder_write(recorder *self, const datagram *seen) {
+    recorder_write_labelled(self, seen, &(datagram_label){0});
 }
 
 bool recorder_flush(recorder *self, failure *why) {

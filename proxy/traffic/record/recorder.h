@@ -1,10 +1,11 @@
-/* Writes datagrams as a classic pcap that Wireshark and aclogview open. */
+/* Writes datagrams to a capture file: by default a classic pcap, which aclogview opens too. */
 #pragma once
 
-#include "proxy/support/base/datagram.h"
+#include "proxy/traffic/record/encoder.h"
 
 typedef struct recorder_settings {
     const char *path;
+    capture_format format;
     bool force;
     uint64_t rotate_bytes; /* of a part, before any compression; 0 for never */
     double rotate_seconds; /* of datagram time; 0 for never */
@@ -16,6 +17,7 @@ recorder *recorder_create(const recorder_settings *settings, failure *why);
 
 /* Writes the bytes as they are: the caller redacts. */
 void recorder_write(recorder *self, const datagram *seen);
+void recorder_write_labelled(recorder *self, const datagram *seen, const datagram_label *label);
 
 /* Both return false once any write has failed. */
 bool recorder_flush(recorder *self, failure *why);
