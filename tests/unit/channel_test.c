@@ -1,8 +1,8 @@
-/* Two ends of the simulator's transport, joined by a link that loses, repeats, reorders and damages
+/* Two ends of a connection, joined by a link that loses, repeats, reorders and damages
  * datagrams. */
 #include <criterion/criterion.h>
 
-#include "proxy/run/sim/channel.h"
+#include "protocol/connection/channel.h"
 #include "proxy/support/base/dice.h"
 
 enum { MESSAGES = 300, LONGEST = 1500, IN_FLIGHT_LIMIT = 1024, STEP = 20000 };
@@ -13,7 +13,7 @@ typedef struct flying {
 } flying;
 
 typedef struct party {
-    channel *channel;
+    channel channel;
     channel_counts counts;
     flying outbox[IN_FLIGHT_LIMIT];
     size_t outbox_count;
@@ -26,13 +26,14 @@ static size_t size_of_message(uint32_t number) {
     return 4 + number * 97 % (LONGEST - 4);
 }
 
-static void post(void *context, const datagram *out) {
+static void post(void *context, unsigned port_offset, const uint8_t *bytes, size_t size) {
+    (void)port_offset;
     party *sender = context;
-    cr_assert_leq(out->size, sizeof sender->outbox->bytes);
+    cr_assert_leq(size, sizeof sender->outbox->bytes);
     cr_assert_lt(sender->outbox_count, IN_FLIGHT_LIMIT);
     flying *slot = &sender->outbox[sender->outbox_count++];
-    memcpy(slot->bytes, out->bytes, out->size);
-    slot->size = out->size;
+    memcpy(slot->bytes, bytes, size);
+    slot->size = size;
 }
 
 static void check_message(void *context, const uint8_t *bytes, size_t size) {
@@ -47,20 +48,16 @@ static void check_message(void *context, const uint8_t *bytes, size_t size) {
     receiver->expected++;
 }
 
-static void open_end(party *self, bool is_server, uint32_t send_seed, uint32_t receive_seed) {
-    channel_settings settings = {.is_server = is_server,
-                                 .send_seed = send_seed,
-                                 .receive_seed = receive_seed,
-                                 .sink = {post, self},
-                                 .deliver = check_message,
-                                 .context = self,
-                                 .counts = &self->counts};
-    self->channel = channel_create(&settings, 0);
+static void open_end(party *self, bool is_server, uint32_t client_seed) {
+    self->channel =
+        (channel){.owner = {post, check_message, self, &self->counts}, .is_server = is_server};
+    channel_open(&self->channel, &(connect_request){.server_seed = 2, .client_seed = client_seed},
+                 0);
 }
 
 static void close_ends(void) {
-    channel_destroy(client.channel);
-    channel_destroy(server.channel);
+    channel_free(&client.channel);
+    channel_free(&server.channel);
 }
 
 TestSuite(channel, .fini = close_ends);
@@ -72,13 +69,13 @@ static void queue_message(party *sender, uint32_t number) {
     while (out.size < size_of_message(number)) {
         write_u8(&out, (uint8_t)(out.size + number));
     }
-    channel_queue(sender->channel, CHANNEL_PHYSICS, &out);
+    channel_queue(&sender->channel, CHANNEL_PHYSICS, &out);
 }
 
 static void arrive(party *receiver, const flying *sent, int64_t now) {
     packet parsed;
     if (packet_parse(&parsed, sent->bytes, sent->size) == PACKET_OK) {
-        channel_receive(receiver->channel, &parsed, now);
+        channel_receive(&receiver->channel, &parsed, now);
     }
 }
 
@@ -107,16 +104,16 @@ static void converse(double mishap) {
             queue_message(&client, step / 4);
             queue_message(&server, step / 4);
         }
-        channel_run(client.channel, now);
-        channel_run(server.channel, now);
+        channel_run(&client.channel, now);
+        channel_run(&server.channel, now);
         carry(&client, &server, &chance, mishap, now);
         carry(&server, &client, &chance, mishap, now);
     }
 }
 
 Test(channel, reordering_alone_needs_no_resending) {
-    open_end(&client, false, 1, 2);
-    open_end(&server, true, 2, 1);
+    open_end(&client, false, 1);
+    open_end(&server, true, 1);
     converse(0);
     cr_expect_eq(client.expected, MESSAGES);
     cr_expect_eq(server.expected, MESSAGES);
@@ -124,8 +121,8 @@ Test(channel, reordering_alone_needs_no_resending) {
 }
 
 Test(channel, every_message_survives_a_bad_link_once_and_in_order) {
-    open_end(&client, false, 1, 2);
-    open_end(&server, true, 2, 1);
+    open_end(&client, false, 1);
+    open_end(&server, true, 1);
     converse(0.1);
     cr_expect_eq(client.expected, MESSAGES);
     cr_expect_eq(server.expected, MESSAGES);
@@ -134,10 +131,10 @@ Test(channel, every_message_survives_a_bad_link_once_and_in_order) {
 }
 
 Test(channel, the_wrong_key_gets_nothing_through) {
-    open_end(&client, false, 1, 2);
-    open_end(&server, true, 2, 99);
+    open_end(&client, false, 1);
+    open_end(&server, true, 99);
     queue_message(&client, 0);
-    channel_run(client.channel, 0);
+    channel_run(&client.channel, 0);
     carry(&client, &server, &(dice){0}, 0, 0);
     cr_expect_eq(server.expected, 0);
     cr_expect_eq(server.counts.rejected, 1);

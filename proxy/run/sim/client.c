@@ -2,17 +2,12 @@
 
 #include <stdlib.h>
 
-#include "protocol/transport/login.h"
+#include "protocol/connection/connection.h"
 #include "proxy/run/sim/messages.h"
 #include "proxy/support/base/memory.h"
 
 /* Microseconds. */
-enum {
-    HANDSHAKE_RETRY = 500000,
-    LOGIN_PATIENCE = 10000000,
-    SILENCE_PATIENCE = 30000000,
-    LEAVING_PATIENCE = 3000000,
-};
+enum { ENTERING_PATIENCE = 30000000, LEAVING_PATIENCE = 3000000 };
 
 /* The planted `sequence` fault: every so many actions, the order number falls back. */
 enum { FAULTY_ORDER_PERIOD = 8, FAULTY_ORDER_SETBACK = 5 };
@@ -21,12 +16,11 @@ struct sim_client {
     sim_client_settings settings;
     datagram_sink sink;
     messenger messenger;
-    channel *channel; /* NULL until the ConnectRequest */
+    connection link;
     channel_counts counts;
-    connect_request offer;
 
     sim_client_stage stage;
-    int64_t now, stage_began, retry_due;
+    int64_t now, stage_began;
     failure problem;
 
     uint32_t player_id;
@@ -38,7 +32,7 @@ struct sim_client {
 
 static void enter_stage(sim_client *self, sim_client_stage stage) {
     self->stage = stage;
-    self->stage_began = self->retry_due = self->now;
+    self->stage_began = self->now;
 }
 
 static void give_up(sim_client *self, const char *cause) {
@@ -47,56 +41,8 @@ static void give_up(sim_client *self, const char *cause) {
     enter_stage(self, SIM_CLIENT_FAILED);
 }
 
-sim_client *sim_client_create(const sim_client_settings *settings, const catalogue *layouts,
-                              datagram_sink sink, int64_t now) {
-    sim_client *self = memory_new(1, sizeof *self);
-    self->settings = *settings;
-    self->sink = sink;
-    self->messenger.layouts = layouts;
-    self->now = now;
-    enter_stage(self, SIM_CLIENT_LOGGING_IN);
-    return self;
-}
-
-void sim_client_destroy(sim_client *self) {
-    if (self != NULL) {
-        channel_destroy(self->channel);
-        messenger_free(&self->messenger);
-        free(self);
-    }
-}
-
-/* The handshake, and the goodbye. */
-
-static void send_unsequenced(sim_client *self, packet_flag flag, const byte_writer *option) {
-    datagram route = {.source = self->settings.local, .destination = self->settings.server};
-    if (flag == PACKET_CONNECT_RESPONSE) {
-        route.destination.port++;
-    }
-    packet_header header = {.flags = flag,
-                            .id = (uint16_t)self->offer.client_id,
-                            .iteration = flag != PACKET_LOGIN_REQUEST};
-    channel_send_unsequenced(self->sink, route, header, option);
-}
-
-static void send_handshake(sim_client *self) {
-    uint8_t bytes[PACKET_BODY_LIMIT];
-    byte_writer option = write_into(bytes, sizeof bytes);
-    if (self->stage == SIM_CLIENT_LOGGING_IN) {
-        uint32_t timestamp = (uint32_t)(self->stage_began / MICROSECONDS_PER_SECOND);
-        login_write(&option, self->settings.account, self->settings.password, timestamp);
-        send_unsequenced(self, PACKET_LOGIN_REQUEST, &option);
-    } else {
-        write_u64(&option, self->offer.cookie);
-        send_unsequenced(self, PACKET_CONNECT_RESPONSE, &option);
-    }
-    self->retry_due = self->now + HANDSHAKE_RETRY;
-}
-
 static void disconnect(sim_client *self) {
-    if (self->channel != NULL) {
-        send_unsequenced(self, PACKET_DISCONNECT, &(byte_writer){0});
-    }
+    connection_close(&self->link);
     enter_stage(self, SIM_CLIENT_DONE);
 }
 
@@ -110,26 +56,24 @@ static uint32_t next_order(sim_client *self) {
     return self->order;
 }
 
-static void send_report(void *context, const actor_report *report) {
+static void send_report(void *context, const client_report *report) {
     sim_client *self = context;
-    wire_message action = messages_of_report(report);
+    wire_message action = wire_of_report(report);
     action.order_sequence = next_order(self);
     action.sequences = self->sequences;
-    messenger_send_movement(&self->messenger, self->channel, &action);
+    messenger_send_movement(&self->messenger, &self->link.channel, &action);
 }
 
-static void begin_play(sim_client *self, const wire_message *created) {
+static void begin_play(sim_client *self, const wire_message *created, position place) {
     self->sequences = created->sequences;
-    self->player = actor_make(&self->settings.role, messages_place(created->position),
-                              (actor_listener){send_report, self});
+    self->player = actor_make(&self->settings.role, place, (actor_listener){send_report, self});
     field_add_integer(messenger_begin(&self->messenger), "order_sequence", next_order(self));
-    messenger_send(&self->messenger, self->channel, "LoginComplete");
+    messenger_send(&self->messenger, &self->link.channel, "LoginComplete");
     enter_stage(self, SIM_CLIENT_PLAYING);
 }
 
 /* The client ignores echoes of its own position, and obeys a forced one or a teleport. */
-static void obey_position(sim_client *self, const wire_message *update) {
-    position place = messages_place(update->position);
+static void obey_position(sim_client *self, const wire_message *update, position place) {
     if (wire_stamp_is_newer(update->sequences.force_position, self->sequences.force_position) ||
         wire_stamp_is_newer(update->sequences.teleport, self->sequences.teleport)) {
         self->sequences.force_position = update->sequences.force_position;
@@ -155,13 +99,13 @@ static void take_movement(sim_client *self, const wire_message *update) {
     if (update->object_id != self->player_id) {
         return;
     }
-    bool has_place =
-        update->has_position && vec3_is_finite(messages_place(update->position).frame.origin);
+    position place;
+    bool has_place = update->has_position && read_position(update->position, &place, &(failure){0});
     bool is_playing = self->stage == SIM_CLIENT_PLAYING;
     if (update->opcode == WIRE_CREATE_OBJECT && has_place && self->stage == SIM_CLIENT_ENTERING) {
-        begin_play(self, update);
+        begin_play(self, update, place);
     } else if (update->opcode == WIRE_UPDATE_POSITION && has_place && is_playing) {
-        obey_position(self, update);
+        obey_position(self, update, place);
     } else if (update->opcode == WIRE_UPDATE_MOTION && is_playing) {
         learn_run_rate(self, update);
     }
@@ -177,18 +121,28 @@ static void choose_character(sim_client *self, const message *list) {
     }
     self->player_id = (uint32_t)field_integer(field_find(characters + 1, "character_id"), 0);
     messenger_begin(&self->messenger);
-    messenger_send(&self->messenger, self->channel, "EnterWorldRequest");
+    messenger_send(&self->messenger, &self->link.channel, "EnterWorldRequest");
 }
 
 static void enter_world(sim_client *self) {
     field_tree *fields = messenger_begin(&self->messenger);
     field_add_id(fields, "character_id", self->player_id);
     messages_add_game_text(fields, "account", self->settings.account);
-    messenger_send(&self->messenger, self->channel, "EnterWorld");
+    messenger_send(&self->messenger, &self->link.channel, "EnterWorld");
+}
+
+/* Keeps the stage in step with the connection's. */
+static void follow_link(sim_client *self) {
+    if (self->link.problem != NULL) {
+        give_up(self, self->link.problem);
+    } else if (self->link.stage == CONNECTION_OPEN && self->stage == SIM_CLIENT_CONNECTING) {
+        enter_stage(self, SIM_CLIENT_ENTERING);
+    }
 }
 
 static void take_message(void *context, const uint8_t *bytes, size_t size) {
     sim_client *self = context;
+    follow_link(self);
     message decoded = messenger_read(&self->messenger, bytes, size, TO_CLIENT);
     bool is_entering = self->stage == SIM_CLIENT_ENTERING;
     wire_message update;
@@ -206,20 +160,34 @@ static void take_message(void *context, const uint8_t *bytes, size_t size) {
     }
 }
 
-static void accept_offer(sim_client *self) {
-    channel_settings link = {
-        .id = (uint16_t)self->offer.client_id,
-        .send_seed = self->offer.client_seed,
-        .receive_seed = self->offer.server_seed,
-        .local = self->settings.local,
-        .remote = self->settings.server,
-        .sink = self->sink,
-        .deliver = take_message,
-        .context = self,
-        .counts = &self->counts,
-    };
-    self->channel = channel_create(&link, self->now);
-    enter_stage(self, SIM_CLIENT_CONNECTING);
+static void send_datagram(void *context, unsigned port_offset, const uint8_t *bytes, size_t size) {
+    sim_client *self = context;
+    datagram out = {.source = self->settings.local,
+                    .destination = self->settings.server,
+                    .bytes = bytes,
+                    .size = size};
+    out.destination.port = (uint16_t)(out.destination.port + port_offset);
+    self->sink.send(self->sink.context, &out);
+}
+
+sim_client *sim_client_create(const sim_client_settings *settings, const catalogue *layouts,
+                              datagram_sink sink, int64_t now) {
+    sim_client *self = memory_new(1, sizeof *self);
+    self->settings = *settings;
+    self->sink = sink;
+    self->messenger.layouts = layouts;
+    self->now = now;
+    connection_dial(&self->link, (channel_owner){send_datagram, take_message, self, &self->counts},
+                    settings->account, settings->password, now);
+    return self;
+}
+
+void sim_client_destroy(sim_client *self) {
+    if (self != NULL) {
+        connection_free(&self->link);
+        messenger_free(&self->messenger);
+        free(self);
+    }
 }
 
 void sim_client_receive(sim_client *self, const datagram *in, int64_t now) {
@@ -230,17 +198,9 @@ void sim_client_receive(sim_client *self, const datagram *in, int64_t now) {
     }
     if (packet_parse(&parsed, in->bytes, in->size) != PACKET_OK) {
         self->counts.rejected++;
-    } else if (self->stage == SIM_CLIENT_LOGGING_IN) {
-        if (packet_read_connect_request(&parsed, &self->offer)) {
-            accept_offer(self);
-        }
-    } else if ((parsed.header.flags & (PACKET_DISCONNECT | PACKET_NET_ERROR_DISCONNECT)) != 0) {
-        give_up(self, "closed the connection");
-    } else if ((parsed.header.flags & PACKET_CONNECT_REQUEST) == 0) {
-        if (self->stage == SIM_CLIENT_CONNECTING) {
-            enter_stage(self, SIM_CLIENT_ENTERING);
-        }
-        channel_receive(self->channel, &parsed, now);
+    } else {
+        connection_receive(&self->link, &parsed, now);
+        follow_link(self);
     }
 }
 
@@ -248,28 +208,16 @@ void sim_client_leave(sim_client *self, int64_t now) {
     self->now = now;
     if (self->stage == SIM_CLIENT_PLAYING) {
         field_add_id(messenger_begin(&self->messenger), "character_id", self->player_id);
-        messenger_send(&self->messenger, self->channel, "CharacterLogOff");
+        messenger_send(&self->messenger, &self->link.channel, "CharacterLogOff");
         enter_stage(self, SIM_CLIENT_LEAVING);
     } else if (self->stage < SIM_CLIENT_PLAYING) {
         disconnect(self);
     }
 }
 
-static void shake_hands(sim_client *self) {
-    if (self->now - self->stage_began > LOGIN_PATIENCE) {
-        give_up(self, self->stage == SIM_CLIENT_LOGGING_IN
-                          ? "does not answer"
-                          : "answers, but not on the next port, which the game needs too");
-    } else if (self->now >= self->retry_due) {
-        send_handshake(self);
-    }
-}
-
 static void carry_on(sim_client *self) {
     int64_t elapsed = self->now - self->stage_began;
-    if (channel_silence(self->channel, self->now) > SILENCE_PATIENCE) {
-        give_up(self, "has stopped answering");
-    } else if (self->stage == SIM_CLIENT_ENTERING && elapsed > SILENCE_PATIENCE) {
+    if (self->stage == SIM_CLIENT_ENTERING && elapsed > ENTERING_PATIENCE) {
         give_up(self, "does not let the character into the world");
     } else if (self->stage == SIM_CLIENT_LEAVING && elapsed > LEAVING_PATIENCE) {
         disconnect(self);
@@ -285,15 +233,10 @@ static void carry_on(sim_client *self) {
 
 void sim_client_run(sim_client *self, int64_t now) {
     self->now = now;
-    if (self->stage <= SIM_CLIENT_CONNECTING) {
-        shake_hands(self);
-        return;
-    }
+    carry_on(self);
     if (self->stage < SIM_CLIENT_DONE) {
-        carry_on(self);
-    }
-    if (self->stage < SIM_CLIENT_DONE) {
-        channel_run(self->channel, now);
+        connection_run(&self->link, now);
+        follow_link(self);
     }
 }
 

@@ -4,8 +4,9 @@
 #pragma once
 
 #include "protocol/codec/message.h"
+#include "protocol/connection/channel.h"
 #include "proxy/run/sim/actor.h"
-#include "proxy/run/sim/channel.h"
+#include "proxy/run/sim/sink.h"
 
 typedef struct sim_client_settings {
     const char *account; /* in Windows-1252, as is the password */
@@ -17,7 +18,6 @@ typedef struct sim_client_settings {
 } sim_client_settings;
 
 typedef enum sim_client_stage {
-    SIM_CLIENT_LOGGING_IN, /* until the ConnectRequest */
     SIM_CLIENT_CONNECTING, /* until the server's first keyed datagram */
     SIM_CLIENT_ENTERING,   /* until its own body is created */
     SIM_CLIENT_PLAYING,

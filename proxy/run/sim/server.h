@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proxy/run/sim/server_game.h"
+#include "proxy/run/sim/sink.h"
 
 enum { SIM_SERVER_CLIENT_LIMIT = 256 };
 

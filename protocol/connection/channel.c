@@ -1,11 +1,8 @@
-#include "proxy/run/sim/channel.h"
+#include "protocol/connection/channel.h"
 
 #include <stdlib.h>
 
 #include "protocol/transport/checksum.h"
-#include "protocol/transport/isaac.h"
-#include "protocol/transport/reassembly.h"
-#include "proxy/support/base/memory.h"
 
 /* Microseconds. The first three are as in retail recordings. */
 enum {
@@ -17,8 +14,6 @@ enum {
 
 enum {
     FIRST_SEQUENCE = 2,
-    WINDOW = 256,       /* datagrams kept for resending, and held while an earlier one is missing */
-    KEY_SEARCH = 256,   /* ACE can skip keys, so a checksum is tried against this many */
     REQUEST_LIMIT = 64, /* sequences asked for in one datagram */
     SENT_LIMIT = PACKET_HEADER_SIZE + PACKET_BODY_LIMIT,
 };
@@ -26,104 +21,68 @@ enum {
 #define SERVER_FRAGMENT_ID 0x80000000U
 #define CLIENT_FRAGMENT_ID 0x03000000U
 
-typedef struct kept {
-    uint32_t sequence;
-    size_t size;
-    uint8_t *bytes; /* NULL for an empty place */
-} kept;
-
-struct channel {
-    channel_settings settings;
-    int64_t began, now, heard_at;
-    int64_t ack_due, timing_due, request_due;
-
-    isaac send_keys;
-    uint32_t last_sent;
-    uint32_t next_message;
-    uint8_t fragments[PACKET_BODY_LIMIT]; /* of the datagram being filled */
-    size_t fragments_size;
-    kept sent[WINDOW];
-
-    isaac receive_keys;
-    uint32_t last_taken; /* every sequence up to this has been delivered */
-    uint32_t last_known; /* the highest that the other end is known to have used */
-    kept held[WINDOW];
-    reassembly joiner;
-};
-
-static void keep(kept *window, uint32_t sequence, const uint8_t *bytes, size_t size) {
-    kept *place = &window[sequence % WINDOW];
+/* Without memory it is as if the datagram had been lost. */
+static void keep(channel_kept *window, uint32_t sequence, const uint8_t *bytes, size_t size) {
+    channel_kept *place = &window[sequence % CHANNEL_WINDOW];
     free(place->bytes);
-    *place = (kept){sequence, size, memory_copy(bytes, size)};
+    *place = (channel_kept){sequence, size, malloc(size)};
+    if (place->bytes != NULL) {
+        memcpy(place->bytes, bytes, size);
+    }
 }
 
-static kept *find_kept(kept *window, uint32_t sequence) {
-    kept *place = &window[sequence % WINDOW];
+static channel_kept *find_kept(channel_kept *window, uint32_t sequence) {
+    channel_kept *place = &window[sequence % CHANNEL_WINDOW];
     return place->bytes != NULL && place->sequence == sequence ? place : NULL;
 }
 
-channel *channel_create(const channel_settings *settings, int64_t now) {
-    channel *self = memory_new(1, sizeof *self);
-    self->settings = *settings;
+void channel_open(channel *self, const connect_request *seeds, int64_t now) {
     self->began = self->now = self->heard_at = now;
     self->ack_due = now + ACK_INTERVAL;
-    self->timing_due = settings->is_server ? now : now + ECHO_INTERVAL;
+    self->timing_due = self->is_server ? now : now + ECHO_INTERVAL;
     self->last_sent = self->last_taken = self->last_known = FIRST_SEQUENCE - 1;
-    self->next_message = settings->is_server ? 0 : 1;
-    isaac_init(&self->send_keys, settings->send_seed);
-    isaac_init(&self->receive_keys, settings->receive_seed);
-    return self;
+    self->next_message = self->is_server ? 0 : 1;
+    isaac_init(&self->send_keys, self->is_server ? seeds->server_seed : seeds->client_seed);
+    keyring_init(&self->receive_keys, self->is_server ? seeds->client_seed : seeds->server_seed);
 }
 
-void channel_destroy(channel *self) {
-    if (self == NULL) {
-        return;
-    }
-    for (size_t i = 0; i < WINDOW; i++) {
+void channel_free(channel *self) {
+    for (size_t i = 0; i < CHANNEL_WINDOW; i++) {
         free(self->sent[i].bytes);
         free(self->held[i].bytes);
     }
     reassembly_clear(&self->joiner);
-    free(self);
 }
 
 /* Sending. */
 
 static double seconds_open(const channel *self) {
-    return (double)(self->now - self->began) / MICROSECONDS_PER_SECOND;
-}
-
-static datagram route_of(const channel *self) {
-    return (datagram){.source = self->settings.local, .destination = self->settings.remote};
+    return (double)(self->now - self->began) / CHANNEL_SECOND;
 }
 
 static void transmit(const channel *self, const uint8_t *bytes, size_t size) {
-    datagram out = route_of(self);
-    out.bytes = bytes;
-    out.size = size;
-    self->settings.sink.send(self->settings.sink.context, &out);
+    uint32_t other_port = self->is_server ? PACKET_CONNECT_REQUEST : PACKET_CONNECT_RESPONSE;
+    bool uses_other_port = (load_u32(bytes + 4) & other_port) != 0;
+    self->owner.send(self->owner.context, self->is_server != uses_other_port, bytes, size);
 }
 
 /* The header's clock counts seconds at a server, and half seconds at a client. */
 static packet_header header_for(const channel *self, uint32_t flags) {
-    int64_t unit = MICROSECONDS_PER_SECOND / (self->settings.is_server ? 1 : 2);
+    int64_t unit = CHANNEL_SECOND / (self->is_server ? 1 : 2);
     return (packet_header){.sequence = self->last_sent,
                            .flags = flags,
-                           .id = self->settings.id,
+                           .id = self->id,
                            .clock = (uint16_t)((self->now - self->began) / unit),
                            .iteration = 1};
 }
 
-void channel_send_unsequenced(datagram_sink sink, datagram route, packet_header header,
-                              const byte_writer *option) {
+void channel_send_unkeyed(const channel *self, packet_header header, const byte_writer *option) {
     uint8_t bytes[SENT_LIMIT];
     byte_writer out = write_into(bytes, sizeof bytes);
     packet_write_header(&out, &header);
     write_bytes(&out, option->bytes, option->size);
     packet_sign(bytes, out.size, 0);
-    route.bytes = bytes;
-    route.size = out.size;
-    sink.send(sink.context, &route);
+    transmit(self, bytes, out.size);
 }
 
 static void send_keyed(channel *self, uint32_t flags, const uint8_t *body, size_t size) {
@@ -149,7 +108,7 @@ void channel_queue(channel *self, channel_lane lane, const byte_writer *message)
     uint32_t sequence = self->next_message++;
     fragment piece = {
         .sequence = sequence,
-        .id = self->settings.is_server ? SERVER_FRAGMENT_ID : CLIENT_FRAGMENT_ID + sequence,
+        .id = self->is_server ? SERVER_FRAGMENT_ID : CLIENT_FRAGMENT_ID + sequence,
         .count = (uint16_t)((message->size + FRAGMENT_DATA_LIMIT - 1) / FRAGMENT_DATA_LIMIT),
         .queue = (uint16_t)lane,
     };
@@ -165,13 +124,13 @@ void channel_queue(channel *self, channel_lane lane, const byte_writer *message)
         packet_write_fragment(&out, &piece);
         self->fragments_size = out.size;
     }
-    self->settings.counts->messages_sent++;
+    self->owner.counts->messages_sent++;
 }
 
 /* A bare ack or request repeats the last sequence used. That is also how the other end learns
  * that the last datagram of a burst was lost. */
 static void send_bare(channel *self, packet_flag flag, const byte_writer *option) {
-    channel_send_unsequenced(self->settings.sink, route_of(self), header_for(self, flag), option);
+    channel_send_unkeyed(self, header_for(self, flag), option);
 }
 
 static void acknowledge(channel *self) {
@@ -186,7 +145,7 @@ static void acknowledge(channel *self) {
 static void send_timing(channel *self) {
     uint8_t bytes[8];
     byte_writer option = write_into(bytes, sizeof bytes);
-    bool is_server = self->settings.is_server;
+    bool is_server = self->is_server;
     if (is_server) {
         write_f64(&option, seconds_open(self));
     } else {
@@ -230,20 +189,20 @@ void channel_run(channel *self, int64_t now) {
 /* Receiving. */
 
 /* The same sequence and key, with one more flag and so another checksum. */
-static void resend(channel *self, kept *old) {
+static void resend(channel *self, channel_kept *old) {
     packet parsed;
     packet_parse(&parsed, old->bytes, old->size);
     uint32_t key = packet_key(&parsed);
     store_u32(old->bytes + 4, parsed.header.flags | PACKET_RETRANSMISSION);
     packet_sign(old->bytes, old->size, key);
     transmit(self, old->bytes, old->size);
-    self->settings.counts->resent++;
+    self->owner.counts->resent++;
 }
 
 static void answer_requests(channel *self, const packet *parsed) {
     byte_reader in = packet_option(parsed, PACKET_REQUEST_RETRANSMIT);
     for (uint32_t count = read_u32(&in); count > 0 && !in.failed; count--) {
-        kept *old = find_kept(self->sent, read_u32(&in));
+        channel_kept *old = find_kept(self->sent, read_u32(&in));
         if (old != NULL) {
             resend(self, old);
         }
@@ -262,24 +221,13 @@ static void answer_echo(channel *self, const packet *parsed) {
     }
 }
 
-static bool use_up_key(channel *self, uint32_t key) {
-    isaac ahead = self->receive_keys;
-    for (int i = 0; i < KEY_SEARCH; i++) {
-        if (isaac_next(&ahead) == key) {
-            self->receive_keys = ahead;
-            return true;
-        }
-    }
-    return false;
-}
-
 static void deliver_messages(channel *self, const packet *parsed) {
     fragment piece;
     for (size_t at = parsed->options_end; packet_next_fragment(parsed, &at, &piece);) {
         reassembly_result joined = reassembly_add(&self->joiner, &piece);
         if (joined.status == REASSEMBLY_COMPLETE) {
-            self->settings.counts->messages_received++;
-            self->settings.deliver(self->settings.context, joined.bytes, joined.size);
+            self->owner.counts->messages_received++;
+            self->owner.deliver(self->owner.context, joined.bytes, joined.size);
         }
     }
 }
@@ -287,17 +235,19 @@ static void deliver_messages(channel *self, const packet *parsed) {
 /* Keys come in order of sequence, so a datagram is verified only when its turn comes. One that
  * fails is forgotten, and asked for again. */
 static void take_held_in_order(channel *self) {
-    for (kept *next; (next = find_kept(self->held, self->last_taken + 1)) != NULL;) {
-        kept taken = *next;
+    for (channel_kept *next; (next = find_kept(self->held, self->last_taken + 1)) != NULL;) {
+        channel_kept taken = *next;
         next->bytes = NULL;
         packet parsed;
         packet_parse(&parsed, taken.bytes, taken.size);
-        if ((parsed.header.flags & PACKET_KEYED) == 0 || use_up_key(self, packet_key(&parsed))) {
+        if ((parsed.header.flags & PACKET_KEYED) == 0 ||
+            keyring_check(&self->receive_keys, packet_key(&parsed), taken.sequence) ==
+                CHECKSUM_OK) {
             self->last_taken++;
             answer_echo(self, &parsed);
             deliver_messages(self, &parsed);
         } else {
-            self->settings.counts->rejected++;
+            self->owner.counts->rejected++;
         }
         free(taken.bytes);
     }
@@ -307,12 +257,13 @@ void channel_receive(channel *self, const packet *parsed, int64_t now) {
     const packet_header *header = &parsed->header;
     bool is_keyed = (header->flags & PACKET_KEYED) != 0;
     if (!is_keyed && packet_key(parsed) != 0) {
-        self->settings.counts->rejected++;
+        self->owner.counts->rejected++;
         return;
     }
     self->now = self->heard_at = now;
     answer_requests(self, parsed);
-    if (header->sequence <= self->last_taken || header->sequence - self->last_taken > WINDOW) {
+    if (header->sequence <= self->last_taken ||
+        header->sequence - self->last_taken > CHANNEL_WINDOW) {
         return;
     }
     if (header->sequence > self->last_known) {
@@ -323,8 +274,4 @@ void channel_receive(channel *self, const packet *parsed, int64_t now) {
         keep(self->held, header->sequence, parsed->bytes, parsed->fragments_end);
         take_held_in_order(self);
     }
-}
-
-int64_t channel_silence(const channel *self, int64_t now) {
-    return now - self->heard_at;
 }
