@@ -6,7 +6,6 @@
 #include "proxy/traffic/relay/allow_list.h"
 #include "proxy/traffic/relay/clients.h"
 #include "proxy/traffic/relay/impairment.h"
-#include "proxy/traffic/relay/lingering.h"
 #include "proxy/traffic/relay/silence.h"
 
 static int64_t seconds(double count) {
@@ -187,47 +186,4 @@ Test(relay, the_delay_line_is_bounded) {
     cr_assert(impairment_release(link, 1));
     cr_expect(impairment_hold(link, &entering, 1));
     impairment_destroy(link);
-}
-
-/* A report, and its answer after `answered_in` microseconds. Returns whether the relay lingered
- * for that answer. */
-static bool lingers_for_answer(lingering *awake, int64_t *now, int64_t answered_in) {
-    *now += seconds(0.033);
-    lingering_note_passed(awake, TO_SERVER, *now);
-    bool lingered = lingering_is_worthwhile(awake, *now + 1);
-    *now += answered_in;
-    lingering_note_passed(awake, TO_CLIENT, *now);
-    return lingered;
-}
-
-Test(relay, it_lingers_only_where_a_datagram_followed_closely_last_time) {
-    lingering awake = {0};
-    int64_t now = 0;
-    cr_expect(!lingers_for_answer(&awake, &now, 30));
-    cr_expect(lingers_for_answer(&awake, &now, 30));
-    cr_expect(!lingering_is_worthwhile(&awake, now + 1), "the next report is a frame away");
-    cr_expect(lingers_for_answer(&awake, &now, seconds(0.016)));
-    cr_expect(!lingers_for_answer(&awake, &now, seconds(0.016)));
-}
-
-Test(relay, lingering_ends_when_nothing_comes) {
-    lingering awake = {0};
-    int64_t now = 0;
-    lingers_for_answer(&awake, &now, 30);
-    lingering_note_passed(&awake, TO_SERVER, seconds(1));
-    cr_expect(lingering_is_worthwhile(&awake, seconds(1) + LINGER_MICROSECONDS - 1));
-    cr_expect(!lingering_is_worthwhile(&awake, seconds(1) + LINGER_MICROSECONDS));
-}
-
-Test(relay, on_a_crowded_core_it_seldom_lingers) {
-    lingering awake = {0};
-    int64_t now = 0;
-    unsigned lingered = 0;
-    for (int trip = 0; trip < 1000; trip++) {
-        if (lingers_for_answer(&awake, &now, 30)) {
-            lingering_note_gave_way(&awake, seconds(0.003));
-            lingered++;
-        }
-    }
-    cr_expect_eq(lingered, 4);
 }

@@ -35,26 +35,9 @@ static void on_chores_due(evutil_socket_t unused, short what, void *context) {
 static bool run_round(relay *self, int flags) {
     bool waited = event_base_loop(self->loop, EVLOOP_ONCE | flags) == 0;
     size_t count = self->outgoing.count;
-    direction last_way = count > 0 ? self->outgoing.waiting[count - 1].moving.way : TO_SERVER;
     relay_send_outgoing(self);
-    int64_t now = os_monotonic_microseconds();
-    if (count > 0) {
-        lingering_note_passed(&self->awake, last_way, now);
-    }
-    self->lull_began = count > 1 ? INT64_MAX : now;
+    self->lull_began = count > 1 ? INT64_MAX : os_monotonic_microseconds();
     return waited;
-}
-
-/* While it lingers, the relay gives way before each look, so that a client or server that it has
- * just woken on the same core can run. */
-static bool run_next_round(relay *self) {
-    int64_t now = os_monotonic_microseconds();
-    if (!lingering_is_worthwhile(&self->awake, now)) {
-        return run_round(self, 0);
-    }
-    os_thread_give_way();
-    lingering_note_gave_way(&self->awake, os_monotonic_microseconds() - now);
-    return run_round(self, EVLOOP_NONBLOCK);
 }
 
 /* What has reached the relay is still passed on, so that the recording and the peers agree. */
@@ -98,7 +81,7 @@ static bool run(void *context, const tap *out, failure *why) {
     struct timeval interval = {.tv_usec = CHORE_MICROSECONDS};
     bool working = event_add(self->chores_due, &interval) == 0;
     while (working && !self->stopping) {
-        working = run_next_round(self);
+        working = run_round(self, 0);
     }
     if (!working) {
         return fail(why, "the proxy cannot wait for datagrams: %s", os_socket_error());

@@ -6,7 +6,6 @@
 
 #include "proxy/traffic/relay/addressing.h"
 #include "proxy/traffic/relay/clients.h"
-#include "proxy/traffic/relay/lingering.h"
 #include "proxy/traffic/relay/outbox.h"
 #include "proxy/traffic/relay/refusals.h"
 #include "proxy/traffic/relay/silence.h"
@@ -35,7 +34,6 @@ struct relay {
     client_table clients;
     impairment *link; /* NULL for a perfect one */
     silence server_silence;
-    lingering awake;
     refusals refused;
     uint64_t displaced;  /* clients that gave way to newcomers */
     uint64_t overflowed; /* datagrams that the system dropped at sockets now closed */
