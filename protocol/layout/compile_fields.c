@@ -1,4 +1,4 @@
-/* Compiles what takes bytes: fields, lists, counts and shared words. */
+/* Compiles what holds no other item: scalars, counts and shared words. */
 #include "protocol/layout/compiler.h"
 
 #include <string.h>
@@ -54,7 +54,7 @@ static bool is_unsigned_type(const char *word) {
 }
 
 /* What is between a list's square brackets, and the closing one. */
-static void read_counting(compiler *self, step *list, const token *name) {
+void compiler_read_counting(compiler *self, step *list, const token *name) {
     token_stream *stream = self->stream;
     list->counting = COUNT_FIELD;
     if (stream->next->kind == ']') {
@@ -79,7 +79,7 @@ static void read_counting(compiler *self, step *list, const token *name) {
 }
 
 /* A type other than a group, with all that may follow its name. */
-static step read_scalar(compiler *self, const layout_type *type, const char *name) {
+step compiler_read_scalar(compiler *self, const layout_type *type, const char *name) {
     step value = {.op = type->op, .width = type->width};
     value.shape = (field){.name = name, .kind = type->kind, .digits = type->digits};
     value.shape.traits = type->traits;
@@ -98,67 +98,13 @@ static step read_scalar(compiler *self, const layout_type *type, const char *nam
     return value;
 }
 
-/* One value: a record, whether a group or written in place, or a scalar. */
-static void compile_value(compiler *self, const token *name) {
-    const char *text = name ? name->text : NULL;
-    bool is_inline = self->stream->next->kind == '{';
-    const layout_type *type = is_inline ? NULL : types_read_name(self->types, self->stream);
-    if (type && !type->body) {
-        step value = read_scalar(self, type, text);
-        if (value.op == STEP_BYTES && name) {
-            tokens_expect(self->stream, '[');
-            read_counting(self, &value, name);
-        }
-        compiler_declare(self, value);
-        return;
-    }
-    size_t record = compiler_emit(self, (step){.op = STEP_RECORD, .shape = {.name = text}});
-    size_t outer_scope = self->scope_size;
-    if (type) {
-        compile_group(self, type);
-    } else {
-        compile_block(self);
-    }
-    self->scope_size = outer_scope;
-    compiler_close(self, record, STEP_CLOSE);
-}
-
-/* The square bracket after the type that starts at `type`, or NULL if it is not a list's. */
-static const token *find_list_bracket(const token *type) {
-    const token *after = tokens_after_block(type);
-    while (after->kind == '(' || after->kind == ')' || after->kind == '!') {
-        after += after->kind != ')' && after[1].kind == TOKEN_WORD ? 2 : 1;
-    }
-    return after->kind == '[' && strcmp(type->text, "bytes") != 0 ? after : NULL;
-}
-
-static const token *read_field_name(compiler *self) {
-    const token *name = self->stream->next;
-    tokens_word(self->stream);
-    tokens_expect(self->stream, ':');
-    return name;
-}
-
-void compile_field(compiler *self) {
-    const token *name = read_field_name(self);
-    if (!find_list_bracket(self->stream->next)) {
-        compile_value(self, name);
-        return;
-    }
-    step list = {.op = STEP_LIST, .shape = {.name = name->text, .kind = FIELD_LIST}};
-    size_t index = compiler_declare(self, list);
-    compile_value(self, NULL);
-    tokens_expect(self->stream, '[');
-    read_counting(self, &self->steps[index], name);
-    compiler_close(self, index, STEP_END);
-}
-
 step compiler_read_number_field(compiler *self) {
     bool counts = tokens_accept(self->stream, '@');
     step number = {.shape.name = tokens_word(self->stream)};
     if (!counts || self->stream->next->kind == ':') {
         tokens_expect(self->stream, ':');
-        number = read_scalar(self, types_read_name(self->types, self->stream), number.shape.name);
+        number = compiler_read_scalar(self, types_read_name(self->types, self->stream),
+                                      number.shape.name);
     }
     if (number.op > STEP_F64) {
         compiler_fail(self, "expected a number's type");
@@ -192,11 +138,4 @@ void compile_bits(compiler *self) {
         tokens_fail(self->stream, self->stream->next - 1, "the bits do not add up to their word");
     }
     compiler_extend(self, whole);
-}
-
-void compile_sized(compiler *self) {
-    step sized = {.op = STEP_SIZED, .width = 4, .shape.name = self->stream->next->text};
-    size_t index = compiler_declare(self, sized);
-    compile_field(self);
-    compiler_close(self, index, STEP_END);
 }

@@ -1,4 +1,4 @@
-/* Compiles a body item by item: its blocks, conditions and derived fields. */
+/* Compiles a body item by item: its blocks, records, lists, conditions and derived fields. */
 #include "protocol/layout/compiler.h"
 
 #include <stdlib.h>
@@ -8,14 +8,14 @@ enum { HEADING_DECIMALS = 3, FIRST_CAPACITY = 4096 };
 
 static void compile_item(compiler *self);
 
-void compile_block(compiler *self) {
+static void compile_block(compiler *self) {
     tokens_expect(self->stream, '{');
     while (tokens_in_block(self->stream)) {
         compile_item(self);
     }
 }
 
-void compile_group(compiler *self, const layout_type *group) {
+static void compile_group(compiler *self, const layout_type *group) {
     const token *after = self->stream->next;
     if (!group->body) {
         tokens_fail(self->stream, after - 1, "not a group");
@@ -23,6 +23,68 @@ void compile_group(compiler *self, const layout_type *group) {
     tokens_seek(self->stream, group->body);
     compile_block(self);
     tokens_seek(self->stream, after);
+}
+
+/* One value: a record, whether a group or written in place, or a scalar. */
+static void compile_value(compiler *self, const token *name) {
+    const char *text = name ? name->text : NULL;
+    bool is_inline = self->stream->next->kind == '{';
+    const layout_type *type = is_inline ? NULL : types_read_name(self->types, self->stream);
+    if (type && !type->body) {
+        step value = compiler_read_scalar(self, type, text);
+        if (value.op == STEP_BYTES && name) {
+            tokens_expect(self->stream, '[');
+            compiler_read_counting(self, &value, name);
+        }
+        compiler_declare(self, value);
+        return;
+    }
+    size_t record = compiler_emit(self, (step){.op = STEP_RECORD, .shape = {.name = text}});
+    size_t outer_scope = self->scope_size;
+    if (type) {
+        compile_group(self, type);
+    } else {
+        compile_block(self);
+    }
+    self->scope_size = outer_scope;
+    compiler_close(self, record, STEP_CLOSE);
+}
+
+/* The square bracket after the type that starts at `type`, or NULL if it is not a list's. */
+static const token *find_list_bracket(const token *type) {
+    const token *after = tokens_after_block(type);
+    while (after->kind == '(' || after->kind == ')' || after->kind == '!') {
+        after += after->kind != ')' && after[1].kind == TOKEN_WORD ? 2 : 1;
+    }
+    return after->kind == '[' && strcmp(type->text, "bytes") != 0 ? after : NULL;
+}
+
+static const token *read_field_name(compiler *self) {
+    const token *name = self->stream->next;
+    tokens_word(self->stream);
+    tokens_expect(self->stream, ':');
+    return name;
+}
+
+static void compile_field(compiler *self) {
+    const token *name = read_field_name(self);
+    if (!find_list_bracket(self->stream->next)) {
+        compile_value(self, name);
+        return;
+    }
+    step list = {.op = STEP_LIST, .shape = {.name = name->text, .kind = FIELD_LIST}};
+    size_t index = compiler_declare(self, list);
+    compile_value(self, NULL);
+    tokens_expect(self->stream, '[');
+    compiler_read_counting(self, &self->steps[index], name);
+    compiler_close(self, index, STEP_END);
+}
+
+static void compile_sized(compiler *self) {
+    step sized = {.op = STEP_SIZED, .width = 4, .shape.name = self->stream->next->text};
+    size_t index = compiler_declare(self, sized);
+    compile_field(self);
+    compiler_close(self, index, STEP_END);
 }
 
 static step read_condition(compiler *self) {

@@ -46,11 +46,9 @@ const value_names *compiler_refer(compiler *self, step *user, const token *name,
 const value_names *compiler_read_reference(compiler *self, step *user);
 /* `name:type` for a plain number, or `@name` with or without a type. */
 step compiler_read_number_field(compiler *self);
+step compiler_read_scalar(compiler *self, const layout_type *type, const char *name);
+void compiler_read_counting(compiler *self, step *list, const token *name);
 
 /* Each compiles one item, whose keyword, if it has one, is already taken. */
-void compile_block(compiler *self);
-void compile_group(compiler *self, const layout_type *group);
-void compile_field(compiler *self);
 void compile_count(compiler *self);
 void compile_bits(compiler *self);
-void compile_sized(compiler *self);

@@ -7,11 +7,6 @@
 #include "proxy/events/timeline/relogin.h"
 #include "proxy/support/base/memory.h"
 
-bool session_is_under_way(const session *self) {
-    return self->connected || self->disconnected || self->sides[TO_SERVER].has_sent_message ||
-           self->sides[TO_CLIENT].has_sent_message;
-}
-
 bool session_is_established(const session *self) {
     return !self->disconnected &&
            ((self->connected && self->summary.saw_handshake) ||

@@ -49,7 +49,10 @@ void session_receive(session *self, session_tools *tools, const packet *parsed,
                      packet_problem problem, size_t size);
 
 /* Whether it has got beyond asking to log in. */
-bool session_is_under_way(const session *self);
+static inline bool session_is_under_way(const session *self) {
+    return self->connected || self->disconnected || self->sides[TO_SERVER].has_sent_message ||
+           self->sides[TO_CLIENT].has_sent_message;
+}
 
 /* Whether its login was seen, and the server's answer not yet. */
 static inline bool session_awaits_keys(const session *self) {

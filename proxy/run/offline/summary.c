@@ -48,13 +48,3 @@ bool summary_next_character(const char **at, const char **name, size_t *size) {
     *at += *size + ((*at)[*size] == '\n');
     return *at != *name;
 }
-
-void summary_add_capture(text *out, const capture_summary *summary, summary_style style) {
-    if (style == SUMMARY_JSONL) {
-        summary_add_json(out, summary);
-    } else if (style == SUMMARY_ROW) {
-        summary_add_row(out, summary);
-    } else {
-        summary_add_page(out, summary);
-    }
-}

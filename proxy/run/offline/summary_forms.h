@@ -15,5 +15,3 @@ message_count *summary_count_messages(const capture_summary *summary);
 bool summary_next_character(const char **at, const char **name, size_t *size);
 
 void summary_add_json(text *out, const capture_summary *summary);
-void summary_add_page(text *out, const capture_summary *summary);
-void summary_add_row(text *out, const capture_summary *summary);

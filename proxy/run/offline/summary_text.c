@@ -108,7 +108,7 @@ static void add_message_counts(text *out, const capture_summary *summary) {
     free(counts);
 }
 
-void summary_add_page(text *out, const capture_summary *summary) {
+static void add_page(text *out, const capture_summary *summary) {
     const capture_totals *totals = summary->totals;
     add_name(out, summary->file);
     text_add(out, summary->problem ? " (damaged: what could be read)\n" : "\n");
@@ -161,7 +161,7 @@ static void add_row_characters(text *out, const capture_summary *summary) {
     text_add(out, count > 0 ? ")" : "");
 }
 
-void summary_add_row(text *out, const capture_summary *summary) {
+static void add_row(text *out, const capture_summary *summary) {
     const capture_totals *totals = summary->totals;
     const health *counts = &totals->health;
     text_printf(
@@ -171,4 +171,14 @@ void summary_add_row(text *out, const capture_summary *summary) {
     add_name(out, summary->file);
     add_row_characters(out, summary);
     text_add_char(out, '\n');
+}
+
+void summary_add_capture(text *out, const capture_summary *summary, summary_style style) {
+    if (style == SUMMARY_JSONL) {
+        summary_add_json(out, summary);
+    } else if (style == SUMMARY_ROW) {
+        add_row(out, summary);
+    } else {
+        add_page(out, summary);
+    }
 }
