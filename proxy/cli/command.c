@@ -7,19 +7,6 @@
 #include "proxy/support/base/memory.h"
 #include "proxy/support/base/nearest.h"
 
-#define COMMAND(name) extern const command command_##name;
-#include "commands.inc"
-#undef COMMAND
-
-const command *command_at(size_t index) {
-#define COMMAND(name) &command_##name,
-    static const command *const commands[] = {
-#include "commands.inc" // NOLINT(readability-duplicate-include): one list, expanded twice
-        NULL};
-#undef COMMAND
-    return commands[index];
-}
-
 static const command *find_command(const char *name) {
     nearest search = {.word = name};
     for (size_t i = 0; command_at(i); i++) {

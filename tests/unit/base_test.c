@@ -69,7 +69,7 @@ Test(base, text_from_the_wire_stays_text) {
     EXPECT_TEXT(json_string(&out, NULL, "</script>\"\x1b\xFF"),
                 "\"\\u003c/script>\\\"\\u001b\xEF\xBF\xBD\"");
     EXPECT_TEXT(text_add_printable(&out, "\x1b[2J\xC2\x9B\n", 7), "\\x1B[2J\\x9B\\n");
-    EXPECT_TEXT(text_add_utf16(&out, (const uint8_t *)"\x3D\xD8\x00\xDE\x00\xD8", 6, false),
+    EXPECT_TEXT(text_add_utf16le(&out, (const uint8_t *)"\x3D\xD8\x00\xDE\x00\xD8", 6),
                 "\xF0\x9F\x98\x80\xEF\xBF\xBD");
 }
 

@@ -49,7 +49,7 @@ void text_add_field(text *out, const field *node) {
         text_add_cp1252(out, node->value.bytes, node->length);
         break;
     case FIELD_UTF16:
-        text_add_utf16(out, node->value.bytes, node->length, false);
+        text_add_utf16le(out, node->value.bytes, node->length);
         break;
     case FIELD_UTF8:
         text_add_bytes(out, node->value.bytes, node->length);
