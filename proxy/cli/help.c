@@ -9,49 +9,18 @@ const char help_tagline[] = "record, decode and check Asheron's Call movement";
 const char help_exit_statuses[] = "0: done. 1: --fail-on matched, or diff found a difference. "
                                   "2: wrong usage, unreadable input or a failed write.";
 
-static size_t current_column(const text *out) {
-    size_t column = 0;
-    while (column < out->size && out->bytes[out->size - 1 - column] != '\n') {
-        column++;
-    }
-    return column;
-}
-
-/* Adds words from column `indent` on, breaking lines as needed, and ends the line. */
-static void add_wrapped(text *out, const char *words, size_t indent) {
-    if (indent > 0 && current_column(out) + 2 > indent) {
-        text_add_char(out, '\n');
-    }
-    while (*words) {
-        size_t length = strcspn(words, " \n");
-        size_t column = current_column(out);
-        if (column > indent && column + 1 + length > LINE_WIDTH) {
-            text_add_char(out, '\n');
-            column = 0;
-        }
-        text_printf(out, "%*s%.*s", (int)(column > indent ? 1 : indent - column), "", (int)length,
-                    words);
-        words += length;
-        if (*words == '\n') {
-            text_add_char(out, '\n');
-        }
-        words += *words != '\0';
-    }
-    text_add_char(out, '\n');
-}
-
 void help_add_overview(text *out) {
     text_printf(out, "acscope: %s\n\nUsage: acscope COMMAND [OPTION]...\n\n", help_tagline);
     for (size_t i = 0; command_at(i); i++) {
         text_printf(out, "  %s", command_at(i)->name);
-        add_wrapped(out, command_at(i)->summary, COMMAND_COLUMN);
+        text_add_wrapped(out, command_at(i)->summary, COMMAND_COLUMN, LINE_WIDTH);
     }
     text_add(out, "\nExamples:\n"
                   "  acscope demo\n"
                   "  acscope proxy --server 127.0.0.1:9000 --record session.pcap\n"
                   "  acscope compare session.pcap\n\n"
                   "`acscope COMMAND --help` gives a command's options. Exit status:\n");
-    add_wrapped(out, help_exit_statuses, 2);
+    text_add_wrapped(out, help_exit_statuses, 2, LINE_WIDTH);
 }
 
 static void add_option(text *out, const option *each) {
@@ -63,7 +32,7 @@ static void add_option(text *out, const option *each) {
     if (each->value) {
         text_printf(out, " %s", each->value);
     }
-    add_wrapped(out, each->help, OPTION_COLUMN);
+    text_add_wrapped(out, each->help, OPTION_COLUMN, LINE_WIDTH);
 }
 
 void help_add_command(text *out, const command *topic) {
@@ -71,7 +40,7 @@ void help_add_command(text *out, const command *topic) {
                 topic->name, command_option(topic, 0) ? " [OPTION]..." : "",
                 topic->operands ? topic->operands : "");
     if (topic->description) {
-        add_wrapped(out, topic->description, 0);
+        text_add_wrapped(out, topic->description, 0, LINE_WIDTH);
         text_add_char(out, '\n');
     }
     for (size_t i = 0; command_option(topic, i); i++) {

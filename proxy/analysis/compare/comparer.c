@@ -81,6 +81,7 @@ void comparer_accept(comparer *self, const event *happened) {
     compared_session *compared = id_map_get(&self->sessions, happened->session);
     self->out.moment = *happened;
     if (happened->type == EVENT_MESSAGE) {
+        line_writer_count_check(&self->out, CHECK_CONNECTION, NULL);
         compared_session_accept(compared ? compared : open_compared(self, happened->session),
                                 happened->message);
     } else if (compared && event_ends_session(happened)) {
@@ -102,6 +103,10 @@ void comparer_finish(comparer *self) {
             player_expire(&compared->player, INFINITY);
         }
     }
+}
+
+const verdict *comparer_verdict(const comparer *self) {
+    return &self->out.verdict;
 }
 
 const scoreboard *comparer_scores(const comparer *self) {

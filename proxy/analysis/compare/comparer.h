@@ -8,6 +8,7 @@
 
 #include "physics/collision/sweep.h"
 #include "proxy/analysis/compare/results/scoreboard.h"
+#include "proxy/analysis/findings/verdict.h"
 #include "proxy/events/timeline/event.h"
 #include "proxy/game/gamedata/gamedata.h"
 
@@ -33,5 +34,8 @@ void comparer_accept(comparer *self, const event *happened);
 /* Ends the episodes that are still open. */
 void comparer_finish(comparer *self);
 
-/* The count of findings so far and, with `keeps_scores`, the table. */
+/* The causes and checks so far. */
+const verdict *comparer_verdict(const comparer *self);
+
+/* With `keeps_scores`, the table. */
 const scoreboard *comparer_scores(const comparer *self);

@@ -1,21 +1,23 @@
 #include "proxy/analysis/findings/finding.h"
 
+#include "proxy/support/base/digest.h"
 #include "proxy/support/base/number.h"
 
-/* The summary is written last, into a node kept for it after the root, kind and severity. */
-enum { SUMMARY_NODE = 3 };
+/* The summary and the blame are written last, into nodes kept after the root, kind and severity. */
+enum { SUMMARY_NODE = 3, BLAME_NODE = 4 };
+
+#define KIND_ROW(constant, name, party) {name, BLAME_##party},
+static const struct {
+    const char *name;
+    finding_party usual_blame;
+} KINDS[FINDING_KIND_COUNT] = {FINDING_KINDS(KIND_ROW)};
 
 const char *finding_kind_name(finding_kind kind) {
-    static const char *const names[FINDING_KIND_COUNT] = {
-        [FINDING_UNDECLARED_SIDESTEP] = "undeclared-sidestep",
-        [FINDING_AIRBORNE_DRIFT] = "airborne-drift",
-        [FINDING_BLOCKED] = "blocked",
-        [FINDING_SPEED_MISMATCH] = "speed-mismatch",
-        [FINDING_SNAP_BACK] = "snap-back",
-        [FINDING_CADENCE] = "cadence",
-        [FINDING_SEQUENCE] = "sequence",
-    };
-    return names[kind];
+    return KINDS[kind].name;
+}
+
+const char *finding_party_name(finding_party party) {
+    return party == BLAME_CLIENT ? "client" : party == BLAME_SERVER ? "server" : "link";
 }
 
 static void add_numbers(text *out, const float *values, size_t count) {
@@ -42,15 +44,42 @@ static const char *write_teleloc(text *out, position place) {
 void finding_start(finding *self, finding_kind kind, finding_severity severity, position place) {
     self->kind = kind;
     self->severity = severity;
+    self->blame = KINDS[kind].usual_blame;
+    self->cause = DIGEST_START;
     self->summary.size = 0;
     field_tree_start(&self->tree);
     field_add_text(&self->tree, "kind", finding_kind_name(kind));
     field_add_text(&self->tree, "severity", severity == FINDING_FAULT ? "fault" : "note");
     field_add_text(&self->tree, "summary", "");
+    field_add_text(&self->tree, "blame", "");
     if (place.cell != CELL_NONE) {
         field_add_text(&self->tree, "teleloc", write_teleloc(&self->teleloc, place));
     }
     field_open_record(&self->tree, "evidence");
+}
+
+void finding_blame(finding *self, finding_party party) {
+    self->blame = party;
+}
+
+void finding_cause(finding *self, const char *words) {
+    self->cause = digest_add(self->cause, words, strlen(words) + 1);
+}
+
+uint64_t finding_cause_key(const finding *self) {
+    const uint8_t traits[] = {(uint8_t)self->kind, (uint8_t)self->severity, (uint8_t)self->blame};
+    return digest_add(self->cause, traits, sizeof traits);
+}
+
+void finding_add_mismatch(finding *self, const char *name, const char *sent, const char *expected) {
+    self->mismatch.size = 0;
+    text_printf(&self->mismatch, "%s%c%s%c%s", name, '\0', sent, '\0', expected);
+    const char *copy = text_string(&self->mismatch);
+    static const char *const keys[] = {"field", "sent", "expected", NULL};
+    for (const char *const *key = keys; *key; key++, copy += strlen(copy) + 1) {
+        field_add_text(&self->tree, *key, copy);
+    }
+    finding_cause(self, name);
 }
 
 void finding_add_metres(finding *self, const char *name, double metres) {
@@ -77,17 +106,22 @@ void finding_add_vector(finding *self, const char *name, vec3 vector) {
     field_close(&self->tree);
 }
 
+static void set_text(field *node, const char *utf8) {
+    node->value.bytes = (const uint8_t *)utf8;
+    node->length = (uint32_t)strlen(utf8);
+}
+
 const field *finding_details(finding *self) {
     if (!self->tree.failed) {
-        field *summary = &self->tree.nodes[SUMMARY_NODE];
-        summary->value.bytes = (const uint8_t *)text_string(&self->summary);
-        summary->length = (uint32_t)self->summary.size;
+        set_text(&self->tree.nodes[SUMMARY_NODE], text_string(&self->summary));
+        set_text(&self->tree.nodes[BLAME_NODE], finding_party_name(self->blame));
     }
     return field_tree_finish(&self->tree);
 }
 
 void finding_free(finding *self) {
     text_free(&self->summary);
+    text_free(&self->mismatch);
     text_free(&self->teleloc);
     field_tree_free(&self->tree);
 }

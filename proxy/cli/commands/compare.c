@@ -1,79 +1,29 @@
-#include "proxy/analysis/compare/results/scoreboard.h"
+#include <pthread.h>
+
 #include "proxy/analysis/export/export.h"
+#include "proxy/analysis/findings/verdict_forms.h"
 #include "proxy/cli/event_options.h"
 #include "proxy/cli/offline_options.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/run/offline/offline.h"
+#include "proxy/cli/verdict_options.h"
+#include "proxy/run/offline/batch.h"
 #include "proxy/run/offline/read_ahead.h"
 
-/* The findings that --fail-on names. */
-typedef struct tripwire {
-    bool any_fault;
-    bool kinds[FINDING_KIND_COUNT];
-} tripwire;
-
-static bool is_word(const char *start, size_t length, const char *word) {
-    return length == strlen(word) && memcmp(start, word, length) == 0;
-}
-
-static bool add_to_tripwire(tripwire *wire, const char *word, size_t length, failure *why) {
-    if (is_word(word, length, "fault")) {
-        wire->any_fault = true;
-        return true;
-    }
-    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        if (is_word(word, length, finding_kind_name(kind))) {
-            wire->kinds[kind] = true;
-            return true;
-        }
-    }
-    fail(why, "--fail-on does not know \"%.*s\"; it takes fault", (int)length, word);
-    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        fail(why, "%s, %s", why->text, finding_kind_name(kind));
-    }
-    return false;
-}
-
-static bool read_tripwire(const arguments *given, tripwire *wire, failure *why) {
-    const char *list = NULL;
-    for (size_t i = 0; (list = arguments_nth(given, "fail-on", i)) != NULL; i++) {
-        do {
-            size_t length = strcspn(list, ",");
-            if (!add_to_tripwire(wire, list, length, why)) {
-                return false;
-            }
-            list += length;
-        } while (*list++ == ',');
-    }
-    return true;
-}
-
-static bool is_tripped(const tripwire *wire, const scoreboard *scores) {
-    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        bool has_fault = scores->findings[kind][FINDING_FAULT] > 0;
-        bool has_note = scores->findings[kind][FINDING_NOTE] > 0;
-        if ((has_fault && wire->any_fault) || ((has_fault || has_note) && wire->kinds[kind])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Whether the output is the command's own, and not a selection that a table would spoil. */
-static bool wants_table(const pipeline_settings *settings) {
-    return settings->screen.write && !settings->filter && !settings->columns;
-}
-
-static void configure(pipeline_settings *settings, const arguments *given) {
+static void configure(pipeline_settings *settings, const arguments *given,
+                      const source_list *sources) {
     compare_settings *comparison = &settings->comparison;
     bool is_brief = settings->format == FORMAT_TEXT && !settings->columns &&
                     !arguments_has(given, "samples") && !arguments_has(given, "free-run");
+    /* The verdict gives each finding, but not its evidence, and a pipe's may be long in coming. */
+    bool can_wait = !settings->verbose && !sources->has_pipe;
     if (!arguments_has(given, "all")) {
-        settings->selection = is_brief ? SELECT_FINDINGS : SELECT_COMPARISON;
+        settings->selection = !is_brief  ? SELECT_COMPARISON
+                              : can_wait ? SELECT_ERRORS
+                                         : SELECT_FINDINGS;
     }
     settings->compare = true;
     comparison->free_run = arguments_has(given, "free-run");
-    comparison->keeps_scores = wants_table(settings);
+    comparison->keeps_scores = verdict_is_shown(settings);
     comparison->switches = (sweep_switches){.no_sweep = arguments_has(given, "no-sweep"),
                                             .no_step_down = arguments_has(given, "no-step-down"),
                                             .no_edge_slide = arguments_has(given, "no-edge-slide")};
@@ -104,17 +54,7 @@ static exporter *open_export(const arguments *given, const compare_settings *com
                            why);
 }
 
-static void print_table(const scoreboard *scores, output_format format) {
-    text table = {0};
-    if (format == FORMAT_JSONL) {
-        scoreboard_add_jsonl(scores, &table);
-    } else {
-        scoreboard_add_text(scores, &table);
-    }
-    standard_output_take(&table);
-}
-
-static int compare_file(const arguments *given, event_outputs *outputs, const tripwire *wire,
+static int compare_file(const arguments *given, event_outputs *outputs, const fail_on *wanted,
                         failure *why) {
     pipeline_settings settings = outputs->settings;
     exporter *fixture = NULL;
@@ -137,32 +77,99 @@ static int compare_file(const arguments *given, event_outputs *outputs, const tr
         exporter_close(fixture, &(failure){0});
         return EXIT_TROUBLE;
     }
-    const scoreboard *scores = comparer_scores(pipeline_comparer(finished));
-    if (wants_table(&settings)) {
-        print_table(scores, settings.format);
+    const comparer *comparison = pipeline_comparer(finished);
+    if (verdict_is_shown(&settings)) {
+        verdict_print(comparer_verdict(comparison), comparer_scores(comparison), settings.format);
     }
-    int status = is_tripped(wire, scores) ? EXIT_MATCHED : EXIT_DONE;
+    int status = fail_on_status(wanted, comparer_verdict(comparison), why);
     pipeline_destroy(finished);
     return exporter_close(fixture, why) ? status : EXIT_TROUBLE;
 }
 
-static int run(const arguments *given, failure *why) {
-    tripwire wire = {0};
+/* The verdict on several captures, to which each thread adds. */
+typedef struct joint_verdict {
+    const pipeline_settings *settings;
+    pthread_mutex_t lock;
+    verdict total;
+} joint_verdict;
+
+static void take_verdict(void *context, size_t number, const char *name, const pipeline *finished,
+                         text *screen) {
+    joint_verdict *joint = context;
+    const comparer *comparison = pipeline_comparer(finished);
+    const verdict *reached = comparer_verdict(comparison);
+    pthread_mutex_lock(&joint->lock);
+    verdict_merge(&joint->total, reached, number);
+    pthread_mutex_unlock(&joint->lock);
+    if (!verdict_is_shown(joint->settings)) {
+        return;
+    }
+    if (joint->settings->format == FORMAT_JSONL) {
+        verdict_add_remarks_jsonl(reached, name, screen);
+        scoreboard_add_jsonl(comparer_scores(comparison), name, screen);
+    } else if (verdict_has_checked(reached, true) || reached->cause_count > 0) {
+        text_printf(screen, "%s: ", name);
+        verdict_add_counts(reached, "; ", screen);
+    } else {
+        text_printf(screen, "%s: no movement to check\n", name);
+    }
+}
+
+static bool output_failed(void *context) {
+    (void)context;
+    return standard_output_failed();
+}
+
+static int compare_files(const arguments *given, const source_list *sources,
+                         const event_outputs *outputs, const fail_on *wanted, failure *why) {
+    joint_verdict joint = {.settings = &outputs->settings, .lock = PTHREAD_MUTEX_INITIALIZER};
+    batch_settings batch = {.sources = sources,
+                            .pipeline = outputs->settings,
+                            .copy = outputs->recorder,
+                            .show_progress = !arguments_has(given, "quiet") &&
+                                             !arguments_has(given, "no-progress"),
+                            .finished = take_verdict,
+                            .output_failed = output_failed,
+                            .context = &joint};
+    batch.pipeline.from = batch.pipeline.comparison.from;
+    batch.pipeline.to = batch.pipeline.comparison.to;
+    if (!options_read_jobs(given, &batch.jobs, why)) {
+        return EXIT_TROUBLE;
+    }
+    batch.jobs = outputs->recorder || outputs->inspector ? 1 : batch.jobs;
+    bool is_whole = batch_run(&batch, why);
+    if (verdict_is_shown(joint.settings)) {
+        fputs(joint.settings->format == FORMAT_TEXT ? "\n" : "", stdout);
+        verdict_print(&joint.total, NULL, joint.settings->format);
+    }
+    int status = is_whole ? fail_on_status(wanted, &joint.total, why) : EXIT_TROUBLE;
+    verdict_free(&joint.total);
+    return status;
+}
+
+static int compare_sources(const arguments *given, const source_list *sources, failure *why) {
+    fail_on wanted = {0};
     int64_t from = 0;
     int64_t to = 0;
     event_outputs outputs;
+    bool is_one = sources->count == 1 && arguments_count(given) == 1;
     if (arguments_has(given, "session") && !arguments_has(given, "export")) {
         fail(why, "--session needs --export; to see one session, use --filter 'session == N'");
         return EXIT_TROUBLE;
     }
-    if (!read_tripwire(given, &wire, why) || !options_read_span(given, &from, &to, why) ||
+    if (arguments_has(given, "export") && !is_one) {
+        fail(why, "--export takes one capture, and there are %zu", sources->count);
+        return EXIT_TROUBLE;
+    }
+    if (!fail_on_read(given, &wanted, why) || !options_read_span(given, &from, &to, why) ||
         !event_outputs_open(&outputs, given, arguments_operand(given, 0), why)) {
         return EXIT_TROUBLE;
     }
-    configure(&outputs.settings, given);
+    configure(&outputs.settings, given, sources);
     outputs.settings.comparison.from = from;
     outputs.settings.comparison.to = to;
-    int status = compare_file(given, &outputs, &wire, why);
+    int status = is_one ? compare_file(given, &outputs, &wanted, why)
+                        : compare_files(given, sources, &outputs, &wanted, why);
 
     const char *report = arguments_text(given, "report", NULL);
     if (report && status != EXIT_TROUBLE &&
@@ -172,8 +179,14 @@ static int run(const arguments *given, failure *why) {
     return event_outputs_close(&outputs, why) ? status : EXIT_TROUBLE;
 }
 
+static int run(const arguments *given, failure *why) {
+    source_list sources = options_list_sources(given, arguments_count(given));
+    int status = compare_sources(given, &sources, why);
+    source_list_free(&sources);
+    return status;
+}
+
 static const option compare_options[] = {
-    {"fail-on", "KIND", "exit 1 on a finding of this kind, or on any fault for 'fault'", 0},
     {"samples", NULL, "list every sample and unscored span in text, as JSONL does", 0},
     {"free-run", NULL, "do not start again from each report, so that drift adds up", 0},
     {"report", "OUT.html", "write the inspector page as one file", 0},
@@ -188,18 +201,19 @@ static const option compare_options[] = {
 
 const command command_compare = {
     .name = "compare",
-    .summary = "set predicted positions beside reported ones, and say why they part",
-    .operands = "FILE",
+    .summary = "name the mistakes that a client or a server made",
+    .operands = "FILE...",
     .fewest_operands = 1,
-    .most_operands = 1,
+    .most_operands = ANY_NUMBER,
     .description =
-        "It prints the findings, and then a table of how well each object was predicted. "
-        "The kinds of finding are undeclared-sidestep, airborne-drift, blocked, "
-        "speed-mismatch, snap-back, cadence and sequence. A fault is something that a "
-        "healthy retail client could not have done; the rest are notes.",
+        "It checks each movement message against what retail or ACE would have sent, and each "
+        "position against a prediction. It prints each cause once, worst first, then what was and "
+        "was not checked, then how well each object was predicted. A fault is something that "
+        "healthy play could not give; the rest are notes. Several files, folders or archives are "
+        "read on all cores, and get one verdict.",
     .example = "acscope compare pcaps/w-plus-d-undeclared.pcap\n"
                "acscope compare session.pcap --dat ~/ac --report session.html\n"
-               "acscope compare session.pcap --fail-on fault --quiet",
-    .options = {compare_options, span_options, event_options},
+               "acscope compare captures/ --fail-on fault",
+    .options = {verdict_options, compare_options, span_options, batch_options, event_options},
     .run = run,
 };

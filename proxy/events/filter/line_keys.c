@@ -1,5 +1,8 @@
 #include "proxy/events/filter/line_keys.h"
 
+#include "proxy/events/filter/finding_kinds.h"
+
+#define KIND_WORD(constant, name, party) name " "
 #define RECORD(key)                                                                                \
     { key, FIELD_RECORD, NULL }
 #define TEXT(key)                                                                                  \
@@ -66,12 +69,13 @@ const line_key line_keys[] = {
     POSE("reported"),
     POSE("predicted"),
     ERROR("error"),
-    /* finding */
-    CHOICE("kind", "undeclared-sidestep airborne-drift blocked speed-mismatch snap-back cadence "
-                   "sequence"),
+    /* finding, repeat */
+    CHOICE("kind", FINDING_KINDS(KIND_WORD)),
+    CHOICE("blame", "client server link"),
     CHOICE("severity", "fault note"),
     TEXT("summary"),
     TEXT("teleloc"),
+    HEX("cause_id"),
     RECORD("evidence"),
     {NULL, FIELD_RECORD, NULL},
 };

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "proxy/events/filter/expression.h"
+#include "proxy/events/filter/finding_kinds.h"
 #include "proxy/events/filter/vocabulary.h"
 #include "proxy/support/base/field_text.h"
 
@@ -137,14 +138,36 @@ bool filter_matches(const filter *compiled, const event *happened) {
     return matched;
 }
 
+static bool starts_with_any(const char *word, const char *const *starts) {
+    while (*starts && compare_ignoring_case(word, strnlen(word, strlen(*starts)), *starts,
+                                            strlen(*starts)) != 0) {
+        starts++;
+    }
+    return *starts != NULL;
+}
+
+/* A transport line has a kind too, and `handshake` is one of both. */
+static bool asks_for_finding(const expression *test) {
+#define KIND_WORD(constant, name, party) name,
+    static const char *const kinds[] = {FINDING_KINDS(KIND_WORD) NULL};
+    if (test->operation != EQUAL || strcmp(test->word, "kind") != 0) {
+        return false;
+    }
+    const expression *kind = test->first;
+    while (kind && (!starts_with_any(kind->word, kinds) || strcmp(kind->word, "handshake") == 0)) {
+        kind = kind->next;
+    }
+    return kind != NULL;
+}
+
 static bool mentions_comparison(const expression *node) {
-    static const char *const words[] = {"sample",    "unscored", "finding",   "severity", "error.",
-                                        "predicted", "reported", "travelled", "evidence", NULL};
+    static const char *const words[] = {"sample",   "unscored",  "finding",  "repeat",
+                                        "severity", "blame",     "summary",  "teleloc",
+                                        "error.",   "predicted", "reported", "travelled",
+                                        "fitted",   "game_data", "evidence", NULL};
     for (; node; node = node->next) {
-        for (const char *const *word = words; *word && node->word; word++) {
-            if (strncmp(node->word, *word, strlen(*word)) == 0) {
-                return true;
-            }
+        if (node->word && (starts_with_any(node->word, words) || asks_for_finding(node))) {
+            return true;
         }
         bool excludes = node->operation == NOT || node->operation == UNEQUAL;
         if (!excludes && node->operation != CONTAINS && mentions_comparison(node->first)) {

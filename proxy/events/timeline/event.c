@@ -4,7 +4,7 @@ const char *event_type_name(event_type type) {
     static const char *const names[EVENT_TYPE_COUNT] = {
         [EVENT_MESSAGE] = "message", [EVENT_TRANSPORT] = "transport", [EVENT_ERROR] = "error",
         [EVENT_SAMPLE] = "sample",   [EVENT_UNSCORED] = "unscored",   [EVENT_FINDING] = "finding",
-        [EVENT_MARKER] = "marker"};
+        [EVENT_MARKER] = "marker",   [EVENT_REPEAT] = "repeat"};
     return names[type];
 }
 

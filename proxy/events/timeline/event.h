@@ -14,6 +14,7 @@ typedef enum event_type {
     EVENT_UNSCORED,
     EVENT_FINDING,
     EVENT_MARKER, /* details: note */
+    EVENT_REPEAT, /* a finding whose cause has been named already; details: its keys, and count */
     EVENT_TYPE_COUNT,
 } event_type;
 

@@ -113,6 +113,15 @@ static void work(void *context, ordered_task *task, size_t number) {
     const capture_source *input = &self->settings->sources->items[number];
     failure problem;
     offline_result result = read_capture(self, task, input, &problem);
+    if (result.events && self->settings->finished) {
+        text lines = {0};
+        self->settings->finished(self->settings->context, number, input->name, result.events,
+                                 &lines);
+        if (lines.size > 0) {
+            write_screen(task, lines.bytes, lines.size);
+        }
+        text_free(&lines);
+    }
     pipeline_destroy(result.events);
     if (result.passed_over) {
         ordered_write(task, CHANNEL_PASSED_OVER, input->name, strlen(input->name));

@@ -17,6 +17,10 @@ typedef struct batch_settings {
     bool show_progress;
     /* With this, the screen gets a summary of each capture in place of its events. */
     const summary_style *summaries;
+    /* Called for each capture that could be opened, on the thread that read it. What it adds to
+     * `screen` follows that capture's events. May be NULL. */
+    void (*finished)(void *context, size_t number, const char *name, const pipeline *events,
+                     text *screen);
     /* Whether a write has failed, so that there is no point in going on. */
     bool (*output_failed)(void *context);
     void *context;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "proxy/analysis/findings/verdict_forms.h"
 #include "proxy/events/timeline/event_json.h"
 #include "proxy/events/timeline/tracker.h"
 #include "proxy/show/terminal/terminal.h"
@@ -33,7 +34,10 @@ static bool is_selected(const pipeline_settings *settings, pipeline_selection ch
         return chosen == SELECT_ALL || chosen == SELECT_MOVEMENT;
     case EVENT_SAMPLE:
     case EVENT_UNSCORED:
-        return chosen != SELECT_FINDINGS;
+    case EVENT_REPEAT:
+        return chosen < SELECT_FINDINGS;
+    case EVENT_FINDING:
+        return chosen != SELECT_ERRORS;
     default:
         return true;
     }
@@ -77,11 +81,15 @@ static void show(void *context, const event *happened) {
         return;
     }
     event_send(settings->observer, happened);
-    if (settings->screen.write && is_selected(settings, settings->selection, happened)) {
+    bool is_clutter = happened->type == EVENT_REPEAT && settings->format == FORMAT_TEXT &&
+                      !settings->filter && !settings->columns &&
+                      settings->selection == SELECT_MOVEMENT;
+    if (settings->screen.write && !is_clutter &&
+        is_selected(settings, settings->selection, happened)) {
         add_to_screen(self, happened);
     }
     pipeline_selection kept =
-        settings->selection == SELECT_FINDINGS ? SELECT_COMPARISON : settings->selection;
+        settings->selection >= SELECT_FINDINGS ? SELECT_COMPARISON : settings->selection;
     if (settings->timeline.write && is_selected(settings, kept, happened)) {
         event_json(&self->timeline, happened);
     }
@@ -171,11 +179,22 @@ void pipeline_mark(pipeline *self, int64_t time, const char *note) {
                         .details = field_tree_finish(&self->marker)});
 }
 
+static void hand_over_verdict(const pipeline *self) {
+    text lines = {0};
+    verdict_add_jsonl(comparer_verdict(self->comparison), &lines);
+    verdict_add_remarks_jsonl(comparer_verdict(self->comparison), self->settings.file, &lines);
+    hand_over(&lines, self->settings.verdict);
+    text_free(&lines);
+}
+
 void pipeline_finish(pipeline *self) {
     if (self->comparison) {
         comparer_finish(self->comparison);
     }
     tracker_finish(self->sessions);
+    if (self->comparison && self->settings.verdict.write) {
+        hand_over_verdict(self);
+    }
     pipeline_flush(self);
 }
 

@@ -18,6 +18,7 @@ typedef enum pipeline_selection {
     SELECT_ALL,
     SELECT_COMPARISON, /* samples, unscored spans, findings, errors and markers */
     SELECT_FINDINGS,   /* findings, errors and markers */
+    SELECT_ERRORS,     /* errors and markers */
 } pipeline_selection;
 
 typedef struct pipeline_settings {
@@ -46,6 +47,7 @@ typedef struct pipeline_settings {
     /* These two are given whole lines, in batches. */
     byte_sink screen;    /* the selected events, in `format` */
     byte_sink timeline;  /* the selected events, as JSONL */
+    byte_sink verdict;   /* the cause, check and remark lines of a comparison, at its end */
     event_sink observer; /* every event, whatever the selection */
     /* Called for each session when it ends, or the capture does. May be NULL. */
     void (*session_ended)(void *context, const session_summary *summary);

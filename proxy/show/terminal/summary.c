@@ -205,6 +205,7 @@ void summary_write(pen *line, const event *happened, motion_memory *memory) {
     static const char *const sentences[EVENT_TYPE_COUNT] = {[EVENT_ERROR] = "cause",
                                                             [EVENT_UNSCORED] = "reason",
                                                             [EVENT_FINDING] = "summary",
+                                                            [EVENT_REPEAT] = "summary",
                                                             [EVENT_MARKER] = "note"};
     if (happened->type == EVENT_MESSAGE) {
         add_message(line, happened, memory);

@@ -28,6 +28,7 @@ static pen_colour ink_of(const event *happened) {
     case EVENT_ERROR:
         return INK_FAULT;
     case EVENT_FINDING:
+    case EVENT_REPEAT:
         return is_fault(happened) ? INK_FAULT : INK_NOTE;
     case EVENT_MARKER:
         return INK_CHANGED;
@@ -84,6 +85,8 @@ static void add_title(pen *line, const event *happened) {
     pen_ink(line, ink_of(happened));
     if (happened->type == EVENT_FINDING) {
         text_add(out, is_fault(happened) ? "FAULT " : "note ");
+    } else if (happened->type == EVENT_REPEAT) {
+        text_add(out, "again ");
     } else {
         bool has_direction = happened->direction != DIRECTION_UNKNOWN;
         text_add(out, has_direction ? direction_name(happened->direction) : "   ");

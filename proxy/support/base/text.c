@@ -32,6 +32,36 @@ void text_printf(text *out, const char *format, ...) {
     }
 }
 
+static size_t current_column(const text *out) {
+    size_t column = 0;
+    while (column < out->size && out->bytes[out->size - 1 - column] != '\n') {
+        column++;
+    }
+    return column;
+}
+
+void text_add_wrapped(text *out, const char *words, size_t indent, size_t width) {
+    if (current_column(out) > 0 && indent > 0 && current_column(out) + 2 > indent) {
+        text_add_char(out, '\n');
+    }
+    while (*words) {
+        size_t length = strcspn(words, " \n");
+        size_t column = current_column(out);
+        if (width > 0 && column > indent && column + 1 + length > width) {
+            text_add_char(out, '\n');
+            column = 0;
+        }
+        text_printf(out, "%*s%.*s", (int)(column > indent ? 1 : indent - column), "", (int)length,
+                    words);
+        words += length;
+        if (*words == '\n') {
+            text_add_char(out, '\n');
+        }
+        words += *words != '\0';
+    }
+    text_add_char(out, '\n');
+}
+
 void text_add_hex_bytes(text *out, const uint8_t *bytes, size_t size) {
     char *at = text_reserve(out, size * 2);
     for (size_t i = 0; i < size; i++) {

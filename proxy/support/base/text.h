@@ -48,6 +48,10 @@ static inline const char *text_string(text *out) {
 
 void text_printf(text *out, const char *format, ...) PRINTF_LIKE(2);
 
+/* Adds words from column `indent` on, and ends the line. Lines break before column `width`, unless
+ * that is 0. A line that is under way is gone on with if it ends two columns short of `indent`. */
+void text_add_wrapped(text *out, const char *words, size_t indent, size_t width);
+
 /* Two lower-case digits for each byte. */
 void text_add_hex_bytes(text *out, const uint8_t *bytes, size_t size);
 

@@ -1,23 +1,34 @@
 #include "proxy/analysis/compare/results/line_writer.h"
 
+#include <stdlib.h>
+
+#include "proxy/support/base/digest.h"
+#include "proxy/support/base/memory.h"
+
+enum { MOST_NAMED = 1 << 16 }; /* causes in all logins; then all are forgotten, and named afresh */
 enum { METRE_DECIMALS = 4, DEGREE_DECIMALS = 3, SECOND_DECIMALS = 6 };
 
 bool line_writer_is_in_span(const line_writer *self) {
     return self->moment.t >= self->from && (self->to == 0 || self->moment.t <= self->to);
 }
 
-static void send(line_writer *self, event_type type, uint32_t object, const field *details) {
+static event line_of(const line_writer *self, event_type type, uint32_t object,
+                     const field *details) {
     const event *moment = &self->moment;
-    event line = {.type = type,
-                  .time = moment->time,
-                  .t = moment->t,
-                  .session = moment->session,
-                  .packet = moment->packet,
-                  .direction = DIRECTION_UNKNOWN,
-                  .file = moment->file,
-                  .object = object,
-                  .objects = moment->objects,
-                  .details = details};
+    return (event){.type = type,
+                   .time = moment->time,
+                   .t = moment->t,
+                   .session = moment->session,
+                   .packet = moment->packet,
+                   .direction = DIRECTION_UNKNOWN,
+                   .file = moment->file,
+                   .object = object,
+                   .objects = moment->objects,
+                   .details = details};
+}
+
+static void send(line_writer *self, event_type type, uint32_t object, const field *details) {
+    event line = line_of(self, type, object, details);
     if (line_writer_is_in_span(self)) {
         event_send(self->sink, &line);
     }
@@ -130,12 +141,77 @@ void line_writer_add_unscored(line_writer *self, uint32_t object, report_cause c
     send(self, EVENT_UNSCORED, object, field_tree_finish(&self->tree));
 }
 
+static uint32_t login_of(const line_writer *self) {
+    return self->moment.session;
+}
+
+/* The player is one body whether or not the wire has named it yet. */
+static uint64_t named_key(const line_writer *self, uint32_t object, uint64_t what) {
+    const known_object *known = object_table_find(self->moment.objects, object);
+    bool is_player =
+        (known && known->is_player) || scoreboard_is_player(&self->scores, login_of(self), object);
+    const uint64_t parts[] = {login_of(self), is_player ? 0 : object, what};
+    return digest_add(DIGEST_START, parts, sizeof parts);
+}
+
+static void forget_named(line_writer *self) {
+    for (size_t i = 0; i < self->named.capacity; i++) {
+        free(self->named.slots[i].value);
+    }
+    id_map_free(&self->named);
+}
+
+static int64_t count_named(line_writer *self, uint64_t key) {
+    int64_t *count = id_map_get(&self->named, key);
+    if (!count) {
+        if (self->named.count == MOST_NAMED) {
+            forget_named(self);
+        }
+        count = memory_new(1, sizeof *count);
+        id_map_put(&self->named, key, count);
+    }
+    return ++*count;
+}
+
+static uint64_t kind_key(finding_kind kind, finding_severity severity) {
+    return (uint64_t)kind << 1 | severity;
+}
+
+bool line_writer_has_named(const line_writer *self, uint32_t object, finding_kind kind,
+                           finding_severity least) {
+    return id_map_get(&self->named, named_key(self, object, kind_key(kind, least))) ||
+           id_map_get(&self->named, named_key(self, object, kind_key(kind, FINDING_FAULT)));
+}
+
 void line_writer_add_finding(line_writer *self, uint32_t object) {
-    self->scores.findings[self->finding.kind][self->finding.severity] +=
-        line_writer_is_in_span(self);
-    field_close(&self->finding.tree);
-    add_unnamed(&self->finding.tree, object);
-    send(self, EVENT_FINDING, object, finding_details(&self->finding));
+    finding *found = &self->finding;
+    count_named(self, named_key(self, object, kind_key(found->kind, found->severity)));
+    if (!line_writer_is_in_span(self)) {
+        return;
+    }
+    /* A server's mistake is one cause, whichever bodies it shows in. */
+    uint32_t culprit = found->blame == BLAME_CLIENT ? object : 0;
+    int64_t count = count_named(self, named_key(self, culprit, finding_cause_key(found)));
+    field_close(&found->tree);
+    add_unnamed(&found->tree, object);
+    field_add_id(&found->tree, "cause_id", (uint32_t)finding_cause_key(found));
+    if (count > 1) {
+        field_add_integer(&found->tree, "count", count);
+    }
+    event line =
+        line_of(self, count > 1 ? EVENT_REPEAT : EVENT_FINDING, object, finding_details(found));
+    verdict_add_finding(&self->verdict, found, &line);
+    event_send(self->sink, &line);
+}
+
+void line_writer_count_check(line_writer *self, verdict_topic topic, const char *clause) {
+    if (line_writer_is_in_span(self)) {
+        verdict_add_checks(&self->verdict, topic, clause, 1);
+    }
+}
+
+void line_writer_remark(line_writer *self, const char *topic, const char *sentence) {
+    verdict_set_remark(&self->verdict, login_of(self), topic, sentence);
 }
 
 void line_writer_add_error(line_writer *self, uint32_t object, const char *cause) {
@@ -146,6 +222,8 @@ void line_writer_add_error(line_writer *self, uint32_t object, const char *cause
 
 void line_writer_free(line_writer *self) {
     scoreboard_free(&self->scores);
+    verdict_free(&self->verdict);
+    forget_named(self);
     field_tree_free(&self->tree);
     finding_free(&self->finding);
 }

@@ -3,6 +3,7 @@
 
 #include "proxy/analysis/compare/prediction/predictor.h"
 #include "proxy/analysis/compare/results/scoreboard.h"
+#include "proxy/analysis/findings/verdict.h"
 #include "proxy/events/timeline/event.h"
 
 /* Who reported a position, and why. */
@@ -30,6 +31,8 @@ typedef struct line_writer {
     bool keeps_scores;
     int64_t from, to; /* lines outside this span of `t` are dropped; `to` is 0 for no end */
     scoreboard scores;
+    verdict verdict;
+    id_map named; /* how often each cause, and each kind, has been found in each login */
     field_tree tree;
     finding finding; /* for a judge to fill, and line_writer_add_finding to send */
 } line_writer;
@@ -49,7 +52,19 @@ void line_writer_add_sample(line_writer *self, uint32_t object, report_cause cau
 void line_writer_add_unscored(line_writer *self, uint32_t object, report_cause cause,
                               unscored_reason reason, const position *reported);
 
+/* The first of a cause in a login is a finding. The rest are repeats, with a count. */
 void line_writer_add_finding(line_writer *self, uint32_t object);
+
+/* Whether this login has had a finding of that kind about that object, of at least that severity.
+ * What follows from it need not be named again. */
+bool line_writer_has_named(const line_writer *self, uint32_t object, finding_kind kind,
+                           finding_severity least);
+
+/* Counts one thing as checked or, given a constant `clause` that says why, as not. */
+void line_writer_count_check(line_writer *self, verdict_topic topic, const char *clause);
+
+/* A sentence for the verdict, which replaces the last on that constant `topic` in this login. */
+void line_writer_remark(line_writer *self, const char *topic, const char *sentence);
 
 void line_writer_add_error(line_writer *self, uint32_t object, const char *cause);
 

@@ -1,5 +1,6 @@
 #include "proxy/analysis/compare/results/scoreboard.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "proxy/support/base/json.h"
@@ -117,6 +118,7 @@ void scoreboard_add_unscored(scoreboard *self, score_key key, const char *name,
 
 void scoreboard_name_player(scoreboard *self, uint32_t session, uint32_t player) {
     score_key named = {session, player, false};
+    id_map_put(&self->players, packed(named), self);
     if (id_map_get(&self->by_key, packed(named))) {
         return;
     }
@@ -125,6 +127,10 @@ void scoreboard_name_player(scoreboard *self, uint32_t session, uint32_t player)
         row->key = named;
         id_map_put(&self->by_key, packed(named), row);
     }
+}
+
+bool scoreboard_is_player(const scoreboard *self, uint32_t session, uint32_t object) {
+    return id_map_get(&self->players, packed((score_key){session, object, false})) != NULL;
 }
 
 static const char *source_of(const score_row *row) {
@@ -161,19 +167,6 @@ static void add_text_row(text *out, const score_row *row) {
     text_add_char(out, '\n');
 }
 
-static void add_finding_counts(const scoreboard *self, finding_severity severity, text *out) {
-    text_add(out, severity == FINDING_FAULT ? "faults:" : "notes:");
-    const char *separator = " ";
-    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        if (self->findings[kind][severity] > 0) {
-            text_printf(out, "%s%s %llu", separator, finding_kind_name(kind),
-                        (unsigned long long)self->findings[kind][severity]);
-            separator = ", ";
-        }
-    }
-    text_add(out, separator[0] == ',' ? "\n" : " none\n");
-}
-
 void scoreboard_add_text(const scoreboard *self, text *out) {
     if (self->count == 0) {
         text_printf(out, "No positions were reported%s.\n",
@@ -190,8 +183,6 @@ void scoreboard_add_text(const scoreboard *self, text *out) {
         text_printf(out, "predicted without game data, for want of a cell or a floor there: %llu\n",
                     (unsigned long long)self->off_the_map);
     }
-    add_finding_counts(self, FINDING_FAULT, out);
-    add_finding_counts(self, FINDING_NOTE, out);
 }
 
 static void add_members(text *out, const error_sample *errors) {
@@ -204,8 +195,11 @@ static void add_members(text *out, const error_sample *errors) {
     }
 }
 
-static void add_json_row(text *out, const score_row *row) {
+static void add_json_row(text *out, const char *file, const score_row *row) {
     json_open_line(out, "score");
+    if (file) {
+        json_string(out, "file", file);
+    }
     json_integer(out, "session", row->key.session);
     json_id(out, "object", row->key.object);
     if (row->name) {
@@ -225,9 +219,9 @@ static void add_json_row(text *out, const score_row *row) {
     text_add(out, "}}\n");
 }
 
-void scoreboard_add_jsonl(const scoreboard *self, text *out) {
+void scoreboard_add_jsonl(const scoreboard *self, const char *file, text *out) {
     for (size_t i = 0; i < self->count; i++) {
-        add_json_row(out, self->rows[i]);
+        add_json_row(out, file, self->rows[i]);
     }
 }
 
@@ -240,5 +234,6 @@ void scoreboard_free(scoreboard *self) {
     }
     free(self->rows);
     id_map_free(&self->by_key);
+    id_map_free(&self->players);
     *self = (scoreboard){0};
 }

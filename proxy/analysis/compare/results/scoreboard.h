@@ -1,8 +1,8 @@
 /* The closing table: how well each object was predicted, and what could not be. */
 #pragma once
 
-#include "proxy/analysis/findings/finding.h"
 #include "proxy/support/base/id_map.h"
+#include "proxy/support/base/text.h"
 
 /* Why a report has no prediction beside it. docs/compare.md explains each. */
 typedef enum unscored_reason {
@@ -48,8 +48,8 @@ typedef struct scoreboard {
     id_map by_key;
     score_row **rows; /* in order of first appearance */
     size_t count, capacity;
-    uint64_t findings[FINDING_KIND_COUNT][2]; /* by kind and severity */
-    uint64_t off_the_map;                     /* samples that were predicted without game data */
+    id_map players;       /* the session and id of each, as keys */
+    uint64_t off_the_map; /* samples that were predicted without game data */
     bool has_game_data;
     bool is_of_a_span; /* and not of the whole capture */
 } scoreboard;
@@ -63,10 +63,11 @@ void scoreboard_add_unscored(scoreboard *self, score_key key, const char *name,
 /* Moves the session's unnamed player to the id that has just been learned. */
 void scoreboard_name_player(scoreboard *self, uint32_t session, uint32_t player);
 
-/* The table, and a count of the findings. */
+bool scoreboard_is_player(const scoreboard *self, uint32_t session, uint32_t object);
+
 void scoreboard_add_text(const scoreboard *self, text *out);
 
-/* A line of type "score" for each row. */
-void scoreboard_add_jsonl(const scoreboard *self, text *out);
+/* A line of type "score" for each row. `file` may be NULL. */
+void scoreboard_add_jsonl(const scoreboard *self, const char *file, text *out);
 
 void scoreboard_free(scoreboard *self);
