@@ -20,7 +20,7 @@ static void compare(world_map *world, const uint8_t *a, size_t a_size, const uin
     const diff_settings settings = {
         .world = world, .as_json = b_size % 2 == 0, .shows_all = true, .out = text_sink(&out)};
     if (trace_read(&sides[SIDE_B], text_file_from_memory("b", b, b_size), &why) &&
-        side_read_trace(&sides[SIDE_A], text_file_from_memory("a", a, a_size), &why)) {
+        trace_read(&sides[SIDE_A], text_file_from_memory("a", a, a_size), &why)) {
         diff_sides(sides, &settings, &outcome, &why);
     }
     text_free(&outcome.summary);

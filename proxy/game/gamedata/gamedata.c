@@ -53,6 +53,14 @@ static char *join_path(const char *folder, const char *name) {
     return path.bytes;
 }
 
+static bool open_container(gamedata *files, dat_file file, const void *bytes, size_t size,
+                           failure *why) {
+    dat_container *container = file == DAT_FILE_CELL ? &files->files.cell : &files->files.portal;
+    dat_error error;
+    return dat_container_open(container, file, bytes, size, &error) ||
+           gamedata_explain(files, &error, why);
+}
+
 static bool open_file(gamedata *files, dat_file file, const char *folder, const os_listing *listing,
                       failure *why) {
     const char *name = find_name(listing, usual_name(file));
@@ -65,11 +73,7 @@ static bool open_file(gamedata *files, dat_file file, const char *folder, const 
     if (!os_file_map(mapped->path, &mapped->mapping)) {
         return fail(why, "%s: %s", mapped->path, strerror(errno));
     }
-    dat_container *container = file == DAT_FILE_CELL ? &files->files.cell : &files->files.portal;
-    dat_error error;
-    return dat_container_open(container, file, mapped->mapping.bytes, mapped->mapping.size,
-                              &error) ||
-           gamedata_explain(files, &error, why);
+    return open_container(files, file, mapped->mapping.bytes, mapped->mapping.size, why);
 }
 
 gamedata *gamedata_map(const char *folder, failure *why) {
@@ -89,6 +93,19 @@ gamedata *gamedata_map(const char *folder, failure *why) {
         files = NULL;
     }
     os_listing_free(&listing);
+    return files;
+}
+
+gamedata *gamedata_borrow(const void *portal, size_t portal_size, const void *cell,
+                          size_t cell_size, failure *why) {
+    gamedata *files = memory_new(1, sizeof *files);
+    files->portal.path = memory_copy_string(usual_name(DAT_FILE_PORTAL));
+    files->cell.path = memory_copy_string(usual_name(DAT_FILE_CELL));
+    if (!open_container(files, DAT_FILE_PORTAL, portal, portal_size, why) ||
+        !open_container(files, DAT_FILE_CELL, cell, cell_size, why)) {
+        gamedata_close(files);
+        return NULL;
+    }
     return files;
 }
 

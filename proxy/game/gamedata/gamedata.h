@@ -19,6 +19,10 @@ gamedata *gamedata_open(const char *folder, failure *why);
 /* The same without reading the region, for a caller that wants to report on it. */
 gamedata *gamedata_map(const char *folder, failure *why);
 
+/* Like gamedata_map, from the two files' bytes, which must outlive it. */
+gamedata *gamedata_borrow(const void *portal, size_t portal_size, const void *cell,
+                          size_t cell_size, failure *why);
+
 /* NULL is allowed. Every cache must have been destroyed. */
 void gamedata_close(gamedata *files);
 

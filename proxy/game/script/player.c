@@ -19,13 +19,18 @@ static float run_rate_of(const script *source, body_rules rules) {
     return is_stated ? source->run_rate : from_skill;
 }
 
+static bool has_cell(world_map *world, cell_id cell, failure *why) {
+    return world == NULL || world_find_cell(world, cell) != NULL ||
+           fail(why, "the game files have no cell 0x%08X", (unsigned)cell);
+}
+
 static bool find_start(const script *source, world_map *world, position *start, failure *why) {
     *start = source->start;
-    if (world != NULL && world_find_cell(world, start->cell) == NULL) {
-        return fail(why, "the game files have no cell 0x%08X", (unsigned)start->cell);
-    }
     if (source->footing != SCRIPT_FIND_GROUND) {
         return true;
+    }
+    if (!has_cell(world, start->cell, why)) {
+        return false;
     }
     vec3 *origin = &start->frame.origin;
     origin->z = source->ground_height;
@@ -50,35 +55,45 @@ static bool is_in_a_cell(world_map *world, position place, const sweep_mover *mo
     return touched.home != NULL;
 }
 
+bool script_place_body(body *placed, const body_surroundings *around, script_footing footing,
+                       failure *why) {
+    const sweep_mover *mover = &placed->def.mover;
+    cell_id cell = placed->place.cell;
+    if (!has_cell(around->world, cell, why)) {
+        return false;
+    }
+    if (!is_in_a_cell(around->world, placed->place, mover)) {
+        return fail(why,
+                    "the start lies outside cell 0x%08X and the rooms next to it; indoors too, "
+                    "x, y and z count from the landblock's corner",
+                    (unsigned)cell);
+    }
+    if (footing == SCRIPT_IN_THE_AIR) {
+        return true;
+    }
+    /* Water lowers the feet, so a start that was only told to find the ground may sink a little. */
+    float below = footing == SCRIPT_FIND_GROUND ? mover->step_down : START_TOLERANCE;
+    sweep_status status = body_settle(placed, around, START_TOLERANCE, below);
+    if (status == SWEEP_DONE && !placed->footing.contact) {
+        status = body_settle(placed, around, mover->step_up, below);
+    }
+    return status == SWEEP_DONE ||
+           fail(why, "the body cannot be put at its start in cell 0x%08X (%s)", (unsigned)cell,
+                sweep_status_name(status));
+}
+
 bool script_player_start(script_player *self, const script *source, body_def def,
                          body_surroundings around, failure *why) {
     position start;
     if (!find_start(source, around.world, &start, why)) {
         return false;
     }
-    if (!is_in_a_cell(around.world, start, &def.mover)) {
-        return fail(why,
-                    "the start lies outside cell 0x%08X and the rooms next to it; indoors too, "
-                    "x, y and z count from the landblock's corner",
-                    (unsigned)start.cell);
-    }
     def.run_rate = run_rate_of(source, def.rules);
     def.mover.edge_slide = source->edge_slide;
     around.ground = (plane){VEC3_UP, -source->ground_height};
     around.ground_cell = start.cell;
     *self = (script_player){.script = source, .around = around, .body = body_make(&def, start)};
-    if (source->footing == SCRIPT_IN_THE_AIR) {
-        return true;
-    }
-    /* Water lowers the feet, so a start that was only told to find the ground may sink a little. */
-    float below = source->footing == SCRIPT_FIND_GROUND ? def.mover.step_down : START_TOLERANCE;
-    sweep_status status = body_settle(&self->body, &around, START_TOLERANCE, below);
-    if (status == SWEEP_DONE && !self->body.footing.contact) {
-        status = body_settle(&self->body, &around, def.mover.step_up, below);
-    }
-    return status == SWEEP_DONE ||
-           fail(why, "the body cannot be put at its start in cell 0x%08X (%s)",
-                (unsigned)start.cell, sweep_status_name(status));
+    return script_place_body(&self->body, &self->around, source->footing, why);
 }
 
 static void jump(script_player *self, float power) {

@@ -25,5 +25,10 @@ typedef struct script_player {
 bool script_player_start(script_player *self, const script *source, body_def def,
                          body_surroundings around, failure *why);
 
+/* Finds the footing of a body that body_make() has just put at its start, as a script's is found.
+ * Fails if the world has no such place. */
+bool script_place_body(body *placed, const body_surroundings *around, script_footing footing,
+                       failure *why);
+
 /* Gives the body this tick's inputs and plays the tick. False once the script is over. */
 bool script_player_step(script_player *self);

@@ -2,10 +2,11 @@
 
 bool script_world_open(script_world *self, const char *folder, failure *why) {
     *self = (script_world){0};
-    if (folder == NULL) {
-        return true;
-    }
-    self->files = gamedata_open(folder, why);
+    return folder == NULL || script_world_adopt(self, gamedata_map(folder, why), why);
+}
+
+bool script_world_adopt(script_world *self, gamedata *files, failure *why) {
+    *self = (script_world){.files = files};
     self->cache = self->files != NULL ? gamedata_new_cache(self->files, why) : NULL;
     if (self->cache == NULL) {
         script_world_close(self);

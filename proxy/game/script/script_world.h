@@ -14,6 +14,8 @@ typedef struct script_world {
 
 /* `folder` is what --dat gives, or NULL. On failure there is nothing to close. */
 bool script_world_open(script_world *self, const char *folder, failure *why);
+/* The same, taking over files that are open. Given the NULL of a failed opening, it fails. */
+bool script_world_adopt(script_world *self, gamedata *files, failure *why);
 void script_world_close(script_world *self);
 
 /* body_human_def(), with the shape and gait of `model` if there are files. */
