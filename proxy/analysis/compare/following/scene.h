@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/body/kinds.h"
+#include "proxy/analysis/compare/link/link_noise.h"
 #include "proxy/analysis/compare/results/line_writer.h"
 #include "proxy/analysis/compare/results/sweep_trace.h"
 #include "proxy/game/gamedata/gamedata.h"
@@ -37,6 +38,7 @@ typedef struct scene {
     line_writer *out;
     world_map *world; /* NULL without game data */
     id_map objects;
+    link_noise link;
     double unreliable_until; /* `t`; some of what the server said lately was lost or late */
     bool is_complete;        /* the player was seen to enter the world, so no object was missed */
 } scene;
