@@ -29,6 +29,10 @@ typedef struct follower_report {
     reported_pose fix;
     report_cause cause;
     unscored_reason reason; /* SCORED unless the owner knows better */
+    const motion_raw *keys; /* those that the report brings, if it is a MoveToState; else NULL */
+    bool by_timer;          /* it is an AutonomousPosition */
+    bool is_ordered;        /* the server was moving or turning the body */
+    bool may_slide;         /* retail's slide bug may be at work */
     bool is_controlled;     /* the server is animating a body that stands still */
     bool is_mouse_turn;     /* the turn in force is at a speed that changes unreported */
     bool starts_turn;       /* the report comes with a turn, which may have acted for a tick */
@@ -63,6 +67,9 @@ void follower_send_if(const follower *self, bool found);
 
 /* Writes the report's sample or unscored line and any findings, and starts again from it. */
 follower_outcome follower_see(follower *self, const follower_report *seen);
+
+/* Says what has waited for more evidence for too long by `time`; all of it for INFINITY. */
+void follower_expire(follower *self, double time);
 
 /* Starts again from `place`, with no line. */
 void follower_place(follower *self, double time, position place);

@@ -53,7 +53,10 @@ span judging_measure(const follower *self, const follower_report *seen, const fo
         .leash_loss = seen->leash_loss,
         .toggled_speed = seen->toggled_speed,
         .toggled_turn = seen->toggled_turn,
-        .excuse = seen->excuse,
+        .excuse = excuse_either(
+            seen->excuse,
+            seen->may_slide ? "retail goes on sliding after a sidestep and a turn are held together"
+                            : NULL),
         .gait_excuse = seen->gait_excuse,
         .rate_excuse = seen->rate_excuse,
     };
@@ -151,6 +154,12 @@ void judging_run(follower *self, const follower_report *seen, span *last, bool i
         judge_on_ground(self, last);
         note_backlog(self, last);
     } else {
+        judging_interrupt(self);
+    }
+}
+
+void follower_expire(follower *self, double time) {
+    if (time - self->predictor.last.time > PREDICTOR_LONGEST_RUN) {
         judging_interrupt(self);
     }
 }
