@@ -13,6 +13,12 @@ typedef struct retail_client {
     bool was_forced; /* set it when the server has moved the body */
 } retail_client;
 
+/* Whether a change of the keys is reported. That of the run key alone is not. */
+bool retail_is_key_event(const motion_raw *before, const motion_raw *after);
+
+/* How full the jump bar is, from 0.001 to 1, when the key has been held so long in that stance. */
+float retail_jump_extent(double seconds_held, motion_command style);
+
 /* MoveToState: on entering, on each key event, and when a jump begins to charge. */
 client_report retail_report_keys(retail_client *self, const body *player, double now);
 

@@ -1,9 +1,10 @@
 /* The messages that the simulated client and server exchange, by the catalogue's layouts. */
 #pragma once
 
+#include "protocol/connection/channel.h"
 #include "proxy/game/wire/writing.h"
 #include "proxy/run/sim/actor.h"
-#include "proxy/run/sim/channel.h"
+#include "proxy/support/base/datagram.h"
 
 /* What one party needs to read and write messages. Starts zeroed, but for `layouts`. */
 typedef struct messenger {
@@ -27,11 +28,3 @@ void messenger_send(messenger *self, channel *to, const char *name);
 void messages_add_game_text(field_tree *fields, const char *name, const char *cp1252);
 
 bool messages_is_named(const message *decoded, const char *name);
-
-static inline position messages_place(wire_position sent) {
-    position place = {0};
-    read_position(sent, &place, &(failure){0});
-    return place;
-}
-#define messages_of_report wire_of_report
-#define actor_report client_report
