@@ -22,7 +22,7 @@ PREPROCESS = -I. -I$(GENERATED_DIR) -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 \
 COMPILE = $(CC) -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -pthread \
 	$(if $(filter posix,$(PLATFORM)),-fPIC) $(WARNINGS) $(WERROR) $(PREPROCESS) $(CFLAGS) $(SANITIZE)
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZE) $(LDFLAGS)
-LDLIBS ?= -levent -levent_pthreads -lpcap -larchive -lcjson -lzstd -lz -lm
+LDLIBS ?= -levent -levent_pthreads -lpcap -larchive -lncursesw -lcjson -lzstd -lz -lm
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
 files = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))

@@ -1,5 +1,5 @@
 # make lint checks everything; FILES="a.c b.h" checks those alone. make format rewrites them.
-LINTED = $(or $(FILES),$(call files,protocol physics proxy tests examples,*.[ch]))
+LINTED = $(or $(FILES),$(call files,protocol physics proxy tests examples web bindings,*.[ch]))
 TIDIED = $(filter-out %_windows.c,$(filter %.c,$(LINTED)))
 
 .PHONY: lint lint-c lint-python format

@@ -29,4 +29,5 @@ typedef struct datagram {
     endpoint destination;
     const uint8_t *bytes; /* the UDP payload */
     size_t size;
+    size_t missing; /* bytes that the capture cut off its end */
 } datagram;
