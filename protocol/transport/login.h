@@ -28,7 +28,17 @@ bool login_read(const packet *parsed, login_request *request);
 /* Writes the header's bytes for a login with a password. */
 void login_write(byte_writer *out, const char *account, const char *password, uint32_t timestamp);
 
-/* If the datagram is a login, overwrites its password with asterisks, mends its checksum and
- * returns true. In a malformed login, all that could be the password is overwritten. Cheap for
- * any other datagram, and harmless to repeat. */
+/* Whether a datagram is flagged as a login, or cannot be parsed and holds the client's version. */
+bool login_is_likely(const uint8_t *bytes, size_t size);
+bool login_has_version(const uint8_t *bytes, size_t size);
+
+/* Overwrites with asterisks all of a datagram that is not known to be safe. Of a sound login that
+ * leaves the lengths, numbers and account name. A right checksum stays right, and a wrong one
+ * wrong. Harmless to repeat. */
+void login_blank(uint8_t *bytes, size_t size);
+
+/* Blanks the datagram if it is likely to be a login, and returns whether it was. */
 bool login_redact(uint8_t *bytes, size_t size);
+
+/* The PASSWORD of a login datagram whose `*account` is NAME:PASSWORD. Empty for any other. */
+login_text login_account_secret(const uint8_t *bytes, size_t size, login_text *account);

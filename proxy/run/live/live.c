@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "protocol/transport/login.h"
 #include "proxy/run/live/decoding.h"
 #include "proxy/run/live/recording.h"
 #include "proxy/run/live/screen.h"
@@ -14,6 +13,7 @@
 #include "proxy/support/os/stop.h"
 #include "proxy/support/os/terminal.h"
 #include "proxy/traffic/record/markers.h"
+#include "proxy/traffic/record/redactor.h"
 
 enum {
     NOTICE_QUEUE_BYTES = 64 << 10,
@@ -41,20 +41,17 @@ struct live {
     uint64_t frames;
     bool source_succeeded;
     failure source_failure;
-    uint8_t redacted[DATAGRAM_SIZE_LIMIT];
+    redactor secrets;
 };
 
 /* The source's thread */
 
 static void accept_datagram(void *context, const datagram *seen) {
     live *self = context;
-    datagram kept = *seen;
+    datagram kept =
+        self->settings.pipeline.keep_secrets ? *seen : redactor_pass(&self->secrets, seen);
     kept.time = stamps_next(&self->clock, seen->time);
     kept.packet = self->frames + 1;
-    if (!self->settings.pipeline.keep_secrets) {
-        kept.bytes = memcpy(self->redacted, seen->bytes, seen->size);
-        login_redact(self->redacted, seen->size);
-    }
     /* What the recording misses the decoder must miss too, or its frame numbers would be wrong. */
     if (self->recording.file && !stage_offer_datagram(&self->recording.stage, &kept)) {
         return;
@@ -215,6 +212,7 @@ bool live_finish(live *self, failure *why) {
         notice("%s", text_string(&losses));
     }
     text_free(&losses);
+    redactor_free(&self->secrets);
     free(self);
     return complete;
 }
