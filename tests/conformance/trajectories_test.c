@@ -11,11 +11,9 @@
 
 #define FOLDER "oracle/physics/trajectories"
 
-/* Metres, at every tick. */
-#define TERRAIN_TOLERANCE 0.02F
-#define OBSTACLE_TOLERANCE 0.10F
-
-enum { MOST_DEPARTURES = 15 };
+/* Metres, at every tick: the figures that the README and docs/collision.md give. */
+#define SHORT_RUN_TOLERANCE 0.0001F
+#define LONG_RUN_TOLERANCE 0.0002F
 
 /* A scenario in which we follow the retail client, and not ACE. Before `tick` it must still match.
  */
@@ -30,7 +28,7 @@ typedef struct departure {
 
 static const departure DEPARTURES[] = {
     {"flat_arc_clock_4hz", 1, "retail cuts a long wait into steps of 0.2 s; ACE, of 0.1 s"},
-    {"ledge_3m_oblique", 25, LEDGE},
+    {"ledge_3m_oblique", 23, LEDGE},
     {"slopejump_slope30_running_h180", 23, FALL_LINE},
     {"steep_from_top_oblique", 30, LEDGE},
     {"steep_jump_onto", 53, FALL_LINE},
@@ -38,7 +36,7 @@ static const departure DEPARTURES[] = {
 };
 
 typedef struct score {
-    bool terrain_only;
+    float tolerance;
     uint32_t ticks;
     float worst;         /* metres */
     uint32_t first_miss; /* the first tick out of tolerance; 0 for none */
@@ -79,25 +77,14 @@ static position pose_in(const cJSON *line) {
     return position_make((cell_id)strtoul(cell, NULL, 16), origin, 0.0F);
 }
 
-static bool is_terrain_only(const cJSON *header) {
-    static const char *const PREFIXES[] = {"flat", "bumpy", "slope", "steep"};
-    const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(header, "world"));
-    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
-        if (strncmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static float tolerance_of(const score *mark) {
-    return mark->terrain_only ? TERRAIN_TOLERANCE : OBSTACLE_TOLERANCE;
+static bool is_long_run(const char *scenario) {
+    return strncmp(scenario, "long_", strlen("long_")) == 0;
 }
 
 static void judge_tick(score *mark, const script_player *player, const cJSON *line) {
     position expected = pose_in(line);
     float error = vec3_length(position_offset(expected, player->body.place));
-    if (!(error <= tolerance_of(mark)) && mark->first_miss == 0) {
+    if (!(error <= mark->tolerance) && mark->first_miss == 0) {
         mark->first_miss = player->tick;
     }
     mark->ticks++;
@@ -121,7 +108,7 @@ static score play(const char *scenario, body_rules rules) {
               "%s: %s", scenario, why.text);
 
     cJSON *lines = shared_read_lines(name);
-    score mark = {.terrain_only = is_terrain_only(lines->child)};
+    score mark = {.tolerance = is_long_run(scenario) ? LONG_RUN_TOLERANCE : SHORT_RUN_TOLERANCE};
     const cJSON *line = NULL;
     cJSON_ArrayForEach (line, lines) {
         if (cJSON_HasObjectItem(line, "cell")) {
@@ -155,8 +142,8 @@ static void add_heading(text *table, const char *title) {
 }
 
 static void add_row(text *table, const char *scenario, const score *mark, const char *reason) {
-    text_printf(table, "%-40s %5u %9.2f %9.0f  %-5s %-6s ", scenario, (unsigned)mark->ticks,
-                mark->worst * 1000, tolerance_of(mark) * 1000, mark->same_cell ? "same" : "other",
+    text_printf(table, "%-40s %5u %9.2f %9.1f  %-5s %-6s ", scenario, (unsigned)mark->ticks,
+                mark->worst * 1000, mark->tolerance * 1000, mark->same_cell ? "same" : "other",
                 mark->same_ground ? "same" : "other");
     if (matches(mark)) {
         text_add(table, "ok\n");
@@ -192,7 +179,7 @@ static void check_folder(bool long_runs, body_rules rules, const char *title) {
         char scenario[128];
         snprintf(scenario, sizeof scenario, "%.*s", (int)strcspn(folder.names[i], "."),
                  folder.names[i]);
-        if ((strncmp(scenario, "long_", strlen("long_")) == 0) == long_runs) {
+        if (is_long_run(scenario) == long_runs) {
             played++;
             matched += check(&table, scenario, rules);
         }
@@ -201,7 +188,7 @@ static void check_folder(bool long_runs, body_rules rules, const char *title) {
     fputs(text_string(&table), stdout);
     fflush(stdout);
     cr_expect_gt(played, 0);
-    cr_expect_leq(played - matched, MOST_DEPARTURES);
+    cr_expect_leq(played - matched, COUNT_OF(DEPARTURES));
     text_free(&table);
     os_listing_free(&folder);
     close_game();

@@ -59,8 +59,7 @@ Test(analysis, the_fit_finds_how_long_a_body_lived) {
 
 Test(analysis, a_prompted_report_gives_the_phase_of_the_next_ticks) {
     tick_tracker ticks = {0};
-    cr_expect(tick_tracker_see(&ticks, 1.0, false).is_exact);
-    cr_expect(tick_tracker_see(&ticks, 1.1, true).is_exact);
+    cr_expect_eq(tick_tracker_see(&ticks, 1.0, false).lead, 0.0);
     cr_expect_float_eq(tick_tracker_see(&ticks, 1.51, true).lead, 1 / 60.0, 1e-6);
     cr_expect_lt(tick_tracker_see(&ticks, 1.54, false).lead, -0.01);
     cr_expect_gt(tick_tracker_see(&ticks, 1.545, false).lead, 0.01);

@@ -1,9 +1,10 @@
 /* What the player's client says, and whether the span that each report ends can count. */
 #include "physics/motion/rates.h"
 #include "proxy/analysis/compare/player/keys.h"
+#include "proxy/game/retail/retail.h"
 
 /* Seconds. */
-#define EARLY_REPORT (0.95 * WIRE_REPORT_INTERVAL) /* sooner, a tick prompted it */
+#define EARLY_REPORT (0.95 * RETAIL_REPORT_INTERVAL) /* sooner, a tick prompted it */
 #define NEW_LOGIN 3.0 /* that leaving the world and entering again takes, at the least */
 
 /* Metres from where the server put it, by which a body has gone there. */
@@ -95,11 +96,7 @@ static unscored_reason find_reason(player *self, const client_report *report) {
 }
 
 static const char *find_excuse(const player *self) {
-    if (self->lost_keys) {
-        return "some of the client's datagrams were not seen";
-    }
-    return self->may_slide ? "retail goes on sliding after a sidestep and a turn are held together"
-                           : NULL;
+    return self->lost_keys ? "some of the client's datagrams were not seen" : NULL;
 }
 
 static const char *find_gait_excuse(const player *self) {
@@ -143,6 +140,10 @@ static follower_report sight(player *self, const client_report *report, double n
     follower_report seen = {
         .fix = fix_of(self, report, now),
         .reason = find_reason(self, report),
+        .keys = report->kind == REPORT_KEYS ? &report->keys : NULL,
+        .by_timer = report->kind == REPORT_POSITION,
+        .is_ordered = self->control.is_active && self->control.has_moved,
+        .may_slide = self->may_slide,
         .is_controlled = self->control.is_active && !self->control.has_moved &&
                          keys_speed(self, &self->keys) == 0.0F,
         .is_mouse_turn = turn->command != MOTION_NONE &&
@@ -210,6 +211,8 @@ static void see_position(player *self, const client_report *report, double now) 
     }
     timing.as_commanded = result.matched;
     timing.airborne = was_moved ? INFINITY : result.airborne;
+    self->last_span = (player_span){timing.speed, timing.as_commanded, timing.is_prompted,
+                                    result.is_jump, timing.airborne};
     follower_send_if(&self->follower, cadence_judge(&self->cadence, &timing,
                                                     &follower_lines(&self->follower)->finding));
     if (was_moved) {

@@ -34,6 +34,7 @@ void player_hand_over(player *self) {
 }
 
 void player_expire(player *self, double time) {
+    follower_expire(&self->follower, time);
     follower_send_if(&self->follower, cadence_expire(&self->cadence, time,
                                                      &follower_lines(&self->follower)->finding));
     if (self->stray.is_waiting && time - self->stray.time > STRAY_PATIENCE) {

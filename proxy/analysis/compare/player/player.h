@@ -33,6 +33,15 @@ typedef struct stray_position {
     position place;
 } stray_position;
 
+/* What the body did between the client's last two reports. */
+typedef struct player_span {
+    float speed;       /* the most that it was told to move, in metres a second */
+    bool as_commanded; /* it did just that, all the time */
+    bool is_prompted;  /* a relocation or a landing called for the second report */
+    bool is_jump;
+    double airborne; /* seconds; INFINITY if it was relocated */
+} player_span;
+
 typedef struct player {
     follower follower; /* its id is 0 until the wire names the player */
     bool has_known_gait;
@@ -54,6 +63,7 @@ typedef struct player {
     double timer_start; /* `t` of the last report that restarts retail's one-second timer */
     tick_tracker ticks;
     float speed; /* metres a second between the last two reports */
+    player_span last_span;
     report_log reports;
 
     bool has_server_stamps;

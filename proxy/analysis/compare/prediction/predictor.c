@@ -173,12 +173,12 @@ course_obstacle predictor_probe(const predictor *self, const course *from) {
 }
 
 /* Takes up the fitted body. Its clock goes where the fit says, less the part of the shift that was
- * only this one report's lag. A sender with no lag has nothing to teach. */
+ * only this one report's lag. */
 static void adopt(predictor *self, const reported_pose *seen, const forecast *told) {
     double shift = told->fit.shift;
-    self->course = seen->phase.is_exact ? told->predicted : told->fitted;
+    self->course = told->fitted;
     self->clock = told->due;
-    if (seen->phase.is_exact || told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE) {
+    if (told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE) {
         return;
     }
     if (shift < -HITCH && told->fitted.travelled > HITCH_TRAVEL &&

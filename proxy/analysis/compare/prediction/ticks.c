@@ -4,7 +4,6 @@
 
 /* Seconds. A tick waits for the first drawn frame after 1/30 s: retail recordings have means of
  * 0.0337 and 0.038. */
-#define GRID_TOLERANCE 0.0005
 #define LONGEST_EXCESS 0.015
 #define PHASE_MEMORY 0.25  /* after which uneven frames have scrambled the phase */
 #define LEARNING_SPAN 0.15 /* within which the number of ticks is beyond doubt */
@@ -19,14 +18,6 @@ static void learn_length(tick_tracker *self, double between) {
 }
 
 tick_phase tick_tracker_see(tick_tracker *self, double time, bool is_prompted) {
-    double waited = time - self->last_report;
-    self->is_uneven |=
-        self->has_report && waited - course_whole_ticks(waited + GRID_TOLERANCE) > GRID_TOLERANCE;
-    self->has_report = true;
-    self->last_report = time;
-    if (!self->is_uneven) {
-        return (tick_phase){.is_exact = true};
-    }
     if (is_prompted) {
         learn_length(self, self->has_tick ? time - self->last_tick : INFINITY);
         self->has_tick = true;
@@ -35,5 +26,5 @@ tick_phase tick_tracker_see(tick_tracker *self, double time, bool is_prompted) {
     double length = PHYSICS_TICK + self->excess;
     double since = time - self->last_tick;
     double certainty = self->has_tick ? fmax(1.0 - since / PHASE_MEMORY, 0.0) : 0.0;
-    return (tick_phase){certainty * (length / 2.0 - fmod(since, length)), certainty, false};
+    return (tick_phase){certainty * (length / 2.0 - fmod(since, length)), certainty};
 }

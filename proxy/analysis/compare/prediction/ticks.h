@@ -10,14 +10,12 @@
 typedef struct tick_phase {
     double lead;      /* seconds by which it is expected to be fresher than an ordinary report */
     double certainty; /* of that, from 0 to 1 */
-    bool is_exact;    /* its sender only ever reports on a tick */
 } tick_phase;
 
 /* Starts zeroed. */
 typedef struct tick_tracker {
-    bool has_report, has_tick;
-    bool is_uneven; /* its reports do not all fall on a grid of 1/30 s */
-    double last_report, last_tick;
+    bool has_tick;
+    double last_tick;
     double excess; /* seconds by which its ticks are longer than 1/30 s */
 } tick_tracker;
 
