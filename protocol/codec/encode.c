@@ -6,6 +6,7 @@ typedef struct encoder {
     byte_writer *out;
     size_t start;
     uint32_t slots[SLOT_LIMIT];
+    const char *problem_field;
 } encoder;
 
 /* Where the fields of the steps in hand are found. */
@@ -88,6 +89,7 @@ static bool encode_bits(encoder *self, const step *whole, source *from) {
         const field *node = find(from, part);
         uint64_t value = 0;
         if (!integer_of(self, part, node, part->bits, &value)) {
+            self->problem_field = part->shape.name;
             return false;
         }
         from->last = node && part->op != STEP_COUNT ? node : from->last;
@@ -302,11 +304,17 @@ static bool encode_steps(encoder *self, const step *next, source *from) {
         default:
             is_valid = encode_field(self, current, from);
         }
+        if (!is_valid && !self->problem_field) {
+            self->problem_field = current->shape.name;
+        }
     }
     return false;
 }
 
-bool layout_encode(const step *program, const field *fields, size_t start, byte_writer *out) {
+bool layout_encode(const step *program, const field *fields, size_t start, byte_writer *out,
+                   const char **problem_field) {
     encoder self = {.out = out, .start = start};
-    return encode_steps(&self, program, &(source){.parent = fields}) && !out->failed;
+    bool is_valid = encode_steps(&self, program, &(source){.parent = fields});
+    *problem_field = out->failed ? NULL : self.problem_field;
+    return is_valid && !out->failed;
 }

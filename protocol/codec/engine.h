@@ -13,7 +13,8 @@ void layout_decode(const step *program, message_detail detail, field_tree *tree,
 bool layout_check(const step *program, message *result);
 
 /* Appends a body to the message that starts at offset `start` of the writer. */
-bool layout_encode(const step *program, const field *fields, size_t start, byte_writer *out);
+bool layout_encode(const step *program, const field *fields, size_t start, byte_writer *out,
+                   const char **problem_field);
 
 /* Adds every field that the body can have to the tree's open record. */
 void layout_describe(const step *program, field_tree *tree);

@@ -102,6 +102,12 @@ message message_check(const catalogue *layouts, const uint8_t *bytes, size_t siz
 
 bool message_encode(const catalogue *layouts, const message_type *type, const field *fields,
                     byte_writer *out) {
+    const char *problem_field;
+    return message_encode_why(layouts, type, fields, out, &problem_field);
+}
+
+bool message_encode_why(const catalogue *layouts, const message_type *type, const field *fields,
+                        byte_writer *out, const char **problem_field) {
     size_t start = out->size;
     if (type->envelope != ENVELOPE_NONE) {
         write_u32(out, type->envelope == ENVELOPE_ACTION ? OPCODE_GAME_ACTION : OPCODE_GAME_EVENT);
@@ -109,12 +115,13 @@ bool message_encode(const catalogue *layouts, const message_type *type, const fi
     for (size_t i = first_envelope_field(type->envelope); i < ENVELOPE_FIELD_COUNT; i++) {
         uint64_t value = field_integer(field_find(fields, envelope_fields[i].name), UINT64_MAX);
         if (value > UINT32_MAX) {
+            *problem_field = envelope_fields[i].name;
             return false;
         }
         write_u32(out, (uint32_t)value);
     }
     write_u32(out, type->opcode);
-    return layout_encode(catalogue_program(layouts, type), fields, start, out);
+    return layout_encode(catalogue_program(layouts, type), fields, start, out, problem_field);
 }
 
 const field *catalogue_describe(const catalogue *layouts, const message_type *type,

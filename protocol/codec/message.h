@@ -68,3 +68,8 @@ message message_check(const catalogue *layouts, const uint8_t *bytes, size_t siz
  * writer is full. */
 bool message_encode(const catalogue *layouts, const message_type *type, const field *fields,
                     byte_writer *out);
+
+/* The same. After false, `*problem_field` names the innermost field that is missing or does not
+ * fit, or is NULL if the writer is full. */
+bool message_encode_why(const catalogue *layouts, const message_type *type, const field *fields,
+                        byte_writer *out, const char **problem_field);

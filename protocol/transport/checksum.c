@@ -2,9 +2,6 @@
 
 enum { CHECKSUM_OFFSET = 8, SIZE_OFFSET = 16 };
 
-/* Stands in the checksum's place while the header is hashed. */
-static const uint32_t PLACEHOLDER = 0xBADD70DD;
-
 uint32_t checksum_hash(const uint8_t *bytes, size_t size) {
     /* Four sums side by side, which compilers turn into one vector addition. */
     uint32_t lanes[4] = {0};
@@ -26,7 +23,7 @@ uint32_t checksum_hash(const uint8_t *bytes, size_t size) {
 
 static uint32_t header_hash(const uint8_t *bytes) {
     return checksum_hash(bytes, PACKET_HEADER_SIZE) - load_u32(bytes + CHECKSUM_OFFSET) +
-           PLACEHOLDER;
+           CHECKSUM_PLACEHOLDER;
 }
 
 static uint32_t body_hash(const packet *parsed) {
@@ -38,6 +35,10 @@ static uint32_t body_hash(const packet *parsed) {
         sum += checksum_hash(piece.data - FRAGMENT_HEADER_SIZE, FRAGMENT_HEADER_SIZE + piece.size);
     }
     return sum;
+}
+
+checksum_parts packet_checksum_parts(const packet *parsed) {
+    return (checksum_parts){header_hash(parsed->bytes), body_hash(parsed)};
 }
 
 uint32_t packet_key(const packet *parsed) {

@@ -5,7 +5,17 @@
 
 #include "protocol/transport/packet.h"
 
+/* Stands in the checksum's place while the header is hashed. */
+#define CHECKSUM_PLACEHOLDER 0xBADD70DDU
+
 uint32_t checksum_hash(const uint8_t *bytes, size_t size);
+
+typedef struct checksum_parts {
+    uint32_t header;
+    uint32_t payload;
+} checksum_parts;
+
+checksum_parts packet_checksum_parts(const packet *parsed);
 
 /* The key that makes this packet's checksum right. */
 uint32_t packet_key(const packet *parsed);

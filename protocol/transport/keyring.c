@@ -3,6 +3,7 @@
 enum {
     KEYS_BEHIND = KEYRING_SIZE - KEYRING_AHEAD,
     LONGEST_GAP = 1 << 16, /* datagrams that may go missing before verifying stops */
+    UNSEEN_KEYS = 4096,    /* that keyed acks, which have no number, may use up in a gap */
     FIRST_SEQUENCE = 2,
 };
 
@@ -11,7 +12,7 @@ const char *checksum_verdict_name(checksum_verdict verdict) {
 }
 
 void keyring_init(keyring *ring, uint32_t seed) {
-    *ring = (keyring){.sequence = FIRST_SEQUENCE - 1};
+    *ring = (keyring){.sequence = FIRST_SEQUENCE - 1, .effort = LONGEST_GAP};
     isaac_init(&ring->stream, seed);
     for (uint32_t i = 0; i < KEYRING_SIZE; i++) {
         ring->keys[i] = i < KEYRING_AHEAD ? isaac_next(&ring->stream) : ring->keys[0];
@@ -31,28 +32,55 @@ static bool find(keyring *ring, uint32_t key, uint32_t sequence) {
         }
         if (ahead < KEYRING_AHEAD) {
             advance(ring, ahead + 1);
-            ring->sequence = sequence;
+            ring->sequence = sequence != 0 ? sequence : ring->sequence;
+            ring->unread = 0;
         }
         return true;
     }
     return false;
 }
 
-checksum_verdict keyring_check(keyring *ring, uint32_t key, uint32_t sequence) {
-    if (find(ring, key, sequence)) {
-        return CHECKSUM_OK;
+static bool find_beyond(keyring *ring, uint32_t key, uint32_t sequence, uint64_t reach) {
+    if (ring->effort < reach) {
+        return false;
     }
-    int32_t distance = (int32_t)(sequence - ring->sequence);
-    if (distance <= -KEYS_BEHIND || distance > LONGEST_GAP) {
-        return CHECKSUM_UNVERIFIED;
-    }
-    if (distance > KEYRING_AHEAD) {
-        keyring later = *ring;
-        advance(&later, (uint32_t)distance - KEYRING_AHEAD);
-        if (find(&later, key, sequence)) {
-            *ring = later;
-            return CHECKSUM_OK;
+    ring->effort -= reach;
+    isaac later = ring->stream;
+    for (uint64_t passed = 1; passed <= reach; passed++) {
+        if (isaac_next(&later) == key) {
+            advance(ring, (uint32_t)passed);
+            return find(ring, key, sequence);
         }
     }
-    return CHECKSUM_BAD;
+    return false;
+}
+
+static int32_t distance_to(const keyring *ring, uint32_t sequence) {
+    return sequence == 0 ? 1 : (int32_t)(sequence - ring->sequence);
+}
+
+checksum_verdict keyring_check(keyring *ring, uint32_t key, uint32_t sequence) {
+    if (find(ring, key, sequence)) {
+        ring->effort += ring->effort < LONGEST_GAP ? UNSEEN_KEYS : 0;
+        return CHECKSUM_OK;
+    }
+    int32_t distance = distance_to(ring, sequence);
+    keyring_pass_over(ring);
+    if (distance <= -KEYS_BEHIND || distance > (int64_t)LONGEST_GAP + ring->unread) {
+        return CHECKSUM_UNVERIFIED;
+    }
+    uint32_t used = distance > (int64_t)ring->unread ? (uint32_t)distance : ring->unread;
+    return find_beyond(ring, key, sequence, (uint64_t)used + UNSEEN_KEYS) ? CHECKSUM_OK
+                                                                          : CHECKSUM_BAD;
+}
+
+void keyring_pass_over(keyring *ring) {
+    ring->unread++;
+    ring->effort += 2 * (uint64_t)UNSEEN_KEYS;
+}
+
+uint32_t keyring_key_due(const keyring *ring, uint32_t sequence) {
+    int32_t ahead = distance_to(ring, sequence);
+    return ring
+        ->keys[(ring->next + (ahead <= KEYRING_AHEAD ? (uint32_t)ahead - 1 : 0)) % KEYRING_SIZE];
 }

@@ -12,7 +12,7 @@ void ordering_start(ordering *self) {
 
 static bool is_numbered(const ordering *self, const packet_header *header) {
     if (header->flags & (PACKET_KEYED | PACKET_FRAGMENTS)) {
-        return true;
+        return header->sequence != 0 || (header->flags & PACKET_FRAGMENTS);
     }
     uint32_t bare = PACKET_ACK | PACKET_REQUEST_RETRANSMIT | PACKET_RETRANSMISSION;
     return (header->flags & ~bare) != 0 && self->started && header->sequence != 0 &&
@@ -53,8 +53,13 @@ static ordering_arrival fill_in(ordering *self, uint32_t behind) {
 ordering_arrival ordering_datagram(ordering *self, const packet *parsed, bool trusted) {
     const packet_header *header = &parsed->header;
     int32_t ahead = (int32_t)(header->sequence - self->highest);
-    if (!is_numbered(self, header) || (!trusted && ahead != 1)) {
+    if (!is_numbered(self, header) || (!trusted && (ahead != 1 || !self->started))) {
         return (ordering_arrival){ARRIVAL_UNNUMBERED, 0};
+    }
+    if (!trusted) {
+        move_ahead(self, header->sequence);
+        self->missing++;
+        return (ordering_arrival){ARRIVAL_UNREADABLE, 0};
     }
     ordering_sighting seen = {header->sequence, datagram_fingerprint(parsed)};
     ordering_sighting *slot = &self->datagrams[seen.sequence % ORDERING_MEMORY];

@@ -26,7 +26,8 @@ typedef enum ordering_arrival_kind {
     ARRIVAL_UNNUMBERED, /* a handshake, or a bare ack, which repeats the last number */
     ARRIVAL_IN_ORDER,
     ARRIVAL_AFTER_GAP,
-    ARRIVAL_LATE, /* it fills a gap, or comes from before the capture began */
+    ARRIVAL_UNREADABLE, /* the next in order, but cut short or malformed: it is missing */
+    ARRIVAL_LATE,       /* it fills a gap, or comes from before the capture began */
     ARRIVAL_REPEATED,
     ARRIVAL_RESTART, /* its number bears no relation to those before */
 } ordering_arrival_kind;
@@ -39,7 +40,7 @@ typedef struct ordering_arrival {
 /* Says that the handshake was seen, so that the first numbered datagram is known to be 2. */
 void ordering_start(ordering *self);
 
-/* `trusted` is false for a malformed datagram: the number then counts only if it is the next. */
+/* `trusted` is false for a malformed datagram, whose number counts only if it is the next. */
 ordering_arrival ordering_datagram(ordering *self, const packet *parsed, bool trusted);
 
 /* Whether this piece belongs to a message that was noted as whole. */

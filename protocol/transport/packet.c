@@ -2,7 +2,7 @@
 
 enum {
     FLAGS_WITHOUT_DATA = PACKET_RETRANSMISSION | PACKET_KEYED | PACKET_FRAGMENTS,
-    OPTION_FLAGS = 0x0F7FFF00,
+    OPTION_FLAGS = 0x0FFFFF00,
 };
 
 const char *packet_problem_text(packet_problem problem) {
@@ -26,6 +26,7 @@ static uint64_t option_size(uint32_t flag, byte_reader rest) {
     case PACKET_DISCONNECT:
         return 0;
     case PACKET_ACK:
+    case PACKET_GDLE_EXTRA:
     case PACKET_ECHO_REQUEST:
         return 4;
     case PACKET_FLOW:
@@ -106,6 +107,17 @@ packet_problem packet_parse(packet *parsed, const uint8_t *bytes, size_t size) {
     return claimed != size ? PACKET_WRONG_SIZE : problem;
 }
 
+packet_problem packet_parse_leniently(packet *parsed, const uint8_t *bytes, size_t size) {
+    packet_problem problem = packet_parse(parsed, bytes, size);
+    size_t claimed = PACKET_HEADER_SIZE + (size_t)parsed->header.size;
+    if (problem == PACKET_WRONG_SIZE && claimed < size) {
+        packet trimmed;
+        packet_problem left = packet_parse(&trimmed, bytes, claimed);
+        return left == PACKET_OK || left == PACKET_TRAILING_BYTES ? PACKET_OK : problem;
+    }
+    return problem == PACKET_TRAILING_BYTES ? PACKET_OK : problem;
+}
+
 byte_reader packet_option(const packet *parsed, packet_flag flag) {
     if (!(parsed->header.flags & flag)) {
         return (byte_reader){.failed = true};
@@ -158,4 +170,15 @@ void packet_write_connect_request(byte_writer *out, const connect_request *reque
     write_u32(out, request->server_seed);
     write_u32(out, request->client_seed);
     write_u32(out, 0);
+}
+
+bool packet_read_referral(const packet *parsed, packet_referral *referral) {
+    byte_reader reader = packet_option(parsed, PACKET_REFERRAL);
+    referral->cookie = read_u64(&reader);
+    const uint8_t *sockaddr = read_bytes(&reader, 8);
+    if (sockaddr) {
+        referral->port = load_u16_big(sockaddr + 2);
+        memcpy(referral->address, sockaddr + 4, sizeof referral->address);
+    }
+    return sockaddr != NULL;
 }

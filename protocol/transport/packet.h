@@ -34,6 +34,7 @@ typedef enum packet_flag {
     PACKET_NET_ERROR = 0x100000,
     PACKET_NET_ERROR_DISCONNECT = 0x200000,
     PACKET_COMMAND = 0x400000,
+    PACKET_GDLE_EXTRA = 0x800000, /* 4 bytes whose meaning is not known */
     PACKET_TIME_SYNC = 0x1000000,
     PACKET_ECHO_REQUEST = 0x2000000,
     PACKET_ECHO_RESPONSE = 0x4000000,
@@ -74,6 +75,10 @@ typedef struct packet {
 
 /* After a problem, `parsed` holds all that came before it. */
 packet_problem packet_parse(packet *parsed, const uint8_t *bytes, size_t size);
+
+/* The same, but like ACE it passes over spare bytes: those after the last optional header, or
+ * beyond the size in the header. The checksum does not cover them. */
+packet_problem packet_parse_leniently(packet *parsed, const uint8_t *bytes, size_t size);
 
 /* A reader over one optional header; it has already failed when that header is absent. */
 byte_reader packet_option(const packet *parsed, packet_flag flag);
@@ -122,3 +127,13 @@ typedef struct connect_request {
 /* False when the packet has none. */
 bool packet_read_connect_request(const packet *parsed, connect_request *request);
 void packet_write_connect_request(byte_writer *out, const connect_request *request);
+
+/* Where a server sends its client next. */
+typedef struct packet_referral {
+    uint64_t cookie; /* for the WorldLoginRequest */
+    uint16_t port;
+    uint8_t address[4];
+} packet_referral;
+
+/* False when the packet has none. */
+bool packet_read_referral(const packet *parsed, packet_referral *referral);

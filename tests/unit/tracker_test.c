@@ -220,7 +220,8 @@ Test(tracker, every_cut_of_a_datagram_is_an_error_and_the_next_decodes) {
             traffic_send(&wire, TO_CLIENT, cut.bytes, size);
             teleport(sequence, (uint16_t)sequence);
             char expected[64];
-            snprintf(expected, sizeof expected, "error PlayerTeleport:%u", sequence);
+            snprintf(expected, sizeof expected, "error %sPlayerTeleport:%u",
+                     size >= PACKET_HEADER_SIZE ? "gap " : "", sequence);
             EXPECT_WORDS(expected);
         }
     }

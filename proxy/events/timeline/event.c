@@ -26,5 +26,5 @@ bool event_detail_is(const event *happened, const char *key, const char *words) 
 }
 
 bool event_ends_session(const event *happened) {
-    return happened->type == EVENT_TRANSPORT && event_detail_is(happened, "kind", "session-end");
+    return happened->type == EVENT_TRANSPORT && happened->ends_login;
 }

@@ -44,6 +44,9 @@ void event_json(text *out, const event *happened) {
     if (happened->session != 0) {
         json_integer(out, "session", happened->session);
     }
+    if (happened->login != 0 && happened->login != happened->session) {
+        json_integer(out, "login", happened->login);
+    }
     if (happened->packet != 0) {
         json_integer(out, "packet", (int64_t)happened->packet);
     }

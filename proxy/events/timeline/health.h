@@ -24,8 +24,16 @@ void health_add(health *sum, const health *more);
 
 enum { CHARACTER_NAMES_SIZE = 256 };
 
+/* Microseconds, by the echoes. */
+typedef struct round_trips {
+    uint64_t count;
+    int64_t least, most;
+    double sum;
+} round_trips;
+
 typedef struct session_summary {
     uint32_t number;
+    uint32_t login; /* as on an event */
     endpoint client;
     endpoint server; /* its login port */
     int64_t first_t;
@@ -34,6 +42,7 @@ typedef struct session_summary {
     uint32_t player;                       /* 0 when unknown */
     char characters[CHARACTER_NAMES_SIZE]; /* those played, UTF-8, each ended by "\n" */
     health health;
+    round_trips round_trip;
 } session_summary;
 
 typedef struct capture_totals {
@@ -52,4 +61,5 @@ typedef struct session_placement {
     direction direction;
     int64_t t;
     uint16_t server_port; /* the lower of the pair, as far as is known */
+    uint32_t login;
 } session_placement;

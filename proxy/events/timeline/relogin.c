@@ -23,7 +23,7 @@ bool relogin_is_straggler(session *current, direction way, const packet *parsed)
         (!session_awaits_keys(current) || current->sides[TO_SERVER].order.started)) {
         return false;
     }
-    checksum_verdict as_current = check_key(side->keys, parsed);
+    checksum_verdict as_current = check_key(side->checks.keys, parsed);
     if (as_current == CHECKSUM_OK) {
         return false;
     }
@@ -49,7 +49,7 @@ static bool counts_again(session *current, direction way, const packet *parsed) 
     return (parsed->header.flags & (PACKET_KEYED | PACKET_RETRANSMISSION)) == PACKET_KEYED &&
            parsed->header.sequence <= EARLY_SEQUENCES &&
            side->order.highest > parsed->header.sequence + 2 &&
-           check_key(side->keys, parsed) == CHECKSUM_BAD &&
+           check_key(side->checks.keys, parsed) == CHECKSUM_BAD &&
            !relogin_is_straggler(current, way, parsed);
 }
 
@@ -60,6 +60,10 @@ bool relogin_begins(session *current, direction way, const packet *parsed) {
     if (parsed->header.flags & PACKET_LOGIN_REQUEST) {
         current->login_repeated = true;
         return !is_delayed_login(current, parsed);
+    }
+    byte_reader world_login = packet_option(parsed, PACKET_WORLD_LOGIN_REQUEST);
+    if (!world_login.failed) {
+        return read_u64(&world_login) != current->world_cookie;
     }
     connect_request request;
     if (packet_read_connect_request(parsed, &request)) {
@@ -75,7 +79,7 @@ bool relogin_begins(session *current, direction way, const packet *parsed) {
 
 former_session relogin_remember(session *ended) {
     session_side *server = &ended->sides[TO_CLIENT];
-    former_session former = {server->keys, server->order.highest};
-    server->keys = NULL;
+    former_session former = {server->checks.keys, server->order.highest};
+    server->checks.keys = NULL;
     return former;
 }

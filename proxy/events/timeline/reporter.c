@@ -23,6 +23,11 @@ void reporter_send_transport(reporter *self) {
     send(self, EVENT_TRANSPORT);
 }
 
+field_tree *reporter_start_mistake(reporter *self, const char *mistake) {
+    field_add_text(reporter_start_transport(self, "mistake"), "mistake", mistake);
+    return &self->tree;
+}
+
 void reporter_send_options(reporter *self, const packet *parsed) {
     static const struct {
         packet_flag flag;
@@ -55,14 +60,23 @@ void reporter_send_options(reporter *self, const packet *parsed) {
     }
 }
 
+field_tree *reporter_start_error(reporter *self, const char *cause) {
+    field_tree_start(&self->tree);
+    field_add_text(&self->tree, "cause", cause);
+    return &self->tree;
+}
+
+void reporter_send_started_error(reporter *self) {
+    send(self, EVENT_ERROR);
+}
+
 void reporter_send_error(reporter *self, const char *format, ...) {
     char cause[512];
     va_list values;
     va_start(values, format);
     vsnprintf(cause, sizeof cause, format, values);
     va_end(values);
-    field_tree_start(&self->tree);
-    field_add_text(&self->tree, "cause", cause);
+    reporter_start_error(self, cause);
     send(self, EVENT_ERROR);
 }
 

@@ -90,12 +90,35 @@ session *roster_find_by_cookie(roster *self, const datagram *seen, uint64_t cook
     return NULL;
 }
 
+session *roster_find_referrer(const roster *self, const datagram *seen, direction way,
+                              const packet *parsed) {
+    const endpoint *client = way == TO_SERVER ? &seen->source : &seen->destination;
+    const endpoint *server = way == TO_SERVER ? &seen->destination : &seen->source;
+    uint32_t flags = parsed->header.flags;
+    session *likeliest = NULL; /* should the Referral not have been captured */
+    for (size_t i = self->count; i-- > 0 && !(flags & PACKET_LOGIN_REQUEST);) {
+        session *each = self->sessions[i];
+        if (memcmp(each->summary.client.address, client->address, sizeof client->address) != 0) {
+            continue;
+        }
+        bool is_same_port = each->summary.client.port == client->port;
+        if ((is_same_port || (flags & PACKET_WORLD_LOGIN_REQUEST)) &&
+            chain_leads_to(each->chain, server, parsed)) {
+            return each;
+        }
+        if ((flags & PACKET_WORLD_LOGIN_REQUEST) && is_same_port && !each->disconnected &&
+            !likeliest) {
+            likeliest = each;
+        }
+    }
+    return likeliest;
+}
+
 session *roster_open(roster *self, const datagram *seen, direction way) {
     listed_session *listed = memory_new(1, sizeof *listed);
     session_summary *summary = &listed->session.summary;
     summary->client = way == TO_SERVER ? seen->source : seen->destination;
     summary->server = way == TO_SERVER ? seen->destination : seen->source;
-    listed->session.lookup = object_store_table(&listed->session.objects);
     add_route(self, listed, &summary->client, &summary->server);
     self->sessions[self->count++] = &listed->session;
     return &listed->session;

@@ -24,7 +24,11 @@ roster_match roster_find(roster *self, const datagram *seen);
 /* The session that this ConnectResponse answers from a second socket, or NULL. */
 session *roster_find_by_cookie(roster *self, const datagram *seen, uint64_t cookie);
 
-/* There must be room. The session's ends are those of `seen`. */
+/* A session of the login that has been handed on to the connection that `seen` begins, or NULL. */
+session *roster_find_referrer(const roster *self, const datagram *seen, direction way,
+                              const packet *parsed);
+
+/* There must be room. The session's ends are those of `seen`. The caller gives it a chain. */
 session *roster_open(roster *self, const datagram *seen, direction way);
 
 /* Destroys the session. */

@@ -1,12 +1,14 @@
-/* One login's traffic: checks each datagram, joins its fragments, and reports every message once.
+/* One connection's traffic: checks each datagram, joins its fragments, and reports every message
+ * once.
  */
 #pragma once
 
 #include "protocol/transport/ordering.h"
 #include "protocol/transport/reassembly.h"
-#include "proxy/events/timeline/health.h"
-#include "proxy/events/timeline/objects.h"
-#include "proxy/events/timeline/reporter.h"
+#include "proxy/events/timeline/chain.h"
+#include "proxy/events/timeline/fragment_order.h"
+#include "proxy/events/timeline/link_watch.h"
+#include "proxy/events/timeline/verifier.h"
 
 /* What all of a capture's sessions share. */
 typedef struct session_tools {
@@ -15,13 +17,14 @@ typedef struct session_tools {
     bool ignore_checksums;
     reporter reporter;
     field_tree message_tree;
+    fragment_order pieces;
     capture_totals *totals; /* for the counts by type */
 } session_tools;
 
 typedef struct session_side {
     ordering order;
     reassembly fragments;
-    keyring *keys; /* NULL unless the handshake was seen */
+    verifier checks;
     bool has_sent_message;
 } session_side;
 
@@ -34,19 +37,25 @@ typedef struct former_session {
 typedef struct session {
     session_summary summary;
     session_side sides[2]; /* by direction */
-    object_store objects;
-    object_table lookup; /* of `objects` */
+    chain *chain;
+    link_watch link;
     former_session former;
     uint32_t login_checksum; /* 0 unless the LoginRequest was seen */
     bool login_repeated;     /* once under way: a delayed copy, unless the server answers it */
     uint64_t cookie;
+    uint64_t world_cookie; /* of its WorldLoginRequest */
+    uint16_t login_port;   /* from which the ConnectRequest came */
+    bool has_told_quirk, has_told_response;
     bool connected; /* the client has answered the handshake */
     bool disconnected;
 } session;
 
 /* The reporter's stamp must already describe this datagram. */
-void session_receive(session *self, session_tools *tools, const packet *parsed,
-                     packet_problem problem, size_t size);
+void session_receive(session *self, session_tools *tools, const datagram *seen,
+                     const packet *parsed, packet_problem problem);
+
+/* Takes the character that its chain is playing. */
+void session_note_character(session *self);
 
 /* Whether it has got beyond asking to log in. */
 static inline bool session_is_under_way(const session *self) {

@@ -7,6 +7,7 @@
 #include "proxy/events/timeline/roster.h"
 #include "proxy/events/timeline/sides.h"
 #include "proxy/support/base/memory.h"
+#include "proxy/traffic/record/redactor.h"
 
 enum {
     /* The ports of retail's servers, which ACE's usual pair is among. */
@@ -32,6 +33,7 @@ struct tracker {
     tracker_settings settings;
     session_tools tools;
     roster open;
+    redactor secrets;
     capture_totals totals;
     health ended; /* the counts of the sessions that are over */
     size_t bytes_held;
@@ -66,6 +68,8 @@ void tracker_destroy(tracker *self) {
     id_map_free(&self->open.routes);
     field_tree_free(&self->tools.reporter.tree);
     field_tree_free(&self->tools.message_tree);
+    redactor_free(&self->secrets);
+    free(self->tools.pieces.pieces);
     free(self->totals.by_type);
     free(self);
 }
@@ -91,7 +95,9 @@ static int64_t stamp_time(tracker *self, int64_t time, int64_t t) {
 static void stamp(tracker *self, session *whose, uint64_t frame, direction way) {
     event *stamp = &self->tools.reporter.stamp;
     stamp->session = whose->summary.number;
-    stamp->objects = &whose->lookup;
+    stamp->login = whose->chain->number;
+    stamp->objects = &whose->chain->lookup;
+    stamp->link = &whose->link.state;
     stamp->packet = frame;
     stamp->direction = way;
 }
@@ -109,7 +115,9 @@ static void end_session(tracker *self, session *ended, const char *reason) {
         stamp(self, ended, 0, DIRECTION_UNKNOWN);
         reporter *report = &self->tools.reporter;
         field_add_text(reporter_start_transport(report, "session-end"), "reason", reason);
+        report->stamp.ends_login = ended->chain->users == 1;
         reporter_send_transport(report);
+        report->stamp.ends_login = false;
     }
     health_add(&self->ended, &ended->summary.health);
     if (self->settings.session_ended) {
@@ -151,12 +159,13 @@ static void deliver(tracker *self, roster_match to, const datagram *seen, int64_
     summary->last_t = t;
     if (self->settings.datagram_placed) {
         session_placement where = {summary->number, to.direction, summary->last_t,
-                                   summary->server.port};
+                                   summary->server.port, summary->login};
         self->settings.datagram_placed(self->settings.placement_context, seen, &where);
     }
     stamp(self, to.session, seen->packet, to.direction);
+    self->tools.reporter.stamp.sender_clock = parsed->header.clock;
     self->bytes_held -= session_bytes_held(to.session);
-    session_receive(to.session, &self->tools, parsed, problem, seen->size);
+    session_receive(to.session, &self->tools, seen, parsed, problem);
     self->bytes_held += session_bytes_held(to.session);
     limit_fragment_memory(self);
 }
@@ -179,7 +188,7 @@ static void release_waiting(tracker *self) {
         roster_match to = held->bytes ? roster_find(&self->open, held) : (roster_match){0};
         if (to.session) {
             packet parsed;
-            packet_problem problem = packet_parse(&parsed, held->bytes, held->size);
+            packet_problem problem = packet_parse_leniently(&parsed, held->bytes, held->size);
             deliver(self, to, held, slot->t < self->clock.t ? slot->t : self->clock.t, &parsed,
                     problem);
             held->bytes = NULL;
@@ -188,24 +197,62 @@ static void release_waiting(tracker *self) {
     }
 }
 
-static roster_match open_session(tracker *self, const datagram *seen, direction way) {
-    if (self->open.count == SESSION_LIMIT) {
+static void report_hand_over(tracker *self, session *opened, const datagram *seen, uint32_t from) {
+    session_note_character(opened);
+    stamp_time(self, seen->time, self->totals.last_t);
+    stamp(self, opened, seen->packet, DIRECTION_UNKNOWN);
+    reporter *report = &self->tools.reporter;
+    endpoint_name server = endpoint_format(&opened->summary.server);
+    field_tree *details = reporter_start_transport(report, "hand-over");
+    field_add_integer(details, "from_session", from);
+    field_add_text(details, "server", server.text);
+    reporter_send_transport(report);
+}
+
+/* `replaced` is the session that had these addresses, or NULL. */
+static roster_match open_session(tracker *self, const datagram *seen, const packet *parsed,
+                                 direction way, session *replaced) {
+    const session *referrer = roster_find_referrer(&self->open, seen, way, parsed);
+    chain *joined = referrer ? referrer->chain : NULL;
+    uint32_t from = 0;
+    if (joined) {
+        from = joined->is_referred ? joined->referrer : referrer->summary.number;
+        joined->is_referred = false;
+        joined->users++;
+    }
+    former_session former = {0};
+    if (replaced) {
+        advance_clock(self, seen);
+        stamp_time(self, seen->time, self->totals.last_t);
+        former = relogin_remember(replaced);
+        end_session(self, replaced, joined ? "handed over" : "new login");
+    } else if (self->open.count == SESSION_LIMIT) {
         end_session(self, roster_most_dispensable(&self->open), "too many sessions");
     }
     session *opened = roster_open(&self->open, seen, way);
     opened->summary.number = ++self->totals.sessions;
+    opened->chain = joined ? joined : chain_create(opened->summary.number);
+    opened->summary.login = opened->chain->number;
     advance_clock(self, seen);
+    if (joined) {
+        report_hand_over(self, opened, seen, from);
+    }
     release_waiting(self);
+    opened->former = former;
     return (roster_match){opened, way};
 }
 
 /* The side that sent a datagram of no known session, or unknown if it may not be the game's. */
-static direction side_of_stranger(const tracker *self, const datagram *seen, const packet *parsed,
-                                  packet_problem problem) {
+static direction side_of_stranger(const tracker *self, const datagram *seen) {
+    packet strictly;
+    const packet *parsed = &strictly;
+    packet_problem problem = packet_parse(&strictly, seen->bytes, seen->size);
     unsigned told = self->settings.server_port;
     direction by_port = told ? sides_by_port(seen, told, told + 1)
                              : sides_by_port(seen, USUAL_FIRST_PORT, USUAL_LAST_PORT);
-    bool plausible = problem != PACKET_TOO_SHORT && problem != PACKET_WRONG_SIZE &&
+    bool is_cut = problem == PACKET_WRONG_SIZE && seen->missing > 0 &&
+                  PACKET_HEADER_SIZE + (size_t)parsed->header.size == seen->size + seen->missing;
+    bool plausible = problem != PACKET_TOO_SHORT && (problem != PACKET_WRONG_SIZE || is_cut) &&
                      problem != PACKET_UNKNOWN_FLAGS && parsed->header.flags != 0;
     if (!plausible) {
         return DIRECTION_UNKNOWN;
@@ -222,12 +269,7 @@ static roster_match place(tracker *self, const datagram *seen, const packet *par
                           packet_problem problem) {
     roster_match to = roster_find(&self->open, seen);
     if (to.session && problem == PACKET_OK && relogin_begins(to.session, to.direction, parsed)) {
-        advance_clock(self, seen);
-        stamp_time(self, seen->time, self->totals.last_t);
-        former_session former = relogin_remember(to.session);
-        end_session(self, to.session, "new login");
-        to = open_session(self, seen, to.direction);
-        to.session->former = former;
+        return open_session(self, seen, parsed, to.direction, to.session);
     }
     if (to.session) {
         return to;
@@ -236,17 +278,20 @@ static roster_match place(tracker *self, const datagram *seen, const packet *par
     if (!cookie.failed) {
         to = (roster_match){roster_find_by_cookie(&self->open, seen, read_u64(&cookie)), TO_SERVER};
     }
-    direction way = to.session ? DIRECTION_UNKNOWN : side_of_stranger(self, seen, parsed, problem);
-    return way == DIRECTION_UNKNOWN ? to : open_session(self, seen, way);
+    direction way = to.session ? DIRECTION_UNKNOWN : side_of_stranger(self, seen);
+    return way == DIRECTION_UNKNOWN ? to : open_session(self, seen, parsed, way, NULL);
 }
 
-uint32_t tracker_feed(tracker *self, const datagram *seen) {
+uint32_t tracker_feed(tracker *self, const datagram *captured) {
+    datagram kept =
+        self->settings.keep_secrets ? *captured : redactor_pass(&self->secrets, captured);
+    const datagram *seen = &kept;
     if (!self->started) {
         self->started = true;
         self->clock.origin = self->clock.former_origin = self->totals.first_time = seen->time;
     }
     packet parsed;
-    packet_problem problem = packet_parse(&parsed, seen->bytes, seen->size);
+    packet_problem problem = packet_parse_leniently(&parsed, seen->bytes, seen->size);
     roster_match to = place(self, seen, &parsed, problem);
     if (!to.session) {
         hold_back(self, seen);

@@ -26,7 +26,7 @@ tracker *tracker_create(const tracker_settings *settings);
 void tracker_destroy(tracker *self);
 
 /* Returns the datagram's session, or 0 when it is not (yet) known to be the game's. */
-uint32_t tracker_feed(tracker *self, const datagram *seen);
+uint32_t tracker_feed(tracker *self, const datagram *captured);
 
 /* Ends every session. */
 void tracker_finish(tracker *self);

@@ -31,6 +31,7 @@ static void add_health(text *out, const health *counts) {
 static void add_session(text *out, const session_summary *session) {
     json_open(out, NULL, '{');
     add_count(out, "session", session->number);
+    add_count(out, "login", session->login);
     json_string(out, "client", endpoint_format(&session->client).text);
     json_string(out, "server", endpoint_format(&session->server).text);
     json_seconds(out, "from", session->first_t);
@@ -47,6 +48,15 @@ static void add_session(text *out, const session_summary *session) {
         json_quote(out, name, size);
     }
     text_add_char(out, ']');
+    const round_trips *trips = &session->round_trip;
+    if (trips->count > 0) {
+        json_open(out, "round_trip", '{');
+        json_seconds(out, "mean", (int64_t)(trips->sum / (double)trips->count));
+        json_seconds(out, "least", trips->least);
+        json_seconds(out, "most", trips->most);
+        add_count(out, "echoes", trips->count);
+        text_add_char(out, '}');
+    }
     add_health(out, &session->health);
     text_add_char(out, '}');
 }

@@ -70,6 +70,16 @@ static void add_session(text *out, const session_summary *session) {
     text_printf(out, ", %" PRIu64 " message%s%s\n", session->health.messages,
                 session->health.messages == 1 ? "" : "s",
                 session->saw_handshake ? "" : ", no handshake");
+    if (session->login != session->number) {
+        text_printf(out, "    handed over, in the login that session %" PRIu32 " began\n",
+                    session->login);
+    }
+    const round_trips *trips = &session->round_trip;
+    if (trips->count > 0) {
+        text_printf(out, "    round trip %.1f ms (%.1f to %.1f, in %" PRIu64 " echo%s)\n",
+                    trips->sum / (double)trips->count / 1000, (double)trips->least / 1000,
+                    (double)trips->most / 1000, trips->count, trips->count == 1 ? "" : "es");
+    }
     const char *name;
     size_t size;
     for (const char *at = session->characters; summary_next_character(&at, &name, &size);) {

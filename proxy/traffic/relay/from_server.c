@@ -1,9 +1,30 @@
 /* Each client's own socket towards the server, and what comes back on it. */
 #include <stdlib.h>
 
+#include "protocol/transport/packet.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/os/clock.h"
 #include "proxy/traffic/relay/state.h"
+
+static void tell_of_referral(relay *self, const relay_client *who, const datagram *received) {
+    packet parsed;
+    packet_referral sent;
+    if (packet_parse_leniently(&parsed, received->bytes, received->size) != PACKET_OK ||
+        !packet_read_referral(&parsed, &sent) ||
+        (sent.cookie == self->told_referral && sent.cookie != 0)) {
+        return;
+    }
+    self->told_referral = sent.cookie;
+    endpoint next = {.port = sent.port, .version = 4};
+    memcpy(next.address, sent.address, sizeof sent.address);
+    if (next.port != self->settings.listen.port ||
+        !os_address_same_host(&next, &who->reached_us_at)) {
+        tap_tell(self->out,
+                 "a Referral leads the client at %s past the proxy, to %s: what it does there is "
+                 "not seen (`acscope sniff` would follow it)",
+                 endpoint_format(&who->address).text, endpoint_format(&next).text);
+    }
+}
 
 static void take_from_server(relay *self, relay_client *who, const datagram *received,
                              int64_t now) {
@@ -16,6 +37,9 @@ static void take_from_server(relay *self, relay_client *who, const datagram *rec
     relay_forward(self, who,
                   &(passage){who->address, TO_CLIENT, port_offset, received->bytes, received->size},
                   now);
+    if (received->size > PACKET_HEADER_SIZE && (load_u32(received->bytes + 4) & PACKET_REFERRAL)) {
+        tell_of_referral(self, who, received);
+    }
     who->answers++;
     who->last_active = now;
     if (silence_note_answer(&self->server_silence)) {

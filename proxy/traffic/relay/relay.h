@@ -2,7 +2,7 @@
  *
  *     client --> listen port + k --> that client's own socket --> server port + k     (k is 0 or 1)
  *
- * and back the same way. It never looks inside a datagram, and never waits for anything. */
+ * and back the same way. It changes no datagram, and never waits for anything. */
 #pragma once
 
 #include "proxy/support/base/tap.h"

@@ -35,9 +35,10 @@ struct relay {
     impairment *link; /* NULL for a perfect one */
     silence server_silence;
     refusals refused;
-    uint64_t displaced;  /* clients that gave way to newcomers */
-    uint64_t overflowed; /* datagrams that the system dropped at sockets now closed */
-    int64_t lull_began;  /* when the last round ended, or INT64_MAX if that was a busy one */
+    uint64_t told_referral; /* the cookie of the last one */
+    uint64_t displaced;     /* clients that gave way to newcomers */
+    uint64_t overflowed;    /* datagrams that the system dropped at sockets now closed */
+    int64_t lull_began;     /* when the last round ended, or INT64_MAX if that was a busy one */
     bool stopping;
     const tap *out;
     outbox outgoing;
