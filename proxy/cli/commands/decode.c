@@ -78,7 +78,7 @@ static void add_packet(decoder *self, const packet *parsed, size_t size,
 
 static void decode_packet(decoder *self, const uint8_t *bytes, size_t size) {
     packet parsed;
-    packet_problem problem = packet_parse(&parsed, bytes, size);
+    packet_problem problem = packet_parse_leniently(&parsed, bytes, size);
     checksum_verdict checksum = CHECKSUM_UNVERIFIED;
     if (problem == PACKET_OK && !(parsed.header.flags & PACKET_KEYED)) {
         checksum = packet_key(&parsed) == 0 ? CHECKSUM_OK : CHECKSUM_BAD;

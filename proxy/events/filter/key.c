@@ -8,6 +8,7 @@ typedef enum builtin {
     KEY_TIME,
     KEY_T,
     KEY_SESSION,
+    KEY_LOGIN,
     KEY_PACKET,
     KEY_DIR,
     KEY_ENVELOPE,
@@ -35,6 +36,7 @@ static const field builtins[KEY_COUNT] = {
     [KEY_TIME] = {"time", .kind = FIELD_ROUNDED, .digits = 6},
     [KEY_T] = {"t", .kind = FIELD_ROUNDED, .digits = 6},
     [KEY_SESSION] = {"session", .kind = FIELD_UNSIGNED},
+    [KEY_LOGIN] = {"login", .kind = FIELD_UNSIGNED},
     [KEY_PACKET] = {"packet", .kind = FIELD_UNSIGNED},
     [KEY_DIR] = {"dir", .kind = FIELD_UTF8},
     [KEY_ENVELOPE] = {"envelope", .kind = FIELD_UTF8},
@@ -142,6 +144,8 @@ static bool read_builtin(builtin key, const event *happened, field *value) {
         return set_seconds(value, happened->t);
     case KEY_SESSION:
         return set_integer(value, happened->session, happened->session != 0);
+    case KEY_LOGIN:
+        return set_integer(value, happened->login, happened->login != 0);
     case KEY_PACKET:
         return set_integer(value, happened->packet, happened->packet != 0);
     case KEY_DIR:

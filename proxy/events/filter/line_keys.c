@@ -26,9 +26,10 @@
 
 const line_key line_keys[] = {
     /* transport */
-    CHOICE("kind", "handshake gap retransmission duplicate renumbering incomplete disconnect "
-                   "request-retransmit reject-retransmit net-error referral server-switch "
-                   "logon-server session-end straggler"),
+    CHOICE("kind",
+           "handshake gap retransmission duplicate renumbering incomplete disconnect "
+           "request-retransmit reject-retransmit net-error referral server-switch "
+           "logon-server session-end straggler hand-over round-trip mistake quirk frozen-ack"),
     CHOICE("step", "LoginRequest WorldLoginRequest ConnectRequest ConnectResponse"),
     TEXT("version"),
     COUNT("auth_type"),
@@ -53,6 +54,22 @@ const line_key line_keys[] = {
     COUNT("server_id"),
     COUNT("number"),
     COUNT("switch_type"),
+    COUNT("from_session"),
+    TEXT("server"),
+    CHOICE("mistake", "swapped-seeds wrong-keys payload-hash header-hash checksum wrong-port "
+                      "wrong-cookie no-ack"),
+    TEXT("how"),
+    HEX("sent"),
+    HEX("expected"),
+    HEX("header_hash"),
+    HEX("payload_hash"),
+    HEX("key"),
+    BOOL("keyed_without_number"),
+    COUNT("spare_bytes"),
+    COUNT("ack"),
+    COUNT("sent_up_to"),
+    COUNT("requests"),
+    COUNT("resends"),
     /* error, marker */
     TEXT("cause"),
     TEXT("note"),

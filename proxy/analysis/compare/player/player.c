@@ -14,7 +14,7 @@ void player_init(player *self, scene *objects, float run_rate, bool runs_free) {
 void player_become(player *self, uint32_t id) {
     line_writer *out = follower_lines(&self->follower);
     if (self->follower.id == 0) {
-        scoreboard_name_player(&out->scores, out->moment.session, id);
+        scoreboard_name_player(&out->scores, out->moment.login, id);
         scene_remove(self->follower.scene, 0);
     }
     body_def def;

@@ -19,6 +19,7 @@ static event line_of(const line_writer *self, event_type type, uint32_t object,
                    .time = moment->time,
                    .t = moment->t,
                    .session = moment->session,
+                   .login = moment->login,
                    .packet = moment->packet,
                    .direction = DIRECTION_UNKNOWN,
                    .file = moment->file,
@@ -96,7 +97,7 @@ static void add_fit(field_tree *tree, const scored_sample *scored) {
 }
 
 static score_key key_of(const line_writer *self, uint32_t object, report_cause cause) {
-    return (score_key){self->moment.session, object, cause != CAUSE_CLIENT};
+    return (score_key){self->moment.login, object, cause != CAUSE_CLIENT};
 }
 
 static const char *name_of(const line_writer *self, uint32_t object) {
@@ -142,7 +143,7 @@ void line_writer_add_unscored(line_writer *self, uint32_t object, report_cause c
 }
 
 static uint32_t login_of(const line_writer *self) {
-    return self->moment.session;
+    return self->moment.login;
 }
 
 /* The player is one body whether or not the wire has named it yet. */
