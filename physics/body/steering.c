@@ -59,6 +59,9 @@ static bool should_run(const steering *self, const body *mover, float distance) 
 
 static void finish_travel(steering *self, body *mover) {
     release_keys(self, mover);
+    if (self->order.hold != MOTION_HOLD_UNSET) {
+        self->keys.hold = self->order.hold;
+    }
     self->facing = self->final_heading;
     self->stage = has_flag(self, STEERING_USE_FINAL_HEADING) ? STEERING_FINISHING : STEERING_DONE;
 }
@@ -136,7 +139,9 @@ static void travel(steering *self, body *mover) {
 }
 
 steering steering_begin(body *mover, const steering_order *order) {
-    steering self = {.order = *order, .start = mover->place, .keys.style = mover->motion.style};
+    steering self = {.order = *order,
+                     .start = mover->place,
+                     .keys = {.hold = order->hold, .style = mover->motion.style}};
     body_set_keys(mover, &self.keys);
 
     bool is_relative =

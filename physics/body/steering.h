@@ -37,6 +37,7 @@ typedef struct steering_order {
     float speed;         /* a factor on walking, running and turning */
     float run_beyond;    /* walk if there is less than this to go */
     float heading;       /* degrees: absolute, or relative to the bearing of an object */
+    motion_hold hold;    /* a player's run key, which sets the pace of turns on the spot */
 } steering_order;
 
 typedef enum steering_stage {

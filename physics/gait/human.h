@@ -3,6 +3,10 @@
 
 #include "physics/gait/table.h"
 
+#define MOTION_MAGIC 0x80000049U
+
+#define HUMAN_FRAME_RATE 30.0F /* frames a second, of most clips */
+
 /* At a speed factor of 1, measured from retail recordings. */
 #define HUMAN_RUN_SPEED 4.0F /* metres a second */
 #define HUMAN_TURN_RATE 1.5F /* radians a second */
@@ -14,6 +18,7 @@
 #define HUMAN_WALK_FRAME_RATE 66.9F     /* frames a second */
 #define HUMAN_SIDESTEP_SPEED 1.2F
 #define HUMAN_ADDED_SIDESTEP_SPEED 1.25F
+#define HUMAN_STANCE_WALK_SPEED 1.2F
 
-/* Every style moves as NonCombat does, and there are no actions. */
+/* It has three stances: NonCombat, Magic, and one for all the rest. */
 const gait_table *gait_human(void);

@@ -1,5 +1,6 @@
 /* What the player's client says, and whether the span that each report ends can count. */
 #include "physics/motion/rates.h"
+#include "proxy/analysis/compare/player/control.h"
 #include "proxy/analysis/compare/player/keys.h"
 #include "proxy/game/retail/retail.h"
 
@@ -70,9 +71,11 @@ static unscored_reason follow_relocation(player *self, const client_report *repo
 }
 
 static bool needs_run_rate(const player *self) {
-    motion_state slow = motion_interpret(&self->keys, 1.0F);
-    motion_state fast = motion_interpret(&self->keys, 2.0F);
-    return slow.forward.speed != fast.forward.speed || slow.sidestep.speed != fast.sidestep.speed;
+    const body *mover = player_body(self);
+    motion_state slow = motion_interpret(&mover->keys, 1.0F);
+    motion_state fast = motion_interpret(&mover->keys, 2.0F);
+    return mover->is_keyed &&
+           (slow.forward.speed != fast.forward.speed || slow.sidestep.speed != fast.sidestep.speed);
 }
 
 static unscored_reason find_reason(player *self, const client_report *report) {
@@ -80,19 +83,25 @@ static unscored_reason find_reason(player *self, const client_report *report) {
     if (relocated != SCORED) {
         return relocated;
     }
-    if (self->control.is_active ||
+    const server_control *control = &self->control;
+    if (control->is_blind ||
         (self->has_report && report->stamps.server_control != self->stamps.server_control &&
-         wire_stamp_is_newer(report->stamps.server_control, self->control.stamp))) {
+         wire_stamp_is_newer(report->stamps.server_control, control->stamp))) {
         return UNSCORED_SERVER_CONTROL;
+    }
+    if (control->has_stuck) {
+        return UNSCORED_STICKY;
     }
     if (self->lost_packets) {
         return UNSCORED_LOST_PACKETS;
     }
-    if (!self->has_keys) {
+    if (!self->has_keys && !control->is_active) {
         return UNSCORED_MOTION_UNKNOWN;
     }
-    return self->rate.source == RATE_UNKNOWN && needs_run_rate(self) ? UNSCORED_RUN_RATE_UNKNOWN
-                                                                     : SCORED;
+    bool takes_time = follower_now(&self->follower) > self->follower.predictor.last.time;
+    return self->rate.source == RATE_UNKNOWN && needs_run_rate(self) && takes_time
+               ? UNSCORED_RUN_RATE_UNKNOWN
+               : SCORED;
 }
 
 static const char *find_excuse(const player *self) {
@@ -142,7 +151,8 @@ static follower_report sight(player *self, const client_report *report, double n
         .reason = find_reason(self, report),
         .keys = report->kind == REPORT_KEYS ? &report->keys : NULL,
         .by_timer = report->kind == REPORT_POSITION,
-        .is_ordered = self->control.is_active && self->control.has_moved,
+        .is_ordered = self->control.is_active,
+        .ignores_heading = self->control.is_active,
         .may_slide = self->may_slide,
         .is_controlled = self->control.is_active && !self->control.has_moved &&
                          keys_speed(self, &self->keys) == 0.0F,
@@ -200,6 +210,10 @@ static void see_position(player *self, const client_report *report, double now) 
     }
     follower_report seen = sight(self, report, now, moved);
     learn_from_run(self, moved, seconds);
+    float expected =
+        self->control.is_active ? predictor_peek(&self->follower.predictor, now).travelled : 0.0F;
+    self->follower.is_judged =
+        !seen.is_ordered || (seen.is_controlled && self->follower.jump.is_open);
     follower_outcome result = follower_see(&self->follower, &seen);
 
     bool was_moved = result.reason == UNSCORED_TELEPORT || result.reason == UNSCORED_FORCED ||
@@ -209,7 +223,7 @@ static void see_position(player *self, const client_report *report, double now) 
         timing.excuse =
             excuse_either(timing.excuse, "it jumped, and may have found no footing for long");
     }
-    timing.as_commanded = result.matched;
+    timing.as_commanded = result.matched && !seen.is_ordered;
     timing.airborne = was_moved ? INFINITY : result.airborne;
     self->last_span = (player_span){timing.speed, timing.as_commanded, timing.is_prompted,
                                     result.is_jump, timing.airborne};
@@ -229,7 +243,7 @@ static void see_position(player *self, const client_report *report, double now) 
     self->lost_packets = false;
 
     follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
-    keys_resume(self, seconds);
+    control_follow(self, moved, expected, seconds);
 }
 
 /* Its position is out of date, but its keys may still be the newest. */

@@ -2,8 +2,7 @@
 #include "proxy/analysis/compare/player/player.h"
 
 #include "proxy/analysis/compare/judges/snap_back.h"
-
-#define ANSWER_TIME 1.0 /* seconds within which a server answers a report */
+#include "proxy/analysis/compare/player/control.h"
 
 static float distance_between(position a, position b) {
     return vec3_length(position_offset(a, b));
@@ -21,7 +20,7 @@ bool player_is_answered_by_motion(const player *self, const server_motion *updat
     motion_state expected = motion_relayed_by_ace(&self->keys, 1.0F);
     const motion_state *state = &update->state;
     return self->has_keys && update->is_autonomous &&
-           follower_now(&self->follower) - self->keys_time < ANSWER_TIME &&
+           follower_now(&self->follower) - self->keys_time < TOLERANCE_ANSWER &&
            update->stamps.instance == self->stamps.instance &&
            update->stamps.server_control == self->stamps.server_control &&
            state->forward.command == expected.forward.command &&
@@ -37,42 +36,15 @@ static void correct_run_rate(course *runner, const void *argument) {
     gait_sequence *sequence = &mover->gait.sequence;
     float before = mover->motion.forward.speed;
     body_set_run_rate(mover, rate);
-    gait_playing *start =
-        sequence->link_count > 0 ? &sequence->links[sequence->link_count - 1] : NULL;
-    if (start && start->goal == mover->motion.forward.command &&
-        mover->motion.forward.speed != before) {
-        gait_sequence paced = {.cycle = *start};
-        gait_sequence_set_speed(&paced, mover->motion.forward.speed);
-        *start = paced.cycle;
+    for (uint32_t i = sequence->link_count;
+         i-- > 0 && sequence->links[i].goal == mover->motion.forward.command && before != 0.0F;) {
+        sequence->links[i].frame_rate *= mover->motion.forward.speed / before;
     }
-}
-
-static void come_to_rest(course *runner, const void *style) {
-    body_set_long_jump(&runner->body, false);
-    body_set_keys(&runner->body, &(motion_raw){.style = *(const motion_command *)style});
-}
-
-static void yield_to_server(player *self, const server_motion *update) {
-    double now = follower_now(&self->follower);
-    const motion_state *state = &update->state;
-    bool moves = update->is_order || update->is_sticky || !motion_is_stationary(state);
-    self->control = (server_control){
-        .is_active = true,
-        .has_moved = moves || (self->control.is_active && self->control.has_moved &&
-                               self->timer_start <= self->control.since),
-        .is_idle = state->forward.command == MOTION_READY,
-        .since = now,
-        .stamp = update->stamps.server_control,
-    };
-    predictor_advance(&self->follower.predictor, now);
-    predictor_apply(&self->follower.predictor, come_to_rest, &state->style);
-    follower_expect_delay(&self->follower, now);
-    follower_act(&self->follower, now, &update->actions);
 }
 
 void player_hear_motion(player *self, const server_motion *update) {
     if (!update->is_autonomous) {
-        yield_to_server(self, update);
+        control_begin(self, update);
         return;
     }
     run_rate_hear(&self->rate, run_rate_in(update));
@@ -95,7 +67,8 @@ void player_hear_other(player *self, const message *received) {
 /* ---- Positions ---- */
 
 bool player_is_answered_by_position(const player *self, const server_position *update) {
-    return self->has_report && follower_now(&self->follower) - self->timer_start < ANSWER_TIME &&
+    return self->has_report &&
+           follower_now(&self->follower) - self->timer_start < TOLERANCE_ANSWER &&
            update->stamps.instance == self->stamps.instance &&
            update->stamps.teleport == self->stamps.teleport && was_reported(self, update->place);
 }

@@ -1,10 +1,8 @@
 #include "proxy/analysis/compare/player/keys.h"
 
 #include "physics/motion/rates.h"
+#include "proxy/analysis/compare/player/control.h"
 
-/* Seconds for which a report can cross the server's message on the wire. */
-#define CROSSING_TIME 1.0
-#define SAME_PACE 0.1F /* as a ratio */
 #define UNDER_WAY 0.6F /* of a pace, by which a body is taken to be in that cycle */
 #define SAME_JUMP 0.05 /* as a ratio of launch speeds */
 
@@ -15,6 +13,15 @@ static void press(course *runner, const void *keys) {
 static void press_long_ago(course *runner, const void *keys) {
     body_set_keys(&runner->body, keys);
     gait_drop_links(&runner->body.gait);
+}
+
+void keys_press_long_ago(player *self, const motion_raw *keys) {
+    predictor_apply(&self->follower.predictor, press_long_ago, keys);
+}
+
+bool keys_are_down(const motion_raw *keys) {
+    return keys->forward.command != MOTION_NONE || keys->sidestep.command != MOTION_NONE ||
+           keys->turn.command != MOTION_NONE;
 }
 
 gait_drive keys_drive(const player *self, const motion_raw *keys) {
@@ -32,8 +39,7 @@ motion_raw keys_running_ahead(const player *self) {
         .hold = MOTION_HOLD_RUN, .style = self->keys.style, .forward.command = MOTION_WALK_FORWARD};
 }
 
-/* The keys take over a body that something unseen was moving. Its pace says which cycle it is in.
- */
+/* The first keys of a capture find a body under way. Its pace says which cycle it is in. */
 static void take_over(player *self) {
     motion_raw was = keys_running_ahead(self);
     if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
@@ -42,11 +48,7 @@ static void take_over(player *self) {
     if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
         was.forward.command = MOTION_NONE;
     }
-    predictor_apply(&self->follower.predictor, press_long_ago, &was);
-    if (self->control.has_moved) {
-        /* Retail ends the server's order with a stop before it obeys the key. */
-        predictor_apply(&self->follower.predictor, press, &(motion_raw){.style = was.style});
-    }
+    keys_press_long_ago(self, &was);
 }
 
 bool keys_hold_posture(const motion_raw *keys) {
@@ -56,16 +58,10 @@ bool keys_hold_posture(const motion_raw *keys) {
 }
 
 void keys_obey(player *self, const client_report *report, double now) {
-    server_control *control = &self->control;
+    const server_control *control = &self->control;
     const motion_raw *keys = &report->keys;
-    bool has_crossed = control->is_active && now - control->since < CROSSING_TIME &&
-                       wire_stamp_is_newer(control->stamp, report->stamps.server_control);
-    bool is_unseen = control->is_active || !self->has_keys;
-    /* Only the game data knows how a sidestep that owns the cycle comes to a stop. */
-    bool was_sidling = !self->follower.predictor.world &&
-                       player_body(self)->gait.substate.command == MOTION_SIDESTEP_RIGHT;
-    if (was_sidling || keys_hold_posture(&self->keys) ||
-        (self->has_keys && self->keys.style != keys->style) ||
+    bool is_unseen = !self->has_keys && !control->is_active;
+    if (keys_hold_posture(&self->keys) || (self->has_keys && self->keys.style != keys->style) ||
         (control->is_active && !control->is_idle) ||
         (!self->has_keys && !self->follower.scene->is_complete)) {
         follower_expect_delay(&self->follower, now);
@@ -77,28 +73,17 @@ void keys_obey(player *self, const client_report *report, double now) {
     self->has_keys = true;
     self->lost_keys = false;
     self->may_slide |= keys->sidestep.command != MOTION_NONE && keys->turn.command != MOTION_NONE;
-    if (has_crossed) {
+    if (control_is_crossed(self, report)) {
+        control_hold_keys(self);
         return;
     }
     if (is_unseen) {
         take_over(self);
     }
-    control->is_active = false;
+    control_end(self);
     follower_set_long_jump(&self->follower, report->long_jump);
     predictor_apply(&self->follower.predictor, press, keys);
     follower_act(&self->follower, now, &report->actions);
-}
-
-void keys_resume(player *self, double seconds) {
-    if (!self->control.is_active || !self->control.is_idle || seconds < KEYS_STEADY_SPAN ||
-        follower_now(&self->follower) - seconds < self->control.since) {
-        return;
-    }
-    float held = keys_speed(self, &self->keys);
-    if (held > 0.0F && fabsf(self->speed - held) < SAME_PACE * held) {
-        self->control.is_active = false;
-        predictor_apply(&self->follower.predictor, press_long_ago, &self->keys);
-    }
 }
 
 static bool slots_match(motion_raw_slot a, motion_raw_slot b) {
@@ -154,6 +139,10 @@ void keys_jump(player *self, const client_report *report, double now) {
     /* A jump on the spot shows that no key is held, if nothing else has. */
     self->has_keys |= vec3_is_zero(vec3_horizontal(report->velocity));
     check_jump_speed(self, report);
+    if (self->has_keys && player_body(self)->motion.forward.command == MOTION_RUN_FORWARD) {
+        run_rate_see_launch(&self->rate, vec3_length(vec3_horizontal(report->velocity)));
+        follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
+    }
     quaternion facing = player_body(self)->place.frame.rotation;
     follower_launch(&self->follower, now, quaternion_rotate(facing, report->velocity));
 }

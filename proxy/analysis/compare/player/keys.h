@@ -10,9 +10,10 @@ void keys_obey(player *self, const client_report *report, double now);
 
 void keys_jump(player *self, const client_report *report, double now);
 
-/* Call it after a span of `seconds`. A key that was held all along takes the body back once the
- * server's animations end, with no message. */
-void keys_resume(player *self, double seconds);
+/* Puts the body in the cycle that these keys lead to. */
+void keys_press_long_ago(player *self, const motion_raw *keys);
+
+bool keys_are_down(const motion_raw *keys);
 
 /* Whether the report is a MoveToState that changes nothing. */
 bool keys_are_repeated(const player *self, const client_report *report);

@@ -29,7 +29,7 @@ void player_lose_packets(player *self) {
 }
 
 void player_hand_over(player *self) {
-    self->control.is_active = self->control.has_moved = true;
+    self->control.is_active = self->control.has_moved = self->control.is_blind = true;
     self->control.is_idle = false;
 }
 

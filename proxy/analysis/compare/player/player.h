@@ -8,14 +8,20 @@
 #include "proxy/analysis/compare/player/leash.h"
 #include "proxy/analysis/compare/player/report_log.h"
 #include "proxy/analysis/compare/player/run_rate.h"
+#include "proxy/analysis/tolerances.h"
 
 /* While the server, and not the keys, moves the body. */
 typedef struct server_control {
     bool is_active;
-    bool has_moved; /* it has been given a MoveTo or the like, which may still be under way */
-    bool is_idle;   /* its latest motion leaves the body free */
-    double since;   /* `t` of its latest motion */
+    bool has_moved;   /* it has been given a MoveTo or the like, which may still be under way */
+    bool is_idle;     /* its latest motion leaves the body free */
+    bool is_blind;    /* what it does to the body is not on the wire */
+    bool is_sticky;   /* its latest motion sticks the body to a target */
+    bool has_stuck;   /* the body has been pulled along by one since its last report */
+    bool keys_let_go; /* the body has shown that the keys on the wire are no longer down */
+    double since;     /* `t` of its latest motion */
     uint16_t stamp;
+    uint32_t target; /* an object, or 0 */
 } server_control;
 
 /* A teleport or forced position that the client has yet to take up. */

@@ -63,6 +63,10 @@ void run_rate_observe(run_rate *self, double metres, double seconds) {
     }
 }
 
+void run_rate_see_launch(run_rate *self, float speed) {
+    offer(self, RATE_FROM_REPORTS, speed >= SLOWEST_RUN ? speed / MOTION_RUN_SPEED : 0.0F);
+}
+
 const char *run_rate_excuse(const run_rate *self) {
     if (self->source < RATE_FROM_SERVER) {
         return "the server has not confirmed the run rate";

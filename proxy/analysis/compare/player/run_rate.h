@@ -40,5 +40,8 @@ void run_rate_recompute(run_rate *self, const character *sheet);
 /* Takes a straight stretch of running. */
 void run_rate_observe(run_rate *self, double metres, double seconds);
 
+/* Takes the level speed of a running jump, in metres a second. */
+void run_rate_see_launch(run_rate *self, float speed);
+
 /* Why a speed that disagrees with the rate may not be the client's fault, as a clause; or NULL. */
 const char *run_rate_excuse(const run_rate *self);

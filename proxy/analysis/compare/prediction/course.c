@@ -10,11 +10,14 @@
 #define TIME_EPSILON 0.0002 /* seconds; captures are stamped to the microsecond */
 
 void course_restart(course *self) {
-    *self = (course){.body = self->body, .steering = self->steering};
+    *self = (course){.body = self->body,
+                     .steering = self->steering,
+                     .resumes = self->resumes,
+                     .held = self->held};
 }
 
 bool course_is_idle(const course *self) {
-    return self->steering.stage == STEERING_DONE && body_is_idle(&self->body);
+    return self->steering.stage == STEERING_DONE && !self->resumes && body_is_idle(&self->body);
 }
 
 gait_drive course_drive(const course *self) {
@@ -42,6 +45,10 @@ static void step(course *self, const body_surroundings *around, float seconds) {
     }
     body_report report = body_step(mover, around, seconds);
     steering_update(&self->steering, mover);
+    if (self->resumes && self->steering.stage == STEERING_DONE && !gait_is_linking(&mover->gait)) {
+        self->resumes = false;
+        body_set_keys(mover, &self->held);
+    }
 
     self->travelled += report.travelled;
     self->left_ground |= report.left_ground;

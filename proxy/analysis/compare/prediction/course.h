@@ -15,6 +15,8 @@ typedef struct course_obstacle {
 typedef struct course {
     body body;
     steering steering;
+    bool resumes; /* `held` takes the body back once the server's order and animations are over */
+    motion_raw held;
 
     /* Since the report. */
     double lived;    /* seconds */

@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "proxy/analysis/compare/prediction/ground.h"
+#include "proxy/analysis/tolerances.h"
 
 /* How much of a fit's shift is taken for a lasting error of the clock, when the report's lag is
  * unknown and when it is known. Tuned on retail recordings. */
@@ -29,6 +30,7 @@ void predictor_init(predictor *self, const body_def *def, const body_surrounding
                         .around = *around,
                         .runs_free = runs_free};
     body_settle(&self->course.body, &level, FOOTING_REACH, FOOTING_REACH);
+    gait_drop_links(&self->course.body.gait);
 }
 
 /* Trials and second bodies stay out of the trace. */
@@ -57,8 +59,20 @@ static void advance_free(predictor *self, double time) {
     }
 }
 
+/* Where the body's place is of no account, its animations still take their time. */
+static void play_until(predictor *self, double time) {
+    gait *moves = &self->course.body.gait;
+    if (time > self->clock && gait_is_linking(moves)) {
+        frame travel;
+        gait_sequence_play(&moves->sequence, (float)fmin(time - self->clock, PREDICTOR_LONGEST_RUN),
+                           &travel);
+    }
+    self->clock = time;
+}
+
 void predictor_advance(predictor *self, double time) {
     if (!self->has_fix) {
+        play_until(self, time);
         return;
     }
     self->is_steady = false;
@@ -66,10 +80,11 @@ void predictor_advance(predictor *self, double time) {
     if (time <= self->clock) {
         return;
     }
-    bool was_idle = course_is_idle(&self->course);
+    bool was_on_ground = body_is_on_ground(&self->course.body);
     self->is_overdue |= !run_for(&self->course, &self->around, time - self->clock);
     self->clock = time;
-    if (was_idle && self->course.travelled == 0.0F && self->course.turned == 0.0F) {
+    if (was_on_ground && course_is_idle(&self->course) && self->course.travelled == 0.0F &&
+        self->course.turned == 0.0F) {
         /* Nothing has happened since the report, so it might as well have been made now. */
         course_restart(&self->course);
         self->free.lived = 0.0;
@@ -178,6 +193,11 @@ static void adopt(predictor *self, const reported_pose *seen, const forecast *to
     double shift = told->fit.shift;
     self->course = told->fitted;
     self->clock = told->due;
+    float moved = vec3_length(vec3_horizontal(position_offset(self->last.place, seen->place)));
+    if (moved > told->fitted.travelled + TOLERANCE_COAST) {
+        /* Whatever held it up was over sooner than the gait has it. */
+        gait_drop_links(&self->course.body.gait);
+    }
     if (told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE) {
         return;
     }
@@ -243,9 +263,10 @@ static void carry_free_body(predictor *self, const reported_pose *seen, bool afr
 
 void predictor_anchor(predictor *self, const reported_pose *seen, const forecast *told,
                       bool afresh) {
-    self->clock = seen->time;
     if (told) {
         adopt(self, seen, told);
+    } else {
+        play_until(self, seen->time);
     }
     course_restart(&self->course);
     body *mover = &self->course.body;
