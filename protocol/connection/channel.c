@@ -10,6 +10,7 @@ enum {
     ECHO_INTERVAL = 4000000,
     TIME_SYNC_INTERVAL = 20000000,
     REQUEST_INTERVAL = 250000,
+    OVERTAKING_REACH = 500000,
 };
 
 enum {
@@ -87,6 +88,7 @@ void channel_send_unkeyed(const channel *self, packet_header header, const byte_
 
 static void send_keyed(channel *self, uint32_t flags, const uint8_t *body, size_t size) {
     self->last_sent++;
+    self->keyed_at = self->now;
     packet_header header = header_for(self, flags | PACKET_KEYED);
     uint8_t bytes[SENT_LIMIT];
     byte_writer out = write_into(bytes, sizeof bytes);
@@ -133,11 +135,16 @@ static void send_bare(channel *self, packet_flag flag, const byte_writer *option
     channel_send_unkeyed(self, header_for(self, flag), option);
 }
 
+/* A bare ack that overtakes the datagram whose number it repeats stalls ACE for good. */
 static void acknowledge(channel *self) {
     uint8_t bytes[4];
     byte_writer option = write_into(bytes, sizeof bytes);
     write_u32(&option, self->last_taken);
-    send_bare(self, PACKET_ACK, &option);
+    if (!self->is_server && self->now - self->keyed_at < OVERTAKING_REACH) {
+        send_keyed(self, PACKET_ACK, bytes, option.size);
+    } else {
+        send_bare(self, PACKET_ACK, &option);
+    }
     self->ack_due = self->now + ACK_INTERVAL;
 }
 
@@ -147,7 +154,7 @@ static void send_timing(channel *self) {
     byte_writer option = write_into(bytes, sizeof bytes);
     bool is_server = self->is_server;
     if (is_server) {
-        write_f64(&option, seconds_open(self));
+        write_f64(&option, self->clock_at_open + seconds_open(self));
     } else {
         write_f32(&option, (float)seconds_open(self));
     }
@@ -186,6 +193,14 @@ void channel_run(channel *self, int64_t now) {
     }
 }
 
+void channel_nudge(channel *self) {
+    self->timing_due = self->now;
+}
+
+uint32_t channel_backlog(const channel *self) {
+    return self->last_acknowledged != 0 ? self->last_sent - self->last_acknowledged : 0;
+}
+
 /* Receiving. */
 
 /* The same sequence and key, with one more flag and so another checksum. */
@@ -216,7 +231,7 @@ static void answer_echo(channel *self, const packet *parsed) {
         uint8_t bytes[8];
         byte_writer option = write_into(bytes, sizeof bytes);
         write_f32(&option, their_time);
-        write_f32(&option, (float)seconds_open(self) - their_time);
+        write_f32(&option, (float)(self->clock_at_open + seconds_open(self)) - their_time);
         send_keyed(self, PACKET_ECHO_RESPONSE, bytes, option.size);
     }
 }
@@ -232,36 +247,57 @@ static void deliver_messages(channel *self, const packet *parsed) {
     }
 }
 
-/* Keys come in order of sequence, so a datagram is verified only when its turn comes. One that
- * fails is forgotten, and asked for again. */
 static void take_held_in_order(channel *self) {
     for (channel_kept *next; (next = find_kept(self->held, self->last_taken + 1)) != NULL;) {
         channel_kept taken = *next;
         next->bytes = NULL;
+        self->last_taken++;
         packet parsed;
-        packet_parse(&parsed, taken.bytes, taken.size);
-        if ((parsed.header.flags & PACKET_KEYED) == 0 ||
-            keyring_check(&self->receive_keys, packet_key(&parsed), taken.sequence) ==
-                CHECKSUM_OK) {
-            self->last_taken++;
+        if (packet_parse_leniently(&parsed, taken.bytes, taken.size) == PACKET_OK) {
             answer_echo(self, &parsed);
             deliver_messages(self, &parsed);
-        } else {
-            self->owner.counts->rejected++;
         }
         free(taken.bytes);
+    }
+}
+
+/* What the other end can no longer resend is held as an empty datagram, so that the rest go on. */
+static void take_rejections(channel *self, const packet *parsed) {
+    byte_reader in = packet_option(parsed, PACKET_REJECT_RETRANSMIT);
+    for (uint32_t count = read_u32(&in); count > 0 && !in.failed; count--) {
+        uint32_t sequence = read_u32(&in);
+        if (sequence > self->last_taken && sequence <= self->last_known &&
+            find_kept(self->held, sequence) == NULL) {
+            keep(self->held, sequence, parsed->bytes, 1);
+        }
+    }
+    take_held_in_order(self);
+}
+
+static void take_ack(channel *self, const packet *parsed) {
+    byte_reader in = packet_option(parsed, PACKET_ACK);
+    uint32_t sequence = read_u32(&in);
+    if (sequence > self->last_acknowledged && sequence <= self->last_sent) {
+        self->last_acknowledged = sequence;
     }
 }
 
 void channel_receive(channel *self, const packet *parsed, int64_t now) {
     const packet_header *header = &parsed->header;
     bool is_keyed = (header->flags & PACKET_KEYED) != 0;
-    if (!is_keyed && packet_key(parsed) != 0) {
+    uint32_t key = packet_key(parsed);
+    if (is_keyed ? keyring_check(&self->receive_keys, key, header->sequence) != CHECKSUM_OK
+                 : key != 0) {
         self->owner.counts->rejected++;
         return;
     }
     self->now = self->heard_at = now;
     answer_requests(self, parsed);
+    take_ack(self, parsed);
+    take_rejections(self, parsed);
+    if (header->sequence == 0) {
+        answer_echo(self, parsed);
+    }
     if (header->sequence <= self->last_taken ||
         header->sequence - self->last_taken > CHANNEL_WINDOW) {
         return;
@@ -271,7 +307,8 @@ void channel_receive(channel *self, const packet *parsed, int64_t now) {
     }
     /* ACE's refusal to resend has no key, but does use up a sequence. */
     if (is_keyed || (header->flags & PACKET_REJECT_RETRANSMIT) != 0) {
-        keep(self->held, header->sequence, parsed->bytes, parsed->fragments_end);
+        keep(self->held, header->sequence, parsed->bytes,
+             PACKET_HEADER_SIZE + (size_t)header->size);
         take_held_in_order(self);
     }
 }

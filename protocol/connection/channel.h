@@ -9,7 +9,7 @@
 enum {
     CHANNEL_SECOND = 1000000, /* times are microseconds on any one clock */
     CHANNEL_WINDOW =
-        256, /* datagrams kept for resending, and held while an earlier one is missing */
+        1024, /* datagrams kept for resending, and held while an earlier one is missing */
 };
 
 typedef struct channel_counts {
@@ -32,6 +32,7 @@ typedef struct channel_owner {
 typedef enum channel_lane {
     CHANNEL_ACTIONS = 3,
     CHANNEL_LOGIN = 4,
+    CHANNEL_DATA_FILES = 5,
     CHANNEL_INTERFACE = 9,
     CHANNEL_PHYSICS = 10,
 } channel_lane;
@@ -48,10 +49,13 @@ typedef struct channel {
     bool is_server;
     uint16_t id; /* in the header of what this end sends */
     int64_t began, now, heard_at;
+    double clock_at_open; /* seconds; a server's owner may set it, for TimeSync */
+    int64_t keyed_at;     /* when the last numbered datagram left */
     int64_t ack_due, timing_due, request_due;
 
     isaac send_keys;
     uint32_t last_sent;
+    uint32_t last_acknowledged; /* by the other end; 0 before its first ack */
     uint32_t next_message;
     uint8_t fragments[PACKET_BODY_LIMIT]; /* of the datagram being filled */
     size_t fragments_size;
@@ -74,6 +78,13 @@ void channel_receive(channel *self, const packet *parsed, int64_t now);
 
 /* Sends what is queued, and whatever else is due: acks, echoes, requests for missing datagrams. */
 void channel_run(channel *self, int64_t now);
+
+/* Sends a TimeSync or an EchoRequest with the next channel_run. Being numbered, it also shows the
+ * other end that something before it was lost. */
+void channel_nudge(channel *self);
+
+/* Datagrams that the other end has yet to acknowledge; 0 if it never acknowledges any. */
+uint32_t channel_backlog(const channel *self);
 
 /* A datagram with one optional header and no key. The channel need not be open. */
 void channel_send_unkeyed(const channel *self, packet_header header, const byte_writer *option);

@@ -2,14 +2,18 @@
 
 /* Microseconds. */
 enum {
-    HANDSHAKE_RETRY = 500000,
+    LOGIN_RETRY = 2000000, /* as retail: ACE aborts a session whose login it sees twice */
+    RESPONSE_RETRY = 500000,
     CLIENT_HANDSHAKE_PATIENCE = 10000000,
     CLIENT_SILENCE_PATIENCE = 30000000,
     SERVER_HANDSHAKE_PATIENCE = 15000000,
     SERVER_SILENCE_PATIENCE = 60000000,
 };
 
-enum { SERVER_ID = 0x0B }; /* what ACE puts in its headers */
+enum {
+    SERVER_ID = 0x0B,    /* what ACE puts in its headers */
+    EARLY_SEQUENCES = 4, /* of the client's, that may overtake a repeat of its login */
+};
 
 static void enter_stage(connection *self, connection_stage stage, int64_t now) {
     self->stage = stage;
@@ -18,7 +22,7 @@ static void enter_stage(connection *self, connection_stage stage, int64_t now) {
 
 static void lose(connection *self, const char *problem) {
     self->problem = problem;
-    self->stage = CONNECTION_CLOSED;
+    connection_close(self);
 }
 
 /* Sends a step of the handshake, or the goodbye. */
@@ -60,6 +64,7 @@ bool connection_take_repeat(connection *self, const login_request *login, int64_
     }
     /* On a link that reorders, a repeat can arrive after the handshake has ended. */
     return self->stage == CONNECTION_OPEN && login->timestamp == self->login_timestamp &&
+           self->channel.last_taken <= EARLY_SEQUENCES &&
            now - self->stage_began <= SERVER_HANDSHAKE_PATIENCE;
 }
 
@@ -83,6 +88,7 @@ void connection_receive(connection *self, const packet *parsed, int64_t now) {
         channel_open(&self->channel, &self->offer, now);
         enter_stage(self, CONNECTION_CONNECTING, now);
     } else if (listens && (flags & (PACKET_DISCONNECT | PACKET_NET_ERROR_DISCONNECT))) {
+        self->stage = CONNECTION_CLOSED;
         lose(self, "closed the connection");
     } else if (listens && !(flags & PACKET_CONNECT_REQUEST)) {
         self->stage = CONNECTION_OPEN;
@@ -99,7 +105,7 @@ static void shake_hands(connection *self, int64_t now) {
                                  : "answers, but not on the next port, which the game needs too");
     } else if (!is_server && now >= self->retry_due) {
         send_step(self, is_logging_in ? PACKET_LOGIN_REQUEST : PACKET_CONNECT_RESPONSE);
-        self->retry_due = now + HANDSHAKE_RETRY;
+        self->retry_due = now + (is_logging_in ? LOGIN_RETRY : RESPONSE_RETRY);
     }
 }
 
@@ -115,7 +121,8 @@ void connection_run(connection *self, int64_t now) {
 }
 
 void connection_close(connection *self) {
-    if (self->stage == CONNECTION_CONNECTING || self->stage == CONNECTION_OPEN) {
+    if (self->channel.is_server ? self->stage == CONNECTION_OPEN
+                                : self->stage != CONNECTION_CLOSED) {
         send_step(self, PACKET_DISCONNECT);
     }
     self->stage = CONNECTION_CLOSED;

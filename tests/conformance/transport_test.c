@@ -151,7 +151,7 @@ Test(transport, conversations_verify_and_complete_their_messages) {
     traffic_start(&wire, &(pipeline_settings){.observer = {keep_message, NULL}});
     each_vector("datagram", check_conversation);
     const capture_totals *totals = pipeline_totals(wire.events);
-    cr_expect_eq(totals->sessions, 3);
+    cr_expect_eq(totals->sessions, 4, "three logins and a WorldLoginRequest");
     cr_expect_eq(totals->health.errors, 1);
     cr_expect_eq(totals->health.lost, 0);
     traffic_free(&wire);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "protocol/connection/connection.h"
+#include "proxy/run/sim/lobby.h"
 #include "proxy/run/sim/messages.h"
 #include "proxy/support/base/memory.h"
 
@@ -23,6 +24,7 @@ struct sim_client {
     int64_t now, stage_began;
     failure problem;
 
+    lobby_choice chosen;
     uint32_t player_id;
     wire_sequences sequences; /* the newest that the server has sent */
     uint32_t order;           /* of the last action */
@@ -38,6 +40,7 @@ static void enter_stage(sim_client *self, sim_client_stage stage) {
 static void give_up(sim_client *self, const char *cause) {
     fail(&self->problem, "the server at %s %s", endpoint_format(&self->settings.server).text,
          cause);
+    connection_close(&self->link);
     enter_stage(self, SIM_CLIENT_FAILED);
 }
 
@@ -114,12 +117,12 @@ static void take_movement(sim_client *self, const wire_message *update) {
 /* Getting in and out. */
 
 static void choose_character(sim_client *self, const message *list) {
-    const field *characters = field_find(list->fields, "characters");
-    if (characters == NULL || characters->span < 2) {
-        give_up(self, "has no character on this account");
+    failure why;
+    if (!lobby_choose(list, NULL, &self->chosen, &why)) {
+        give_up(self, why.text);
         return;
     }
-    self->player_id = (uint32_t)field_integer(field_find(characters + 1, "character_id"), 0);
+    self->player_id = self->chosen.character;
     messenger_begin(&self->messenger);
     messenger_send(&self->messenger, &self->link.channel, "EnterWorldRequest");
 }
@@ -127,7 +130,7 @@ static void choose_character(sim_client *self, const message *list) {
 static void enter_world(sim_client *self) {
     field_tree *fields = messenger_begin(&self->messenger);
     field_add_id(fields, "character_id", self->player_id);
-    messages_add_game_text(fields, "account", self->settings.account);
+    messages_add_game_text(fields, "account", self->chosen.account);
     messenger_send(&self->messenger, &self->link.channel, "EnterWorld");
 }
 
@@ -146,6 +149,10 @@ static void take_message(void *context, const uint8_t *bytes, size_t size) {
     message decoded = messenger_read(&self->messenger, bytes, size, TO_CLIENT);
     bool is_entering = self->stage == SIM_CLIENT_ENTERING;
     wire_message update;
+    failure why;
+    if (self->stage >= SIM_CLIENT_DONE) {
+        return;
+    }
     if (wire_message_read(&decoded, &update)) {
         take_movement(self, &update);
     } else if (is_entering && messages_is_named(&decoded, "CharacterList")) {
@@ -154,9 +161,8 @@ static void take_message(void *context, const uint8_t *bytes, size_t size) {
         enter_world(self);
     } else if (messages_is_named(&decoded, "CharacterLogOffResponse")) {
         disconnect(self);
-    } else if (messages_is_named(&decoded, "CharacterError") ||
-               messages_is_named(&decoded, "AccountBoot")) {
-        give_up(self, "refused the login");
+    } else if (lobby_is_refusal(&decoded, self->stage >= SIM_CLIENT_PLAYING, &why)) {
+        give_up(self, why.text);
     }
 }
 
@@ -196,7 +202,7 @@ void sim_client_receive(sim_client *self, const datagram *in, int64_t now) {
     if (self->stage >= SIM_CLIENT_DONE) {
         return;
     }
-    if (packet_parse(&parsed, in->bytes, in->size) != PACKET_OK) {
+    if (packet_parse_leniently(&parsed, in->bytes, in->size) != PACKET_OK) {
         self->counts.rejected++;
     } else {
         connection_receive(&self->link, &parsed, now);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "protocol/transport/login.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/os/address.h"
 #include "proxy/support/os/stop.h"
@@ -22,7 +21,9 @@ void simulation_destroy(simulation *self) {
         return;
     }
     sim_client_destroy(self->client);
-    sim_server_destroy(self->server);
+    host_destroy(self->server);
+    messenger_free(&self->games.messenger);
+    redactor_free(&self->secrets);
     if (self->link != NULL) {
         impairment_destroy(self->link);
     }
@@ -37,13 +38,9 @@ static void record(simulation *self, const datagram *seen) {
     if (self->settings.recorder == NULL) {
         return;
     }
-    uint8_t redacted[DATAGRAM_SIZE_LIMIT];
-    memcpy(redacted, seen->bytes, seen->size);
-    login_redact(redacted, seen->size);
-    datagram stamped = *seen;
+    datagram stamped = redactor_pass(&self->secrets, seen);
     stamped.time = self->now;
     stamped.packet = self->datagrams;
-    stamped.bytes = redacted;
     recorder_write(self->settings.recorder, &stamped);
 }
 
@@ -92,7 +89,7 @@ void parties_to_client(simulation *self, const datagram *in) {
 
 void parties_to_server(simulation *self, const datagram *in) {
     self->datagrams += self->client == NULL;
-    sim_server_receive(self->server, in, self->now);
+    host_receive(self->server, in, self->now);
 }
 
 void parties_add_client(simulation *self, endpoint local, endpoint server, datagram_sink onward) {
@@ -107,9 +104,10 @@ void parties_add_client(simulation *self, endpoint local, endpoint server, datag
 
 void parties_add_server(simulation *self, endpoint local, datagram_sink sink) {
     const sim_setup *players = self->settings.setup;
-    sim_server_settings settings = players->server;
-    settings.local = self->server_address = local;
-    self->server = sim_server_create(&settings, players->layouts, sink);
+    self->server_address = local;
+    self->games = (sim_server){&players->server.game, {.layouts = players->layouts}};
+    self->server =
+        host_create(sim_server_game(&self->games), local.port, players->server.seed, sink);
 }
 
 static void run_frame(simulation *self) {
@@ -120,7 +118,7 @@ static void run_frame(simulation *self) {
         sim_client_run(self->client, self->now);
     }
     if (self->server != NULL) {
-        sim_server_run(self->server, self->now);
+        host_run(self->server, self->now);
     }
 }
 
@@ -153,7 +151,7 @@ bool parties_verdict(const simulation *self, failure *why) {
 
 simulation_summary simulation_summarize(const simulation *self) {
     channel_counts client = self->client ? sim_client_counts(self->client) : (channel_counts){0};
-    channel_counts server = self->server ? sim_server_counts(self->server) : (channel_counts){0};
+    channel_counts server = self->server ? host_counts(self->server) : (channel_counts){0};
     channel_counts own = self->client != NULL ? client : server;
     return (simulation_summary){
         .duration = self->now - self->began,

@@ -4,6 +4,7 @@
 
 #include "proxy/run/sim/simulation.h"
 #include "proxy/support/os/socket.h"
+#include "proxy/traffic/record/redactor.h"
 
 /* Microseconds between frames. Physics waits for a whole tick, so it runs on every fourth. */
 enum { PARTIES_FRAME = 8500 };
@@ -14,7 +15,8 @@ enum { PARTIES_CLIENT, PARTIES_LOGIN_PORT, PARTIES_SECOND_PORT, PARTIES_SOCKETS 
 struct simulation {
     simulation_settings settings;
     sim_client *client; /* or NULL */
-    sim_server *server; /* or NULL */
+    host *server;       /* or NULL */
+    sim_server games;
     endpoint client_address;
     endpoint client_target; /* the login port that the client talks to */
     endpoint server_address;
@@ -26,6 +28,7 @@ struct simulation {
     int64_t began, now; /* Unix time in microseconds, running as a monotonic clock does */
     int64_t frame_due;
     uint64_t datagrams;
+    redactor secrets;
 };
 
 void parties_add_client(simulation *self, endpoint local, endpoint server, datagram_sink onward);

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "protocol/connection/channel.h"
-#include "proxy/support/base/datagram.h"
