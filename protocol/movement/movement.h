@@ -5,10 +5,6 @@
 
 #include "protocol/codec/message.h"
 
-/* Seconds after which a moving client reports its position with nothing to prompt it. Measured from
- * retail recordings. */
-#define WIRE_REPORT_INTERVAL 1.0
-
 /* Whether `later` comes after `earlier` in a count that wraps. */
 static inline bool wire_stamp_is_newer(uint16_t later, uint16_t earlier) {
     return later != earlier && (uint16_t)(later - earlier) < 0x8000U;

@@ -8,10 +8,21 @@
 #include "proxy/support/base/memory.h"
 
 void compared_session_init(compared_session *self, scene_data *data, line_writer *out,
-                           float run_rate, bool runs_free) {
-    *self = (compared_session){.run_rate = run_rate, .runs_free = runs_free};
+                           id_map *players, float run_rate, bool runs_free) {
+    *self = (compared_session){.run_rate = run_rate, .runs_free = runs_free, .players = players};
     scene_init(&self->scene, data, out);
     player_init(&self->player, &self->scene, run_rate, runs_free);
+    message_checks_init(&self->checks, out, &self->player);
+}
+
+static uint32_t player_id(const compared_session *self) {
+    return self->player.follower.id;
+}
+
+static void unlist_player(compared_session *self) {
+    if (id_map_get(self->players, player_id(self)) == self) {
+        id_map_remove(self->players, player_id(self));
+    }
 }
 
 static void forget_remotes(compared_session *self) {
@@ -22,6 +33,7 @@ static void forget_remotes(compared_session *self) {
 }
 
 void compared_session_free(compared_session *self) {
+    unlist_player(self);
     forget_remotes(self);
     scene_free(&self->scene);
 }
@@ -57,11 +69,8 @@ static remote *remote_for(compared_session *self, uint32_t id) {
     return other;
 }
 
-static uint32_t player_id(const compared_session *self) {
-    return self->player.follower.id;
-}
-
 static void name_player(compared_session *self, uint32_t id) {
+    id_map_put(self->players, id, self);
     forget_remote(self, id);
     player_become(&self->player, id);
 }
@@ -82,12 +91,15 @@ static void take_report(compared_session *self, const wire_message *given) {
     }
     client_report report;
     failure why;
-    if (!read_client_report(given, &report, &why)) {
+    bool is_possible = read_client_report(given, &report, &why);
+    if (!is_possible) {
         refuse(self, player_id(self), &why);
         line_writer_add_unscored(self->scene.out, player_id(self), CAUSE_CLIENT, UNSCORED_BAD_VALUE,
                                  NULL);
     }
+    message_checks_report(&self->checks, given, &report, is_possible);
     player_report(&self->player, &report, is_late(self));
+    message_checks_reported(&self->checks);
 }
 
 static void take_position(compared_session *self, const wire_message *given) {
@@ -153,12 +165,14 @@ static void take_object(compared_session *self, const wire_message *given) {
 static void enter_world(compared_session *self, uint32_t id) {
     character sheet = self->player.sheet;
     player_expire(&self->player, INFINITY);
+    message_checks_restart(&self->checks);
+    unlist_player(self);
     forget_remotes(self);
     scene_restart(&self->scene);
     player_init(&self->player, &self->scene, self->run_rate, self->runs_free);
     self->player.sheet = sheet;
     run_rate_recompute(&self->player.rate, &sheet);
-    player_become(&self->player, id);
+    name_player(self, id);
 }
 
 static void take_movement(compared_session *self, const wire_message *given) {
@@ -222,7 +236,16 @@ static void label_trace(const compared_session *self, const wire_message *given)
     json_id(label, "object", given->object_id != 0 ? given->object_id : player_id(self));
 }
 
-void compared_session_accept(compared_session *self, const message *received) {
+/* Another client in the capture may be the one that a message is about. */
+static void check_news(compared_session *self, const wire_message *given) {
+    message_checks_hear(&self->checks, given);
+    compared_session *other = id_map_get(self->players, given->object_id);
+    if (other && given->object_id != player_id(self)) {
+        message_checks_overhear(&other->checks, given, &self->checks);
+    }
+}
+
+static void take_message(compared_session *self, const message *received) {
     if (is_late(self) && self->scene.out->moment.direction == TO_CLIENT) {
         scene_lose_packets(&self->scene);
     }
@@ -232,12 +255,33 @@ void compared_session_accept(compared_session *self, const message *received) {
         label_trace(self, &given);
     }
     player_expire(&self->player, line_writer_now(self->scene.out));
+    message_checks_expire(&self->checks, line_writer_now(self->scene.out));
     if (is_movement) {
         take_movement(self, &given);
+        if (!is_client_report(&given)) {
+            check_news(self, &given);
+        }
     } else if (received->envelope != ENVELOPE_ACTION && !received->problem) {
         player_hear_other(&self->player, received);
     } else if (received->envelope == ENVELOPE_ACTION && received->type &&
                received->type->is_movement && received->problem) {
         player_lose_packets(&self->player);
     }
+}
+
+void compared_session_accept(compared_session *self, const event *happened) {
+    link_noise_see(&self->scene.link, happened);
+    message_checks_see(&self->checks, happened);
+    if (happened->type == EVENT_MESSAGE) {
+        take_message(self, happened->message);
+    } else if (event_detail_is(happened, "kind", "gap") && happened->direction == TO_SERVER) {
+        player_lose_packets(&self->player);
+    } else if (event_detail_is(happened, "kind", "gap")) {
+        scene_lose_packets(&self->scene);
+    }
+}
+
+void compared_session_finish(compared_session *self) {
+    player_expire(&self->player, INFINITY);
+    message_checks_expire(&self->checks, INFINITY);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proxy/analysis/compare/compared_session.h"
+#include "proxy/analysis/compare/transport/transport_judge.h"
 #include "proxy/game/gamedata/gamedata.h"
 #include "proxy/support/base/memory.h"
 
@@ -10,7 +11,9 @@ struct comparer {
     compare_settings settings;
     scene_data data;
     line_writer out;
-    id_map sessions;
+    id_map sessions; /* by login */
+    id_map players;  /* the same, by the id of their player */
+    transport_judge transport;
     failure trouble; /* why the game data cannot be used, until a line has said so */
 };
 
@@ -51,6 +54,7 @@ void comparer_destroy(comparer *self) {
         destroy_compared(self->sessions.slots[i].value);
     }
     id_map_free(&self->sessions);
+    id_map_free(&self->players);
     id_map_free(&self->data.complaints);
     body_kinds_destroy(self->data.bodies);
     if (self->data.cache) {
@@ -63,8 +67,8 @@ void comparer_destroy(comparer *self) {
 
 static compared_session *open_compared(comparer *self, uint32_t session) {
     compared_session *compared = memory_new(1, sizeof *compared);
-    compared_session_init(compared, &self->data, &self->out, (float)self->settings.run_rate,
-                          self->settings.free_run);
+    compared_session_init(compared, &self->data, &self->out, &self->players,
+                          (float)self->settings.run_rate, self->settings.free_run);
     id_map_put(&self->sessions, session, compared);
     if (self->trouble.text[0] != '\0') {
         line_writer_add_error(&self->out, 0, self->trouble.text);
@@ -73,34 +77,31 @@ static compared_session *open_compared(comparer *self, uint32_t session) {
     return compared;
 }
 
-static bool is_gap(const event *happened) {
-    return event_detail_is(happened, "kind", "gap");
-}
-
 void comparer_accept(comparer *self, const event *happened) {
-    compared_session *compared = id_map_get(&self->sessions, happened->session);
+    compared_session *compared = id_map_get(&self->sessions, happened->login);
     self->out.moment = *happened;
-    if (happened->type == EVENT_MESSAGE) {
-        line_writer_count_check(&self->out, CHECK_CONNECTION, NULL);
-        compared_session_accept(compared ? compared : open_compared(self, happened->session),
-                                happened->message);
-    } else if (compared && event_ends_session(happened)) {
-        player_expire(&compared->player, INFINITY);
-        destroy_compared(id_map_remove(&self->sessions, happened->session));
-    } else if (compared && is_gap(happened) && happened->direction == TO_SERVER) {
-        player_lose_packets(&compared->player);
-    } else if (compared && is_gap(happened)) {
-        scene_lose_packets(&compared->scene);
+    transport_judge_accept(&self->transport, &self->out);
+    if (!compared && happened->type == EVENT_MESSAGE) {
+        compared = open_compared(self, happened->login);
+    }
+    if (compared && event_ends_session(happened)) {
+        compared_session_finish(compared);
+        destroy_compared(id_map_remove(&self->sessions, happened->login));
+    } else if (compared) {
+        compared_session_accept(compared, happened);
     }
 }
 
 void comparer_finish(comparer *self) {
     self->out.moment.objects = NULL;
+    self->out.moment.link = NULL;
+    transport_judge_finish(&self->transport, &self->out);
     for (size_t i = 0; i < self->sessions.capacity; i++) {
         compared_session *compared = self->sessions.slots[i].value;
         if (compared) {
-            self->out.moment.session = (uint32_t)self->sessions.slots[i].key;
-            player_expire(&compared->player, INFINITY);
+            self->out.moment.session = self->out.moment.login =
+                (uint32_t)self->sessions.slots[i].key;
+            compared_session_finish(compared);
         }
     }
 }

@@ -21,16 +21,29 @@ wire_message ace_update_position(ace_player *self, bool on_ground) {
 }
 
 /* ACE leaves the style empty when the client did, which it does out of combat. */
-static wire_message update_motion(ace_player *self, motion_state state, bool long_jump) {
+wire_movement ace_relayed_movement(const client_report *report, float run_rate) {
+    bool long_jump = report->kind == REPORT_KEYS && report->long_jump;
+    motion_state state = report->kind == REPORT_KEYS
+                             ? motion_relayed_by_ace(&report->keys, run_rate)
+                             : motion_at_rest();
     if (long_jump) {
         state.forward = motion_at_rest().forward;
         state.sidestep = motion_at_rest().sidestep;
     }
+    return (wire_movement){.options = long_jump ? WIRE_OPTION_STANDING_LONG_JUMP : 0,
+                           .style = state.style != MOTION_NON_COMBAT ? state.style
+                                                                     : WIRE_INVALID_COMMAND,
+                           .state = wire_of_state(&state)};
+}
+
+vec3 ace_relayed_velocity(const client_report *jump, position last) {
+    return quaternion_rotate((jump->has_place ? jump->place : last).frame.rotation, jump->velocity);
+}
+
+static wire_message update_motion(ace_player *self, const client_report *report) {
     self->sequences.movement++;
     wire_message update = ace_about(self, WIRE_UPDATE_MOTION);
-    update.movement.options = long_jump ? WIRE_OPTION_STANDING_LONG_JUMP : 0;
-    update.movement.style = state.style != MOTION_NON_COMBAT ? state.style : WIRE_INVALID_COMMAND;
-    update.movement.state = wire_of_state(&state);
+    update.movement = ace_relayed_movement(report, self->run_rate);
     update.autonomous = true;
     return update;
 }
@@ -38,8 +51,7 @@ static wire_message update_motion(ace_player *self, motion_state state, bool lon
 static wire_message vector_update(ace_player *self, const client_report *jump) {
     self->sequences.vector++;
     wire_message update = ace_about(self, WIRE_VECTOR_UPDATE);
-    position from = jump->has_place ? jump->place : self->place;
-    vec3 velocity = quaternion_rotate(from.frame.rotation, jump->velocity);
+    vec3 velocity = ace_relayed_velocity(jump, self->place);
     update.velocity = (wire_vec3){velocity.x, velocity.y, velocity.z};
     return update;
 }
@@ -47,14 +59,13 @@ static wire_message vector_update(ace_player *self, const client_report *jump) {
 ace_answers ace_answer(ace_player *self, const client_report *report, bool to_sender, double now) {
     ace_answers out = {.count = 0};
     if (report->kind == REPORT_JUMP) {
-        out.items[out.count++] = update_motion(self, motion_at_rest(), false);
+        out.items[out.count++] = update_motion(self, report);
         out.items[out.count++] = vector_update(self, report);
         return out;
     }
     self->place = report->place;
     if (report->kind == REPORT_KEYS) {
-        motion_state state = motion_relayed_by_ace(&report->keys, self->run_rate);
-        out.items[out.count++] = update_motion(self, state, report->long_jump);
+        out.items[out.count++] = update_motion(self, report);
     }
     if (report->kind == REPORT_POSITION || to_sender || now - self->relayed_at >= RELAY_INTERVAL) {
         out.items[out.count++] = ace_update_position(self, report->on_ground);

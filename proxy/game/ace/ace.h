@@ -24,6 +24,12 @@ typedef struct ace_answers {
 /* What the sender is told, or else what one of the others is. */
 ace_answers ace_answer(ace_player *self, const client_report *report, bool to_sender, double now);
 
+/* The body of the UpdateMotion for a MoveToState or a Jump. */
+wire_movement ace_relayed_movement(const client_report *report, float run_rate);
+
+/* That of a VectorUpdate, for a Jump of a body that was `last` there. */
+vec3 ace_relayed_velocity(const client_report *jump, position last);
+
 /* A message with nothing but the player's id and sequences. */
 wire_message ace_about(const ace_player *self, wire_opcode opcode);
 

@@ -128,6 +128,7 @@ static bool read_order(const wire_movement *given, server_motion *update, failur
     update->is_order = true;
     update->is_sticky |= (params->flags & MOVE_STICKY) != 0;
     update->target = given->target;
+    update->target_heading = isfinite(given->heading) ? given->heading : 0.0F;
     update->run_rate = given->run_rate;
     update->order = (steering_order){
         .kind = (steering_kind)(STEERING_MOVE_TO_OBJECT + given->type - WIRE_MOVE_TO_OBJECT),

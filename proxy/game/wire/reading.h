@@ -58,8 +58,9 @@ typedef struct server_motion {
     action_list actions;
     bool is_order; /* a MoveTo or TurnTo: `state` is at rest, and the rest apply */
     steering_order order;
-    uint32_t target; /* an object, or 0 */
-    float run_rate;  /* 0 if it gives none */
+    uint32_t target;      /* an object, or 0 */
+    float target_heading; /* of a TurnToObject, for a client that does not know the object */
+    float run_rate;       /* 0 if it gives none */
 } server_motion;
 
 static inline bool is_client_report(const wire_message *given) {

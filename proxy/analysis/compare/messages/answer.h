@@ -1,0 +1,27 @@
+/* What the server says of the player, and whether it is what the model of that server would have
+ * said for one of the client's reports. */
+#pragma once
+
+#include "proxy/analysis/compare/messages/context.h"
+
+typedef struct answer {
+    answer_kind kind;
+    size_t audience;
+    sighted_message seen;   /* its place is the one that it gives, or else the client's latest */
+    position reported;      /* the client's latest then */
+    bool is_unbidden;       /* the client had reported nothing since the last of its kind */
+    bool is_stray;          /* a position that the client has not reported */
+    bool raises_control;    /* a motion with a new server-control sequence, as an order has */
+    wire_movement movement; /* ANSWER_MOTION */
+    vec3 velocity;          /* ANSWER_VELOCITY */
+} answer;
+
+/* Whether ACE answers that report with a message of this kind. */
+bool answer_is_called_for(answer_kind kind, const sent_report *sent);
+
+/* `number` is that of a report which calls for it. If it does not fit and `found` is not NULL, that
+ * is given the first field at fault. */
+bool answer_fits(check_context *context, const answer *given, size_t number, mismatch *found);
+
+/* The run rate that a relayed motion shows for those keys, or 0 if it shows none. */
+float answer_run_rate(const wire_movement *relayed, const motion_raw *keys);

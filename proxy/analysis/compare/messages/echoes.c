@@ -1,0 +1,198 @@
+#include "proxy/analysis/compare/messages/echoes.h"
+
+#include "physics/motion/rates.h"
+
+/* ---- Snapping back ---- */
+
+static void name_snap(check_context *context, const sighted_message *seen, position reported,
+                      bool is_forced) {
+    vec3 offset = position_offset(reported, seen->place);
+    double distance = vec3_length(offset);
+    if (reported.cell == CELL_NONE || distance < TOLERANCE_NUDGE) {
+        return;
+    }
+    sighted_message from = *seen;
+    from.place = reported;
+    finding *out =
+        check_start(context, FINDING_SNAP_BACK, is_forced ? FINDING_FAULT : FINDING_NOTE, &from);
+    finding_add_metres(out, "distance", distance);
+    finding_add_vector(out, "offset", offset);
+    field_add_bool(&out->tree, "forced", is_forced);
+    field_add_bool(&out->tree, "reported_earlier", sent_log_has_place(&context->log, seen->place));
+    text_printf(&out->summary,
+                "The server %s the body %.2f m from where the client last reported it. ",
+                is_forced ? "forced" : "placed", distance);
+    check_send(context, is_forced
+                            ? "It refused that report. ACE does so when a body gains over 10 m "
+                              "of height with no jump, and GDLE when a report is 10 m from "
+                              "its own position."
+                            : "Retail ignores a position with no new force_position_sequence, "
+                              "but other players see the body there.");
+}
+
+void echoes_name_stray(check_context *context, const sighted_message *seen, position reported) {
+    if (server_traits_kind(&context->link.server) != SERVER_COMPUTES &&
+        !check_is_troubled(context, seen->time) &&
+        context->ordered_at < seen->time - check_patience(context)) {
+        name_snap(context, seen, reported, false);
+    }
+}
+
+static const body_stamps *known_stamps(const echo_watch *self, check_context *context) {
+    const sent_report *last = sent_log_at(&context->log, context->log.count - 1);
+    if (self->has_stamps) {
+        return &self->stamps;
+    }
+    return last ? &last->report.stamps : NULL;
+}
+
+bool echoes_is_relocation(const echo_watch *self, check_context *context,
+                          const wire_message *given) {
+    const body_stamps *known = known_stamps(self, context);
+    return known && (wire_stamp_is_newer(given->sequences.teleport, known->teleport) ||
+                     wire_stamp_is_newer(given->sequences.force_position, known->force_position));
+}
+
+/* ---- Positions ---- */
+
+static void name_habit(check_context *context, const answer *heard, mismatch found,
+                       const char *advice) {
+    check_start_mismatch(context, FINDING_RELAY_MISMATCH, FINDING_FAULT, &heard->seen, &found);
+    check_send(context, advice);
+}
+
+/* A server that takes the body to be in the air gives it a velocity, or has heard of a jump. */
+static void check_contact(echo_watch *self, check_context *context, const wire_message *given,
+                          const answer *heard, size_t matched) {
+    const sent_report *jump = sent_log_before(&context->log, context->log.count, REPORT_JUMP);
+    const sent_report *sent = sent_log_at(&context->log, matched - 1);
+    if (given->contact) {
+        self->airborne = 0;
+    } else if (sent && sent->report.on_ground && !given->has_velocity &&
+               (!jump || heard->seen.time - jump->seen.time > check_patience(context)) &&
+               !scene_is_hidden(context->player->follower.scene, given->object_id,
+                                heard->seen.time - check_patience(context)) &&
+               ++self->airborne >= CHECK_HABIT) {
+        name_habit(context, heard, (mismatch){"contact", shown_words("false"), shown_words("true")},
+                   "Other clients ignore a position that is not on the ground, so they never "
+                   "correct the body. Set flag 0x04.");
+    }
+}
+
+static void check_stamps(echo_watch *self, check_context *context, const wire_message *given,
+                         const answer *heard, const body_stamps *known) {
+    const wire_sequences *now = &given->sequences;
+    bool is_teleport = now->teleport != known->teleport;
+    bool is_changed = is_teleport || now->force_position != known->force_position;
+    if (!is_changed || heard->is_stray || now->instance != known->instance) {
+        self->restamped = 0;
+    } else if (++self->restamped >= CHECK_HABIT) {
+        name_habit(context, heard,
+                   (mismatch){is_teleport ? "teleport_sequence" : "force_position_sequence",
+                              shown_number(is_teleport ? now->teleport : now->force_position),
+                              shown_number(is_teleport ? known->teleport : known->force_position)},
+                   "A newer one makes the client jump back to that position, so raise it only to "
+                   "move the body.");
+    }
+    if (!is_teleport && wire_stamp_is_newer(now->force_position, known->force_position) &&
+        self->restamped < CHECK_HABIT) {
+        name_snap(context, &heard->seen, heard->reported, true);
+    }
+}
+
+/* Once ACE has relayed a MoveToState's motion, it has no older position left to send. */
+static void check_lag(echo_watch *self, check_context *context, const answer *heard,
+                      size_t matched) {
+    const sent_report *sent = sent_log_at(&context->log, self->relayed - 1);
+    const sent_report *before =
+        sent ? sent_log_placed_before(&context->log, self->relayed - 1) : NULL;
+    size_t relayed = self->relayed;
+    self->relayed = 0;
+    if (!before || sent_report_is_at(before, sent->seen.place) ||
+        server_traits_kind(&context->link.server) != SERVER_ACE ||
+        check_is_troubled(context, heard->seen.time)) {
+        return;
+    }
+    if (matched >= relayed || !sent_report_is_at(before, heard->seen.place)) {
+        self->lagging = 0;
+    } else if (++self->lagging >= CHECK_HABIT) {
+        name_habit(context, heard,
+                   (mismatch){"position", shown_vector(heard->seen.place.frame.origin),
+                              shown_vector(sent->seen.place.frame.origin)},
+                   "That is the report before, so others see the body up to a second behind. Take "
+                   "the new position before sending it.");
+    }
+}
+
+void echoes_check_position(echo_watch *self, check_context *context, const wire_message *given,
+                           const answer *heard, size_t matched) {
+    const body_stamps *known = known_stamps(self, context);
+    const wire_sequences *now = &given->sequences;
+    if (known) {
+        check_stamps(self, context, given, heard, known);
+    }
+    check_contact(self, context, given, heard, matched);
+    check_lag(self, context, heard, matched);
+    self->has_stamps = true;
+    self->stamps = (body_stamps){now->instance, 0, now->teleport, now->force_position};
+}
+
+/* ---- Run rates ---- */
+
+static void check_skills(check_context *context, const answer *heard, float rate) {
+    float by_skills = context->player->rate.by_skills;
+    if (by_skills > 0.0F && rate != RATES_RUN_AT_SKILL_800 &&
+        fabsf(rate / by_skills - 1.0F) > 2 * TOLERANCE_PACE) {
+        mismatch found = {"movement.state.forward_speed", shown_number(rate),
+                          shown_number(by_skills)};
+        check_start_mismatch(context, FINDING_RELAY_MISMATCH, FINDING_NOTE, &heard->seen, &found);
+        check_send(context, "That is the run rate by the Run skill and burden that the server has "
+                            "sent, if the skill's formula is the usual one.");
+    }
+}
+
+/* A rate may change at any time, but hardly for just as long as the body is not running. */
+static void check_run(echo_watch *self, check_context *context, const answer *heard, float rate) {
+    float by_skills = context->player->rate.by_skills;
+    if (self->has_odd_rate && fabsf(rate - self->run_rate) < TOLERANCE_FACTOR &&
+        by_skills == self->skills_rate) {
+        check_start_mismatch(context, FINDING_RELAY_MISMATCH,
+                             self->odd_rates++ > 0 ? FINDING_FAULT : FINDING_NOTE, &self->odd,
+                             &self->odd_speed);
+        check_send(context, "That is by the run rate of the runs before and after it: backing is "
+                            "-0.65 times the rate, and a sidestep 1.248 times it but at most 3.");
+    }
+    self->has_odd_rate = false;
+    self->run_rate = rate;
+    self->skills_rate = by_skills;
+    check_skills(context, heard, rate);
+}
+
+void echoes_check_motion(echo_watch *self, check_context *context, const answer *heard,
+                         size_t number) {
+    const sent_report *sent = sent_log_at(&context->log, number);
+    const wire_motion *state = &heard->movement.state;
+    float rate = answer_run_rate(&heard->movement, &sent->report.keys);
+    self->relayed = sent->report.kind == REPORT_KEYS && sent->report.has_place ? number + 1 : 0;
+    if (rate == 0.0F || sent->is_malformed || context->out->moment.late) {
+        return;
+    }
+    if (state->forward.command == MOTION_RUN_FORWARD) {
+        check_run(self, context, heard, rate);
+        return;
+    }
+    motion_state usual = motion_interpret(&sent->report.keys, self->run_rate);
+    bool is_backing = state->forward.command == MOTION_WALK_FORWARD && state->forward.speed < 0.0F;
+    float speed = is_backing ? state->forward.speed : state->sidestep.speed;
+    float expected = is_backing ? usual.forward.speed : usual.sidestep.speed;
+    if (self->run_rate > 0.0F && sent->report.keys.hold == MOTION_HOLD_RUN &&
+        context->player->rate.by_skills == self->skills_rate &&
+        fabsf(speed - expected) > TOLERANCE_PACE * fabsf(expected)) {
+        self->has_odd_rate = true;
+        self->odd = heard->seen;
+        self->odd_speed = (mismatch){
+            motion_field_name(is_backing ? MOTION_FIELD_FORWARD_SPEED : MOTION_FIELD_SIDESTEP_SPEED,
+                              false),
+            shown_number(speed), shown_number(expected)};
+    }
+}

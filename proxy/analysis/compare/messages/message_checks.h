@@ -1,0 +1,58 @@
+/* Sets each of one session's movement messages beside what the model of its sender would have sent.
+ *
+ *     the client's   raw_state, counters, footing, jump, walk_to, cadence
+ *     the server's   sequences; answer -> relays -> echoes; missing
+ *
+ * Some checks need what comes after a message, and are made a few seconds later. */
+#pragma once
+
+#include "proxy/analysis/compare/messages/cadence.h"
+#include "proxy/analysis/compare/messages/counters.h"
+#include "proxy/analysis/compare/messages/echoes.h"
+#include "proxy/analysis/compare/messages/footing.h"
+#include "proxy/analysis/compare/messages/missing.h"
+#include "proxy/analysis/compare/messages/raw_state.h"
+#include "proxy/analysis/compare/messages/relays.h"
+#include "proxy/analysis/compare/messages/sequences.h"
+#include "proxy/analysis/compare/messages/walk_to.h"
+
+typedef struct message_checks {
+    check_context context;
+    raw_state_watch raw_state;
+    counter_watch counters;
+    footing_watch footing;
+    walk_to_watch walk_to;
+    cadence_state cadence;
+    sequence_watch sequences;
+    relay_watch relays;
+    echo_watch echoes;
+    missing_watch missing;
+
+    bool lost_report, lost_keys; /* a client's datagram, since its last report and MoveToState */
+    bool has_new_report;         /* since the player's last position */
+    bool is_report_fresh;        /* the report of the moment was not overtaken */
+    bool has_waiting_jump;
+} message_checks;
+
+void message_checks_init(message_checks *self, line_writer *out, const player *subject);
+
+/* A character enters the world. What is known of the connection is kept. */
+void message_checks_restart(message_checks *self);
+
+/* Takes every event of the session, before anything else is made of it. */
+void message_checks_see(message_checks *self, const event *happened);
+
+/* Makes the checks that are due by `time`; all of them for INFINITY. */
+void message_checks_expire(message_checks *self, double time);
+
+/* Takes a report before the player does, and again after. `is_possible` if all of it was read. */
+void message_checks_report(message_checks *self, const wire_message *given,
+                           const client_report *report, bool is_possible);
+void message_checks_reported(message_checks *self);
+
+/* Takes any other message that has a wire_message, once the player may have been named by it. */
+void message_checks_hear(message_checks *self, const wire_message *given);
+
+/* Takes what another session is told of this one's player, at that session's moment. */
+void message_checks_overhear(message_checks *self, const wire_message *given,
+                             const message_checks *told);
