@@ -11,14 +11,23 @@ static const char reference[] =
     "{\"t\":1.5,\"raw\":{},\"jump\":1,\"launch\":[0,0,4]}\n"
     "{\"t\":2.5,\"cell\":\"0x5050003D\",\"x\":185,\"y\":105,\"z\":20.005,\"heading\":0}\n";
 
+static void ignore(void *context, const event *happened) {
+    (void)context;
+    (void)happened;
+}
+
 static void compare(world_map *world, const uint8_t *a, size_t a_size, const uint8_t *b,
                     size_t b_size) {
     diff_side sides[SIDE_COUNT] = {{.path = "a"}, {.path = "b"}};
     text out = {0};
     diff_outcome outcome = {0};
     failure why;
-    const diff_settings settings = {
-        .world = world, .as_json = b_size % 2 == 0, .shows_all = true, .out = text_sink(&out)};
+    const diff_settings settings = {.world = world,
+                                    .tolerance = DIFF_TOLERANCE,
+                                    .page = {ignore, NULL},
+                                    .as_json = b_size % 2 == 0,
+                                    .shows_all = true,
+                                    .out = text_sink(&out)};
     if (trace_read(&sides[SIDE_B], text_file_from_memory("b", b, b_size), &why) &&
         trace_read(&sides[SIDE_A], text_file_from_memory("a", a, a_size), &why)) {
         diff_sides(sides, &settings, &outcome, &why);

@@ -188,7 +188,10 @@ class Retail(harness.Case):
             with self.subTest(name):
                 whole, part = RETAIL / f"{name}.pcap", self.folder / f"{name}.pcap"
                 harness.run("convert", whole, part, "--from", "31.3", "--to", "75")
-                self.assertGreaterEqual(summary(whole, part)["matched"], 10)
+                stretch = "--from", "31.3", "--to", "75"
+                self.assertGreaterEqual(summary(whole, part, *stretch)["matched"], 10)
+                (little,) = differences(whole, part)
+                self.assertEqual(little["kind"], "coverage")
                 self.assertGreater(summary(part, whole)["outside"], 0)
 
     def test_idle_messages_at_the_start_of_a_part_are_not_paired_with_earlier_turns(self):

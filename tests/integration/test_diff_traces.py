@@ -8,7 +8,7 @@ import traces
 TOWN = harness.BUILD / "tests" / "town"
 ORACLE = harness.SHARED / "oracle"
 RETAIL = harness.SHARED / "retail"
-UNRELATED = harness.PCAPS / "w-plus-d.pcap"
+ALONE = None
 SOUTH = {"x": 0, "y": -1, "z": 0}
 FIELD = {"cell": "0x50500001", "x": 10, "y": 10, "z": 20.005, "heading": 0}
 JUMPER = {"cell": "0x860201AD", "x": 10.738794, "y": -28.945518, "z": 0.005, "heading": 131}
@@ -39,7 +39,8 @@ def pushing(start, step, normal=None, ticks=40):
 class Case(harness.Case):
     def diff(self, reference, lines, *more, status=1):
         stdin = lines if isinstance(lines, bytes) else traces.as_text(lines).encode()
-        return harness.jsonl("diff", reference, "-", "--all", *more, stdin=stdin, status=status)
+        files = [reference, "-"] if reference else ["-"]
+        return harness.jsonl("diff", *files, "--all", *more, stdin=stdin, status=status)
 
     def only(self, kind, lines):
         (found,) = [line for line in lines if line.get("kind") == kind]
@@ -59,32 +60,32 @@ class Drift(Case):
             "log with a body": traces.resolve_log(slides, velocity=(0, 0, 3)),
         }.items():
             with self.subTest(name):
-                found = self.only("airborne-drift", self.diff(UNRELATED, lines))
+                found = self.only("airborne-drift", self.diff(ALONE, lines))
                 self.assertEqual(found["severity"], "fault")
                 self.assertAlmostEqual(found["evidence"]["drift"], 0.96, 2)
                 self.assertTrue(found["evidence"]["snapped_back"])
 
     def test_a_sound_jump_gives_none(self):
-        self.assertEqual(len(self.diff(UNRELATED, traces.standing_jump(FIELD), status=0)), 1)
+        self.assertEqual(len(self.diff(ALONE, traces.standing_jump(FIELD), status=0)), 1)
 
     def test_the_body_that_drifts_is_named_among_several(self):
         both = traces.resolve_log(traces.standing_jump(FIELD))
         both += traces.resolve_log(self.SITS_ASIDE, entity=0x50000002)
         both.sort(key=lambda line: line["tick"])
-        self.assertEqual(self.only("airborne-drift", self.diff(UNRELATED, both))["object"],
+        self.assertEqual(self.only("airborne-drift", self.diff(ALONE, both))["object"],
                          "0x50000002")
 
     def test_a_log_that_was_appended_to_has_a_finding_for_each_run(self):
-        lines = self.diff(UNRELATED, traces.resolve_log(self.SITS_ASIDE) * 2)
+        lines = self.diff(ALONE, traces.resolve_log(self.SITS_ASIDE) * 2)
         self.assertEqual([line["kind"] for line in lines[:-1]], ["airborne-drift"] * 2)
 
     def test_however_the_file_was_saved(self):
         plain = traces.as_text(traces.resolve_log(self.SITS_ASIDE))
         windows = plain.replace("\n", "\r\n")
-        expected = self.diff(UNRELATED, plain.encode())
+        expected = self.diff(ALONE, plain.encode())
         for data in (windows.encode("utf-8-sig"), windows.encode("utf-16"),
                      gzip.compress(plain.encode()), (plain + plain[:99]).encode()):
-            self.assertEqual(self.diff(UNRELATED, data), expected)
+            self.assertEqual(self.diff(ALONE, data), expected)
 
     def test_a_bad_line_is_named(self):
         good = traces.as_text(self.SITS_ASIDE[:2])
@@ -93,14 +94,31 @@ class Drift(Case):
             (good + '{"t":1,"cell":"0x1","x":1,"y":2}\n', ':3: "z" is missing'),
             (good + '{"t":1,5,"x":1}\n', ":3: not JSON"),
             (good.replace('"t":0.0,', ""), ":1: it needs its time"),
+            (good + '{"t":null,"k":3,"cell":"0x1","x":1,"y":2,"z":3}\n', ':3: "t" is null'),
+            (good + '{"t":1,"cell":"0x1","x":null,"y":null,"z":null}\n', ':3: "x" is null'),
+            (good + '{"t":null}', ':3: "t" is null'),
+            (good + '{"t":1,"cell":"0x1","X":1,"Y":2,"Z":3}\n', ':3: "x" is missing'),
+            (good + '{"t":1,"cell":"0x1","x":-nan,"y":2,"z":3}\n', ":3: the number at column"),
+            (good + '{"t":1,"cell":"0x1","x":NaN,"y":2,"z":3}', ":3: the number at column"),
             (good + traces.as_text(log), ":3: a sweep cannot follow pose lines"),
             (traces.as_text(log).replace('"x":10', '"x":"NaN"'), 'in "currentPos", "x" must be'),
             ('{"type":"header"}\n', ": not a recording or a trace"),
         ]:
             (self.folder / "trace.jsonl").write_text(content)
-            done = harness.run("diff", UNRELATED, self.folder / "trace.jsonl", status=2)
+            done = harness.run("diff", self.folder / "trace.jsonl", status=2)
             self.assertIn(expected, done.stderr)
             self.assertIn("trace.jsonl:", done.stderr)
+
+    def test_lines_that_are_left_out_and_a_clock_that_goes_back_are_told(self):
+        lines = traces.standing_jump(FIELD)
+        stdin = traces.as_text(lines + [{"t": 9, "pos": [1, 2, 3]}] + lines).encode()
+        said = harness.run("diff", "-", stdin=stdin).stderr
+        self.assertIn(f"stdin:{len(lines) + 1}: this line is neither a pose", said)
+        self.assertIn(f"stdin:{len(lines) + 2}: the time goes back", said)
+
+    def test_a_trace_that_is_never_where_a_was_is_a_difference(self):
+        found = self.diff(harness.PCAPS / "w-plus-d.pcap", traces.standing_jump(FIELD))
+        self.assertEqual(self.only("coverage", found)["evidence"]["cause"], "not-lined-up")
 
 
 class Sweeps(Case):
@@ -108,7 +126,7 @@ class Sweeps(Case):
     BY_THE_WALL = {"cell": "0x5050003D", "x": 185, "y": 99, "z": 20.005, "heading": 0}
 
     def test_an_engine_that_stops_at_what_is_only_drawn(self):
-        lines = self.diff(UNRELATED, pushing(self.BY_THE_BUSH, 0.2, (0, -1, 0)), "--dat", TOWN)
+        lines = self.diff(ALONE, pushing(self.BY_THE_BUSH, 0.2, (0, -1, 0)), "--dat", TOWN)
         blocked = self.only("blocked", lines)
         self.assertEqual((blocked["severity"], blocked["evidence"]["normal"]), ("fault", SOUTH))
         self.assertEqual(blocked["evidence"]["drawn_only"][0]["part"], "0x01000012")
@@ -117,7 +135,7 @@ class Sweeps(Case):
         self.assertEqual(lines[-1]["sweeps_differing"], 40)
 
     def test_an_engine_that_stops_at_a_wall_is_right(self):
-        lines = self.diff(UNRELATED, pushing(self.BY_THE_WALL, 0.2), "--dat", TOWN, status=0)
+        lines = self.diff(ALONE, pushing(self.BY_THE_WALL, 0.2), "--dat", TOWN, status=0)
         self.assertEqual(self.only("blocked", lines)["evidence"]["shape"]["model"], "0x01000011")
         self.assertEqual((lines[-1]["sweeps_run"], lines[-1]["sweeps_differing"]), (40, 0))
 
@@ -126,7 +144,7 @@ class Sweeps(Case):
             start = {**self.BY_THE_WALL, "x": 185 + origin}
             log = traces.resolve_log(
                 [traces.pose(k / 30, {**start, "y": 97.1 + 0.2 * k}) for k in range(30)])
-            first = self.only("sweep", self.diff(UNRELATED, log, "--dat", TOWN))
+            first = self.only("sweep", self.diff(ALONE, log, "--dat", TOWN))
             self.assertEqual(first["b"]["line"], 10)
             touched = [shape.get("model") for shape in first["evidence"]["touched"]]
             self.assertIn("0x01000011", touched)
@@ -134,7 +152,7 @@ class Sweeps(Case):
 
     def test_sweeps_outside_the_game_data_are_counted_and_not_judged(self):
         log = traces.resolve_log(traces.standing_jump(JUMPER))
-        (summary,) = self.diff(UNRELATED, log, "--dat", TOWN, status=0)
+        (summary,) = self.diff(ALONE, log, "--dat", TOWN, status=0)
         self.assertEqual((summary["sweeps_run"], summary["sweeps_not_run"]), (0, len(log)))
 
 
@@ -150,7 +168,8 @@ class AgainstReferences(Case):
             self.assertEqual(found[-1]["a"]["object"], "0x5000001E")
             self.assertAlmostEqual(self.only("airborne-drift", found)["evidence"]["drift"], 0.96, 1)
         for reference in "observer.pcap", "jumper.pcap":
-            (summary,) = self.diff(RETAIL / reference, traces.standing_jump(JUMPER), status=0)
+            *others, summary = self.diff(RETAIL / reference, traces.standing_jump(JUMPER)[:70])
+            self.assertEqual([line["kind"] for line in others], ["coverage"])
             self.assertTrue(summary["lined_up"])
 
     def retail_path(self, start, end):
@@ -166,16 +185,17 @@ class AgainstReferences(Case):
             share = (t - before["t"]) / (after["t"] - before["t"])
             between = {axis: before[axis] + share * (after[axis] - before[axis]) for axis in "xyz"}
             path.append(traces.pose(k / 30, {**before, **between}))
-        return path
+        return traces.without(path, "heading")
 
     def test_poses_alone_that_stop_where_retail_climbed_the_stairs(self):
         reference = RETAIL / "stairs-and-teleports.pcap"
         start = 76.5
         path = self.retail_path(start, start + 8)
         foot = next(line["t"] for line in path if abs(line["z"] - path[0]["z"]) > 0.05)
-        (summary,) = self.diff(reference, path, status=0)
+        stretch = "--from", str(start), "--to", str(start + 8)
+        (summary,) = self.diff(reference, path, *stretch, status=0)
         self.assertGreater(summary["positions"], 8)
-        found = self.diff(reference, stuck_from(path, foot))
+        found = self.diff(reference, stuck_from(path, foot), *stretch)
         self.assertAlmostEqual(self.only("blocked", found)["evidence"]["since"], foot, delta=0.6)
         self.assertAlmostEqual(self.only("path", found)["a"]["t"], start + foot, delta=0.6)
 
@@ -188,7 +208,7 @@ class AgainstReferences(Case):
             blocked = self.only("blocked", self.diff(reference, lines, *self.DAT))
             self.assertEqual(blocked["severity"], "fault")
             self.assertEqual(blocked["evidence"]["drawn_only"][0]["model"], "0x02000016")
-        real = self.diff(UNRELATED, trajectory("cylstair_cylinders_by_wall_run"), *self.DAT)
+        real = self.diff(ALONE, trajectory("cylstair_cylinders_by_wall_run"), *self.DAT, status=0)
         self.assertEqual(self.only("blocked", real)["severity"], "note")
 
     def test_a_capture_and_the_trajectory_that_it_was_made_from_are_the_same(self):
@@ -227,7 +247,7 @@ class AgainstReferences(Case):
             lines = [{**line, "x": line["x"] + aside(line["k"])} if first <= line["k"] <= last
                      else line for line in poses]
             for form in lines, traces.without(lines, "ground", "heading"):
-                found = self.only("airborne-drift", self.diff(UNRELATED, form))
+                found = self.only("airborne-drift", self.diff(ALONE, form))
                 self.assertAlmostEqual(found["evidence"]["drift"], 0.96, delta=0.1)
 
     def test_a_trace_that_has_left_its_reference_is_not_judged_by_it(self):
@@ -248,7 +268,7 @@ class AgainstReferences(Case):
                  for line in trajectory(name)]
         poses = poses_of(whole)
         for lines in whole, poses, traces.without(poses, "v", "steep", "ground"):
-            found = self.diff(UNRELATED, lines, *self.DAT, status=None)
+            found = self.diff(ALONE, lines, *self.DAT, status=None)
             faults = [(names[int(line["object"], 16) - 1], line["summary"]) for line in found
                       if line.get("severity") == "fault"]
             self.assertEqual(faults, [])
@@ -259,5 +279,5 @@ class AgainstReferences(Case):
         log = [traces.sweep(line["k"], line["start"], line["target"],
                             {**line["result"], "t": line["t"]}, velocity=line["velocity"])
                for line in harness.parse_lines(output, "sweep")]
-        summary = self.diff(UNRELATED, log, *self.DAT, status=0)[-1]
+        summary = self.diff(ALONE, log, *self.DAT, status=0)[-1]
         self.assertEqual((summary["sweeps_run"], summary["sweeps_differing"]), (len(log), 0))

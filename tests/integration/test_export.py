@@ -59,7 +59,8 @@ class Export(harness.Case):
     @harness.needs_shared
     def test_a_stretch_that_begins_in_mid_run_has_the_keys_and_the_run_rate(self):
         self.export(harness.SHARED / "retail" / "outdoors.pcap", "--from", "66", "--to", "70")
-        header, held = self.lines("inputs.jsonl")
+        header, *inputs = self.lines("inputs.jsonl")
+        (held,) = [line for line in inputs if "raw" in line]
         self.assertAlmostEqual(header["run_rate"], 1.4583, 3)
         self.assertEqual(held["raw"], {"hold": "Run", "forward": "WalkForward"})
         self.expect_inputs_to_reproduce_poses(0.9)  # a script starts from rest, which costs 0.57 m

@@ -115,22 +115,25 @@ static bool choose_one(const diff_side *file, wanted wish, const trajectory **ch
     if (*chosen == NULL && file->is_trace && file->trajectory_count == 1) {
         *chosen = file->trajectories[0]; /* an engine has ids of its own, or none */
     }
-    if (*chosen == NULL && wish.object != 0) {
+    if (*chosen == NULL && wish.object != 0 && file->path != NULL) {
         return fail(why, "%s has no movement of 0x%08X", file->path, (unsigned)wish.object);
     }
     *chosen = *chosen != NULL ? *chosen : &nobody;
     return true;
 }
 
-bool choose_trajectories(const diff_side sides[SIDE_COUNT], const choice_wishes *wishes,
+bool choose_trajectories(const diff_side sides[SIDE_COUNT], const choice_wishes *given,
                          const trajectory *chosen[SIDE_COUNT], failure *why) {
+    choice_wishes by_login = *given;
+    const choice_wishes *wishes = &by_login;
     for (size_t i = 0; i < SIDE_COUNT; i++) {
+        by_login.sessions[i] = side_login_of(&sides[i], given->sessions[i]);
         if (!choose_one(&sides[i], (wanted){wishes->sessions[i], wishes->object, false}, &chosen[i],
                         why)) {
             return false;
         }
     }
-    if (wishes->object != 0) {
+    if (wishes->object != 0 || sides[SIDE_A].path == NULL) {
         return true;
     }
     if (sides[SIDE_B].is_trace && !chosen[SIDE_B]->has_keys) {

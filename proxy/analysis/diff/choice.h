@@ -12,5 +12,5 @@ typedef struct choice_wishes {
 /* Unless told otherwise: the player of A's busiest session, and in B the same body if B was there
  * to see it, or else B's own player. Against a trace, the two bodies whose paths fit best. Fails if
  * a wish cannot be met. */
-bool choose_trajectories(const diff_side sides[SIDE_COUNT], const choice_wishes *wishes,
+bool choose_trajectories(const diff_side sides[SIDE_COUNT], const choice_wishes *given,
                          const trajectory *chosen[SIDE_COUNT], failure *why);

@@ -3,12 +3,16 @@
 #include "proxy/analysis/diff/differences/actions.h"
 #include "proxy/analysis/diff/differences/cadence.h"
 #include "proxy/analysis/diff/differences/paths.h"
+#include "proxy/analysis/diff/differences/trace_path.h"
 #include "proxy/analysis/diff/judges/judges.h"
+#include "proxy/analysis/diff/report/feed.h"
 #include "proxy/support/base/json.h"
 
 /* An action this near the end of the other file may have been cut off. */
-#define EDGE_SECONDS 0.05
-#define SAME_EPISODE 2.0 /* seconds within which two findings of a kind are the same one */
+#define EDGE_SECONDS (TOLERANCE_TIMING / 2)
+
+/* Seconds within which two findings of a kind are the same one: a report on either side. */
+#define SAME_EPISODE (2 * TOLERANCE_ANSWER)
 
 /* Two people do not use things equally often; a client that floods does far more than that. */
 enum { REPEAT_RATIO = 2, REPEAT_MARGIN = 10 };
@@ -23,9 +27,13 @@ typedef struct diff {
     field_tree trees[SIDE_COUNT];
 
     size_t matched;
+    size_t changes;             /* of those, the ones that are no repeat in A */
     size_t outside;             /* actions at times that the other file does not cover */
+    size_t missed;              /* of those, the changes in A */
     size_t repeats[SIDE_COUNT]; /* within the time that both cover */
     size_t positions;           /* that were set beside the other side's path */
+    size_t jumps;               /* in a trace, that were judged */
+    bool is_replay;             /* B is a trace that was made from the inputs of A */
     judge_sweep_totals sweeps;
 } diff;
 
@@ -35,6 +43,10 @@ static bool are_clients(const diff *self) {
 
 static bool is_observed(const diff *self) {
     return self->a->kind == TRAJECTORY_OBSERVED || self->b->kind == TRAJECTORY_OBSERVED;
+}
+
+static bool is_alone(const diff *self) {
+    return self->sides[SIDE_A].path == NULL;
 }
 
 static bool is_lined_up(const diff *self) {
@@ -59,6 +71,7 @@ static void compare_lone(diff *self, const lineup_pair *pair) {
     const trajectory_action *action = pair->a != NULL ? pair->a : pair->b;
     if (!is_covered(self, pair)) {
         self->outside++;
+        self->missed += pair->a != NULL && !action->is_repeat;
     } else if (action->is_repeat) {
         self->repeats[pair->a != NULL ? SIDE_A : SIDE_B]++;
     } else {
@@ -88,6 +101,7 @@ static lineup_leg leg_from(const diff *self, const lineup_pair *pair) {
 
 static void compare_matched(diff *self, const lineup_pair *pair) {
     self->matched++;
+    self->changes += !pair->a->is_repeat;
     self->repeats[SIDE_A] += pair->a->is_repeat;
     self->repeats[SIDE_B] += pair->b->is_repeat;
     report_match(&self->out);
@@ -103,7 +117,7 @@ static void compare_matched(diff *self, const lineup_pair *pair) {
     if (are_clients(self)) {
         diff_leg_cadence(&self->out, leg_from(self, pair));
     }
-    if (!is_observed(self)) {
+    if (!is_observed(self) && !self->is_replay) {
         diff_leg_paths(&self->out, leg_from(self, pair));
     }
 }
@@ -122,14 +136,54 @@ static void compare_repeats(diff *self) {
     }
 }
 
+/* Nobody presses the same keys at the same ticks twice, but an engine that plays them does. */
+static bool has_same_timing(const lineup *lined) {
+    const lineup_anchor *first = lined->anchors;
+    for (size_t i = 1; i < lined->anchor_count; i++) {
+        if (fabs(first[i].b - first[i].a - (first->b - first->a)) > TOLERANCE_TICK) {
+            return false;
+        }
+    }
+    return lined->anchor_count > 1 ||
+           (lined->anchor_count == 1 && fabs(first->b - first->a) < TOLERANCE_TICK);
+}
+
+static void report_little(diff *self, const char *cause) {
+    report_at(&self->out, (diff_stance){0}, (diff_stance){0});
+    json_string(&self->out.evidence, "cause", cause);
+    report_difference(&self->out, DIFFERENCE_COVERAGE, NULL);
+}
+
+static bool have_poses(const diff *self) {
+    return self->a->pose_count > 0 && self->b->pose_count > 0;
+}
+
 static void compare_by_inputs(diff *self) {
     lineup_by_inputs(&self->lined, self->a, self->b);
+    self->is_replay =
+        trajectory_is_trace(self->b) && have_poses(self) && has_same_timing(&self->lined);
+    if (self->a->is_fixture && trajectory_is_trace(self->b) && have_poses(self) &&
+        is_lined_up(self)) {
+        self->is_replay = true;
+        self->lined.anchor_count = 1;
+    }
     for (size_t i = 0; i < self->lined.pair_count; i++) {
         const lineup_pair *pair = &self->lined.pairs[i];
         report_at(&self->out, stance_of(pair->a), stance_of(pair->b));
         (pair->kind == PAIR_ALONE ? compare_lone : compare_matched)(self, pair);
     }
     compare_repeats(self);
+    if (self->is_replay) {
+        self->positions = diff_trace_path(&self->out, &self->lined, trajectory_is_trace(self->a));
+        return;
+    }
+    if (self->missed > self->changes) {
+        text_printf(&self->out.summary,
+                    "B was not recording for %zu of A's %zu changes. To compare a part of A, give "
+                    "--from and --to",
+                    self->missed, self->missed + self->changes);
+        report_little(self, "partial");
+    }
     if (is_observed(self) && is_lined_up(self)) {
         const size_t sparser = self->b->kind == TRAJECTORY_OBSERVED ? SIDE_B : SIDE_A;
         self->positions = diff_same_path(&self->out, &self->lined, sparser);
@@ -142,20 +196,63 @@ static void swap_anchors(lineup *lined) {
     }
 }
 
-/* The denser trajectory is laid over the sparser, whose poses are then checked. */
+/* A trace that begins with A's own clock is held to it: an engine that is late is not in step. */
+static bool shares_clock(const diff *self) {
+    const double begins = self->b->begins;
+    return trajectory_is_trace(self->a) && self->b->kind == TRAJECTORY_POSE_LINES &&
+           (self->a->is_fixture ? begins > -TOLERANCE_TIMING && begins <= self->a->ends
+                                : fabs(begins - self->a->begins) < TOLERANCE_TIMING);
+}
+
+/* A recording's poses are checked against a trace that is laid over them, whichever side it is. */
 static void compare_by_place(diff *self) {
-    const bool b_is_denser = trajectory_is_trace(self->b);
-    lineup_by_place(&self->lined, b_is_denser ? self->a : self->b, b_is_denser ? self->b : self->a);
-    if (!b_is_denser) {
+    if (!have_poses(self)) {
+        return;
+    }
+    if (!trajectory_is_trace(self->b) ||
+        (self->b->is_fixture && trajectory_is_trace(self->a) && !self->a->is_fixture)) {
+        lineup_by_place(&self->lined, self->b, self->a);
         swap_anchors(&self->lined);
+        self->positions = is_lined_up(self) ? diff_same_path(&self->out, &self->lined, SIDE_B) : 0;
+        return;
+    }
+    self->is_replay = self->a->is_fixture || shares_clock(self);
+    if (!shares_clock(self)) {
+        lineup_by_place(&self->lined, self->a, self->b);
+    }
+    if (self->is_replay && !is_lined_up(self)) {
+        lineup_add_anchor(&self->lined,
+                          (lineup_anchor){0.0, shares_clock(self) ? 0.0 : self->b->begins});
     }
     if (is_lined_up(self)) {
-        self->positions = diff_same_path(&self->out, &self->lined, b_is_denser ? SIDE_A : SIDE_B);
+        self->positions = diff_trace_path(&self->out, &self->lined, self->is_replay);
     }
 }
 
 static bool lacks_inputs(const trajectory *body) {
     return body->kind != TRAJECTORY_CLIENT && !body->has_keys;
+}
+
+static void compare(diff *self) {
+    const bool by_place = lacks_inputs(self->a) || lacks_inputs(self->b);
+    (by_place ? compare_by_place : compare_by_inputs)(self);
+    text *words = &self->out.summary;
+    if (!is_lined_up(self)) {
+        text_add(words, by_place ? "they could not be lined up: one has no inputs, and they are "
+                                   "never in the same place"
+                                 : "they could not be lined up: they have no input in common");
+        if (have_poses(self)) {
+            text_printf(
+                words, ". B begins %.2f m from where A does",
+                (double)vec3_length(position_offset(self->a->poses->place, self->b->poses->place)));
+        }
+        text_add(words,
+                 trajectory_is_trace(self->b) ? ". To judge a trace by itself, give no A" : "");
+        report_little(self, "not-lined-up");
+    } else if (by_place && self->positions == 0 && self->out.difference_count == 0) {
+        text_add(words, "they have no position at the same time");
+        report_little(self, "partial");
+    }
 }
 
 static void judge_trace(diff *self, size_t which) {
@@ -167,6 +264,9 @@ static void judge_trace(diff *self, size_t which) {
         if (body->pose_count == 0 || !is_wanted) {
             continue;
         }
+        if (body == self->b && self->out.is_explained) {
+            continue; /* what its judges would find follows from that */
+        }
         const bool has_reference = body == self->b && is_lined_up(self);
         world_map *world = self->settings->world;
         const judge_case trace = {.file = file,
@@ -174,8 +274,9 @@ static void judge_trace(diff *self, size_t which) {
                                   .reference = has_reference ? self->a : NULL,
                                   .lined = &self->lined,
                                   .world = world,
+                                  .tolerance = self->settings->tolerance,
                                   .mover = judge_mover(world, body)};
-        judge_flights(&trace);
+        self->jumps += judge_flights(&trace) * (which == SIDE_B);
         judge_stalls(&trace);
         if (which == SIDE_B && trace.world != NULL) {
             replay_sweeps(&trace, &self->out, &self->sweeps);
@@ -227,11 +328,16 @@ static void add_count(text *json, text *words, const char *key, size_t count, co
 }
 
 static void add_caveats(const diff *self, text *words) {
-    if (!is_lined_up(self)) {
-        text_add(words, lacks_inputs(self->a) || lacks_inputs(self->b)
-                            ? " They could not be lined up: one has no inputs, and they are never "
-                              "in the same place."
-                            : " They could not be lined up: they have no input in common.");
+    if (is_alone(self) && self->b->kind == TRAJECTORY_POSE_LINES &&
+        !(self->b->has_keys && self->b->has_headings)) {
+        text_add(words, " With no keys, headings or A, only its jumps were judged.");
+    }
+    if (self->positions > 0 && trajectory_is_trace(self->b) && !self->b->has_headings) {
+        text_add(words, " B has no headings, so they were not compared.");
+    }
+    if (self->is_replay && self->a->is_fixture && !self->out.is_explained &&
+        self->lined.anchors->b != self->lined.anchors->a && !self->b->has_keys) {
+        text_printf(words, " B's clock was taken to be %.2f s on.", self->lined.anchors->b);
     }
     if (self->b->kind == TRAJECTORY_RESOLVE_LOG && self->settings->world == NULL) {
         text_add(words, " With --dat, each sweep is run again.");
@@ -246,9 +352,9 @@ static void summarise(diff *self, diff_outcome *outcome) {
     text json = {0};
     text *words = &outcome->summary;
     json_open_line(&json, "summary");
-    for (size_t i = 0; i < SIDE_COUNT; i++) {
+    for (size_t i = is_alone(self) ? SIDE_B : SIDE_A; i < SIDE_COUNT; i++) {
         json_open(&json, i == SIDE_A ? "a" : "b", '{');
-        text_add(words, i == SIDE_A ? "A is " : ", and B is ");
+        text_add(words, i == SIDE_A ? "A is " : is_alone(self) ? "B is " : ", and B is ");
         report_add_trajectory(&json, words, &self->sides[i], self->out.trajectories[i]);
         text_add_char(&json, '}');
     }
@@ -257,6 +363,13 @@ static void summarise(diff *self, diff_outcome *outcome) {
     add_count(&json, words, "matched", self->matched, "Actions matched");
     add_count(&json, words, "outside", self->outside, "Outside the other file's time");
     add_count(&json, words, "positions", self->positions, "Positions compared");
+    size_t placed = 0;
+    for (size_t i = 0;
+         trajectory_is_trace(self->b) && self->positions > 0 && i < self->a->pose_count; i++) {
+        placed += self->a->poses[i].placed != NULL;
+    }
+    add_count(&json, words, "placed", placed, "Not compared, since no input leads to them");
+    add_count(&json, words, "jumps", self->jumps, "Jumps judged");
     add_count(&json, words, "sweeps_run", self->sweeps.replayed, "Sweeps run again");
     add_count(&json, words, "sweeps_differing", self->sweeps.differing, "Ending elsewhere");
     add_count(&json, words, "sweeps_not_run", self->sweeps.sweeps - self->sweeps.replayed,
@@ -265,8 +378,7 @@ static void summarise(diff *self, diff_outcome *outcome) {
     add_count(&json, words, "differences", self->out.difference_count, "Differences");
     outcome->differs = self->out.difference_count + self->out.finding_count > 0;
     if (!outcome->differs) {
-        text_add(words, is_lined_up(self) ? " No difference was found."
-                                          : " Their movement was not compared.");
+        text_add(words, is_alone(self) ? " Nothing was found." : " No difference was found.");
     }
     add_caveats(self, words);
     text_add(&json, "}\n");
@@ -276,23 +388,45 @@ static void summarise(diff *self, diff_outcome *outcome) {
     text_free(&json);
 }
 
+static bool cut_reference(diff_side *file, const diff_settings *settings, failure *why) {
+    if (settings->from == 0.0 && settings->to == 0.0) {
+        return true;
+    }
+    size_t left = 0;
+    for (size_t i = 0; i < file->trajectory_count; i++) {
+        trajectory_cut(file->trajectories[i], settings->from,
+                       settings->to > 0.0 ? settings->to : INFINITY);
+        left += file->trajectories[i]->pose_count;
+    }
+    return left > 0 || fail(why, "%s has no position between --from and --to", side_name(file));
+}
+
 bool diff_sides(diff_side sides[SIDE_COUNT], const diff_settings *settings, diff_outcome *outcome,
                 failure *why) {
     diff self = {.settings = settings,
                  .sides = sides,
                  .out = {.out = settings->out,
                          .as_json = settings->as_json,
-                         .shows_all = settings->shows_all}};
-    if (!choose_trajectories(sides, &settings->wishes, self.out.trajectories, why)) {
+                         .shows_all = settings->shows_all,
+                         .lined = &self.lined,
+                         .tolerance = settings->tolerance,
+                         .keeps_marks = settings->page.accept != NULL}};
+    if (!cut_reference(&sides[SIDE_A], settings, why) ||
+        !choose_trajectories(sides, &settings->wishes, self.out.trajectories, why)) {
         return false;
     }
     self.a = self.out.trajectories[SIDE_A];
     self.b = self.out.trajectories[SIDE_B];
-    (lacks_inputs(self.a) || lacks_inputs(self.b) ? compare_by_place : compare_by_inputs)(&self);
+    if (!is_alone(&self)) {
+        compare(&self);
+    }
     judge_trace(&self, SIDE_A);
     judge_trace(&self, SIDE_B);
     report_findings(&self);
     summarise(&self, outcome);
+    if (self.out.keeps_marks) {
+        feed_page(&self.out, sides, settings->layouts, settings->page);
+    }
 
     lineup_free(&self.lined);
     report_free(&self.out);

@@ -1,6 +1,6 @@
 #include "proxy/analysis/export/export.h"
 
-#include "proxy/analysis/compare/player/run_rate.h"
+#include "proxy/analysis/diff/reading/side.h"
 #include "proxy/analysis/export/fixture_script.h"
 #include "proxy/support/base/id_map.h"
 #include "proxy/support/base/json.h"
@@ -23,10 +23,8 @@ static const char *const file_names[FILE_COUNT] = {"fixture.json", "inputs.jsonl
 
 /* A session that is, or may turn out to be, the one to export. */
 typedef struct candidate {
-    uint32_t session;
-    uint32_t object;
-    export_player player;
-    text messages; /* lines not yet written */
+    uint32_t session; /* the first of its login */
+    text messages;    /* lines not yet written */
     size_t message_count;
     size_t withheld_count;
 } candidate;
@@ -39,8 +37,8 @@ struct exporter {
     size_t waiting_bytes;
     candidate *chosen;
 
-    fixture_script inputs;
-    size_t pose_count;
+    diff_side heard;
+    fixture_script script;
     int64_t last_t; /* of the chosen session within the stretch */
     text line;
 };
@@ -63,7 +61,9 @@ static void destroy(exporter *self) {
         free_candidate(self->candidates.slots[i].value);
     }
     id_map_free(&self->candidates);
-    text_free(&self->inputs.lines);
+    side_free(&self->heard);
+    text_free(&self->script.inputs);
+    text_free(&self->script.poses);
     text_free(&self->line);
     free(self);
 }
@@ -112,6 +112,7 @@ exporter *exporter_create(const export_settings *settings, failure *why) {
     }
     exporter *self = memory_new(1, sizeof *self);
     self->settings = *settings;
+    self->heard.path = settings->source;
     for (size_t i = 0; i < FILE_COUNT; i++) {
         if (!create_file(self, i, why)) {
             discard_files(self);
@@ -158,70 +159,28 @@ static void add_message(exporter *self, candidate *session, const event *happene
     self->waiting_bytes += out->size - start;
 }
 
-static void add_report(exporter *self, const event *happened, const client_report *report) {
-    const export_moment when = {happened->t - self->settings.from, happened->packet};
-    fixture_script_add(&self->inputs, when, report, &self->chosen->player);
-    if (report->has_place) {
-        json_open(&self->line, NULL, '{');
-        json_seconds(&self->line, "t", when.t);
-        json_integer(&self->line, "packet", (int64_t)when.packet);
-        export_add_pose(&self->line, report->place,
-                        report->on_ground || report->kind == REPORT_JUMP);
-        text_add(&self->line, "}\n");
-        write_text(self, FILE_POSES, &self->line);
-        self->pose_count++;
-    }
+static double seconds_of(int64_t microseconds) {
+    return (double)microseconds / MICROSECONDS_PER_SECOND;
 }
 
-static void hear_client(exporter *self, candidate *session, const event *happened,
-                        const wire_message *said) {
-    if (said->opcode != WIRE_MOVE_TO_STATE && said->opcode != WIRE_AUTONOMOUS_POSITION &&
-        said->opcode != WIRE_JUMP) {
-        return;
-    }
-    client_report report;
-    read_client_report(said, &report, &(failure){0});
-    if (happened->t >= self->settings.from && (self->chosen != NULL || report.has_place)) {
-        self->chosen = session;
-        add_report(self, happened, &report);
-    }
-    if (report.kind == REPORT_KEYS) {
-        session->player.keys = report.keys;
-    }
-    if (report.kind != REPORT_POSITION) {
-        session->player.is_charging = report.kind == REPORT_KEYS && report.long_jump;
-    }
-}
-
-static void hear_of_player(exporter *self, export_player *player, const wire_message *said) {
-    if (said->opcode == WIRE_CREATE_OBJECT || said->opcode == WIRE_UPDATE_OBJECT) {
-        player->setup = said->setup;
-        player->motion_table = said->motion_table;
-    }
-    server_motion update;
-    if (said->opcode == WIRE_UPDATE_MOTION && read_server_motion(said, &update, &(failure){0}) &&
-        run_rate_in(&update) > 0.0F) {
-        player->run_rate = run_rate_in(&update);
-        if (self->chosen != NULL && self->inputs.run_rate == 0.0F) {
-            self->inputs.run_rate = player->run_rate;
-        }
-    }
+/* The body that is wanted, as that session has it; or NULL. */
+static trajectory *body_in(const exporter *self, uint32_t session) {
+    trajectory *client = side_find_trajectory(&self->heard, session, 0);
+    return self->settings.object == 0 || (client != NULL && client->object == self->settings.object)
+               ? client
+               : side_find_trajectory(&self->heard, session, self->settings.object);
 }
 
 static void hear_message(exporter *self, candidate *session, const event *happened) {
     if (happened->t >= self->settings.from) {
         add_message(self, session, happened);
     }
-    const known_object *subject = object_table_find(happened->objects, happened->object);
-    const bool is_of_player = subject != NULL && subject->is_player;
-    session->object = is_of_player ? subject->id : session->object;
-    wire_message said;
-    if (wire_message_read(happened->message, &said)) {
-        if (happened->direction == TO_SERVER) {
-            hear_client(self, session, happened, &said);
-        } else if (is_of_player) {
-            hear_of_player(self, &session->player, &said);
-        }
+    const trajectory *body = body_in(self, session->session);
+    const uint32_t wanted = self->settings.session;
+    if ((wanted == 0 || wanted == happened->session || wanted == happened->login) && body != NULL &&
+        body->pose_count > 0 &&
+        body->poses[body->pose_count - 1].when.t >= seconds_of(self->settings.from)) {
+        self->chosen = session;
     }
     if (self->chosen != NULL) {
         self->last_t = happened->t;
@@ -231,22 +190,23 @@ static void hear_message(exporter *self, candidate *session, const event *happen
 
 static void hear(void *context, const event *happened) {
     exporter *self = context;
-    const uint32_t wanted = self->chosen != NULL ? self->chosen->session : self->settings.session;
-    if ((wanted != 0 && happened->session != wanted) ||
+    if ((self->chosen != NULL && happened->login != self->chosen->session) ||
         (self->settings.to > 0 && happened->t > self->settings.to)) {
         return;
     }
     if (self->chosen == NULL && event_ends_session(happened)) {
-        free_candidate(id_map_remove(&self->candidates, happened->session));
+        free_candidate(id_map_remove(&self->candidates, happened->login));
     }
+    side_hear(&(side_listener){&self->heard, self->settings.object, .hears_no_others = true},
+              happened);
     if (happened->type != EVENT_MESSAGE) {
         return;
     }
-    candidate *session = id_map_get(&self->candidates, happened->session);
+    candidate *session = id_map_get(&self->candidates, happened->login);
     if (session == NULL) {
         session = memory_new(1, sizeof *session);
-        session->session = happened->session;
-        id_map_put(&self->candidates, happened->session, session);
+        session->session = happened->login;
+        id_map_put(&self->candidates, happened->login, session);
     }
     hear_message(self, session, happened);
 }
@@ -263,44 +223,60 @@ static const char *file_name_of(const char *path) {
     return name;
 }
 
-static void write_manifest(exporter *self) {
+static void write_manifest(exporter *self, const trajectory *body) {
     text *out = &self->line;
     json_open(out, NULL, '{');
     json_string(out, "format", "acscope-fixture");
     json_integer(out, "version", 1);
     json_string(out, "source", file_name_of(self->settings.source));
     json_integer(out, "session", self->chosen->session);
-    if (self->chosen->object != 0) {
-        json_id(out, "object", self->chosen->object);
+    if (body->object != 0) {
+        json_id(out, "object", body->object);
     }
     json_seconds(out, "from", self->settings.from);
     json_seconds(out, "to", self->last_t);
-    json_integer(out, "inputs", (int64_t)self->inputs.count);
-    json_integer(out, "poses", (int64_t)self->pose_count);
+    json_integer(out, "inputs", (int64_t)self->script.input_count);
+    json_integer(out, "poses", (int64_t)body->pose_count);
     json_integer(out, "messages", (int64_t)self->chosen->message_count);
     json_integer(out, "withheld", (int64_t)self->chosen->withheld_count);
     text_add(out, "}\n");
     write_text(self, FILE_MANIFEST, out);
 }
 
-static void write_inputs(exporter *self) {
-    const export_player *player = &self->chosen->player;
-    const float relayed = self->inputs.run_rate > 0.0F ? self->inputs.run_rate : player->run_rate;
-    fixture_script_add_header(
-        &self->line, &self->inputs, player, self->last_t - self->settings.from,
-        self->settings.run_rate > 0 ? (float)self->settings.run_rate : relayed);
-    write_text(self, FILE_INPUTS, &self->line);
-    write_text(self, FILE_INPUTS, &self->inputs.lines);
+/* A server says nothing of another body while it stands still, so its last position stands too. */
+static void carry_rest_over(trajectory *body, double from) {
+    const size_t count = trajectory_poses_until(body, from);
+    trajectory_pose *last = count > 0 ? &body->poses[count - 1] : NULL;
+    const trajectory_action *held = trajectory_action_at(body, from);
+    if (body->kind == TRAJECTORY_OBSERVED && last != NULL && last->footing == FOOTING_GROUND &&
+        (held == NULL || (!action_travels(held) && !action_turns(held) &&
+                          held->when.t < last->when.t - TOLERANCE_LINK))) {
+        last->when.t = from;
+    }
 }
 
 static bool finish_files(exporter *self, failure *why) {
+    const export_settings *settings = &self->settings;
+    if (self->chosen == NULL && settings->object != 0) {
+        return fail(why, "%s: nothing to export: it has no position of 0x%08X in that stretch",
+                    settings->source, (unsigned)settings->object);
+    }
     if (self->chosen == NULL) {
         return fail(why, "%s: nothing to export: %s reports no position in that stretch",
-                    self->settings.source,
-                    self->settings.session != 0 ? "that session's player" : "the player");
+                    settings->source,
+                    settings->session != 0 ? "that session's player" : "the player");
     }
-    write_manifest(self);
-    write_inputs(self);
+    if (!side_finish(&self->heard, why)) {
+        return false;
+    }
+    trajectory *body = body_in(self, self->chosen->session);
+    const double from = seconds_of(settings->from);
+    carry_rest_over(body, from);
+    trajectory_cut(body, from, seconds_of(self->last_t));
+    fixture_script_write(&self->script, body, from);
+    write_manifest(self, body);
+    write_text(self, FILE_INPUTS, &self->script.inputs);
+    write_text(self, FILE_POSES, &self->script.poses);
     bool written = true;
     for (size_t i = 0; written && i < FILE_COUNT; i++) {
         written = output_file_flush(self->files[i], why);

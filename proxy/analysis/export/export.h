@@ -2,7 +2,7 @@
  * reported poses and the bytes of every message. docs/diff.md has the format.
  *
  *     exporter *out = exporter_create(&(export_settings){.folder = "stairs", ...}, why);
- *     ... give exporter_sink(out) every event ...
+ *     ... give exporter_sink(out) every event, the comparison's too ...
  *     exporter_close(out, why); */
 #pragma once
 
@@ -20,7 +20,8 @@ typedef struct export_settings {
     int64_t from;
     int64_t to;
     uint32_t session; /* 0 for the first whose player reports a position within the stretch */
-    double run_rate;  /* 0 to take it from the wire */
+    uint32_t object;  /* 0 for that player */
+    double run_rate;  /* unused */
 } export_settings;
 
 typedef struct exporter exporter;

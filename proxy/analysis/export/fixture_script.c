@@ -1,28 +1,58 @@
 #include "proxy/analysis/export/fixture_script.h"
 
-#include "physics/constants.h"
 #include "physics/motion/rates.h"
 #include "proxy/game/script/command_json.h"
-#include "proxy/support/base/datagram.h"
 #include "proxy/support/base/json.h"
 
-enum { HIGHEST_SKILL = 5000 };
+enum { HIGHEST_SKILL = 5000, MICROSECOND_DECIMALS = 6, RISE_DECIMALS = 5 };
 
-#define SAME_SPEED 0.001F /* metres a second; a point of skill is worth more at any real level */
+typedef struct script_writer {
+    fixture_script *out;
+    const trajectory *body;
+    double from;
+    unsigned jump_skill;
 
-static int64_t tick_at(int64_t microseconds) {
-    return (microseconds * PHYSICS_TICK_RATE + MICROSECONDS_PER_SECOND / 2) /
-           MICROSECONDS_PER_SECOND;
-}
+    /* As the lines so far have left them. */
+    float run_rate;
+    position on_floor;
+    vec3 rise; /* metres of the floor's height for each metre east and north */
+    bool is_charging;
+    bool is_lost; /* it was put in the air, at an unknown velocity, and has not landed */
+} script_writer;
 
-void export_add_pose(text *out, position place, bool on_ground) {
+static void add_point(text *out, position place) {
     json_id(out, "cell", place.cell);
     json_f32(out, "x", place.frame.origin.x);
     json_f32(out, "y", place.frame.origin.y);
     json_f32(out, "z", place.frame.origin.z);
-    json_f32(out, "heading", position_heading(place));
-    json_integer(out, "ground", on_ground);
 }
+
+static void add_pose(text *out, const trajectory_pose *pose) {
+    add_point(out, pose->place);
+    json_f32(out, "heading", position_heading(pose->place));
+    json_integer(out, "ground", pose->footing == FOOTING_GROUND);
+}
+
+static void add_moment(const script_writer *self, text *out, trajectory_moment when) {
+    json_key(out, "t");
+    text_add_fixed(out, when.t - self->from, MICROSECOND_DECIMALS);
+    json_integer(out, "packet", (int64_t)when.item);
+}
+
+static int64_t tick_at(const script_writer *self, double t) {
+    return llround((t - self->from) * PHYSICS_TICK_RATE);
+}
+
+static text *begin_input(script_writer *self, trajectory_moment when) {
+    text *out = &self->out->inputs;
+    json_open(out, NULL, '{');
+    json_integer(out, "k", tick_at(self, when.t));
+    add_moment(self, out, when);
+    self->out->input_count++;
+    return out;
+}
+
+/* ---- Keys and jumps ---- */
 
 static void add_hold(text *out, const char *key, motion_hold hold) {
     if (hold != MOTION_HOLD_UNSET) {
@@ -43,99 +73,251 @@ static void add_slot(text *out, const char *key, const char *hold_key, const cha
     }
 }
 
-static void begin_line(fixture_script *self, export_moment when) {
-    json_open(&self->lines, NULL, '{');
-    json_integer(&self->lines, "k", tick_at(when.t));
-    json_seconds(&self->lines, "t", when.t);
-    json_integer(&self->lines, "packet", (int64_t)when.packet);
-    self->count++;
+static motion_raw_slot key_for(motion_slot seen, motion_command right, motion_command left) {
+    return (motion_raw_slot){.command = seen.command == MOTION_NONE ? MOTION_NONE
+                                        : seen.speed < 0.0F         ? left
+                                                                    : right};
 }
 
-static void add_keys(fixture_script *self, export_moment when, const motion_raw *keys) {
-    text *out = &self->lines;
-    begin_line(self, when);
-    json_open(out, "raw", '{');
-    add_hold(out, "hold", keys->hold);
-    if (keys->style != MOTION_NONE && keys->style != MOTION_NON_COMBAT) {
-        json_id(out, "style", keys->style);
+/* The speed that makes a key give what was seen, or 0 if it does so anyway. */
+static float speed_for(motion_slot seen, motion_slot given) {
+    const float speed = given.speed != 0.0F ? seen.speed / given.speed : 1.0F;
+    return fabsf(speed - 1.0F) > TOLERANCE_FACTOR ? speed : 0.0F;
+}
+
+/* The keys behind a motion that a server relayed. */
+static motion_raw keys_for(const motion_state *seen, float run_rate) {
+    const motion_command forward = seen->forward.command;
+    motion_raw keys = {
+        .hold = MOTION_HOLD_NONE,
+        .style = seen->style,
+        .forward = forward == MOTION_RUN_FORWARD || forward == MOTION_WALK_FORWARD
+                       ? key_for(seen->forward, MOTION_WALK_FORWARD, MOTION_WALK_BACKWARDS)
+                       : (motion_raw_slot){.command = forward},
+        .sidestep = key_for(seen->sidestep, MOTION_SIDESTEP_RIGHT, MOTION_SIDESTEP_LEFT),
+        .turn = key_for(seen->turn, MOTION_TURN_RIGHT, MOTION_TURN_LEFT)};
+    motion_state given = motion_interpret(&keys, run_rate);
+    const bool is_faster = speed_for(seen->forward, given.forward) > 1.0F ||
+                           speed_for(seen->sidestep, given.sidestep) > 1.0F ||
+                           speed_for(seen->turn, given.turn) > 1.0F;
+    const bool walks = forward == MOTION_WALK_FORWARD && seen->forward.speed > 0.0F;
+    if (forward == MOTION_RUN_FORWARD || (is_faster && !walks)) {
+        keys.hold = MOTION_HOLD_RUN;
+        given = motion_interpret(&keys, run_rate);
     }
-    add_slot(out, "forward", "forward_hold", "forward_speed", keys->forward);
-    add_slot(out, "sidestep", "sidestep_hold", "sidestep_speed", keys->sidestep);
-    add_slot(out, "turn", "turn_hold", "turn_speed", keys->turn);
+    keys.forward.speed = speed_for(seen->forward, given.forward);
+    keys.sidestep.speed = speed_for(seen->sidestep, given.sidestep);
+    keys.turn.speed = speed_for(seen->turn, given.turn);
+    return keys;
+}
+
+static void add_keys(script_writer *self, trajectory_moment when, const trajectory_action *action) {
+    const motion_raw keys = self->body->kind == TRAJECTORY_OBSERVED
+                                ? keys_for(&action->state, fmaxf(self->run_rate, 1.0F))
+                                : action->keys;
+    if (action->is_charging && !self->is_charging) {
+        json_bool(begin_input(self, when), "charge", true);
+        text_add(&self->out->inputs, "}\n");
+    }
+    text *out = begin_input(self, when);
+    json_open(out, "raw", '{');
+    add_hold(out, "hold", keys.hold);
+    if (keys.style != MOTION_NONE && keys.style != MOTION_NON_COMBAT) {
+        json_id(out, "style", keys.style);
+    }
+    add_slot(out, "forward", "forward_hold", "forward_speed", keys.forward);
+    add_slot(out, "sidestep", "sidestep_hold", "sidestep_speed", keys.sidestep);
+    add_slot(out, "turn", "turn_hold", "turn_speed", keys.turn);
     text_add(out, "}}\n");
 }
 
-static void add_charge(fixture_script *self, export_moment when) {
-    begin_line(self, when);
-    json_bool(&self->lines, "charge", true);
-    text_add(&self->lines, "}\n");
+/* The jump's extent, or for an observed one, that which gives its height with the header's skill.
+ */
+static float extent_of(const script_writer *self, const trajectory_action *jump) {
+    const float share = jump->velocity.z / rates_jump_speed(self->jump_skill, 0.0F, 1.0F);
+    return fminf(fmaxf(self->body->kind == TRAJECTORY_OBSERVED ? share * share : jump->extent, 0),
+                 1);
 }
 
-static void add_jump(fixture_script *self, export_moment when, const client_report *jump) {
-    const float extent = fminf(fmaxf(jump->extent, 0.0F), 1.0F);
-    begin_line(self, when);
-    json_f32(&self->lines, "jump", extent);
-    json_open(&self->lines, "launch", '[');
-    json_f32(&self->lines, NULL, jump->velocity.x);
-    json_f32(&self->lines, NULL, jump->velocity.y);
-    json_f32(&self->lines, NULL, jump->velocity.z);
-    text_add(&self->lines, "]}\n");
-    if (jump->velocity.z > self->jump_speed) {
-        self->jump_speed = jump->velocity.z;
-        self->jump_extent = extent;
-    }
+static void add_jump(script_writer *self, trajectory_moment when, const trajectory_action *jump) {
+    const quaternion facing = trajectory_estimate_at(self->body, when.t).place.frame.rotation;
+    const vec3 launch = self->body->kind == TRAJECTORY_OBSERVED
+                            ? quaternion_unrotate(facing, jump->velocity)
+                            : jump->velocity;
+    text *out = begin_input(self, when);
+    json_f32(out, "jump", extent_of(self, jump));
+    json_open(out, "launch", '[');
+    json_f32(out, NULL, launch.x + 0.0F);
+    json_f32(out, NULL, launch.y + 0.0F);
+    json_f32(out, NULL, launch.z);
+    text_add(out, "]}\n");
 }
 
-void fixture_script_add(fixture_script *self, export_moment when, const client_report *report,
-                        const export_player *before) {
-    const bool is_first = !self->has_start;
-    if (is_first) {
-        self->has_start = true;
-        self->start = report->place;
-        self->starts_on_ground = report->on_ground || report->kind == REPORT_JUMP;
+/* The least skill at which a character with no burden jumps as high as the body did. */
+static unsigned jump_skill_of(const trajectory *body) {
+    const trajectory_action *highest = NULL;
+    for (size_t i = 0; i < body->action_count; i++) {
+        const trajectory_action *action = &body->actions[i];
+        if (action->is_jump && (highest == NULL || action->velocity.z > highest->velocity.z)) {
+            highest = action;
+        }
     }
-    const bool is_keys = report->kind == REPORT_KEYS;
-    const bool charges = is_keys ? report->long_jump : before->is_charging;
-    if (charges && (is_first || !before->is_charging)) {
-        add_charge(self, when);
-    }
-    if (is_keys || is_first) {
-        add_keys(self, when, is_keys ? &report->keys : &before->keys);
-    }
-    if (report->kind == REPORT_JUMP) {
-        add_jump(self, when, report);
-    }
-}
-
-/* The least skill at which a character with no burden jumps as the player did. */
-static unsigned jump_skill_of(const fixture_script *self) {
     unsigned skill = 0;
-    while (skill < HIGHEST_SKILL &&
-           rates_jump_speed(skill, 0.0F, self->jump_extent) < self->jump_speed - SAME_SPEED) {
+    while (
+        highest != NULL && skill < HIGHEST_SKILL &&
+        rates_jump_speed(skill, 0.0F, body->kind == TRAJECTORY_OBSERVED ? 1.0F : highest->extent) <
+            highest->velocity.z - TOLERANCE_FACTOR) {
         skill++;
     }
     return skill;
 }
 
-void fixture_script_add_header(text *out, const fixture_script *self, const export_player *player,
-                               int64_t ends, float run_rate) {
+/* ---- What happens to the body ---- */
+
+/* The first pose from `pose` on that stands, or NULL. */
+static const trajectory_pose *next_on_ground(const trajectory *body, const trajectory_pose *pose) {
+    enum { MOST_IN_THE_AIR = 64 };
+    const trajectory_pose *end = body->poses + body->pose_count;
+    for (int i = 0; pose < end && i < MOST_IN_THE_AIR; pose++, i++) {
+        if (pose->footing == FOOTING_GROUND) {
+            return pose;
+        }
+    }
+    return NULL;
+}
+
+/* The floor from this pose to the next that stands, if the last one laid does not pass both. */
+static void add_floor(script_writer *self, const trajectory_pose *pose, bool is_placed) {
+    const trajectory_pose *next = next_on_ground(self->body, pose + 1);
+    if (pose->footing != FOOTING_GROUND && (!is_placed || next == NULL)) {
+        return;
+    }
+    const position here = pose->footing == FOOTING_GROUND ? pose->place : next->place;
+    const position there = next != NULL && next->placed == NULL ? next->place : here;
+    const vec3 ends[] = {position_offset(self->on_floor, here),
+                         position_offset(self->on_floor, there)};
+    if (fabsf(ends[0].z - vec3_dot(ends[0], self->rise)) < TOLERANCE_FIT &&
+        fabsf(ends[1].z - vec3_dot(ends[1], self->rise)) < TOLERANCE_FIT) {
+        return;
+    }
+    const vec3 way = position_offset(here, there);
+    const bool is_walkable =
+        vec3_length(vec3_horizontal(way)) > PHYSICS_WALKABLE_Z * vec3_length(way);
+    self->rise = is_walkable ? vec3_scale(vec3_horizontal(way),
+                                          way.z / vec3_length_squared(vec3_horizontal(way)))
+                             : VEC3_ZERO;
+    self->on_floor = is_walkable ? here : there;
+    position point = self->on_floor;
+    point.frame.origin.z -= PHYSICS_FOOT_CLEARANCE;
+    text *out = begin_input(self, pose->when);
+    json_open(out, "floor", '{');
+    add_point(out, point);
+    json_rounded(out, "rise_x", self->rise.x, RISE_DECIMALS);
+    json_rounded(out, "rise_y", self->rise.y, RISE_DECIMALS);
+    text_add(out, "}}\n");
+}
+
+/* Why the inputs do not lead to the pose, or NULL. */
+static const char *why_placed(script_writer *self, const trajectory_pose *pose) {
+    const bool is_first = pose == self->body->poses;
+    const trajectory_action *held =
+        trajectory_action_at(self->body, nextafter(pose->when.t, -INFINITY));
+    const char *reason = pose->placed;
+    if (reason == NULL && (self->is_lost || (is_first && pose->footing != FOOTING_GROUND))) {
+        reason = "falling";
+    } else if (reason == NULL && is_first && held != NULL &&
+               (action_travels(held) || held->when.t > pose->when.t - TOLERANCE_LINK)) {
+        reason = "moving";
+    }
+    self->is_lost = reason != NULL && pose->footing != FOOTING_GROUND;
+    return reason;
+}
+
+static void add_report(script_writer *self, const trajectory_pose *pose) {
+    const char *reason = why_placed(self, pose);
+    text *out = &self->out->poses;
+    json_open(out, NULL, '{');
+    add_moment(self, out, pose->when);
+    add_pose(out, pose);
+    if (reason != NULL) {
+        json_string(out, "placed", reason);
+    }
+    text_add(out, "}\n");
+
+    const bool is_last = pose + 1 == self->body->poses + self->body->pose_count;
+    if (!is_last && pose[1].run_rate > 0.0F &&
+        fabsf(pose[1].run_rate - self->run_rate) > TOLERANCE_FACTOR) {
+        self->run_rate = pose[1].run_rate;
+        json_f32(begin_input(self, pose->when), "run_rate", self->run_rate);
+        text_add(&self->out->inputs, "}\n");
+    }
+    add_floor(self, pose, reason != NULL);
+    if (reason != NULL && (pose != self->body->poses || self->is_lost)) {
+        out = begin_input(self, pose->when);
+        json_open(out, "place", '{');
+        add_pose(out, pose);
+        text_add(out, "}}\n");
+    }
+}
+
+static void add_header(script_writer *self) {
+    const trajectory *body = self->body;
+    text *out = &self->out->inputs;
     json_open(out, NULL, '{');
     json_key(out, "tick");
     text_add_f64(out, 1.0 / PHYSICS_TICK_RATE);
-    json_integer(out, "ticks", tick_at(ends) + 1);
-    if (run_rate > 0.0F) {
-        json_f32(out, "run_rate", run_rate);
+    json_integer(out, "ticks", tick_at(self, body->ends) + 1);
+    if (self->run_rate > 0.0F) {
+        json_f32(out, "run_rate", self->run_rate);
     }
-    if (self->jump_speed > 0.0F) {
-        json_integer(out, "jump_skill", jump_skill_of(self));
+    if (self->jump_skill > 0) {
+        json_integer(out, "jump_skill", self->jump_skill);
     }
-    if (player->setup != 0) {
-        json_id(out, "setup", player->setup);
+    if (body->setup != 0) {
+        json_id(out, "setup", body->setup);
     }
-    if (player->motion_table != 0) {
-        json_id(out, "motion_table", player->motion_table);
+    if (body->motion_table != 0) {
+        json_id(out, "motion_table", body->motion_table);
+    }
+    const trajectory_action *first = trajectory_action_at(body, body->poses->when.t);
+    if (first != NULL && first->state.style != MOTION_NON_COMBAT) {
+        json_id(out, "style", first->state.style);
+    }
+    if (body->poses->footing != FOOTING_GROUND) {
+        json_f32(out, "ground_height", self->on_floor.frame.origin.z - PHYSICS_FOOT_CLEARANCE);
     }
     json_open(out, "start", '{');
-    export_add_pose(out, self->start, self->starts_on_ground);
+    add_pose(out, body->poses);
     text_add(out, "}}\n");
+}
+
+void fixture_script_write(fixture_script *self, const trajectory *body, double from) {
+    const trajectory_pose *standing = next_on_ground(body, body->poses);
+    script_writer writer = {.out = self,
+                            .body = body,
+                            .from = from,
+                            .jump_skill = jump_skill_of(body),
+                            .on_floor = (standing != NULL ? standing : body->poses)->place};
+    for (size_t i = 0; i < body->pose_count && writer.run_rate == 0.0F; i++) {
+        writer.run_rate = body->poses[i].run_rate;
+    }
+    add_header(&writer);
+    /* The body waits at its first pose, and takes up the keys that are held by then. */
+    const trajectory_action *first = trajectory_action_at(body, body->poses->when.t);
+    size_t next = first != NULL ? (size_t)(first - body->actions) : 0;
+    for (size_t i = 0; i < body->pose_count; i++) {
+        add_report(&writer, &body->poses[i]);
+        const double until = i + 1 < body->pose_count ? body->poses[i + 1].when.t : INFINITY;
+        for (; next < body->action_count && body->actions[next].when.t < until; next++) {
+            const trajectory_action *action = &body->actions[next];
+            const bool is_early = action->when.t < body->poses->when.t;
+            if (!action->is_jump || action == first) {
+                add_keys(&writer, is_early ? body->poses->when : action->when, action);
+            }
+            if (action->is_jump && !is_early) {
+                add_jump(&writer, action->when, action);
+            }
+            writer.is_charging = action->is_charging;
+        }
+    }
 }

@@ -1,6 +1,7 @@
 #include "proxy/analysis/diff/diff.h"
 
 #include "proxy/cli/command.h"
+#include "proxy/cli/offline_options.h"
 #include "proxy/game/gamedata/gamedata.h"
 #include "proxy/run/diff/read_side.h"
 #include "proxy/support/base/number.h"
@@ -23,9 +24,26 @@ static bool read_wishes(const arguments *given, choice_wishes *wishes, failure *
     if (wishes->own_players && wishes->object != 0) {
         return fail(why, "--own and --object each choose the bodies; give one of them");
     }
+    if (arguments_count(given) == 1) {
+        return !(arguments_has(given, "from") || arguments_has(given, "to") || a != 0) ||
+               fail(why, "--from, --to and --session-a choose a part of A, and there is none");
+    }
     return strcmp(arguments_operand(given, SIDE_A), "-") != 0 ||
            strcmp(arguments_operand(given, SIDE_B), "-") != 0 ||
            fail(why, "only one of A and B can be stdin");
+}
+
+static bool read_settings(const arguments *given, diff_settings *settings, failure *why) {
+    double tolerance = DIFF_TOLERANCE;
+    int64_t from = 0;
+    int64_t to = 0;
+    const bool is_read =
+        arguments_number(given, "tolerance", 0, PHYSICS_FARTHEST, &tolerance, why) &&
+        options_read_span(given, &from, &to, why) && read_wishes(given, &settings->wishes, why);
+    settings->tolerance = (float)tolerance;
+    settings->from = (double)from / MICROSECONDS_PER_SECOND;
+    settings->to = (double)to / MICROSECONDS_PER_SECOND;
+    return is_read;
 }
 
 static bool read_sides(const arguments *given, const diff_settings *settings, gamedata *files,
@@ -37,13 +55,19 @@ static bool read_sides(const arguments *given, const diff_settings *settings, ga
         return false;
     }
     reading.server_port = (uint16_t)port;
-    for (size_t i = 0; i < SIDE_COUNT; i++) {
-        sides[i].path = arguments_operand(given, i);
+    const size_t first = SIDE_COUNT - arguments_count(given);
+    for (size_t i = first; i < SIDE_COUNT; i++) {
+        sides[i].path = arguments_operand(given, i - first);
         if (!side_read(&sides[i], &reading, settings->wishes.object, why)) {
             return false;
         }
     }
-    return true;
+    if (first == SIDE_B && !sides[SIDE_B].is_trace) {
+        return fail(why,
+                    "%s is a recording: give a second file, or judge it with `acscope compare`",
+                    side_name(&sides[SIDE_B]));
+    }
+    return side_add_inputs(&sides[SIDE_A], why);
 }
 
 static int compare_files(const arguments *given, const diff_settings *settings, gamedata *files,
@@ -73,7 +97,7 @@ static int run(const arguments *given, failure *why) {
                                   strcmp(arguments_text(given, "format", "text"), "text") != 0,
                               .shows_all = arguments_has(given, "all"),
                               .out = {write_out, stdout}};
-    if (!read_wishes(given, &settings.wishes, why)) {
+    if (!read_settings(given, &settings, why)) {
         return EXIT_TROUBLE;
     }
     gamedata *files = NULL;
@@ -100,6 +124,9 @@ static const option options[] = {
     {"format", "text|jsonl", "how to print the differences", 0},
     {"all", NULL, "list every matched action, and a difference each time that it recurs", 0},
     {"dat", "DIR", "the game's DAT files, for findings and to run a resolve log's sweeps again", 0},
+    {"tolerance", "METRES", "how far paths may part, before allowing for timing (default 0.2)", 0},
+    {"from", "SECONDS", "compare only what A has from this t", 0},
+    {"to", "SECONDS", "and until this t", 0},
     {"object", "ID", "the body to follow in both files", 0},
     {"own", NULL, "compare each recording's own player, even if B observed A's", 0},
     {"session-a", "N", "the session of A, in place of its busiest", 0},
@@ -112,15 +139,18 @@ static const option options[] = {
 const command command_diff = {
     .name = "diff",
     .summary = "say what a recording or another engine's trace does differently from a reference",
-    .operands = "A B",
-    .fewest_operands = 2,
+    .operands = "[A] B",
+    .fewest_operands = 1,
     .most_operands = 2,
     .description =
         "Lines A and B up by their input changes, and reports fields, values, order, cadence and "
         "where the paths part. If B observed A's player, it compares the two views of that body. "
-        "B may also be a trace: pose lines as predict writes them, or acdream's resolve log. Exits "
-        "with 1 if anything differs, and prints nothing on stdout if nothing does.",
+        "B may also be a trace: pose lines as predict writes them, or acdream's resolve log. With "
+        "no A, the trace is judged by itself. "
+        "Exits with 1 if anything differs or little of A could be compared, and prints nothing on "
+        "stdout otherwise.",
     .example = "acscope diff pcaps/w-plus-d.pcap pcaps/w-plus-d-undeclared.pcap\n"
+               "acscope diff fixture/poses.jsonl engine.jsonl --report diff.html\n"
                "acscope diff retail.pcap resolve.jsonl --dat game",
     .options = {options},
     .run = run,

@@ -93,7 +93,14 @@ bool script_player_start(script_player *self, const script *source, body_def def
     around.ground = (plane){VEC3_UP, -source->ground_height};
     around.ground_cell = start.cell;
     *self = (script_player){.script = source, .around = around, .body = body_make(&def, start)};
-    return script_place_body(&self->body, &self->around, source->footing, why);
+    if (!script_place_body(&self->body, &self->around, source->footing, why)) {
+        return false;
+    }
+    if (source->style != MOTION_NONE) {
+        body_set_keys(&self->body, &(motion_raw){.style = source->style});
+        gait_drop_links(&self->body.gait);
+    }
+    return true;
 }
 
 static void jump(script_player *self, float power) {
@@ -101,6 +108,39 @@ static void jump(script_player *self, float power) {
     float upward_speed = rates_jump_speed(source->jump_skill, source->burden, power);
     if (body_jump(&self->body, upward_speed) && source->server_jump) {
         self->body.footing.contact = false;
+    }
+}
+
+/* Without game data. A body that stands goes up or down with its floor. */
+static void lay_floor(script_player *self, const script_event *event) {
+    body *mover = &self->body;
+    if (self->around.world != NULL) {
+        return;
+    }
+    self->around.ground = plane_from_point(event->normal, event->place.frame.origin);
+    self->around.ground_cell = event->place.cell;
+    const vec3 at = position_origin_in(mover->place, event->place.cell);
+    const float feet = plane_height_at(self->around.ground, at.x, at.y) + PHYSICS_FOOT_CLEARANCE;
+    if (body_is_on_ground(mover) || at.z < feet) {
+        mover->place.frame.origin.z = feet;
+        body_settle(mover, &self->around, mover->def.mover.step_up, mover->def.mover.step_up);
+    }
+}
+
+static void give_event(script_player *self, const script_event *event) {
+    switch (event->kind) {
+    case SCRIPT_RUN_RATE:
+        body_set_run_rate(&self->body, event->run_rate);
+        break;
+    case SCRIPT_FLOOR:
+        lay_floor(self, event);
+        break;
+    case SCRIPT_PLACE:
+        self->was_placed = true;
+        self->body.place = event->place;
+        self->body.velocity = VEC3_ZERO;
+        body_settle(&self->body, &self->around, self->body.def.mover.step_up, START_TOLERANCE);
+        break;
     }
 }
 
@@ -122,6 +162,11 @@ bool script_player_step(script_player *self) {
     const script *source = self->script;
     if (self->tick >= source->ticks) {
         return false;
+    }
+    self->was_placed = false;
+    while (self->next_event < source->event_count &&
+           source->events[self->next_event].tick <= self->tick) {
+        give_event(self, &source->events[self->next_event++]);
     }
     while (self->next_input < source->input_count &&
            source->inputs[self->next_input].tick <= self->tick) {

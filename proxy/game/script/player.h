@@ -15,8 +15,9 @@ typedef struct script_player {
     body_surroundings around;
     body body;
     body_report report; /* of the last tick */
+    bool was_placed;    /* likewise */
     uint32_t tick;      /* how many have been played */
-    size_t next_input;
+    size_t next_input, next_event;
 } script_player;
 
 /* `def` gives the body's gait, shape and rules: body_human_def(), after body_kinds_describe()

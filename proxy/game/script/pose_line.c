@@ -45,6 +45,9 @@ void pose_line_add_json(text *out, const script_player *player) {
     if (was_refused(&player->report)) {
         json_integer(out, "refused", 1);
     }
+    if (player->was_placed) {
+        json_integer(out, "placed", 1);
+    }
     text_add(out, "}\n");
 }
 

@@ -138,3 +138,7 @@ bool raw_keys_read(const cJSON *raw, motion_raw *keys, failure *why) {
            read_slot(raw, known + 3, &sidesteps, &keys->sidestep, why) &&
            read_slot(raw, known + 6, &turns, &keys->turn, why);
 }
+
+bool raw_keys_read_style(const cJSON *object, motion_command *style, failure *why) {
+    return read_word(object, "style", &styles, style, why);
+}

@@ -6,3 +6,6 @@
 
 /* Refuses a member that it does not know. */
 bool raw_keys_read(const cJSON *raw, motion_raw *keys, failure *why);
+
+/* The `style` of any object, if it has one. */
+bool raw_keys_read_style(const cJSON *object, motion_command *style, failure *why);

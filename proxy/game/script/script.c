@@ -30,7 +30,8 @@ typedef struct reading {
     script *script;
     const char *name;
     size_t line_number;
-    size_t capacity;
+    size_t capacity, event_capacity;
+    uint32_t last_tick;
     size_t lines;
     bool has_ticks;
 } reading;
@@ -164,15 +165,16 @@ static bool read_timing(script *self, const cJSON *header, failure *why) {
 static const char *const header_keys[] = {
     "scenario",   "world",      "seed",    "tick",          "ticks", "clocked", "server_jump",
     "run_skill",  "jump_skill", "burden",  "run_rate",      "setup", "place",   "motion_table",
-    "edge_slide", "start",      "comment", "ground_height", NULL,
+    "edge_slide", "start",      "comment", "ground_height", "style", NULL,
 };
 
 static const char *const start_keys[] = {"cell",    "x",      "y",       "z",
                                          "heading", "ground", "comment", NULL};
 
 /* Recorded trajectories and exported fixtures add `launch` and `packet`, as labels. */
-static const char *const input_keys[] = {"k",       "t",      "charge", "raw", "jump",
-                                         "comment", "launch", "packet", NULL};
+static const char *const input_keys[] = {"k",        "t",       "charge", "raw",
+                                         "jump",     "comment", "launch", "packet",
+                                         "run_rate", "floor",   "place",  NULL};
 
 static bool read_header(reading *state, const cJSON *header, failure *why) {
     script *self = state->script;
@@ -185,7 +187,8 @@ static bool read_header(reading *state, const cJSON *header, failure *why) {
         return fail(why, "in \"%s\", %s", pose_key, why->text);
     }
     doubt_unknown_keys(state, pose, start_keys, "the start");
-    return read_timing(self, header, why) && read_character(self, header, why) &&
+    return raw_keys_read_style(header, &self->style, why) && read_timing(self, header, why) &&
+           read_character(self, header, why) &&
            member_float(header, "ground_height", -PHYSICS_FARTHEST, PHYSICS_FARTHEST,
                         &self->ground_height, why);
 }
@@ -206,20 +209,66 @@ static bool read_moment(const script *self, const cJSON *line, uint32_t *tick, f
     return true;
 }
 
+static bool make_room(reading *state, uint32_t tick, failure *why) {
+    if (tick < state->last_tick) {
+        return fail(why, "inputs must be in order of time, and tick %u comes after tick %u",
+                    (unsigned)tick, (unsigned)state->last_tick);
+    }
+    state->last_tick = tick;
+    return state->script->input_count + state->script->event_count < SCRIPT_INPUT_LIMIT ||
+           fail(why, "a script may have at most %d inputs", SCRIPT_INPUT_LIMIT);
+}
+
 static bool add_input(reading *state, script_input input, failure *why) {
     script *self = state->script;
-    if (self->input_count > 0 && input.tick < self->inputs[self->input_count - 1].tick) {
-        return fail(why, "inputs must be in order of time, and tick %u comes after tick %u",
-                    (unsigned)input.tick, (unsigned)self->inputs[self->input_count - 1].tick);
-    }
-    if (self->input_count == SCRIPT_INPUT_LIMIT) {
-        return fail(why, "a script may have at most %d inputs", SCRIPT_INPUT_LIMIT);
+    if (!make_room(state, input.tick, why)) {
+        return false;
     }
     if (input.power > 1.0F) {
         add_doubt(state, "a jump's power is from 0 to 1, so this one is played as 1");
     }
     self->inputs = memory_grow(self->inputs, &state->capacity, self->input_count + 1, sizeof input);
     self->inputs[self->input_count++] = input;
+    return true;
+}
+
+/* A pose with its height, in the form of a start. */
+static bool read_place(const cJSON *line, const char *key, position *place, failure *why) {
+    script scratch = script_empty();
+    const bool is_read = read_start(&scratch, member_find(line, key), why) &&
+                         (scratch.footing != SCRIPT_FIND_GROUND || fail(why, "\"z\" is missing"));
+    *place = scratch.start;
+    return is_read || fail(why, "in \"%s\", %s", key, why->text);
+}
+
+static bool read_floor(const cJSON *line, script_event *event, failure *why) {
+    const cJSON *floor = member_find(line, "floor");
+    const double steepest = 1.0 / PHYSICS_LANDING_Z;
+    vec3 rise = {0.0F, 0.0F, -1.0F};
+    const bool is_read = read_place(line, "floor", &event->place, why) &&
+                         member_float(floor, "rise_x", -steepest, steepest, &rise.x, why) &&
+                         member_float(floor, "rise_y", -steepest, steepest, &rise.y, why);
+    event->normal = vec3_normalize(vec3_negate(rise));
+    return is_read;
+}
+
+static bool read_event(reading *state, const cJSON *line, script_event event, failure *why) {
+    static const char *const keys[] = {"run_rate", "floor", "place"};
+    script *self = state->script;
+    if (member_find(line, keys[event.kind]) == NULL) {
+        return true;
+    }
+    const bool is_read = event.kind == SCRIPT_FLOOR ? read_floor(line, &event, why)
+                         : event.kind == SCRIPT_PLACE
+                             ? read_place(line, "place", &event.place, why)
+                             : member_float(line, "run_rate", LOWEST_RUN_RATE, MOTION_FACTOR_LIMIT,
+                                            &event.run_rate, why);
+    if (!is_read || !make_room(state, event.tick, why)) {
+        return false;
+    }
+    self->events =
+        memory_grow(self->events, &state->event_capacity, self->event_count + 1, sizeof event);
+    self->events[self->event_count++] = event;
     return true;
 }
 
@@ -231,6 +280,11 @@ static bool read_inputs(reading *state, const cJSON *line, failure *why) {
     if (!read_moment(state->script, line, &input.tick, why) ||
         !member_flag(line, "charge", &charges, why) || (charges && !add_input(state, input, why))) {
         return false;
+    }
+    for (script_event_kind kind = SCRIPT_RUN_RATE; kind <= SCRIPT_PLACE; kind++) {
+        if (!read_event(state, line, (script_event){.tick = input.tick, .kind = kind}, why)) {
+            return false;
+        }
     }
     const cJSON *raw = member_find(line, "raw");
     input.kind = SCRIPT_KEYS;
@@ -254,7 +308,13 @@ static bool has_any(const cJSON *line, const char *const *keys) {
 
 static bool read_object(reading *state, const cJSON *line, failure *why) {
     bool is_timed = has_any(line, (const char *const[]){"k", "t", NULL});
-    if (has_any(line, (const char *const[]){"raw", "jump", "charge", NULL})) {
+    if (cJSON_IsNull(cJSON_GetObjectItemCaseSensitive(line, "jump")) ||
+        (!is_timed && (cJSON_HasObjectItem(line, "k") || cJSON_HasObjectItem(line, "t")))) {
+        return fail(why, "its time or power is null, which is how many programs write NaN");
+    }
+    if (has_any(line, (const char *const[]){"raw", "jump", "charge", NULL}) ||
+        (is_timed && !has_any(line, (const char *const[]){"cell", "drive", "type", NULL}) &&
+         has_any(line, (const char *const[]){"run_rate", "floor", "place", NULL}))) {
         state->lines++;
         return read_inputs(state, line, why);
     }
@@ -307,8 +367,7 @@ bool script_read(script *self, text_file *file, const char *name, failure *why) 
         return false;
     }
     if (!state.has_ticks) {
-        uint32_t last = self->input_count > 0 ? self->inputs[self->input_count - 1].tick : 0;
-        self->ticks = last + (uint32_t)ceil(TRAILING_SECONDS / self->tick - 1e-6);
+        self->ticks = state.last_tick + (uint32_t)ceil(TRAILING_SECONDS / self->tick - 1e-6);
     }
     return true;
 }
@@ -333,6 +392,8 @@ void script_voice_doubts(const script *self) {
 
 void script_free(script *self) {
     free(self->inputs);
+    free(self->events);
     self->inputs = NULL;
-    self->input_count = 0;
+    self->events = NULL;
+    self->input_count = self->event_count = 0;
 }

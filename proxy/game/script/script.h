@@ -20,6 +20,17 @@ typedef struct script_input {
     float power;     /* of SCRIPT_JUMP */
 } script_input;
 
+typedef enum script_event_kind { SCRIPT_RUN_RATE, SCRIPT_FLOOR, SCRIPT_PLACE } script_event_kind;
+
+/* What happens to the body, as against what its player does. It comes before its tick's inputs. */
+typedef struct script_event {
+    uint32_t tick;
+    script_event_kind kind;
+    float run_rate; /* of SCRIPT_RUN_RATE */
+    position place; /* of SCRIPT_PLACE, or a point on a SCRIPT_FLOOR */
+    vec3 normal;    /* of SCRIPT_FLOOR */
+} script_event;
+
 /* What is known of the height at which the body starts. */
 typedef enum script_footing {
     SCRIPT_FIND_GROUND, /* no z was given */
@@ -41,11 +52,14 @@ typedef struct script {
     float run_rate; /* 0 when it is to come from the skill */
 
     position start;
+    motion_command style; /* that it starts in; MOTION_NONE for the usual one */
     script_footing footing;
     float ground_height; /* of the level ground that stands in for game data */
 
     script_input *inputs; /* in order of time */
     size_t input_count;
+    script_event *events; /* likewise */
+    size_t event_count;
 
     failure first_doubt; /* about something that is written down and has no effect */
     size_t doubt_count;

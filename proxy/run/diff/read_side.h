@@ -8,3 +8,6 @@
  * recording is also compared, by `settings`, for its findings. Of the bodies that it observes, the
  * players and `object` are kept. */
 bool side_read(diff_side *self, const pipeline_settings *settings, uint32_t object, failure *why);
+
+/* If the side is the poses of a fixture that is whole, adds the inputs that are beside them. */
+bool side_add_inputs(diff_side *self, failure *why);

@@ -125,8 +125,8 @@ static void compare_rests(walk *self, const message *a, const message *b) {
 
 static message decode(const catalogue *layouts, const trajectory *body,
                       const trajectory_action *action, field_tree *tree) {
-    const uint8_t *bytes = (const uint8_t *)body->messages.bytes + action->message_offset;
-    return message_decode(layouts, bytes, action->message_size, TO_SERVER, MESSAGE_ON_WIRE, tree);
+    const uint8_t *bytes = (const uint8_t *)body->messages.bytes + action->message.offset;
+    return message_decode(layouts, bytes, action->message.size, TO_SERVER, MESSAGE_ON_WIRE, tree);
 }
 
 void diff_messages(diff_report *out, const catalogue *layouts, const lineup_pair *pair,

@@ -2,11 +2,11 @@
 
 #include "physics/gait/human.h"
 #include "physics/math/trig.h"
-#include "proxy/analysis/compare/judges/span.h"
+#include "proxy/analysis/diff/reading/limits.h"
+#include "proxy/analysis/findings/flight.h"
 #include "proxy/support/base/json.h"
 
-#define PARTED 0.2F         /* metres, before any allowance for timing */
-#define PARTED_HEADING 5.0F /* degrees, likewise */
+#define PARTED_HEADING 5.0F /* degrees, before any allowance for timing */
 #define SAME_START 0.5F     /* metres within which two legs begin on the same ground */
 #define SPEED_WINDOW 0.25   /* seconds on each side of a moment, over which a speed is taken */
 
@@ -31,6 +31,7 @@ typedef struct track {
     const trajectory_action *action;
     position start;
     double seconds;
+    float tolerance;
 } track;
 
 /* A track at one moment. */
@@ -73,7 +74,7 @@ static bool is_unsettled(const track sides[SIDE_COUNT]) {
         waits[i] = action > sides[i].body->actions ? action->when.t - action[-1].when.t : INFINITY;
         waits[i] = fmin(waits[i], SETTLING_SECONDS);
     }
-    return fabs(waits[SIDE_A] - waits[SIDE_B]) > SPAN_TIMING;
+    return fabs(waits[SIDE_A] - waits[SIDE_B]) > TOLERANCE_TIMING;
 }
 
 static float turn_rate(const track *side, double after) {
@@ -99,7 +100,7 @@ static bool parts_at(const track sides[SIDE_COUNT], double after, parting *out) 
     const glimpse a = glimpse_at(&sides[SIDE_A], after);
     const glimpse b = glimpse_at(&sides[SIDE_B], after);
     const float gap = (float)(a.estimate.gap + b.estimate.gap);
-    const bool is_fresh = gap < SPAN_TIMING;
+    const bool is_fresh = gap < TOLERANCE_TIMING;
     const bool on_same_ground =
         is_fresh && a.estimate.nearest->footing == FOOTING_GROUND &&
         b.estimate.nearest->footing == FOOTING_GROUND &&
@@ -107,14 +108,14 @@ static bool parts_at(const track sides[SIDE_COUNT], double after, parting *out) 
     vec3 apart = vec3_sub(b.travel, a.travel);
     apart.z = on_same_ground && fabsf(apart.z) > SAME_START ? apart.z : 0.0F;
     const float speed = fmaxf(fmaxf(a.speed, b.speed), fmaxf(a.estimate.speed, b.estimate.speed));
-    const float tolerance = PARTED + (float)SPAN_TIMING * fmaxf(a.speed, b.speed) +
+    const float tolerance = sides->tolerance + (float)TOLERANCE_TIMING * fmaxf(a.speed, b.speed) +
                             speed * (a.slack + b.slack) +
                             (is_unsettled(sides) ? SETTLING_TRAVEL : 0.0F);
     const float rate = fmaxf(turn_rate(&sides[SIDE_A], after), turn_rate(&sides[SIDE_B], after));
     const float turned_apart = heading_difference(b.turned, a.turned);
     const bool headings_part =
         is_fresh && sides[SIDE_A].body->has_headings && sides[SIDE_B].body->has_headings &&
-        fabsf(turned_apart) > PARTED_HEADING + rate * ((float)SPAN_TIMING + gap);
+        fabsf(turned_apart) > PARTED_HEADING + rate * ((float)TOLERANCE_TIMING + gap);
     if (!(vec3_length(apart) > tolerance) && !headings_part) {
         return false;
     }
@@ -169,12 +170,13 @@ void diff_leg_paths(diff_report *out, lineup_leg along) {
         const trajectory *body = out->trajectories[i];
         const trajectory_action *action = i == SIDE_A ? along.pair->a : along.pair->b;
         if (body->pose_count == 0 ||
-            trajectory_estimate_at(body, action->when.t).gap > SPAN_TIMING) {
+            trajectory_estimate_at(body, action->when.t).gap > TOLERANCE_TIMING) {
             return; /* where it began is not known */
         }
         const double last = body->poses[body->pose_count - 1].when.t;
-        along.seconds = fmin(along.seconds, last - action->when.t + SPAN_TIMING / 2.0);
-        sides[i] = (track){body, action, trajectory_estimate_at(body, action->when.t).place, 0.0};
+        along.seconds = fmin(along.seconds, last - action->when.t + TOLERANCE_TIMING / 2.0);
+        sides[i] = (track){body, action, trajectory_estimate_at(body, action->when.t).place, 0.0,
+                           out->tolerance};
     }
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         sides[i].seconds = along.seconds;
@@ -201,7 +203,7 @@ static float stray(const trajectory *own, const trajectory_pose *pose, const tra
                    double t) {
     const double lag = own->kind == TRAJECTORY_OBSERVED || other->kind == TRAJECTORY_OBSERVED
                            ? OBSERVER_LAG
-                           : 2 * SPAN_TIMING;
+                           : 2 * TOLERANCE_TIMING;
     const trajectory_estimate there = trajectory_estimate_at(other, t);
     return trajectory_distance_to_path(other, pose->place, t - lag, t + lag) -
            STRAIGHT_SLACK * there.speed * (float)there.gap;
@@ -244,7 +246,10 @@ size_t diff_same_path(diff_report *out, const lineup *lined, size_t checked) {
             continue;
         }
         compared++;
-        if (stray(own, pose, other, t) > PARTED && strays++ == 0) {
+        const position places[] = {pose->place, trajectory_estimate_at(other, t).place};
+        report_error(out, checked == SIDE_A ? pose->when.t : t, places[checked],
+                     places[1 - checked]);
+        if (stray(own, pose, other, t) > out->tolerance && strays++ == 0) {
             first = pose;
             first_t = t;
         }

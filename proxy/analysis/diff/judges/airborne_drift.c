@@ -1,9 +1,9 @@
 /* A body keeps its launch velocity until it lands, and what it hits can only take some away. So at
  * every moment of a jump it is inside the circle that has its unhindered travel as a diameter; for
  * a standing jump, that is a point. */
-#include "proxy/analysis/compare/judges/span.h"
 #include "proxy/analysis/diff/judges/judges.h"
 #include "proxy/analysis/findings/drift.h"
+#include "proxy/analysis/findings/flight.h"
 
 #define JOLT_TOLERANCE 0.4F  /* metres by which one step may leave its own circle */
 #define TELEPORT 10.0F       /* metres in one step */
@@ -49,9 +49,10 @@ static flight flight_from(const trajectory_pose *launch, const trajectory_pose *
 }
 
 static float approach_speed(const trajectory *body, const trajectory_pose *launch) {
-    const trajectory_estimate before = trajectory_estimate_at(body, launch->when.t - SPAN_TIMING);
+    const trajectory_estimate before =
+        trajectory_estimate_at(body, launch->when.t - TOLERANCE_TIMING);
     return vec3_length(vec3_horizontal(position_offset(before.place, launch->place))) /
-           (float)SPAN_TIMING;
+           (float)TOLERANCE_TIMING;
 }
 
 /* The pose at which the body is back where it took off, having been away; or NULL. */
@@ -148,17 +149,16 @@ static vec3 launch_velocity(const judge_case *self, const flight *jump) {
 /* The pose that is furthest outside its circle, if any is too far. */
 static const trajectory_pose *find_drift(const trajectory *body, const flight *jump,
                                          vec3 velocity) {
-    const vec3 level = vec3_horizontal(velocity);
-    const float speed = vec3_length(level);
-    const vec3 ahead = speed > 0.0F ? vec3_normalize(level) : heading_direction(0.0F);
-    const float timing = (float)SPAN_TIMING * fmaxf(speed, approach_speed(body, jump->launch));
+    const float speed = vec3_length(vec3_horizontal(velocity));
+    const float timing = (float)TOLERANCE_TIMING * fmaxf(speed, approach_speed(body, jump->launch));
     const trajectory_pose *worst = NULL;
     float worst_excess = DRIFT_TOLERANCE;
     for (const trajectory_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
         const float reach =
             speed * (1.0F + PACE_TOLERANCE) * (float)(pose->when.t - jump->launch->when.t);
-        const vec3 progress = along_and_across(travel(jump->launch, pose), ahead);
-        const float excess = beyond_reach(progress, reach + timing / 2.0F, 0.0F) - timing / 2.0F;
+        const float excess =
+            flight_astray(travel(jump->launch, pose), velocity, reach + timing / 2.0F) -
+            timing / 2.0F;
         if (excess > worst_excess) {
             worst = pose;
             worst_excess = excess;
@@ -173,15 +173,13 @@ static const trajectory_pose *find_jolt(const trajectory *body, const flight *ju
                                         vec3 *jolt) {
     const vec3 level = vec3_horizontal(velocity);
     const float speed = vec3_length(level);
-    const vec3 ahead = speed > 0.0F ? vec3_normalize(level) : heading_direction(0.0F);
     const trajectory_pose *found = NULL;
     for (const trajectory_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
         const float seconds = (float)(pose->when.t - pose[-1].when.t);
         const float on_foot = pose - 1 == jump->launch ? approach_speed(body, jump->launch) : 0.0F;
         const float reach = speed * ((1.0F + PACE_TOLERANCE) * seconds + PHYSICS_TICK);
         const vec3 step = travel(pose - 1, pose);
-        if (beyond_reach(along_and_across(step, ahead), reach, 0.0F) >
-            JOLT_TOLERANCE + on_foot * seconds) {
+        if (flight_astray(step, velocity, reach) > JOLT_TOLERANCE + on_foot * seconds) {
             found = pose;
             *jolt = vec3_add_scaled(step, level, -seconds);
         }
@@ -240,16 +238,28 @@ static void judge_flight(const judge_case *self, const flight *jump, drift_histo
     finding_free(&found);
 }
 
-void judge_flights(const judge_case *self) {
+/* A fixture may put the body somewhere in mid-air. */
+static bool is_placed(const judge_case *self, const flight *jump) {
+    return self->reference != NULL &&
+           trajectory_is_placed(self->reference,
+                                lineup_time_in_a(self->lined, jump->launch->when.t) -
+                                    TOLERANCE_TIMING,
+                                lineup_time_in_a(self->lined, jump->last->when.t));
+}
+
+size_t judge_flights(const judge_case *self) {
     const trajectory_pose *end = self->body->poses + self->body->pose_count;
     drift_history history = {0};
+    size_t count = 0;
     for (size_t i = 1; i < self->body->pose_count; i++) {
         const trajectory_pose *pose = &self->body->poses[i];
         if (pose[-1].footing == FOOTING_GROUND && pose->footing == FOOTING_AIR) {
             const flight jump = flight_from(pose - 1, end);
-            if (jump.rise > LEAST_RISE) {
+            if (jump.rise > LEAST_RISE && !is_placed(self, &jump)) {
+                count++;
                 judge_flight(self, &jump, &history);
             }
         }
     }
+    return count;
 }

@@ -137,9 +137,9 @@ static void judge_until(stalls *self, double end, vec3 velocity) {
     self->judged_until = fmax(start, end);
 }
 
-static bool is_near(const trajectory *body, double t, position place) {
-    return vec3_length(position_offset(trajectory_estimate_at(body, t).place, place)) <
-           JUDGE_TOGETHER;
+static bool is_near(const judge_case *trace, double t, position place) {
+    return vec3_length(position_offset(trajectory_estimate_at(trace->body, t).place, place)) <
+           fmaxf(JUDGE_TOGETHER, trace->tolerance);
 }
 
 /* A body that had stalled before the reference arrived at `goal` is still meant to be on its way.
@@ -149,7 +149,7 @@ static void judge_closely(stalls *self, double ends, position goal, vec3 velocit
     const blockage *stop = &self->watch.stop;
     while (
         self->judged_until + SLICE_SECONDS <= fmin(ends + CATCH_UP, body->ends) &&
-        !is_near(body, self->judged_until, goal) &&
+        !is_near(self->trace, self->judged_until, goal) &&
         (self->judged_until < ends || (stop->seconds > 0.0 && stop->since < ends - SPAN_SECONDS))) {
         judge_until(self, self->judged_until + SLICE_SECONDS, velocity);
     }
@@ -164,16 +164,17 @@ static void judge_leg(stalls *self, const trajectory_pose *from, const trajector
     const double begins = lineup_time_in_b(self->trace->lined, from->when.t);
     const double ends = begins + seconds;
     const vec3 velocity = vec3_scale(position_offset(from->place, to->place), (float)(1 / seconds));
-    if (begins < body->poses[0].when.t || is_near(body, begins, from->place)) {
+    if (begins < body->poses[0].when.t || is_near(self->trace, begins, from->place)) {
         self->together = begins;
     }
     /* Once the two have long been apart, where the reference goes commands nothing. */
     if (begins - self->together > 2 * TRAJECTORY_LONGEST_LEG || seconds > TRAJECTORY_LONGEST_LEG ||
-        vec3_length(velocity) > PHYSICS_TOP_SPEED) {
+        vec3_length(velocity) > PHYSICS_TOP_SPEED ||
+        trajectory_is_placed(self->trace->reference, from->when.t, to->when.t)) {
         return;
     }
     self->judged_until = fmax(self->judged_until, fmax(begins, body->poses[0].when.t));
-    if (ends <= body->ends && !is_near(body, ends, to->place)) {
+    if (ends <= body->ends && !is_near(self->trace, ends, to->place)) {
         judge_closely(self, ends, to->place, velocity);
     }
     judge_until(self, fmin(ends, body->ends), velocity);

@@ -13,13 +13,14 @@ typedef struct judge_case {
     const lineup *lined; /* with `reference` as A */
     world_map *world;    /* NULL without game data */
     sweep_mover mover;
+    float tolerance; /* metres by which it may leave its reference */
 } judge_case;
 
 /* The shape of the trace's setup, or else the human's. `world` may be NULL. */
 sweep_mover judge_mover(world_map *world, const trajectory *body);
 
-/* `airborne-drift`. */
-void judge_flights(const judge_case *self);
+/* `airborne-drift`. Returns how many jumps it judged. */
+size_t judge_flights(const judge_case *self);
 
 /* `blocked`. */
 void judge_stalls(const judge_case *self);

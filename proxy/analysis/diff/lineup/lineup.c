@@ -235,7 +235,7 @@ void lineup_by_inputs(lineup *self, const trajectory *a, const trajectory *b) {
 }
 
 /* The last anchor at or before `t` on that clock, or else the first. */
-static lineup_anchor anchor_before(const lineup *self, double t, bool on_a) {
+static const lineup_anchor *anchor_before(const lineup *self, double t, bool on_a) {
     size_t low = 0;
     size_t high = self->anchor_count;
     while (high - low > 1) {
@@ -243,17 +243,24 @@ static lineup_anchor anchor_before(const lineup *self, double t, bool on_a) {
         const lineup_anchor anchor = self->anchors[middle];
         *((on_a ? anchor.a : anchor.b) <= t ? &low : &high) = middle;
     }
-    return self->anchors[low];
+    return &self->anchors[low];
 }
 
 double lineup_time_in_b(const lineup *self, double t) {
-    const lineup_anchor anchor = anchor_before(self, t, true);
+    const lineup_anchor anchor = *anchor_before(self, t, true);
     return anchor.b + (t - anchor.a);
 }
 
 double lineup_time_in_a(const lineup *self, double t) {
-    const lineup_anchor anchor = anchor_before(self, t, false);
+    const lineup_anchor anchor = *anchor_before(self, t, false);
     return anchor.a + (t - anchor.b);
+}
+
+double lineup_stretch_to_a(const lineup *self, double t) {
+    const lineup_anchor *from = anchor_before(self, t, false);
+    const bool is_between = t > from->b && from + 1 < self->anchors + self->anchor_count;
+    return from->a +
+           (t - from->b) * (is_between ? (from[1].a - from->a) / (from[1].b - from->b) : 1.0);
 }
 
 void lineup_free(lineup *self) {

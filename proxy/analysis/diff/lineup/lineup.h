@@ -45,6 +45,9 @@ void lineup_add_anchor(lineup *self, lineup_anchor anchor);
 double lineup_time_in_b(const lineup *self, double t);
 double lineup_time_in_a(const lineup *self, double t);
 
+/* The same, but never going back: the time between two anchors is stretched to fit. */
+double lineup_stretch_to_a(const lineup *self, double t);
+
 void lineup_free(lineup *self);
 
 /* The time from a matched pair of actions, for as long as both sides go on from it. */

@@ -57,6 +57,9 @@ static bool add_pose(trajectory *body, const cJSON *line, trajectory_moment when
         return false;
     }
     pose.place = position_make(cell, origin, heading);
+    pose.placed = member_find(line, "placed") != NULL ? "placed" : NULL;
+    pose.follows_break |= pose.placed != NULL;
+    body->is_fixture |= member_find(line, "packet") != NULL;
     body->has_headings |= member_find(line, "heading") != NULL;
     trajectory_add_pose(body, pose);
     return true;
@@ -92,6 +95,7 @@ static bool add_inputs(trajectory *body, const cJSON *line, trajectory_moment wh
     if (!read_velocity(line, "launch", &action.has_velocity, &action.velocity, why)) {
         return false;
     }
+    action.extent = (float)fmin(fmax(member_find(line, "jump")->valuedouble, 0.0), 1.0);
     trajectory_add_action(body, action);
     return true;
 }
@@ -106,15 +110,23 @@ static bool read_header(trace_reader *self, const cJSON *line, failure *why) {
         !member_float(line, "burden", 0, SCRIPT_HIGHEST_BURDEN, &burden, why)) {
         return false;
     }
+    if (self->takes_only_inputs) {
+        uint32_t ticks = 0;
+        trajectory *body = self->into->trajectories[0];
+        const bool is_read = member_whole(line, "ticks", SCRIPT_TICK_LIMIT, &ticks, why);
+        body->ends = fmax(body->ends, ticks * self->tick);
+        return is_read;
+    }
     self->run_rate = member_find(line, "run_skill") != NULL ? rates_run(skill, burden) : 0.0F;
     if (!member_float(line, "run_rate", 0, MOTION_FACTOR_LIMIT, &self->run_rate, why)) {
         return false;
     }
     const cJSON *start = member_find(line, "start");
     trajectory_moment when;
-    trajectory *body = cJSON_IsObject(start) && member_find(start, "z") != NULL
-                           ? trace_trajectory(self, TRAJECTORY_POSE_LINES, self->object, 0.0, &when)
-                           : NULL;
+    trajectory *body =
+        !self->takes_only_inputs && cJSON_IsObject(start) && member_find(start, "z") != NULL
+            ? trace_trajectory(self, TRAJECTORY_POSE_LINES, self->object, 0.0, &when)
+            : NULL;
     return body == NULL || add_pose(body, start, when, why) ||
            fail(why, "in \"start\", %s", why->text);
 }
@@ -135,15 +147,41 @@ static bool has_any(const cJSON *line, const char *first, const char *second, co
     return member_find(line, first) || member_find(line, second) || member_find(line, third);
 }
 
+/* A script's other inputs and acscope's other lines have a meaning, though none that matters here.
+ */
+static void pass_over(trace_reader *self, const cJSON *line) {
+    if (!has_any(line, "type", "comment", "drive") &&
+        !has_any(line, "place", "floor", "run_rate")) {
+        self->unused_line = self->unused_count++ == 0 ? self->line : self->unused_line;
+    }
+}
+
 bool pose_line_read(trace_reader *self, const cJSON *line, failure *why) {
-    const bool is_pose = has_any(line, "x", "y", "z");
+    static const char *const numbers[] = {"t", "k", "cell", "x", "y", "z", "heading", "jump", NULL};
+    if (!trace_refuse_nulls(line, numbers, why) || !member_refuse_repeats(line, why)) {
+        return false;
+    }
+    const bool is_pose = has_any(line, "x", "y", "z") ||
+                         (member_find(line, "cell") != NULL && member_find(line, "type") == NULL);
     if (!is_pose && !has_any(line, "raw", "jump", "charge")) {
-        return has_any(line, "k", "t", "type") || read_header(self, line, why);
+        if (has_any(line, "k", "t", "type") || has_any(line, "time", "pos", "position")) {
+            pass_over(self, line);
+            return true;
+        }
+        return read_header(self, line, why);
     }
     double seconds = 0.0;
     uint32_t object = self->object;
     if (!read_time(self, line, &seconds, why) || !member_id(line, "object", &object, why)) {
         return false;
+    }
+    if (self->takes_only_inputs) {
+        trajectory *body = self->into->trajectories[0];
+        const trajectory_action *last = trajectory_action_at(body, INFINITY);
+        const trajectory_moment when = {fmax(seconds, last != NULL ? last->when.t : seconds),
+                                        self->line};
+        body->ends = fmax(body->ends, when.t);
+        return add_inputs(body, line, when, why);
     }
     trajectory_moment when;
     trajectory *body = trace_trajectory(self, TRAJECTORY_POSE_LINES, object, seconds, &when);

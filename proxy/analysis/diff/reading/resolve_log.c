@@ -5,7 +5,6 @@
 
 #define LATEST_MILLISECONDS 1.0e14
 #define LARGEST_SIZE 100.0 /* metres, for a radius or a step */
-#define SAME_PLACE 0.001F  /* metres */
 
 enum { MOVER_EDGE_SLIDE = 0x200 };
 
@@ -96,8 +95,10 @@ static bool read_body_after(const cJSON *body, resolve_line *out, failure *why) 
 static bool read_time(const cJSON *line, double *seconds, failure *why) {
     const bool is_stamped = member_find(line, "timestampMs") != NULL;
     const char *key = is_stamped || member_find(line, "tick") == NULL ? "timestampMs" : "tick";
-    const bool is_read = trace_require(line, (const char *const[]){key, NULL}, why) &&
-                         member_number(line, key, 0, LATEST_MILLISECONDS, seconds, why);
+    const bool is_read =
+        trace_refuse_nulls(line, (const char *const[]){"timestampMs", NULL}, why) &&
+        trace_require(line, (const char *const[]){key, NULL}, why) &&
+        member_number(line, key, 0, LATEST_MILLISECONDS, seconds, why);
     *seconds /= is_stamped ? 1000.0 : PHYSICS_TICK_RATE;
     return is_read;
 }
@@ -137,7 +138,7 @@ static void add_start(trajectory *body, const resolve_line *line, trajectory_mom
     const trajectory_pose *last = body->pose_count > 0 ? &body->poses[body->pose_count - 1] : NULL;
     const bool has_paused = trace_has_paused(body, when);
     if (last != NULL && !has_paused &&
-        vec3_length(position_offset(last->place, line->swept.from)) < SAME_PLACE) {
+        vec3_length(position_offset(last->place, line->swept.from)) < TOLERANCE_ROUNDING) {
         return;
     }
     const bool is_held = last != NULL && !has_paused && last->footing != FOOTING_GROUND;

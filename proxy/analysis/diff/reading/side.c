@@ -21,7 +21,12 @@ trajectory *side_trajectory(diff_side *self, trajectory_kind kind, uint32_t sess
     }
     if (found == NULL) {
         found = memory_new(1, sizeof *found);
-        *found = (trajectory){.kind = kind, .session = session, .object = key, .begins = NAN};
+        *found = (trajectory){.kind = kind,
+                              .session = session,
+                              .object = key,
+                              .begins = NAN,
+                              .driven_until = -INFINITY,
+                              .busy_until = -INFINITY};
         found->has_headings = !trajectory_is_trace(found);
         id_map_put(&self->trajectories_by_key, (uint64_t)session << 32 | key, found);
         self->trajectories =
@@ -78,7 +83,13 @@ void side_free(diff_side *self) {
     }
     free((void *)self->trajectories);
     free(self->findings);
+    id_map_free(&self->clients_by_later_session);
     id_map_free(&self->trajectories_by_key);
+}
+
+uint32_t side_login_of(const diff_side *self, uint32_t session) {
+    const trajectory *client = id_map_get(&self->clients_by_later_session, session);
+    return client != NULL ? client->session : session;
 }
 
 const char *side_name(const diff_side *self) {
@@ -87,7 +98,7 @@ const char *side_name(const diff_side *self) {
 
 bool side_finish(diff_side *self, failure *why) {
     if (self->is_full) {
-        return fail(why, "%s: over %d poses and actions, or %d bodies, are too many to diff; %s",
+        return fail(why, "%s: over %d poses and actions, or %d bodies, are too many; %s",
                     side_name(self), SIDE_ITEM_LIMIT, SIDE_TRAJECTORY_LIMIT,
                     self->is_trace ? "give a part of it" : "cut a part out with `acscope convert`");
     }

@@ -31,6 +31,7 @@ typedef struct diff_side {
     trajectory **trajectories; /* in order of appearance */
     size_t trajectory_count, trajectory_capacity;
     id_map trajectories_by_key;
+    id_map clients_by_later_session; /* a trajectory has the first session of its login */
     size_t item_count;
 
     side_finding *findings;
@@ -39,6 +40,9 @@ typedef struct diff_side {
 
 /* The path, or "stdin". */
 const char *side_name(const diff_side *self);
+
+/* The session that a server handed `session` on from, at first; or else itself. */
+uint32_t side_login_of(const diff_side *self, uint32_t session);
 
 /* Call once a recording's events have all been heard. Fails if a limit was reached. */
 bool side_finish(diff_side *self, failure *why);
@@ -60,7 +64,8 @@ void side_add_finding(diff_side *self, const trajectory *body, trajectory_moment
 
 typedef struct side_listener {
     diff_side *into;
-    uint32_t object;
+    uint32_t object;      /* is kept if it is observed */
+    bool hears_no_others; /* or else the other players are too */
 } side_listener;
 
 /* An event sink's function, whose context is a side_listener. */

@@ -6,3 +6,6 @@
 
 /* Closes the file. A last line that is cut off is passed over with a warning. */
 bool trace_read(diff_side *into, text_file *file, failure *why);
+
+/* Gives the one body of a fixture's poses, once read, the inputs of its script. Closes the file. */
+bool trace_read_inputs(diff_side *into, text_file *file, const char *name, failure *why);

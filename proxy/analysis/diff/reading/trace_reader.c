@@ -3,9 +3,8 @@
 #include "proxy/support/base/memory.h"
 #include "proxy/support/files/json_members.h"
 
-#define RUN_PAUSE 10.0    /* seconds put between two runs in one file */
-#define LONGEST_STEP 1.25 /* seconds; as far apart as a client's reports */
-#define CLOCK_SLACK 0.001 /* seconds by which a time may go back through rounding */
+/* Seconds put between two runs in one file: enough that nothing is judged across them. */
+#define RUN_PAUSE (4 * TRAJECTORY_LONGEST_LEG)
 
 trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t object,
                              double seconds, trajectory_moment *when) {
@@ -19,7 +18,8 @@ trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t 
         id_map_put(&self->shifts, object, shift);
         body->begins = body->ends = seconds;
     }
-    if (seconds + *shift < body->ends - CLOCK_SLACK) {
+    if (seconds + *shift < body->ends - PHYSICS_TICK / 2.0) {
+        self->restart_line = self->restart_count++ == 0 ? self->line : self->restart_line;
         *shift = body->ends + RUN_PAUSE - seconds;
     }
     body->ends = fmax(body->ends, seconds + *shift);
@@ -29,10 +29,23 @@ trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t 
 
 bool trace_has_paused(const trajectory *body, trajectory_moment when) {
     return body->pose_count == 0 ||
-           when.t - body->poses[body->pose_count - 1].when.t > LONGEST_STEP;
+           when.t - body->poses[body->pose_count - 1].when.t > TOLERANCE_ANSWER + TOLERANCE_HITCH;
+}
+
+bool trace_refuse_nulls(const cJSON *object, const char *const *keys, failure *why) {
+    for (; *keys != NULL; keys++) {
+        if (cJSON_IsNull(cJSON_GetObjectItemCaseSensitive(object, *keys))) {
+            return fail(why, "\"%s\" is null, which is how many programs write NaN or infinity",
+                        *keys);
+        }
+    }
+    return true;
 }
 
 bool trace_require(const cJSON *object, const char *const *keys, failure *why) {
+    if (!trace_refuse_nulls(object, keys, why)) {
+        return false;
+    }
     for (; *keys != NULL; keys++) {
         if (!cJSON_IsObject(object) || member_find(object, *keys) == NULL) {
             return fail(why, "\"%s\" is missing", *keys);

@@ -9,6 +9,11 @@
 typedef struct trace_reader {
     diff_side *into;
     size_t line;
+    bool takes_only_inputs;
+
+    /* How many lines were of no use, how often the time went back, and the first line of each. */
+    size_t unused_count, unused_line;
+    size_t restart_count, restart_line;
 
     /* Of pose lines, from the header. */
     double tick;
@@ -31,6 +36,9 @@ trajectory *trace_trajectory(trace_reader *self, trajectory_kind kind, uint32_t 
 
 /* Whether the trajectory's last pose is too long before `when` to have led to it. */
 bool trace_has_paused(const trajectory *body, trajectory_moment when);
+
+/* Fails if one of `keys`, which end with NULL, is null. */
+bool trace_refuse_nulls(const cJSON *object, const char *const *keys, failure *why);
 
 /* Fails unless the object has every one of `keys`, which end with NULL. */
 bool trace_require(const cJSON *object, const char *const *keys, failure *why);

@@ -27,6 +27,11 @@ void trajectory_add_sweep(trajectory *self, trajectory_sweep swept) {
     self->sweeps[self->sweep_count++] = swept;
 }
 
+trajectory_message trajectory_keep_message(trajectory *self, const uint8_t *bytes, size_t size) {
+    text_add_bytes(&self->messages, bytes, size);
+    return (trajectory_message){self->messages.size - size, size};
+}
+
 void trajectory_destroy(trajectory *self) {
     free(self->poses);
     free(self->actions);
@@ -168,6 +173,44 @@ const trajectory_action *trajectory_action_at(const trajectory *self, double t) 
     return count > 0 ? &self->actions[count - 1] : NULL;
 }
 
+void trajectory_cut(trajectory *self, double from, double to) {
+    size_t kept = 0;
+    for (size_t i = 0; i < self->pose_count; i++) {
+        if (self->poses[i].when.t >= from && self->poses[i].when.t <= to) {
+            self->poses[kept++] = self->poses[i];
+        }
+    }
+    self->pose_count = kept;
+    self->sweep_count = kept = 0;
+    for (size_t i = 0; i < self->action_count && self->actions[i].when.t <= to; i++) {
+        trajectory_action action = self->actions[i];
+        if (action.when.t < from) {
+            action.when.t = from;
+            action.is_jump = action.has_velocity = false;
+            action.held &= ~GESTURE_JUMP;
+            action.is_repeat = true;
+            action.message = (trajectory_message){0};
+            kept = 0;
+        }
+        self->actions[kept++] = action;
+    }
+    self->action_count = kept;
+    self->begins = fmax(self->begins, from);
+    self->ends = fmin(self->ends, to);
+}
+
+bool trajectory_is_placed(const trajectory *self, double from, double to) {
+    enum { MOST_POSES = 256 }; /* of reports, minutes' worth; a denser trace has none placed */
+    const size_t first = trajectory_poses_until(self, from);
+    const size_t end = trajectory_poses_until(self, to);
+    for (size_t i = first; i < end && i < first + MOST_POSES; i++) {
+        if (self->poses[i].placed != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const trajectory_action *trajectory_jump_near(const trajectory *self, double t, double seconds) {
     enum { MOST_ACTIONS = 64 }; /* far more than fingers can make in a moment */
     const size_t first =
@@ -188,8 +231,9 @@ trajectory_estimate trajectory_estimate_at(const trajectory *self, double t) {
     const trajectory_pose *before = &self->poses[count > 0 ? count - 1 : 0];
     const trajectory_pose *after = &self->poses[count < self->pose_count ? count : count - 1];
     const trajectory_pose *nearest = t - before->when.t <= after->when.t - t ? before : after;
-    trajectory_estimate estimate = {nearest->place, nearest, fabs(t - nearest->when.t), 0.0F};
     const double seconds = after->when.t - before->when.t;
+    trajectory_estimate estimate = {nearest->place, nearest, fabs(t - nearest->when.t), 0.0F,
+                                    seconds};
     if (seconds > 0.0) {
         const vec3 way = position_offset(before->place, after->place);
         const float share = (float)((t - nearest->when.t) / seconds);

@@ -3,10 +3,12 @@
 
 #include "physics/math/position.h"
 #include "physics/motion/motion.h"
+#include "proxy/analysis/tolerances.h"
 #include "proxy/support/base/text.h"
 
-/* Seconds between two poses, within which the line between them counts as the path. */
-#define TRAJECTORY_LONGEST_LEG 2.5
+/* Seconds between two poses, within which the line between them counts as the path: one of a
+ * client's reports may be missing. */
+#define TRAJECTORY_LONGEST_LEG (2.5 * TOLERANCE_ANSWER)
 
 typedef enum trajectory_kind {
     TRAJECTORY_CLIENT,      /* a recording's own player: what its client sent */
@@ -19,6 +21,12 @@ typedef struct trajectory_moment {
     double t;      /* seconds, on the trajectory's own clock */
     uint64_t item; /* the packet of a recording, or the line of a trace */
 } trajectory_moment;
+
+/* A message of a recording, in its trajectory's `messages`. */
+typedef struct trajectory_message {
+    size_t offset;
+    size_t size; /* 0 for none */
+} trajectory_message;
 
 typedef enum trajectory_footing {
     FOOTING_UNKNOWN,
@@ -35,9 +43,12 @@ typedef struct trajectory_pose {
     bool follows_break; /* the body did not move here from the pose before */
     bool has_velocity;
     bool has_aim;
-    vec3 velocity; /* free velocity, in world axes */
-    vec3 aim;      /* the move that the engine tried, of which this pose is the result */
-    vec3 normal;   /* of what that move hit, or zero */
+    const char *placed; /* why no input leads to it, as a constant such as "teleport"; or NULL */
+    float run_rate;     /* on the way to it; 0 if the file does not say */
+    trajectory_message message; /* unless an action has it */
+    vec3 velocity;              /* free velocity, in world axes */
+    vec3 aim;    /* the move that the engine tried, of which this pose is the result */
+    vec3 normal; /* of what that move hit, or zero */
 } trajectory_pose;
 
 /* What lining up goes by: a byte for each of the three slots, the stance, charging and jumping. */
@@ -52,9 +63,9 @@ typedef struct trajectory_action {
     motion_raw keys;    /* unless observed */
     motion_state state; /* as observed, or else what the keys give at a run rate of 1 */
     bool has_velocity;
-    vec3 velocity;         /* of a jump: in world axes if observed, and otherwise in the body's */
-    size_t message_offset; /* in the trajectory's `messages`, for a client's */
-    size_t message_size;
+    vec3 velocity; /* of a jump: in world axes if observed, and otherwise in the body's */
+    float extent;  /* of a jump; 0 if the file does not say */
+    trajectory_message message;
 
     /* Worked out by trajectory_finish(). */
     trajectory_gesture held;
@@ -80,6 +91,8 @@ typedef struct trajectory {
     double ends;      /* until then */
     float run_rate;   /* 0 if the file does not say */
     uint32_t setup;   /* likewise */
+    uint32_t motion_table;
+    bool is_fixture; /* its poses are a client's reports, as `compare --export` writes them */
     bool has_keys;
     bool has_headings;
 
@@ -90,6 +103,11 @@ typedef struct trajectory {
     trajectory_sweep *sweeps;
     size_t sweep_count, sweep_capacity;
     text messages;
+
+    /* While a recording is read: until when the server, and no key, may be moving the body. */
+    double driven_until;
+    bool is_ordered;   /* its last motion from the server was a MoveTo or a TurnTo */
+    double busy_until; /* with an animation that the server began, whatever keys are pressed */
 } trajectory;
 
 static inline bool trajectory_is_trace(const trajectory *self) {
@@ -100,15 +118,24 @@ void trajectory_add_pose(trajectory *self, trajectory_pose pose);
 void trajectory_add_action(trajectory *self, trajectory_action action);
 void trajectory_add_sweep(trajectory *self, trajectory_sweep swept);
 
+trajectory_message trajectory_keep_message(trajectory *self, const uint8_t *bytes, size_t size);
+
 /* Call it once, when everything has been added. */
 void trajectory_finish(trajectory *self);
 void trajectory_destroy(trajectory *self);
+
+/* Leaves out what is not between two times. The keys that are held at `from` count as pressed then.
+ */
+void trajectory_cut(trajectory *self, double from, double to);
 
 /* How many poses come at or before `t`. */
 size_t trajectory_poses_until(const trajectory *self, double t);
 
 /* The last action at or before `t`, or NULL. */
 const trajectory_action *trajectory_action_at(const trajectory *self, double t);
+
+/* Whether a pose between two times was placed. */
+bool trajectory_is_placed(const trajectory *self, double from, double to);
 
 /* The jump nearest to `t`, within `seconds` of it; or NULL. */
 const trajectory_action *trajectory_jump_near(const trajectory *self, double t, double seconds);
@@ -119,8 +146,9 @@ vec3 trajectory_launch_in_world(const trajectory *self, const trajectory_action 
 typedef struct trajectory_estimate {
     position place; /* on the straight line between the poses on either side */
     const trajectory_pose *nearest;
-    double gap;  /* seconds to `nearest` */
-    float speed; /* metres a second along that line */
+    double gap;     /* seconds to `nearest` */
+    float speed;    /* metres a second along that line */
+    double seconds; /* from one end of that line to the other */
 } trajectory_estimate;
 
 /* Where the body was at `t`. The trajectory must have a pose. */

@@ -1,5 +1,6 @@
 #include "proxy/analysis/diff/report/report.h"
 
+#include "proxy/analysis/findings/flight.h"
 #include "proxy/support/base/digest.h"
 #include "proxy/support/base/json.h"
 #include "proxy/support/base/memory.h"
@@ -9,8 +10,8 @@
 
 enum { SHOWN_REPETITIONS = 3, MILLIMETRES = 3, MICROSECONDS = 6 };
 
-static const char *const kind_names[] = {"field", "value",   "order", "missing",
-                                         "extra", "cadence", "path",  "sweep"};
+static const char *const kind_names[] = {"field",   "value", "order", "missing", "extra",
+                                         "cadence", "path",  "sweep", "coverage"};
 static const char *const side_keys[SIDE_COUNT] = {"a", "b"};
 
 static void send_line(diff_report *self) {
@@ -75,7 +76,7 @@ static void write_heading(diff_report *self) {
 
 static void write_entry(diff_report *self, const char *label, const char *words) {
     write_heading(self);
-    text_printf(&self->line, "    %-8s", label);
+    text_printf(&self->line, "    %-7s ", label);
     text_add_printable(&self->line, words, strlen(words));
     send_line(self);
 }
@@ -123,7 +124,76 @@ static void write_json_difference(diff_report *self, diff_kind kind, const char 
     send_line(self);
 }
 
+double report_time_in_a(const diff_report *self, double t) {
+    return self->lined->anchor_count > 0
+               ? lineup_stretch_to_a(self->lined, t)
+               : t - self->trajectories[SIDE_B]->begins + self->trajectories[SIDE_A]->begins;
+}
+
+/* Opens the mark's JSON, which end_mark() closes. */
+static text *begin_mark(diff_report *self, diff_mark mark) {
+    mark.details = self->mark_lines.size;
+    self->marks = memory_grow(self->marks, &self->mark_capacity, self->mark_count + 1, sizeof mark);
+    self->marks[self->mark_count++] = mark;
+    text_add_char(&self->mark_lines, '{');
+    return &self->mark_lines;
+}
+
+static void end_mark(text *out) {
+    text_add_bytes(out, "}", 2);
+}
+
+void report_error(diff_report *self, double t, position a, position b) {
+    if (!self->keeps_marks) {
+        return;
+    }
+    const vec3 error =
+        along_and_across(position_offset(a, b), heading_direction(position_heading(a)));
+    text *out = begin_mark(self, (diff_mark){.t = t});
+    json_string(out, "source", "diff");
+    json_open(out, "error", '{');
+    json_rounded(out, "xy", vec3_length(vec3_horizontal(error)), MILLIMETRES);
+    json_rounded(out, "along", error.y, MILLIMETRES);
+    json_rounded(out, "across", error.x, MILLIMETRES);
+    json_rounded(out, "z", error.z, MILLIMETRES);
+    if (self->trajectories[SIDE_B]->has_headings) {
+        json_rounded(out, "heading", heading_difference(position_heading(b), position_heading(a)),
+                     1);
+    }
+    text_add_char(out, '}');
+    end_mark(out);
+}
+
+static void mark_difference(diff_report *self, diff_kind kind, const char *field) {
+    const diff_stance *a = &self->stances[SIDE_A];
+    const diff_stance *b = &self->stances[SIDE_B];
+    const double t = a->when.item != 0   ? a->when.t
+                     : b->when.item != 0 ? report_time_in_a(self, b->when.t)
+                                         : self->trajectories[SIDE_A]->begins;
+    text *out = begin_mark(
+        self, (diff_mark){t, true,
+                          trajectory_is_trace(self->trajectories[SIDE_B]) ? 0 : b->when.item, 0});
+    json_string(out, "kind", kind_names[kind]);
+    json_string(out, "severity", "fault");
+    json_string(out, "summary", text_string(&self->summary));
+    json_string(out, "cause", field != NULL ? field : "");
+    json_open(out, "evidence", '{');
+    text_add(out, text_string(&self->evidence));
+    if (field != NULL && kind <= DIFFERENCE_VALUE) {
+        json_string(out, "field", field);
+        for (size_t i = 0; i < SIDE_COUNT; i++) {
+            json_key(out, i == SIDE_A ? "expected" : "sent");
+            text_add(out, self->values[i].size > 0 ? text_string(&self->values[i]) : "\"absent\"");
+        }
+    }
+    text_add_char(out, '}');
+    end_mark(out);
+}
+
 void report_difference(diff_report *self, diff_kind kind, const char *field) {
+    if (self->keeps_marks) {
+        mark_difference(self, kind, field);
+    }
     self->difference_count++;
     if (self->as_json) {
         write_json_difference(self, kind, field);
@@ -153,6 +223,13 @@ static void write_json_finding(diff_report *self, const side_finding *found, boo
 
 void report_finding(diff_report *self, const side_finding *found, bool is_shared) {
     self->finding_count += found->is_fault || !(found->is_explained || is_shared);
+    if (self->keeps_marks) {
+        text *out = begin_mark(
+            self, (diff_mark){report_time_in_a(self, found->when.t), true,
+                              trajectory_is_trace(found->body) ? 0 : found->when.item, 0});
+        text_add(out, found->members);
+        end_mark(out);
+    }
     if (self->as_json) {
         write_json_finding(self, found, is_shared);
         return;
@@ -218,4 +295,6 @@ void report_free(diff_report *self) {
     text_free(&self->values[SIDE_B]);
     text_free(&self->evidence);
     text_free(&self->line);
+    text_free(&self->mark_lines);
+    free(self->marks);
 }

@@ -1,6 +1,7 @@
 /* Writes a diff's differences and findings, as text or as JSON lines. */
 #pragma once
 
+#include "proxy/analysis/diff/lineup/lineup.h"
 #include "proxy/analysis/diff/reading/side.h"
 
 typedef enum diff_kind {
@@ -11,7 +12,8 @@ typedef enum diff_kind {
     DIFFERENCE_EXTRA,   /* an action of B's that A lacks */
     DIFFERENCE_CADENCE,
     DIFFERENCE_PATH,
-    DIFFERENCE_SWEEP, /* their collision and ours, from the same start */
+    DIFFERENCE_SWEEP,    /* their collision and ours, from the same start */
+    DIFFERENCE_COVERAGE, /* too little of A could be compared */
 } diff_kind;
 
 enum { SIDE_A, SIDE_B, SIDE_COUNT };
@@ -22,11 +24,27 @@ typedef struct diff_stance {
     const trajectory_action *action; /* may be NULL */
 } diff_stance;
 
+/* What the page is to show at a moment, besides the two bodies. */
+typedef struct diff_mark {
+    double t; /* on A's clock */
+    bool is_finding;
+    uint64_t packet; /* of B, or 0 */
+    size_t details;  /* where its JSON begins in `mark_lines` */
+} diff_mark;
+
 typedef struct diff_report {
     byte_sink out;
     bool as_json;
     bool shows_all; /* every matched action, and every repetition of a difference */
     const trajectory *trajectories[SIDE_COUNT];
+    const lineup *lined;
+    float tolerance;   /* metres */
+    bool is_explained; /* one mistake accounts for the whole of B's path */
+
+    bool keeps_marks;
+    diff_mark *marks;
+    size_t mark_count, mark_capacity;
+    text mark_lines;
 
     /* Set with report_at(), and kept from one difference to the next. */
     diff_stance stances[SIDE_COUNT];
@@ -60,6 +78,12 @@ void report_difference(diff_report *self, diff_kind kind, const char *field);
 /* A finding of B's. It counts as a difference unless it is a note that the game's data explains, or
  * that A shares. */
 void report_finding(diff_report *self, const side_finding *found, bool is_shared);
+
+/* Where the two bodies were at `t` on A's clock, for the page's plot of errors. */
+void report_error(diff_report *self, double t, position a, position b);
+
+/* A time of B's on the page's clock, which is A's. */
+double report_time_in_a(const diff_report *self, double t);
 
 /* For values and evidence, to the millimetre. */
 void report_json_position(text *out, const char *key, position place);
