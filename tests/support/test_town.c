@@ -104,6 +104,28 @@ static void add_countryside(test_dat *dat) {
     add_scene(dat);
 }
 
+/* The ramp is a slab, tilted about its lower edge. */
+static void add_terrace(test_dat *dat) {
+    enum { STEPS = 12 };
+    const float slope = atan2f(3, 6);
+    const quaternion tilt = {.w = cosf(slope / 2), .x = sinf(slope / 2)};
+    test_dat_boxes(dat, TERRACE_RAMP, &(dat_box){{-1.5F, 0, -0.3F}, {1.5F, hypotf(3, 6), 0}}, 1,
+                   true);
+    test_dat_boxes(dat, TERRACE_LANDING, &(dat_box){{-3, 0, 0}, {3, 8, 3}}, 1, true);
+    test_dat_boxes(dat, TERRACE_STEP, &(dat_box){{-1.5F, 0, 0}, {1.5F, 0.5F, 0.25F}}, 1, false);
+    dat_static statics[STEPS + 2] = {{TERRACE_RAMP, {{96, 60, TOWN_GROUND}, tilt}},
+                                     {TERRACE_LANDING, at(96, 66)}};
+    for (int step = 0; step < STEPS; step++) {
+        statics[step + 2] = (dat_static){TERRACE_STEP, at(96, 60 + 0.5F * (float)step)};
+        statics[step + 2].frame.origin.z += 0.25F * (float)step;
+    }
+    test_dat_flat_land(dat, cell_landblock(TERRACE), GROUND_INDEX, TEST_GRASS);
+    test_dat_landblock_info(dat,
+                            &(dat_landblock_info){.record.id = TERRACE | DAT_LANDBLOCK_INFO_SUFFIX,
+                                                  .static_count = COUNT_OF(statics),
+                                                  .statics = statics});
+}
+
 /* The leaf hangs from a hinge at its own origin, 1 m to the left of the door's. */
 static void add_door(test_dat *dat) {
     const uint32_t leaf = 0x01000015;
@@ -174,6 +196,7 @@ test_dat *test_town(void) {
     test_dat *dat = test_dat_new();
     add_town(dat);
     add_countryside(dat);
+    add_terrace(dat);
     add_door(dat);
     add_human_motion(dat);
     return dat;

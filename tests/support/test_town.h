@@ -9,7 +9,9 @@
  *          (boxes), with a road along x = 96.
  * SHORE    West of the town. Every vertex with x <= 96 is water: flooded below x = 96, a shore to
  *          x = 120, then dry.
- * SEA      West of the shore, and all water. */
+ * SEA      West of the shore, and all water.
+ * TERRACE  Far from the rest. A stair, 3 m wide about x = 96, rises 3 m from y = 60 to 66, to a
+ *          landing that ends at y = 74. Its 12 steps are only drawn, over a ramp that is solid. */
 #pragma once
 
 #include "tests/support/test_dat.h"
@@ -19,6 +21,7 @@
 #define WOOD 0x50510000U
 #define SHORE 0x4F500000U
 #define SEA 0x4E500000U
+#define TERRACE 0x60600000U
 #define TOWN_HALL (TOWN | 0x100U)
 #define TOWN_BACK_ROOM (TOWN | 0x101U)
 #define TOWN_GROUND 20.0F
@@ -28,6 +31,9 @@
 #define TOWN_BUSH 0x01000012U
 #define TOWN_ROCK 0x01000013U
 #define TOWN_CRATE 0x01000014U
+#define TERRACE_STEP 0x01000030U
+#define TERRACE_RAMP 0x01000031U
+#define TERRACE_LANDING 0x01000032U
 #define TOWN_TREE 0x02000010U
 #define TOWN_DOOR 0x02000011U
 #define TOWN_DOOR_TABLE 0x09000010U
