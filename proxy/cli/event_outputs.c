@@ -81,7 +81,7 @@ bool event_outputs_open(event_outputs *outputs, const arguments *given, const ch
     return opened;
 }
 
-static void serve_until_stopped(void) {
+void event_outputs_serve_until_stopped(void) {
     enum { POLL_MICROSECONDS = 50000 };
     fflush(stdout);
     os_stop_watch();
@@ -99,7 +99,7 @@ bool event_outputs_close(event_outputs *outputs, failure *why) {
         inspector_finish(outputs->inspector);
     }
     if (outputs->serves_after_end && !had_failed) {
-        serve_until_stopped();
+        event_outputs_serve_until_stopped();
     }
     release(outputs);
     return timeline_is_whole && recording_is_whole;

@@ -29,3 +29,6 @@ bool event_outputs_open(event_outputs *outputs, const arguments *given, const ch
 /* Finishes the files. Offline with --ui, then serves the page until the user stops it. Returns
  * false when any write failed. */
 bool event_outputs_close(event_outputs *outputs, failure *why);
+
+/* Keeps a page up until Ctrl-C. */
+void event_outputs_serve_until_stopped(void);

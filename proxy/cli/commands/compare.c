@@ -41,7 +41,9 @@ static void send_to_both(void *context, const event *happened) {
 static exporter *open_export(const arguments *given, const compare_settings *comparison,
                              failure *why) {
     long long session = 0;
-    if (!arguments_integer(given, "session", 1, UINT32_MAX, &session, why)) {
+    long long object = 0;
+    if (!arguments_integer(given, "session", 1, UINT32_MAX, &session, why) ||
+        !arguments_integer(given, "object", 1, UINT32_MAX, &object, why)) {
         return NULL;
     }
     return exporter_create(&(export_settings){.folder = arguments_text(given, "export", NULL),
@@ -50,7 +52,7 @@ static exporter *open_export(const arguments *given, const compare_settings *com
                                               .from = comparison->from,
                                               .to = comparison->to,
                                               .session = (uint32_t)session,
-                                              .run_rate = comparison->run_rate},
+                                              .object = (uint32_t)object},
                            why);
 }
 
@@ -157,6 +159,10 @@ static int compare_sources(const arguments *given, const source_list *sources, f
         fail(why, "--session needs --export; to see one session, use --filter 'session == N'");
         return EXIT_TROUBLE;
     }
+    if (arguments_has(given, "object") && !arguments_has(given, "export")) {
+        fail(why, "--object needs --export; to see one body, use --filter 'object == ID'");
+        return EXIT_TROUBLE;
+    }
     if (arguments_has(given, "export") && !is_one) {
         fail(why, "--export takes one capture, and there are %zu", sources->count);
         return EXIT_TROUBLE;
@@ -192,6 +198,7 @@ static const option compare_options[] = {
     {"report", "OUT.html", "write the inspector page as one file", 0},
     {"export", "DIR", "write the player's inputs and poses as a fixture for another engine", 0},
     {"session", "N", "the session to export", 0},
+    {"object", "ID", "the body to export, in place of the session's own player", 0},
     {"trace", NULL, "add a JSON line for each collision sweep", 0},
     {"no-sweep", NULL, "let nothing block or deflect a body", 0},
     {"no-step-down", NULL, "do not follow ground that drops away", 0},
