@@ -5,9 +5,10 @@ WINDOWS_NAME := acscope-$(VERSION)-windows-x64
 # MinGW's isfinite and its kin narrow a double in a branch that is never taken, which warns.
 WINDOWS_BUILD = BUILD=build/windows PLATFORM=windows EXE=.exe CC=$(MINGW)-gcc AR=$(MINGW)-ar \
 	CFLAGS='-O2 -Wno-float-conversion' \
-	CPPFLAGS='-isystem $(WINDOWS_LIBRARIES)/include -D__USE_MINGW_ANSI_STDIO=1 -DCJSON_HIDE_SYMBOLS' \
+	CPPFLAGS='-isystem $(WINDOWS_LIBRARIES)/include -D__USE_MINGW_ANSI_STDIO=1 \
+		-DCJSON_HIDE_SYMBOLS -DLIBARCHIVE_STATIC' \
 	LDFLAGS='-static -s -L$(WINDOWS_LIBRARIES)/lib -Wl,--stack,8388608' \
-	LDLIBS='-levent -lcjson -lzstd -lz -lws2_32 -liphlpapi -lshell32 -ladvapi32 -lbcrypt'
+	LDLIBS='-levent -lcjson -larchive -llzma -lbz2 -llz4 -lzstd -lz -lws2_32 -liphlpapi -lshell32 -ladvapi32 -lbcrypt'
 
 .PHONY: windows test-windows
 

@@ -1,6 +1,7 @@
 /* The header lies at 0x140:   magic, block size, file size, data set, subset, free list (3), root
  * A block:                    offset of the next block, then payload
- * A directory node:           62 children, count, 61 entries; a leaf's first child is 0
+ * A directory node:           62 children, count, 61 entries; a leaf's first child is 0, or
+ *                             the filler 0xCDCDCDCD in a file that DatReaderWriter has edited
  * An entry:                   flags, id, first block, size, date, iteration */
 #include "physics/dat/container.h"
 
@@ -29,6 +30,8 @@ enum {
     /* Retail's largest records are textures of a few megabytes. */
     MAX_RECORD_BYTES = 32 << 20,
 };
+
+static const uint32_t UNUSED_CHILD = 0xCDCDCDCD;
 
 typedef struct directory_node {
     uint8_t bytes[NODE_BYTES];
@@ -164,7 +167,7 @@ static bool walk_node(struct walk *walk, uint32_t offset, int depth) {
     if (!read_node(walk->container, offset, depth, &node, walk->error)) {
         return false;
     }
-    const bool leaf = node_child(&node, 0) == 0;
+    const bool leaf = node_child(&node, 0) == 0 || node_child(&node, 0) == UNUSED_CHILD;
     for (size_t i = 0; i < node.count; i++) {
         dat_entry entry = node_entry(&node, i);
         if (entry.id < walk->first) {

@@ -103,9 +103,9 @@ bool login_is_likely(const uint8_t *bytes, size_t size) {
     packet_problem problem = packet_parse(&parsed, bytes, size);
     bool is_header =
         problem != PACKET_UNKNOWN_FLAGS || PACKET_HEADER_SIZE + (size_t)parsed.header.size == size;
+    bool is_message = problem == PACKET_OK && (parsed.header.flags & PACKET_FRAGMENTS);
     return (is_header && (parsed.header.flags & PACKET_LOGIN_REQUEST)) ||
-           (problem != PACKET_OK && !(is_header && parsed.header.flags & PACKET_KEYED) &&
-            login_has_version(bytes, size));
+           (!is_message && login_has_version(bytes, size));
 }
 
 /* Whether every part of a login is where it belongs, so that what each holds is known. */

@@ -28,7 +28,7 @@ bool login_read(const packet *parsed, login_request *request);
 /* Writes the header's bytes for a login with a password. */
 void login_write(byte_writer *out, const char *account, const char *password, uint32_t timestamp);
 
-/* Whether a datagram is flagged as a login, or cannot be parsed and holds the client's version. */
+/* Whether a datagram is flagged as a login, or holds the client's version outside a message. */
 bool login_is_likely(const uint8_t *bytes, size_t size);
 bool login_has_version(const uint8_t *bytes, size_t size);
 

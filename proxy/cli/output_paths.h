@@ -3,5 +3,9 @@
 
 #include "proxy/cli/command.h"
 
+/* Keeps every output off the files that the command is about to read: its operands, with what they
+ * hold and their markers, --script and --dat. Fails if stdout or stderr already goes to one. */
+bool output_paths_spare_inputs(const arguments *given, failure *why);
+
 /* Checks --record, --timeline and --report against the inputs, each other and the disk. */
 bool output_paths_check(const arguments *given, failure *why);

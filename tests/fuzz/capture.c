@@ -1,12 +1,11 @@
-/* Reads any bytes as a capture or a zip archive of captures, and scrubs the datagrams found. */
+/* Reads any bytes as a capture, and scrubs the datagrams found. */
 #include <stdlib.h>
 
 #include "proxy/run/convert/scrub.h"
 #include "proxy/traffic/capture/capture.h"
-#include "proxy/traffic/capture/zip.h"
 
 /* A few bytes can unpack to gigabytes, which is slow to read but no fault. */
-enum { DATAGRAM_COUNT_LIMIT = 200, MEMBER_COUNT_LIMIT = 8 };
+enum { DATAGRAM_COUNT_LIMIT = 200 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -41,32 +40,7 @@ static void read_capture(byte_stream *bytes) {
     capture_close(file);
 }
 
-typedef struct archive {
-    void *bytes;
-    size_t size;
-    int members;
-} archive;
-
-static void read_member(void *context, const char *name, const zip_member *member) {
-    archive *whole = context;
-    if (name[0] == '\0') {
-        abort();
-    }
-    if (++whole->members <= MEMBER_COUNT_LIMIT) {
-        FILE *file = fmemopen(whole->bytes, whole->size, "rb");
-        read_capture(zip_open_member(file, member, (stream_watcher){0}));
-    }
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    if (size < 2 || memcmp(bytes, "PK", 2) != 0) {
-        read_capture(stream_from_memory(bytes, size));
-        return 0;
-    }
-    archive whole = {(void *)bytes, size, 0};
-    FILE *file = fmemopen(whole.bytes, size, "rb");
-    failure why;
-    zip_list(file, size, read_member, &whole, &why);
-    fclose(file);
+    read_capture(stream_from_memory(bytes, size));
     return 0;
 }

@@ -4,7 +4,6 @@ import gzip
 import pathlib
 import struct
 import sys
-import zipfile
 
 import captures
 from capture_case import zstd
@@ -24,6 +23,8 @@ seeds = {
     "pcap": plain,
     "tagged": captures.pcap(six, order=">", nanoseconds=True, tags=[0x8100], options=bytes(6)),
     "pcapng": captures.pcapng(talk.datagrams[:3], interfaces) + captures.pcapng(six, order=">"),
+    "wifi": captures.pcap(six, captures.RADIOTAP),
+    "ppp": captures.pcap(six, captures.PPP),
     "jsonl": recording.encode(),
     "utf16": recording.encode("utf-16"),
     "zstd": zstd(plain),
@@ -33,8 +34,3 @@ seeds = {
 folder = pathlib.Path(sys.argv[1])
 for name, content in seeds.items():
     (folder / name).write_bytes(content)
-for name, limit in ("zip", zipfile.ZIP64_LIMIT), ("zip64", 10):
-    zipfile.ZIP64_LIMIT = limit
-    with zipfile.ZipFile(folder / name, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("a.pcap"), plain, zipfile.ZIP_DEFLATED)
-        archive.writestr(zipfile.ZipInfo("b/c.pcap"), seeds["tagged"])

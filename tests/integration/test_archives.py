@@ -1,10 +1,13 @@
-"""replay and info on folders and zip archives."""
+"""replay and info on folders and archives."""
 
 import gzip
 import io
 import os
+import random
+import shutil
 import struct
 import subprocess
+import tarfile
 import unittest
 import zipfile
 import zlib
@@ -26,6 +29,28 @@ def zipped(members, method=zipfile.ZIP_DEFLATED, **options):
     return packed.getvalue()
 
 
+def tarred(members, compression=""):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:" + compression) as archive:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def rarred(members):
+    """RAR 4, with nothing compressed."""
+    def block(kind, flags, body):
+        rest = struct.pack("<BHH", kind, flags, 7 + len(body)) + body
+        return struct.pack("<H", zlib.crc32(rest) & 0xFFFF) + rest
+
+    files = (block(0x74, 0x8000, struct.pack("<IIBIIBBHI", len(data), len(data), 3,
+                                             zlib.crc32(data), 0, 20, 0x30, len(name), 0o100644)
+                   + name.encode()) + data for name, data in members.items())
+    return b"Rar!\x1A\x07\0" + block(0x73, 0, bytes(6)) + b"".join(files) + block(0x7B, 0, b"")
+
+
 class Folders(CaptureCase):
     def names(self, lines):
         return [line["file"].replace("\\", "/").split(self.folder.name + "/")[1] for line in lines]
@@ -40,7 +65,7 @@ class Folders(CaptureCase):
                       harness.run("diff", plain, member).stderr)  # it presses no key
         harness.run("convert", member, self.folder / "out.pcap")
         self.assertEqual(messages(self.folder / "out.pcap"), messages(plain))
-        self.assertIn("the zip has no file of that name",
+        self.assertIn("the archive has no file of that name",
                       harness.run("replay", f"{archive}/d/b.pcap", status=2).stderr)
         self.assertIn("would overwrite the input",
                       harness.run("compare", member, "--report", archive, "--force",
@@ -102,7 +127,7 @@ class Folders(CaptureCase):
         self.write("1.pcap", SHORT)
         self.write("2.jsonl", "garbage")
         self.write("3.pcap", SHORT + b"\xFF" * 16)
-        self.write("4.zip", zipped({"x.pcap": SHORT})[:-30])
+        self.write("4.zip", zipped({"x.pcap": SHORT})[:20])
         self.write("5.pcap", SHORT)
         done = harness.run("info", self.folder, self.folder / "6.pcap", "--format", "jsonl",
                            status=2)
@@ -159,18 +184,19 @@ class Folders(CaptureCase):
 
 
 class Zips(CaptureCase):
-    def test_stored_deflated_and_zip64_members(self):
-        for method, wide in (zipfile.ZIP_STORED, False), (zipfile.ZIP_DEFLATED, True):
+    def test_every_method_and_zip64_members(self):
+        for method, wide in ((zipfile.ZIP_STORED, False), (zipfile.ZIP_DEFLATED, True),
+                             (zipfile.ZIP_BZIP2, False), (zipfile.ZIP_LZMA, False)):
             path = self.write("a.zip", zipped({"x.pcap": SHORT}, method, force_zip64=wide))
             self.assertEqual(summary(path)["messages"], 6)
 
     def test_a_zstd_member(self):
-        """zipfile cannot write one, so a stored member is relabelled in the directory."""
+        """zipfile cannot write one, so a stored member is relabelled."""
         packed = bytearray(zipped({"x.pcap": zstd(SHORT)}, zipfile.ZIP_STORED))
-        entry = packed.index(b"PK\1\2")
-        struct.pack_into("<H", packed, entry + 10, 93)
-        struct.pack_into("<I", packed, entry + 16, zlib.crc32(SHORT))
-        struct.pack_into("<I", packed, entry + 24, len(SHORT))
+        for method_at in 8, packed.index(b"PK\1\2") + 10:
+            struct.pack_into("<H", packed, method_at, 93)
+            struct.pack_into("<I", packed, method_at + 6, zlib.crc32(SHORT))
+            struct.pack_into("<I", packed, method_at + 14, len(SHORT))
         self.assertEqual(summary(self.write("a.zip", packed))["messages"], 6)
 
     def test_a_zip64_directory(self):
@@ -182,13 +208,58 @@ class Zips(CaptureCase):
 
     def test_members_that_cannot_be_read_say_why(self):
         stored = zipped({"x.pcap": SHORT}, zipfile.ZIP_STORED)
-        entry = stored.index(b"PK\1\2")
         for content, cause in (
-            (zipped({"x.pcap": SHORT}, zipfile.ZIP_BZIP2), "method 12"),
-            (stored.replace(b"step 1", b"step 7"), "checksum"),
-            (stored[:entry + 8] + b"\1" + stored[entry + 9:], "encrypted"),
+            (stored.replace(b"step 1", b"step 7"), "CRC"),
+            (stored[:6] + b"\1" + stored[7:], "encrypted"),
             (zipped({"x.pcap": stored}), "zip archive"),
         ):
             complaint = harness.run("info", self.write("a.zip", content), status=2).stderr
             self.assertIn("a.zip/x.pcap", complaint)
             self.assertIn(cause, complaint)
+
+
+class OtherArchives(CaptureCase):
+    MEMBERS = {"z.pcap": captures.pcap(captures.walk(1)), "notes.txt": b"no capture",
+               "d/b.pcap.gz": gzip.compress(captures.pcap(captures.walk(2))), "d/a.pcap": SHORT}
+
+    def check(self, path):
+        for jobs in 1, 3:
+            self.assertEqual([(line["file"], line["messages"])
+                              for line in harness.jsonl("info", path, "--jobs", jobs)],
+                             [(f"{path}/d/a.pcap", 6), (f"{path}/d/b.pcap.gz", 4),
+                              (f"{path}/z.pcap", 2)])
+        self.assertEqual(summary(f"{path}/d/b.pcap.gz")["messages"], 4)
+
+    def test_tar_in_every_compression_and_rar(self):
+        tars = [tarred(self.MEMBERS, compression) for compression in ("", "gz", "xz", "bz2")]
+        for content in *tars, zstd(tars[0]), rarred(self.MEMBERS):
+            with self.subTest(content[:6]):
+                self.check(self.write("no-extension", content))
+
+    @unittest.skipUnless(shutil.which("bsdtar"), "needs bsdtar")
+    def test_7z(self):
+        path = self.folder / "a.7z"
+        subprocess.run(["bsdtar", "-acf", path, "@-"], input=tarred(self.MEMBERS), check=True)
+        self.check(path)
+
+    def test_an_archive_that_is_cut_short_gives_what_came_before_and_fails(self):
+        members = {"a.pcap": SHORT, "b.pcap": random.Random(1).randbytes(300_000)}
+        for content in tarred(members), tarred(members, "xz"), zipped(members), rarred(members):
+            done = harness.run("info", self.write("a", content[:-100_000]), "--format", "jsonl",
+                               status=2)
+            self.assertEqual(harness.parse_lines(done.stdout)[0]["messages"], 6)
+
+    def test_a_solid_archive_in_the_worst_order_with_and_without_a_temporary_file(self):
+        members = {f"{n:03}.pcap": captures.pcap(captures.walk(1 + n % 5, start=(n + 1) * 10**7))
+                   for n in reversed(range(300))}
+        path = self.write("a.tar.gz", tarred(members, "gz"))
+        for environment in None, dict(os.environ, TMPDIR=str(self.folder / "missing")):
+            self.assertEqual([line["messages"]
+                              for line in harness.jsonl("info", path, env=environment)],
+                             [2, 4, 6, 8, 10] * 60)
+        harness.run("convert", path, self.folder / "all.pcap")
+        self.assertEqual(summary(self.folder / "all.pcap")["datagrams"], 1800)
+
+    def test_an_archive_on_a_pipe_is_refused_by_name(self):
+        said = harness.run("info", "-", stdin=tarred(self.MEMBERS, "xz"), status=2).stderr
+        self.assertIn("stdin is a tar archive", said)

@@ -1,7 +1,9 @@
 """Every container, compression and link type gives the same timeline, and damage is named."""
 
+import bz2
 import gzip
 import itertools
+import lzma
 import struct
 
 import captures
@@ -12,7 +14,7 @@ WALK = captures.walk()
 WALK_V6 = captures.walk(client=("2001:db8::7", 51000), server=("2001:db8::1", 9000))
 PLAIN = captures.pcap(WALK)
 LINKS = (captures.ETHERNET, captures.LOOPBACK, captures.OPENBSD_LOOPBACK, captures.RAW,
-         captures.COOKED, captures.COOKED_2)
+         captures.COOKED, captures.COOKED_2, captures.PPP, captures.WIFI, captures.RADIOTAP)
 
 
 class Formats(CaptureCase):
@@ -42,6 +44,58 @@ class Formats(CaptureCase):
         for link, walk in itertools.product(LINKS, (WALK, WALK_V6)):
             with self.subTest(link=link, server=walk[0].destination):
                 self.assert_same(captures.pcap(walk, link))
+
+    def assert_same_behind(self, link, header):
+        self.assert_same(captures.pcap_header(link) + b"".join(
+            captures.pcap_record(each.time, header + captures.ip_packet(each)) for each in WALK))
+
+    def test_every_length_of_an_802_11_header_also_under_the_ethernet_link_type(self):
+        plain, qos, four_addresses, ht_control, decrypted = (
+            b"\x08\x02" + bytes(22), b"\x88\x01" + bytes(24), b"\x08\x03" + bytes(28),
+            b"\x88\x81" + bytes(28), b"\x88\x41" + bytes(32))
+        like_ethernet = plain[:12] + b"\x08\x00\x45" + plain[15:]
+        for header in plain, qos, four_addresses, ht_control, decrypted, like_ethernet:
+            for link in captures.WIFI, captures.ETHERNET:
+                with self.subTest(header=header[:2], link=link):
+                    self.assert_same_behind(link, header + b"\xAA\xAA\x03\0\0\0\x08\x00")
+
+    def test_every_form_of_a_ppp_header(self):
+        for link, header in ((9, b"\0\x21"), (9, b"\x21"), (50, b"\xFF\x03\0\x21"),
+                             (51, b"\x11" + bytes(6) + b"\x21"), (204, b"\1\xFF\x03\0\x21")):
+            with self.subTest(link=link, header=header):
+                self.assert_same_behind(link, header)
+
+    def test_xz_and_bzip2_in_a_file_or_a_pipe(self):
+        for packed in lzma.compress(PLAIN), bz2.compress(PLAIN), zstd(lzma.compress(PLAIN)):
+            self.assert_same(packed)
+            self.assertEqual(messages("-", stdin=packed), self.expected)
+
+    def test_a_magic_number_counts_before_a_brace(self):
+        path = self.write("capture", captures.pcap(captures.walk(start=0x6000007B * 10**6)))
+        said = harness.run("diff", path, path, status=None).stderr
+        self.assertIn("is the player in session 1", said)
+
+    def test_a_datagram_that_was_cut_stays_cut_through_every_format(self):
+        cut = captures.pcap_record(WALK[-1].time, captures.frame(WALK[-1])[:70])
+        path = self.write("cut.pcap", captures.pcap(WALK[:-1]) + cut)
+        for name in "a.pcapng", "b.jsonl", "c.pcap", "d.jsonl":
+            said = harness.run("convert", path, self.folder / name).stderr
+            self.assertIn("snapshot length", said)
+            path = self.folder / name
+        last = harness.parse_lines(path.read_text())[-1]
+        self.assertEqual((last["len"], last["missing"]), (28, len(WALK[-1].payload) - 28))
+
+    @harness.needs_shared
+    def test_ordinary_windows_captures(self):
+        for name in "brace-in-timestamp", "ppp", "wifi", "wifi-as-ethernet":
+            path = harness.SHARED / f"cases/captures/{name}.pcap"
+            self.assertEqual(len(messages(path)), 40, name)
+            self.assertNotIn("JSON", harness.run("diff", path, path, status=None).stderr)
+
+    @harness.needs_shared
+    def test_dat_files_that_dat_reader_writer_has_edited(self):
+        checked = harness.run("world", "check", "--dat", harness.SHARED / "cases/edited-dat")
+        self.assertIn("30 of 30 records", checked.stdout)
 
     def test_vlan_tags(self):
         for link in captures.ETHERNET, captures.COOKED, captures.COOKED_2:
@@ -169,8 +223,8 @@ class Damage(CaptureCase):
             self.check(good + block, 2, 4, f"byte {len(good)}", "after packet 4", cause)
 
     def test_unknown_link_types(self):
-        self.check(captures.pcap(WALK, 127), 2, 0, "link type 127")
-        self.check(captures.pcapng(WALK, [(captures.ETHERNET, 6, 0), (127, 6, 0)]), 0, 10,
+        self.check(captures.pcap(WALK, 187), 2, 0, "link type 187")
+        self.check(captures.pcapng(WALK, [(captures.ETHERNET, 6, 0), (187, 6, 0)]), 0, 10,
                    "10 of its 20 frames")
 
     def test_a_short_snapshot_length(self):
@@ -205,7 +259,8 @@ class Damage(CaptureCase):
         timeline = harness.run("replay", "-", "--format", "jsonl", stdin=PLAIN).stdout
         for content, cause in (
             (b"", "is empty"), (b"hello\n", "not a capture"), (b'{"a": 1}\n', "not a recording"),
-            (timeline, "timeline"), (b"7z\xBC\xAF\x27\x1C..", "7-Zip"), (b"\xFD7zXZ\0", "xz -dc"),
+            (timeline, "timeline"), (b"7z\xBC\xAF\x27\x1C..", "7-Zip"),
+            (b"\xFD7zXZ\0", "cut short"),
         ):
             self.check(content, 2, 0, cause)
 

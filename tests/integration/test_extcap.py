@@ -52,6 +52,24 @@ class UnderTshark(live_rig.Case):
         live_rig.wait_until(lambda: not is_listening(self.port), "the proxy to end")
 
     @in_private_network
+    def test_comments_have_the_messages_and_findings_as_they_happen(self):
+        played = live_rig.read_frames(harness.PCAPS / "w-plus-d-undeclared.pcap")
+        tshark = self.tshark("-i", "acscope", "-o", f"extcap.acscope.server:{self.server.address}",
+                             "-c", str(len(played) + 1), "-T", "fields", "-e", "frame.comment")
+        self.port = 9100
+        live_rig.wait_until(lambda: is_listening(self.port + 1), "the proxy")
+        client, upstream = self.client(), None
+        for each in played:
+            if each.source == played[0].source:
+                upstream = self.send_up(client, each.payload)  # all to the first port
+            else:
+                self.send_down(client, upstream, each.payload)
+        self.send_up(client, b"the end")
+        shown, _ = tshark.communicate(timeout=live_rig.PATIENCE)
+        self.assertIn("c2s MoveToState  Sim Player  fwd*WalkForward", shown)
+        self.assertIn("handshake  The client sends its ConnectResponse to the wrong", shown)
+
+    @in_private_network
     def test_a_wrong_setting_is_shown_by_tshark(self):
         tshark = self.tshark("-i", "acscope", "-o", "extcap.acscope.server:127.0.0.1:9100")
         self.assertIn("point at itself", tshark.communicate(timeout=live_rig.PATIENCE)[1])

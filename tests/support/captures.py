@@ -14,6 +14,7 @@ START = 1_700_000_000_000_000
 RETRANSMISSION, KEYED, FRAGMENTS, REFERRAL, ACK, LOGIN = 1, 2, 4, 0x800, 0x4000, 0x10000
 FRAGMENT_LIMIT = 448
 LOOPBACK, ETHERNET, RAW, OPENBSD_LOOPBACK, COOKED, COOKED_2 = 0, 1, 101, 108, 113, 276
+PPP, WIFI, RADIOTAP = 9, 105, 127
 
 # time is in microseconds; source and destination are (address, port).
 Datagram = collections.namedtuple("Datagram", "time source destination payload")
@@ -145,7 +146,11 @@ def frame(datagram, link=ETHERNET, tags=(), **options):
     is_six = ip[0] >> 4 == 6
     types = b"".join(struct.pack(">HH", tag, 5) for tag in tags)
     types += struct.pack(">H", 0x86DD if is_six else 0x0800)
+    wifi = b"\x88\x01" + bytes(24) + b"\xAA\xAA\x03\0\0\0" + types
     return {
+        PPP: b"\xFF\x03\0" + (b"\x57" if is_six else b"\x21"),
+        WIFI: wifi,
+        RADIOTAP: struct.pack("<HHI3x", 0, 11, 0) + wifi,
         ETHERNET: bytes(12) + types,
         LOOPBACK: struct.pack("<I", 24 if is_six else 2),
         OPENBSD_LOOPBACK: struct.pack(">I", 24 if is_six else 2),

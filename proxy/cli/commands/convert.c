@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "proxy/cli/offline_options.h"
+#include "proxy/cli/output_paths.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/base/number.h"
 #include "proxy/support/os/file.h"
@@ -46,7 +47,7 @@ static bool read_format(const arguments *given, recorder_settings *output, failu
                          : strcmp(name, "pcapng") == 0 ? CAPTURE_PCAPNG
                                                        : CAPTURE_PCAP;
     } else if (is_stdout || os_path_kind_of(output->path) == OS_PATH_STREAM) {
-        output->format = CAPTURE_PCAP;
+        output->format = arguments_has(given, "annotate") ? CAPTURE_PCAPNG : CAPTURE_PCAP;
     } else {
         output->format = file_name_format(output->path);
     }
@@ -56,6 +57,10 @@ static bool read_format(const arguments *given, recorder_settings *output, failu
                     ".zst or .gz to compress it, or give --format",
                     output->path);
     }
+    if (output->format != CAPTURE_PCAPNG && arguments_has(given, "annotate")) {
+        return fail(why, "%s: --annotate writes comments, which only a .pcapng can hold",
+                    output->path);
+    }
     return !is_stdout || output->format == CAPTURE_JSONL || !os_is_terminal(stdout) ||
            fail(why, "a capture is not written to a terminal; name a file or pipe it on");
 }
@@ -63,26 +68,34 @@ static bool read_format(const arguments *given, recorder_settings *output, failu
 static bool read_settings(const arguments *given, convert_settings *settings, failure *why) {
     settings->output.path = arguments_operand(given, arguments_count(given) - 1);
     settings->output.force = arguments_has(given, "force");
+    settings->annotate = arguments_has(given, "annotate");
     settings->scrub = arguments_has(given, "scrub");
     settings->keep_secrets = arguments_has(given, "keep-secrets");
     settings->quiet = arguments_has(given, "quiet");
     if (settings->scrub && settings->keep_secrets) {
         return fail(why, "--scrub removes what --keep-secrets keeps; give only one of them");
     }
-    return options_read_span(given, &settings->from, &settings->to, why) &&
+    const char *game_files = arguments_text(given, "dat", NULL);
+    if (game_files && !settings->annotate) {
+        return fail(why, "--dat is only for the findings of --annotate");
+    }
+    settings->world = game_files ? gamedata_open(game_files, why) : NULL;
+    return (!game_files || settings->world) &&
+           options_read_span(given, &settings->from, &settings->to, why) &&
            options_read_server_port(given, &settings->server_port, why) &&
            read_sessions(given, settings, why) && read_format(given, &settings->output, why);
 }
 
 static int run(const arguments *given, failure *why) {
     convert_settings settings = {0};
-    bool done = read_settings(given, &settings, why);
+    bool done = output_paths_spare_inputs(given, why) && read_settings(given, &settings, why);
     if (done) {
         source_list sources = options_list_sources(given, arguments_count(given) - 1);
         os_stop_watch();
         done = convert(&sources, &settings, why);
         source_list_free(&sources);
     }
+    gamedata_close(settings.world);
     free(settings.sessions);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }
@@ -91,6 +104,8 @@ static const option convert_options[] = {
     {"session", "N[,N...]", "keep only these sessions, numbered as info shows them", 0},
     {"scrub", NULL, "replace accounts, passwords, addresses and chat, so that it can be published",
      0},
+    {"annotate", NULL, "put each packet's messages and findings in its comment, for Wireshark", 0},
+    {"dat", "DIR", "for those findings, collide with the world in these game files", 0},
     {"format", "pcap|pcapng|jsonl", "the format of OUT (default: by its name)", 0},
     {"keep-secrets", NULL, "keep the password in a login", 0},
     {"force", NULL, "overwrite OUT if it exists", 0},
@@ -100,14 +115,15 @@ static const option convert_options[] = {
 
 const command command_convert = {
     .name = "convert",
-    .summary = "cut, merge, scrub or change the format of captures",
+    .summary = "cut, merge, scrub, annotate or change the format of captures",
     .operands = "IN... OUT",
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,
     .description = "Writes the game's datagrams, and no other traffic, to OUT: a .pcap, .pcapng or "
                    ".jsonl, with .zst or .gz to compress it, or - for stdout. Several inputs, "
-                   "folders and zip archives are merged by time.",
+                   "folders and archives are merged by time.",
     .example = "acscope convert play.pcapng bug.pcap --from 60 --to 75 --scrub\n"
+               "acscope convert play.pcap play.pcapng --annotate\n"
                "acscope convert parts/ whole.pcap.zst",
     .options = {convert_options, span_options, server_port_options},
     .run = run,

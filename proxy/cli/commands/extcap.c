@@ -18,6 +18,8 @@ static const option extcap_options[] = {
     {"extcap-capture-filter", "FILTER", "refused unless empty: use a display filter", 0},
     {"capture", NULL, "run the proxy until the reader of --fifo goes away", 0},
     {"fifo", "PATH", "the pipe to write the capture to", 0},
+    {"dat", "DIR", "for findings, collide with the world in these game files", 0},
+    {"no-comments", NULL, "write a plain pcap, without messages and findings as comments", 0},
     {"keep-secrets", NULL, "leave passwords in the capture", 0},
     {0},
 };
@@ -38,7 +40,11 @@ static const char SETTINGS[] =
     "arg {number=3}{call=--delay}{display=Delay each way (ms)}{type=string}{default=0}\n"
     "arg {number=4}{call=--jitter}{display=Jitter (ms)}{type=string}{default=0}\n"
     "arg {number=5}{call=--loss}{display=Loss each way (percent)}{type=string}{default=0}\n"
-    "arg {number=6}{call=--keep-secrets}{display=Keep passwords}{type=boolflag}{default=false}\n";
+    "arg {number=6}{call=--keep-secrets}{display=Keep passwords}{type=boolflag}{default=false}\n"
+    "arg {number=7}{call=--dat}{display=Folder of the DAT files}{type=string}"
+    "{tooltip=Lets findings take the world into account}\n"
+    "arg {number=8}{call=--no-comments}{display=No packet "
+    "comments}{type=boolflag}{default=false}\n";
 
 static const char NO_FILTERS[] = "capture filters are not supported; use a display filter";
 
@@ -46,10 +52,9 @@ static const char NO_FILTERS[] = "capture filters are not supported; use a displ
  * default, and passes one that the user has cleared as an empty value. */
 static arguments *as_proxy_arguments(const arguments *given, failure *why) {
     static const char *const passed[] = {"--server", "--listen", "--allow", "--delay",
-                                         "--jitter", "--loss",   "--seed"};
-    const char *words[6 + 2 * COUNT_OF(passed)] = {
-        "--quiet", "--record", arguments_text(given, "fifo", ""), "--server", "127.0.0.1"};
-    int count = 5;
+                                         "--jitter", "--loss",   "--seed",  "--dat"};
+    const char *words[4 + 2 * COUNT_OF(passed)] = {"--quiet", "--server", "127.0.0.1"};
+    int count = 3;
     for (size_t i = 0; i < COUNT_OF(passed); i++) {
         const char *value = arguments_text(given, passed[i] + strlen("--"), "");
         if (value[0] != '\0') {
@@ -63,8 +68,7 @@ static arguments *as_proxy_arguments(const arguments *given, failure *why) {
     return arguments_parse(&command_proxy, count, words, why);
 }
 
-/* The pipe is opened first, because Wireshark reports a failure only after it has been. */
-static int relay_into_pipe(const arguments *given, failure *why) {
+static int relay_into(recorder *pipe, bool annotates, const arguments *given, failure *why) {
     event_outputs outputs;
     if (!event_outputs_open(&outputs, given, NULL, why)) {
         return EXIT_TROUBLE;
@@ -74,14 +78,15 @@ static int relay_into_pipe(const arguments *given, failure *why) {
     if (forwarder) {
         os_stop_watch();
         live_settings settings = live_run_settings(&outputs, relay_source(forwarder));
+        settings.recorder = pipe;
+        settings.annotates = annotates;
         settings.serves_reader = true;
         live *running = live_start(&settings);
         live_wait(running);
         complete = live_finish(running, why);
     }
     relay_destroy(forwarder);
-    failure reader_left = {""}; /* which is how a capture ordinarily ends */
-    event_outputs_close(&outputs, &reader_left);
+    event_outputs_close(&outputs, why);
     return complete ? EXIT_DONE : EXIT_TROUBLE;
 }
 
@@ -90,12 +95,18 @@ static int capture(const arguments *given, failure *why) {
         fail(why, "--capture needs --fifo");
         return EXIT_TROUBLE;
     }
-    arguments *translated = as_proxy_arguments(given, why);
-    if (!translated) {
-        return EXIT_TROUBLE;
+    /* The pipe is opened first, because Wireshark reports a failure only after it has been. */
+    bool annotates = !arguments_has(given, "no-comments");
+    recorder_settings settings = {.path = arguments_text(given, "fifo", ""),
+                                  .format = annotates ? CAPTURE_PCAPNG : CAPTURE_PCAP};
+    recorder *pipe = recorder_create(&settings, why);
+    arguments *translated = pipe ? as_proxy_arguments(given, why) : NULL;
+    int status = translated ? relay_into(pipe, annotates, translated, why) : EXIT_TROUBLE;
+    if (translated) {
+        arguments_destroy(translated);
     }
-    int status = relay_into_pipe(translated, why);
-    arguments_destroy(translated);
+    failure reader_left; /* which is how a capture ordinarily ends */
+    recorder_close(pipe, &reader_left);
     return status;
 }
 

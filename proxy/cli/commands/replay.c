@@ -9,11 +9,7 @@ static const double SLOWEST_SPEED = 0.001;
 static const double FASTEST_SPEED = 1e6;
 
 /* Finds what would fail anyway, before an output file is made or emptied. */
-static bool check_sources(const arguments *given, const source_list *sources, failure *why) {
-    if (!source_list_excludes(sources, arguments_text(given, "record", ""), why) ||
-        !source_list_excludes(sources, arguments_text(given, "timeline", ""), why)) {
-        return false;
-    }
+static bool check_sources(const source_list *sources, failure *why) {
     if (sources->is_many || sources->items[0].is_pipe) {
         return true;
     }
@@ -70,7 +66,7 @@ static int run(const arguments *given, failure *why) {
         return EXIT_TROUBLE;
     }
     source_list sources = options_list_sources(given, arguments_count(given));
-    bool done = check_sources(given, &sources, why);
+    bool done = check_sources(&sources, why);
     sources.is_many |= arguments_has(given, "with-filename");
     settings.sources = &sources;
     done = done && replay(given, settings, from, to, why);
@@ -91,9 +87,9 @@ const command command_replay = {
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
     .description =
-        "Each FILE is a pcap, a pcapng or a JSONL recording, plain or compressed with zstd or "
-        "gzip; "
-        "or a folder or zip archive of those; or - for stdin. Several are read on all cores and "
+        "Each FILE is a pcap, a pcapng or a JSONL recording, plain or compressed; "
+        "or a folder or archive (zip, 7z, tar, RAR) of those; or - for stdin. Several are read on "
+        "all cores and "
         "shown in order, each line with its file's name. One that cannot be read is reported, and "
         "the rest go on.",
     .example = "acscope replay play.pcap --from 12 --to 20 -v\n"

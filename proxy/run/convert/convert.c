@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "proxy/events/timeline/tracker.h"
+#include "proxy/run/annotate/annotator.h"
 #include "proxy/run/convert/merge.h"
 #include "proxy/run/convert/scrub.h"
-#include "proxy/run/offline/offline.h"
 #include "proxy/support/os/file.h"
 #include "proxy/support/os/stop.h"
 #include "proxy/traffic/record/markers.h"
@@ -15,10 +15,10 @@ enum { FLUSH_INTERVAL = 16384 }; /* datagrams; how soon a failed write is notice
 
 typedef struct conversion {
     const convert_settings *settings;
-    scrubber *scrub;  /* or NULL */
-    recorder *output; /* NULL until the first datagram is written */
+    scrubber *scrub;     /* or NULL */
+    annotator *comments; /* or NULL */
+    recorder *output;    /* NULL until the first datagram is written */
     uint64_t written;
-    text redacted;
     bool is_past_span;
     bool failed;
     failure problem;
@@ -28,22 +28,36 @@ static void flush(conversion *self) {
     self->failed = self->failed || (self->output && !recorder_flush(self->output, &self->problem));
 }
 
+static void write_labelled(conversion *self, const datagram *seen, const datagram_label *label) {
+    if (!self->output && !self->failed) {
+        self->output = recorder_create(&self->settings->output, &self->problem);
+        self->failed = !self->output;
+    }
+    if (self->failed) {
+        return;
+    }
+    recorder_write_labelled(self->output, seen, label);
+    if (++self->written % FLUSH_INTERVAL == 0) {
+        flush(self);
+    }
+}
+
+static void write_annotated(void *context, const datagram *seen, const char *comment) {
+    write_labelled(context, seen, &(datagram_label){.comment = comment});
+}
+
 static void write_if_in_span(void *context, const placed_datagram *placed) {
     conversion *self = context;
     const convert_settings *settings = self->settings;
-    self->is_past_span = settings->to > 0 && placed->where.t > settings->to;
-    if (self->failed || self->is_past_span || placed->where.t < settings->from) {
-        return;
-    }
-    self->output = self->output ? self->output : recorder_create(&settings->output, &self->problem);
-    self->failed = !self->output;
-    if (self->output) {
-        const session_placement *where = &placed->where;
-        datagram_label label = {where->session, where->direction, where->t, where->server_port};
-        recorder_write_labelled(self->output, &placed->seen, &label);
-    }
-    if (++self->written % FLUSH_INTERVAL == 0) {
-        flush(self);
+    const session_placement *where = &placed->where;
+    self->is_past_span = settings->to > 0 && where->t > settings->to;
+    bool is_in_span = !self->is_past_span && where->t >= settings->from;
+    if (self->comments) {
+        annotator_add(self->comments, &placed->seen, is_in_span);
+    } else if (is_in_span) {
+        datagram_label label = {where->session, where->direction, where->t, where->server_port,
+                                NULL};
+        write_labelled(self, &placed->seen, &label);
     }
 }
 
@@ -69,9 +83,6 @@ static void on_placed(void *context, const datagram *seen, const session_placeme
         self->failed = !scrub_add(self->scrub, &placed, &self->problem);
         return;
     }
-    if (!self->settings->keep_secrets) {
-        placed.seen = offline_redact(seen, &self->redacted);
-    }
     write_if_in_span(self, &placed);
 }
 
@@ -82,7 +93,11 @@ static void on_event(void *context, const event *happened) {
 }
 
 static bool go_idle(void *context) {
-    flush(context);
+    conversion *self = context;
+    if (self->comments) {
+        annotator_flush(self->comments);
+    }
+    flush(self);
     return !os_stop_requested();
 }
 
@@ -127,7 +142,7 @@ static void pump(conversion *self, merge *input, const catalogue *layouts) {
     tracker *sessions = tracker_create(&(tracker_settings){
         .layouts = layouts,
         .server_port = self->settings->server_port,
-        .keep_secrets = true,
+        .keep_secrets = self->settings->keep_secrets || self->scrub,
         .ignore_checksums = true, /* an account is worth learning even from a damaged datagram */
         .count_only = !self->scrub,
         .out = {self->scrub ? on_event : NULL, self->scrub},
@@ -144,6 +159,8 @@ static void pump(conversion *self, merge *input, const catalogue *layouts) {
         !scrub_finish(self->scrub, (placed_sink){write_if_in_span, self}, &self->problem)) {
         self->failed = true;
     }
+    annotator_finish(self->comments);
+    self->comments = NULL;
     failure later;
     if (!recorder_close(self->output, self->failed ? &later : &self->problem)) {
         self->failed = true;
@@ -156,14 +173,6 @@ static void pump(conversion *self, merge *input, const catalogue *layouts) {
     tracker_destroy(sessions);
 }
 
-/* Refuses now what would otherwise be refused only after the reading. */
-static bool may_write(const source_list *sources, const recorder_settings *output, failure *why) {
-    return strcmp(output->path, "-") == 0 ||
-           (source_list_excludes(sources, output->path, why) &&
-            (output->force || os_path_kind_of(output->path) != OS_PATH_FILE ||
-             fail(why, "%s already exists; --force overwrites it", output->path)));
-}
-
 static bool convert_with(const catalogue *layouts, const source_list *sources,
                          const convert_settings *settings, failure *why) {
     conversion self = {.settings = settings};
@@ -172,10 +181,16 @@ static bool convert_with(const catalogue *layouts, const source_list *sources,
         return false;
     }
     self.scrub = settings->scrub ? scrub_create(layouts) : NULL;
+    if (settings->annotate) {
+        pipeline_settings decoding = {.layouts = layouts,
+                                      .server_port = settings->server_port,
+                                      .keep_secrets = settings->keep_secrets,
+                                      .comparison.world = settings->world};
+        self.comments = annotator_create(&decoding, (annotated_sink){write_annotated, &self});
+    }
     pump(&self, input, layouts);
     bool is_sound = merge_close(input);
     scrub_destroy(self.scrub);
-    text_free(&self.redacted);
     if (self.failed) {
         return fail(why, "%s", self.problem.text);
     }
@@ -199,7 +214,7 @@ static void tell_of_markers(const source_list *sources) {
 }
 
 bool convert(const source_list *sources, const convert_settings *settings, failure *why) {
-    if (!may_write(sources, &settings->output, why)) {
+    if (!recorder_check(&settings->output, why)) { /* now, and not only after the reading */
         return false;
     }
     catalogue *layouts = catalogue_create();

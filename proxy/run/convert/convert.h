@@ -1,8 +1,9 @@
 /* Makes one capture from others:
  *
- *     merge -> session tracker -> cut by session -> scrub -> cut by time -> recorder */
+ *     merge -> session tracker -> cut by session -> scrub -> cut by time -> annotate -> recorder */
 #pragma once
 
+#include "proxy/game/gamedata/gamedata.h"
 #include "proxy/traffic/capture/source.h"
 #include "proxy/traffic/record/recorder.h"
 
@@ -13,6 +14,8 @@ typedef struct convert_settings {
     uint32_t *sessions;
     size_t session_count; /* 0 for all */
     uint16_t server_port; /* 0 to work it out */
+    gamedata *world;      /* for the findings of `annotate`, or NULL */
+    bool annotate;
     bool scrub;
     bool keep_secrets;
     bool quiet;

@@ -8,6 +8,7 @@
 #include "proxy/run/convert/stand_ins.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/files/spool.h"
+#include "proxy/traffic/record/redactor.h"
 
 /* Where the IPv4 address lies in the two optional headers that have one. */
 enum { LOGON_ADDRESS_AT = 4, REFERRAL_ADDRESS_AT = 12, IPV4_SIZE = 4 };
@@ -24,9 +25,11 @@ typedef struct held_datagram {
 struct scrubber {
     message_scrubber messages;
     stand_ins addresses;
+    redactor learning;
     spool first_pass;
     text record;
 
+    redactor passwords;
     piece_table pieces;
     held_datagram *oldest;
     held_datagram *newest;
@@ -45,6 +48,8 @@ void scrub_destroy(scrubber *self) {
         secrets_free(&self->messages.known);
         field_tree_free(&self->messages.tree);
         stand_ins_free(&self->addresses);
+        redactor_free(&self->learning);
+        redactor_free(&self->passwords);
         spool_free(&self->first_pass);
         text_free(&self->record);
         pieces_free(&self->pieces);
@@ -56,17 +61,36 @@ uint64_t scrub_blanked(const scrubber *self) {
     return self->messages.blanked;
 }
 
+/* Each run of letters that redaction overwrites may be an account or a password. */
+static void learn_what_is_blanked(scrubber *self, const datagram *seen) {
+    const uint8_t *blanked = redactor_pass(&self->learning, seen).bytes;
+    size_t start = PACKET_HEADER_SIZE;
+    for (size_t at = start; blanked != seen->bytes && at <= seen->size; at++) {
+        if (at == seen->size || blanked[at] != '*' || seen->bytes[at] < ' ') {
+            if (at - start >= SECRET_SUBSTRING_LENGTH) {
+                secrets_learn(&self->messages.known, seen->bytes + start, at - start);
+            }
+            start = at + 1;
+        }
+    }
+}
+
 void scrub_learn_datagram(scrubber *self, const datagram *seen) {
     stand_ins_note(&self->addresses, &seen->source);
     stand_ins_note(&self->addresses, &seen->destination);
+    learn_what_is_blanked(self, seen);
     packet parsed;
     login_request login;
     packet_parse(&parsed, seen->bytes, seen->size);
     if (parsed.header.flags & PACKET_LOGIN_REQUEST) {
         login_read(&parsed, &login); /* a malformed one still gives what came before the fault */
-        secrets_learn(&self->messages.known, login.account.bytes, login.account.size);
-        secrets_learn(&self->messages.known, login.acting_as.bytes, login.acting_as.size);
-        secrets_learn(&self->messages.known, login.password.bytes, login.password.size);
+        login_text whole = {0};
+        login_text secret = login_account_secret(seen->bytes, seen->size, &whole);
+        login_text name = {whole.bytes, secret.size > 0 ? whole.size - secret.size - 1 : 0};
+        const login_text texts[] = {login.account, name, secret, login.acting_as, login.password};
+        for (size_t i = 0; i < COUNT_OF(texts); i++) {
+            secrets_learn(&self->messages.known, texts[i].bytes, texts[i].size);
+        }
     }
 }
 
@@ -97,7 +121,6 @@ static void scrub_login(held_datagram *held) {
     if (login_read(&held->parsed, &login)) {
         blot_login_text(held, login.account);
         blot_login_text(held, login.acting_as);
-        login_redact(held->bytes, held->placed.seen.size);
     } else if (!whole.failed) {
         memset(writable(held, whole.bytes), 0, whole.size);
     }
@@ -162,7 +185,9 @@ static void hold(void *context, uint32_t tag, const uint8_t *record, size_t reco
     size_t size = record_size - sizeof(placed_datagram);
     held_datagram *held = memory_new(1, sizeof *held + size);
     memcpy(&held->placed, record, sizeof held->placed);
-    held->placed.seen.bytes = memcpy(held->bytes, record + sizeof held->placed, size);
+    datagram *seen = &held->placed.seen;
+    seen->bytes = record + sizeof held->placed;
+    seen->bytes = memcpy(held->bytes, redactor_pass(&self->passwords, seen).bytes, size);
     if (packet_parse(&held->parsed, held->bytes, size) != PACKET_TOO_SHORT) {
         held->key = packet_key(&held->parsed);
     }
@@ -178,8 +203,8 @@ static void hold(void *context, uint32_t tag, const uint8_t *record, size_t reco
 
 bool scrub_finish(scrubber *self, placed_sink out, failure *why) {
     if (self->messages.known.overflowed) {
-        return fail(why, "cannot scrub more than %d account names and passwords at once",
-                    SECRET_COUNT_LIMIT);
+        return fail(why, "cannot scrub more than %d letters of account names and passwords at once",
+                    SECRET_LETTER_LIMIT);
     }
     self->out = out;
     bool read_back = spool_drain(&self->first_pass, hold, self, why);

@@ -2,10 +2,12 @@
  * up: in a character's name, say, or in a message from the server. */
 #pragma once
 
+#include "proxy/support/base/id_map.h"
 #include "proxy/support/base/text.h"
 
 enum {
-    SECRET_COUNT_LIMIT = 4096,
+    SECRET_LETTER_LIMIT = 1 << 20, /* over all secrets: some 50,000 logins */
+    SECRET_PIECE_LENGTH = 256,     /* a longer secret is looked for piece by piece */
     /* A shorter secret is looked for only as a word of its own, or it would be everywhere. */
     SECRET_SUBSTRING_LENGTH = 4,
     STAND_IN_LETTER = 'x',
@@ -13,9 +15,9 @@ enum {
 
 /* Starts zeroed. */
 typedef struct secrets {
-    text *known; /* Windows-1252, in lower case */
-    size_t count;
-    size_t capacity;
+    /* By digest, every beginning of a secret, in lower-case Windows-1252. A search therefore takes
+     * no longer for there being many. */
+    id_map beginnings;
     bool overflowed;
 } secrets;
 

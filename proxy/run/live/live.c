@@ -139,7 +139,8 @@ live *live_start(const live_settings *settings) {
         self->screen = screen_start();
         wiring.screen = screen_sink(self->screen);
     }
-    recording_start(&self->recording, settings->recorder, settings->inspector);
+    recording_start(&self->recording, settings->recorder, settings->inspector,
+                    settings->annotates ? &settings->pipeline : NULL);
     decoding_start(&self->decoding, &wiring, settings->timeline);
     self->watcher = worker_start(&(worker_job){
         .take = say, .pause = watch, .context = self, .queue_bytes = NOTICE_QUEUE_BYTES});

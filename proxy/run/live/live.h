@@ -21,6 +21,7 @@ typedef struct live_settings {
     output_file *timeline;
     inspector *inspector;
     bool enter_sets_marker;
+    bool annotates; /* the recording, which is a pcapng */
     /* Another program reads the recording as it is made: the run ends when that program stops
      * reading, and nothing is said on stderr. */
     bool serves_reader;

@@ -11,8 +11,16 @@ static void take(void *context, const uint8_t *item, size_t size) {
     (void)size;
     live_recording *self = context;
     datagram seen = stage_read_datagram(item);
-    recorder_write(self->file, &seen);
-    self->taken++;
+    if (self->comments) {
+        annotator_add(self->comments, &seen, true);
+    } else {
+        recorder_write(self->file, &seen);
+    }
+}
+
+static void write_annotated(void *context, const datagram *seen, const char *comment) {
+    live_recording *self = context;
+    recorder_write_labelled(self->file, seen, &(datagram_label){.comment = comment});
 }
 
 static void follow_rotation(live_recording *self) {
@@ -27,9 +35,11 @@ static void follow_rotation(live_recording *self) {
 }
 
 static void flush(live_recording *self) {
+    if (self->comments) {
+        annotator_flush(self->comments);
+    }
     failure why;
     if (recorder_flush(self->file, &why)) {
-        self->flushed = self->taken;
         follow_rotation(self);
     } else {
         stage_note_failed_write(&self->stage, &why);
@@ -45,18 +55,24 @@ static void flush_when_due(void *context) {
 
 static void finish(void *context) {
     live_recording *self = context;
+    annotator_finish(self->comments);
+    self->comments = NULL;
     if (!self->stage.write_failed) {
         flush(self);
     }
 }
 
-void recording_start(live_recording *self, recorder *file, inspector *page) {
+void recording_start(live_recording *self, recorder *file, inspector *page,
+                     const pipeline_settings *annotating) {
     *self = (live_recording){
         .stage = {.name = "the recording", .unit = "datagrams"},
         .file = file,
         .page = page,
         .part = 1,
     };
+    if (file && annotating) {
+        self->comments = annotator_create(annotating, (annotated_sink){write_annotated, self});
+    }
     if (file) {
         self->stage.worker = worker_start(&(worker_job){.take = take,
                                                         .pause = flush_when_due,
@@ -81,11 +97,13 @@ void recording_add_summary(const live_recording *self, text *out) {
     if (!self->file) {
         return;
     }
+    uint64_t stored = recorder_stored(self->file);
+    unsigned parts = recorder_parts(self->file);
     text_printf(out, "recorded %s%" PRIu64 " datagram%s to %s",
-                self->stage.write_failed ? "at least " : "", self->flushed,
-                self->flushed == 1 ? "" : "s", recorder_path(self->file));
-    if (self->part > 1) {
-        text_printf(out, ", in %u parts", self->part);
+                self->stage.write_failed ? "at least " : "", stored, stored == 1 ? "" : "s",
+                recorder_path(self->file));
+    if (parts > 1) {
+        text_printf(out, ", in %u parts", parts);
     }
     text_add_char(out, '\n');
 }

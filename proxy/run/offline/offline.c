@@ -1,9 +1,9 @@
 #include "proxy/run/offline/offline.h"
 
-#include "protocol/transport/login.h"
 #include "proxy/run/offline/marker_queue.h"
 #include "proxy/support/os/clock.h"
 #include "proxy/support/os/stop.h"
+#include "proxy/traffic/capture/file_kind.h"
 
 enum { NAP_MICROSECONDS = 50000 }; /* how soon a paced replay notices a request to stop */
 
@@ -23,7 +23,6 @@ typedef struct reading {
 
     const pipeline_settings *wanted; /* the caller's */
     pipeline *events;
-    text redacted;
     marker_queue markers;
     pace_start pace;
     bool is_past_span;
@@ -80,20 +79,6 @@ static void wait_until_due(reading *self, int64_t t) {
     }
 }
 
-datagram offline_redact(const datagram *seen, text *scratch) {
-    scratch->size = 0;
-    text_add_bytes(scratch, seen->bytes, seen->size);
-    datagram redacted = *seen;
-    redacted.bytes = (const uint8_t *)text_string(scratch);
-    login_redact((uint8_t *)scratch->bytes, seen->size);
-    return redacted;
-}
-
-static void record(reading *self, const datagram *seen) {
-    datagram kept = self->wanted->keep_secrets ? *seen : offline_redact(seen, &self->redacted);
-    recorder_write(self->settings.copy, &kept);
-}
-
 /* Called by the pipeline before the datagram's events, which is what makes pacing work. */
 static void on_placed(void *context, const datagram *seen, const session_placement *where) {
     reading *self = context;
@@ -104,7 +89,7 @@ static void on_placed(void *context, const datagram *seen, const session_placeme
             wait_until_due(self, where->t);
         }
         if (self->settings.copy) {
-            record(self, seen);
+            recorder_write(self->settings.copy, seen);
         }
     }
     if (wanted->datagram_placed) {
@@ -173,30 +158,58 @@ static bool read_capture(reading *self, failure *why) {
     return status != CAPTURE_FAILED || fail(why, "%s", problem.text);
 }
 
+typedef struct named_stream {
+    const char *name;
+    byte_stream *bytes;
+} named_stream;
+
+static ptrdiff_t read_text(void *context, uint8_t *bytes, size_t capacity, failure *why) {
+    const named_stream *from = context;
+    size_t size = stream_read(from->bytes, bytes, capacity);
+    if (size == 0 && from->bytes->state == STREAM_FAILED) {
+        fail(why, "cannot read %s: %s", from->name, from->bytes->problem.text);
+        return -1;
+    }
+    return (ptrdiff_t)size;
+}
+
+static bool read_other_text(const reading *self, byte_stream *bytes, failure *why) {
+    const offline_text_reader *reader = &self->settings.other_text;
+    named_stream from = {self->input->name, bytes};
+    text_file *lines = text_file_from_source(from.name, (byte_source){read_text, &from});
+    bool is_read = reader->read(reader->context, lines, why);
+    stream_close(bytes);
+    return is_read;
+}
+
 offline_result offline_run(const capture_source *input, const pipeline_settings *wanted,
                            const offline_settings *settings, failure *why) {
     reading self = {.input = input, .settings = *settings, .wanted = wanted};
     stream_watcher watcher = {count_bytes, input->is_pipe ? go_idle : NULL, &self};
     offline_result result = {0};
-    self.file = source_open(input, watcher, &result.passed_over, why);
-    result.failed = !self.file || !read_capture(&self, why);
+    byte_stream *bytes = source_unpack(input, watcher, why);
+    if (bytes && settings->other_text.read && file_kind_of(bytes) > KIND_RECORDING) {
+        result.failed = !read_other_text(&self, bytes, why);
+    } else {
+        self.file = source_read(input, bytes, &result.passed_over, why);
+        result.failed = !self.file || !read_capture(&self, why);
+    }
     result.events = self.events;
 
     uint64_t unread = input->size > self.bytes_read ? input->size - self.bytes_read : 0;
     progress_advance(settings->bar, unread, 1);
     capture_close(self.file);
     marker_queue_free(&self.markers);
-    text_free(&self.redacted);
     return result;
 }
 
-pipeline *offline_read(const char *path, const pipeline_settings *settings, recorder *copy,
-                       failure *why) {
+offline_result offline_run_path(const char *path, const pipeline_settings *wanted,
+                                const offline_settings *settings, failure *why) {
     source_list sources = {0};
     source_list_add(&sources, path);
-    offline_result result = {0};
+    offline_result result = {.failed = true};
     if (sources.count == 1) {
-        result = offline_run(sources.items, settings, &(offline_settings){.copy = copy}, why);
+        result = offline_run(sources.items, wanted, settings, why);
     } else {
         fail(why,
              "%s holds %zu files, and this takes one capture; `acscope replay --compare` reads "
@@ -204,6 +217,13 @@ pipeline *offline_read(const char *path, const pipeline_settings *settings, reco
              path, sources.count);
     }
     source_list_free(&sources);
+    return result;
+}
+
+pipeline *offline_read(const char *path, const pipeline_settings *settings, recorder *copy,
+                       failure *why) {
+    offline_result result =
+        offline_run_path(path, settings, &(offline_settings){.copy = copy}, why);
     if (result.failed) {
         pipeline_destroy(result.events);
     }

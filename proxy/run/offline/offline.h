@@ -3,6 +3,7 @@
 
 #include "proxy/run/offline/progress.h"
 #include "proxy/run/pipeline/pipeline.h"
+#include "proxy/support/files/text_file.h"
 #include "proxy/traffic/capture/source.h"
 #include "proxy/traffic/record/recorder.h"
 
@@ -15,6 +16,12 @@
 pipeline *offline_read(const char *path, const pipeline_settings *settings, recorder *copy,
                        failure *why);
 
+/* `read` takes over `lines`, and closes them before it returns. */
+typedef struct offline_text_reader {
+    bool (*read)(void *context, text_file *lines, failure *why);
+    void *context;
+} offline_text_reader;
+
 /* Zeroed settings are the plain case. */
 typedef struct offline_settings {
     double speed;      /* seconds of the capture for each real one; 0 for as fast as it goes */
@@ -26,6 +33,8 @@ typedef struct offline_settings {
      * is heeded anyway. */
     bool (*should_stop)(void *context);
     void *context;
+    /* Gets the file, in place of a pipeline, if it is JSON or nearly so but no recording. */
+    offline_text_reader other_text;
 } offline_settings;
 
 typedef struct offline_result {
@@ -38,5 +47,6 @@ typedef struct offline_result {
 offline_result offline_run(const capture_source *input, const pipeline_settings *wanted,
                            const offline_settings *settings, failure *why);
 
-/* A copy of the datagram, with its bytes in `scratch`, in which any password is overwritten. */
-datagram offline_redact(const datagram *seen, text *scratch);
+/* Likewise, for a path that leads to one file. */
+offline_result offline_run_path(const char *path, const pipeline_settings *wanted,
+                                const offline_settings *settings, failure *why);

@@ -22,7 +22,6 @@ bool unicode_to_cp1252(uint32_t code_point, uint8_t *byte);
 void text_add_code_point(text *out, uint32_t code_point);
 void text_add_cp1252(text *out, const uint8_t *bytes, size_t size);
 void text_add_utf16le(text *out, const uint8_t *bytes, size_t size);
-#define text_add_utf16(out, bytes, size, big_endian) text_add_utf16le(out, bytes, size)
 
 /* For a terminal: control characters and direction overrides appear as escapes such as \x1B. */
 void text_add_printable(text *out, const char *utf8, size_t size);

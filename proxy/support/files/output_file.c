@@ -5,6 +5,7 @@
 
 #include "proxy/support/base/memory.h"
 #include "proxy/support/files/compressor.h"
+#include "proxy/support/files/overwriting.h"
 #include "proxy/support/os/file.h"
 
 enum { PENDING_LIMIT_BYTES = 128 << 10 /* one zstd block */ };
@@ -20,7 +21,10 @@ struct output_file {
     text pending; /* whole writes that the system does not have yet */
     text compressed;
     uint64_t stored; /* bytes in the file, apart from `ending` */
-    int error;       /* the errno of the first failure, or 0 */
+    uint64_t pending_writes;
+    uint64_t stored_writes;
+    bool is_finished;
+    int error; /* the errno of the first failure, or 0 */
 };
 
 static void start_compressing(output_file *self) {
@@ -32,25 +36,29 @@ static void start_compressing(output_file *self) {
     }
 }
 
-output_file *output_file_create(const char *path, bool force, failure *why) {
+/* `location` is where the file is for now. */
+static output_file *create(const char *path, const char *location, bool force, failure *why) {
     bool standard = strcmp(path, "-") == 0;
-    FILE *file = standard ? stdout : os_file_create(path, force);
+    FILE *file = standard ? stdout : os_file_create(location, force);
     if (!file) {
-        if (errno == EEXIST) {
-            fail(why, "%s already exists; --force overwrites it", path);
-        } else {
-            fail(why, "cannot create %s: %s", path, strerror(errno));
+        int cause = errno;
+        if (overwriting_check(location, force, why)) {
+            fail(why, "cannot create %s: %s", path, strerror(cause));
         }
         return NULL;
     }
     output_file *self = memory_new(1, sizeof *self);
     self->path = memory_copy_string(standard ? "stdout" : path);
     self->file = file;
-    self->ordinary = !standard && os_path_kind_of(path) == OS_PATH_FILE;
+    self->ordinary = !standard && os_path_kind_of(location) == OS_PATH_FILE;
     if (compressor_is_wanted(path)) {
         start_compressing(self);
     }
     return self;
+}
+
+output_file *output_file_create(const char *path, bool force, failure *why) {
+    return overwriting_check(path, force, why) ? create(path, path, force, why) : NULL;
 }
 
 /* Takes back the part of a failed write that reached the file. */
@@ -87,15 +95,17 @@ static void store_compressed(output_file *self, bool last) {
 }
 
 static void drain(output_file *self, bool last) {
-    if (self->error != 0 || (self->pending.size == 0 && !last)) {
+    if (self->error != 0 || self->is_finished || (self->pending.size == 0 && !last)) {
         return;
     }
+    self->is_finished = last;
     if (self->compressor) {
         store_compressed(self, last);
     } else {
         store(self, &self->pending, 0);
     }
-    self->pending.size = 0;
+    self->stored_writes += self->error == 0 ? self->pending_writes : 0;
+    self->pending_writes = self->pending.size = 0;
 }
 
 void output_file_write(output_file *self, const void *bytes, size_t size) {
@@ -104,6 +114,7 @@ void output_file_write(output_file *self, const void *bytes, size_t size) {
     }
     if (self->error == 0) {
         text_add_bytes(&self->pending, bytes, size);
+        self->pending_writes++;
     }
 }
 
@@ -122,6 +133,15 @@ bool output_file_check(const output_file *self, failure *why) {
 bool output_file_flush(output_file *self, failure *why) {
     drain(self, false);
     return output_file_check(self, why);
+}
+
+bool output_file_finish(output_file *self, failure *why) {
+    drain(self, true);
+    return output_file_check(self, why);
+}
+
+uint64_t output_file_stored_writes(const output_file *self) {
+    return self->stored_writes;
 }
 
 static void close_stream(output_file *self) {
@@ -143,6 +163,10 @@ bool output_file_close(output_file *self, failure *why) {
         return true;
     }
     drain(self, true);
+    if (self->stored == 0 && !output_file_check(self, why)) {
+        output_file_discard(self);
+        return false;
+    }
     close_stream(self);
     bool written = output_file_check(self, why);
     destroy(self);
@@ -158,4 +182,28 @@ void output_file_discard(output_file *self) {
         os_file_remove(self->path);
     }
     destroy(self);
+}
+
+output_file *output_file_begin(const char *path, bool force, const text *start, failure *why) {
+    text location = {0};
+    os_path_kind kind = os_path_kind_of(path);
+    bool is_aside = kind != OS_PATH_STREAM && kind != OS_PATH_FOLDER && !os_path_is_link(path);
+    text_printf(&location, "%s%s", path, is_aside ? ".unfinished" : "");
+    bool may = overwriting_check(path, force, why) &&
+               overwriting_check(text_string(&location), force || is_aside, why);
+    output_file *self = may ? create(path, text_string(&location), force || is_aside, why) : NULL;
+    if (self) {
+        output_file_write(self, start->bytes, start->size);
+        drain(self, false);
+    }
+    if (self && is_aside && (self->error != 0 || !os_file_rename(text_string(&location), path))) {
+        self->error = self->error != 0 ? self->error : errno;
+        output_file_check(self, why);
+        close_stream(self);
+        destroy(self);
+        os_file_remove(text_string(&location));
+        self = NULL;
+    }
+    text_free(&location);
+    return self;
 }

@@ -6,20 +6,30 @@
 
 typedef struct output_file output_file;
 
-/* Refuses an existing file unless `force`. "-" is stdout. */
+/* Refuses what overwriting_check does. "-" is stdout. */
 output_file *output_file_create(const char *path, bool force, failure *why);
+
+/* Likewise, but the file takes its name only once it holds `start`, its first write. Neither a kill
+ * nor a full disk leaves an empty one. */
+output_file *output_file_begin(const char *path, bool force, const text *start, failure *why);
 
 /* A file that a full disk cuts short ends between two writes, so write whole lines or records. */
 void output_file_write(output_file *self, const void *bytes, size_t size);
 byte_sink output_file_sink(output_file *self);
 
-/* These three return false once any write has failed. */
+/* These four return false once any write has failed. */
 
 bool output_file_check(const output_file *self, failure *why);
 /* Makes all that was written readable by others. */
 bool output_file_flush(output_file *self, failure *why);
-/* Accepts NULL. */
+/* Completes the file, which takes no more writes, and keeps other writers off it until it is
+ * closed. */
+bool output_file_finish(output_file *self, failure *why);
+/* Removes a file into which nothing could be written. Accepts NULL. */
 bool output_file_close(output_file *self, failure *why);
+
+/* How many writes are known to be in the file. */
+uint64_t output_file_stored_writes(const output_file *self);
 
 /* Closes and removes the file, for a command that could not start after all. Accepts NULL. */
 void output_file_discard(output_file *self);

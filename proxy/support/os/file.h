@@ -21,8 +21,24 @@ os_path_kind os_path_kind_of(const char *path);
 /* Whether `path` itself is a symbolic link or a junction. */
 bool os_path_is_link(const char *path);
 
+/* Tells one file from another, by whatever names they are reached. */
+typedef struct os_file_id {
+    uint64_t device;
+    uint64_t number;
+} os_file_id;
+
+bool os_path_id(const char *path, os_file_id *id);
+
+/* False too for a stream that is not on an ordinary file. */
+bool os_stream_id(FILE *file, os_file_id *id);
+
 /* Whether both paths exist and lead to one file. */
-bool os_path_same_file(const char *first, const char *second);
+static inline bool os_path_same_file(const char *first, const char *second) {
+    os_file_id one;
+    os_file_id other;
+    return os_path_id(first, &one) && os_path_id(second, &other) && one.device == other.device &&
+           one.number == other.number;
+}
 
 /* The size in bytes of an ordinary file. */
 bool os_file_size(const char *path, uint64_t *size);
@@ -31,8 +47,11 @@ bool os_file_size(const char *path, uint64_t *size);
 FILE *os_file_open(const char *path);
 
 /* Creates a file that only its owner can read. An existing file fails with EEXIST, or is emptied if
- * `overwrite` is set. An existing pipe or device is opened either way. */
+ * `overwrite` is set. An existing pipe or device is opened either way. Until it is closed, a file
+ * is taken: creating it again fails with EBUSY, in any process. */
 FILE *os_file_create(const char *path, bool overwrite);
+
+bool os_file_is_taken(const char *path);
 
 /* Opens for writing at the end, creating an owner-only file if there is none. */
 FILE *os_file_append(const char *path);

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -29,11 +30,18 @@ bool os_path_is_link(const char *path) {
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
-bool os_path_same_file(const char *first, const char *second) {
-    struct stat one;
-    struct stat other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+bool os_path_id(const char *path, os_file_id *id) {
+    struct stat status = {0};
+    bool exists = stat(path, &status) == 0;
+    *id = (os_file_id){status.st_dev, status.st_ino};
+    return exists;
+}
+
+bool os_stream_id(FILE *file, os_file_id *id) {
+    struct stat status = {0};
+    bool exists = fstat(fileno(file), &status) == 0;
+    *id = (os_file_id){status.st_dev, status.st_ino};
+    return exists && S_ISREG(status.st_mode);
 }
 
 static bool take_ordinary_size(const struct stat *status, uint64_t *size) {
@@ -70,13 +78,33 @@ FILE *os_file_open(const char *path) {
     return stream_on(open(path, O_RDONLY | O_CLOEXEC), "rb");
 }
 
+/* On a file system without locks, nothing is ever found to be locked. */
+static bool is_locked(int descriptor, int kind) {
+    return flock(descriptor, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+bool os_file_is_taken(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool is_taken = descriptor >= 0 && is_locked(descriptor, LOCK_SH);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return is_taken;
+}
+
 FILE *os_file_create(const char *path, bool overwrite) {
     os_path_kind kind = os_path_kind_of(path);
     if (kind == OS_PATH_STREAM || kind == OS_PATH_FOLDER) {
         return stream_on(open(path, O_WRONLY | O_CLOEXEC), "wb");
     }
-    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | (overwrite ? O_TRUNC : O_EXCL);
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | (overwrite ? 0 : O_EXCL);
     int descriptor = open(path, flags, OWNER_ONLY);
+    bool is_taken = descriptor >= 0 && is_locked(descriptor, LOCK_EX);
+    if (is_taken || (descriptor >= 0 && overwrite && ftruncate(descriptor, 0) != 0)) {
+        errno = is_taken ? EBUSY : errno;
+        os_close_keeping_errno(descriptor);
+        return NULL;
+    }
     if (descriptor >= 0 && kind == OS_PATH_FILE) {
         (void)fchmod(descriptor, OWNER_ONLY); /* fails on file systems that have no owners */
     }

@@ -12,7 +12,8 @@
 #include <string.h>
 
 enum {
-    SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+    SHARE_NO_WRITING = FILE_SHARE_READ | FILE_SHARE_DELETE,
+    SHARE_ALL = SHARE_NO_WRITING | FILE_SHARE_WRITE,
     LARGEST_TRANSFER_BYTES = 1 << 20,
 };
 
@@ -67,9 +68,11 @@ static bool finish_call(bool succeeded, wchar_t *path) {
 static HANDLE open_handle(const char *path, DWORD access, SECURITY_ATTRIBUTES *security,
                           DWORD disposition, DWORD flags) {
     wchar_t *wide = os_widen(path);
+    bool is_created = disposition == CREATE_ALWAYS || disposition == CREATE_NEW;
+    DWORD sharing = is_created ? SHARE_NO_WRITING : SHARE_ALL;
     HANDLE handle = wide == NULL
                         ? INVALID_HANDLE_VALUE
-                        : CreateFileW(wide, access, SHARE_ALL, security, disposition, flags, NULL);
+                        : CreateFileW(wide, access, sharing, security, disposition, flags, NULL);
     finish_call(handle != INVALID_HANDLE_VALUE, wide);
     return handle;
 }
@@ -143,12 +146,32 @@ static bool describe_file(const char *path, BY_HANDLE_FILE_INFORMATION *descript
     return described;
 }
 
-bool os_path_same_file(const char *first, const char *second) {
-    BY_HANDLE_FILE_INFORMATION one;
-    BY_HANDLE_FILE_INFORMATION other;
-    return describe_file(first, &one) && describe_file(second, &other) &&
-           one.dwVolumeSerialNumber == other.dwVolumeSerialNumber &&
-           one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
+static os_file_id id_of(const BY_HANDLE_FILE_INFORMATION *description) {
+    return (os_file_id){description->dwVolumeSerialNumber,
+                        (uint64_t)description->nFileIndexHigh << 32 | description->nFileIndexLow};
+}
+
+bool os_path_id(const char *path, os_file_id *id) {
+    BY_HANDLE_FILE_INFORMATION description = {0};
+    bool exists = describe_file(path, &description);
+    *id = id_of(&description);
+    return exists;
+}
+
+bool os_stream_id(FILE *file, os_file_id *id) {
+    BY_HANDLE_FILE_INFORMATION description = {0};
+    bool is_ordinary = GetFileType(os_handle_of(file)) == FILE_TYPE_DISK &&
+                       GetFileInformationByHandle(os_handle_of(file), &description);
+    *id = id_of(&description);
+    return is_ordinary;
+}
+
+bool os_file_is_taken(const char *path) {
+    HANDLE handle = open_handle(path, GENERIC_WRITE, NULL, OPEN_EXISTING, 0);
+    if (handle != INVALID_HANDLE_VALUE) {
+        CloseHandle(handle);
+    }
+    return handle == INVALID_HANDLE_VALUE && errno == EBUSY;
 }
 
 bool os_file_size(const char *path, uint64_t *size) {

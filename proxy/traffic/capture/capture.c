@@ -7,96 +7,84 @@
 #include "proxy/support/base/memory.h"
 #include "proxy/traffic/capture/container.h"
 #include "proxy/traffic/capture/decompress.h"
+#include "proxy/traffic/capture/file_kind.h"
 
-enum { COMPRESSION_DEPTH_LIMIT = 3 };
-
-static const capture_container *const containers[] = {&pcap_container, &pcapng_container,
-                                                      &jsonl_container, NULL};
-
-/* Files that may well hold captures, in a form that is not read here. */
-static const struct {
-    size_t offset;
-    const char *magic;
-    const char *advice;
-} wrappers[] = {
-    {0, "PK\x03\x04",
-     "a zip archive, which only replay, info and convert read, and only as a file"},
-    {0, "7z\xBC\xAF\x27\x1C", "a 7-Zip archive; unpack it first"},
-    {0, "Rar!\x1A\x07", "a RAR archive; unpack it first"},
-    {0, "\3757zXZ", "compressed with xz; pipe it in from xz -dc"},
-    {4, "1AY&SY", "compressed with bzip2; pipe it in from bzip2 -dc"},
-    {0, "\x04\x22\x4D\x18", "compressed with LZ4; pipe it in from lz4 -dc"},
-    {257, "ustar", "a tar archive; unpack it first"},
-    {0, "GMBU", "a Network Monitor capture; save it as pcapng with Wireshark"},
-};
-
-static byte_stream *unpack(byte_stream *bytes) {
-    for (int depth = 0; depth < COMPRESSION_DEPTH_LIMIT; depth++) {
-        if (stream_is_zstd(bytes)) {
-            bytes = stream_unzstd(bytes);
-        } else if (stream_is_gzip(bytes)) {
-            bytes = stream_gunzip(bytes);
-        }
-    }
-    return bytes;
-}
-
-static const capture_container *recognise(byte_stream *bytes) {
-    for (size_t i = 0; containers[i]; i++) {
-        if (containers[i]->recognises(bytes)) {
-            return containers[i];
-        }
-    }
-    return NULL;
-}
-
-/* Says why no container fits, and returns whether that is only because its kind is unknown. */
-static bool explain_refusal(const capture *self, failure *why) {
-    byte_stream *bytes = self->bytes;
-    for (size_t i = 0; i < COUNT_OF(wrappers); i++) {
-        size_t size = strlen(wrappers[i].magic);
-        const uint8_t *start = stream_peek(bytes, wrappers[i].offset + size);
-        if (start && memcmp(start + wrappers[i].offset, wrappers[i].magic, size) == 0) {
-            return fail(why, "%s is %s", self->name, wrappers[i].advice);
-        }
-    }
-    if (stream_is_zstd(bytes) || stream_is_gzip(bytes)) {
-        return fail(why, "%s is compressed more than %d times over, which is the limit", self->name,
-                    COMPRESSION_DEPTH_LIMIT);
-    }
+static capture_refusal refuse_unknown(const char *name, const byte_stream *bytes, failure *why) {
     if (bytes->state == STREAM_FAILED) {
-        return fail(why, "cannot read %s: %s", self->name, bytes->problem.text);
-    }
-    if (bytes->state == STREAM_CUT) {
-        return fail(why, "%s is cut short before its first packet", self->name);
-    }
-    if (bytes->supplied == 0) {
-        fail(why, "%s is empty", self->name);
+        fail(why, "cannot read %s: %s", name, bytes->problem.text);
+    } else if (bytes->state == STREAM_CUT) {
+        fail(why, "%s is cut short before its first packet", name);
+    } else if (bytes->supplied == 0) {
+        fail(why, "%s is empty", name);
     } else {
         fail(why,
              "%s is not a capture: it starts like neither a pcap, a pcapng nor a recording with "
              "one JSON object on each line",
-             self->name);
+             name);
     }
-    return true;
+    bool is_whole = bytes->state != STREAM_FAILED && bytes->state != STREAM_CUT;
+    return is_whole ? REFUSED_UNKNOWN : REFUSED_UNREADABLE;
+}
+
+static capture_refusal refuse(const char *name, byte_stream *bytes, file_kind kind, failure *why) {
+    const char *what = file_magic_of(bytes).name;
+    switch (kind) {
+    case KIND_TIMELINE:
+        fail(why,
+             "%s holds events, as a timeline does, and not datagrams: give the recording that it "
+             "was made from",
+             name);
+        return REFUSED_OTHER_JSON;
+    case KIND_OTHER_JSON:
+        fail(why,
+             "%s is not a recording: its first line is not a whole JSON object with \"t\", "
+             "\"dir\" and \"data\"; an engine's trace is for `acscope diff`",
+             name);
+        return REFUSED_OTHER_JSON;
+    case KIND_ARCHIVE:
+        fail(why,
+             "%s is %s; unpack it first. Only the command line opens one, and not on a pipe or "
+             "inside another",
+             name, what);
+        return REFUSED_UNREADABLE;
+    case KIND_ZSTD:
+    case KIND_GZIP:
+        fail(why, "%s is compressed more than %d times over, which is the limit", name,
+             COMPRESSION_DEPTH_LIMIT);
+        return REFUSED_UNREADABLE;
+    case KIND_OTHER_COMPRESSION:
+        fail(why, "%s is %s; unpack it first", name, what);
+        return REFUSED_UNREADABLE;
+    case KIND_FOREIGN_CAPTURE:
+        fail(why, "%s is %s; save it as pcapng with Wireshark", name, what);
+        return REFUSED_UNREADABLE;
+    default:
+        return refuse_unknown(name, bytes, why);
+    }
+}
+
+capture *capture_from_unpacked(const char *name, byte_stream *bytes, capture_refusal *refusal,
+                               failure *why) {
+    file_kind kind = file_kind_of(bytes);
+    const capture_container *format = kind == KIND_PCAP        ? &pcap_container
+                                      : kind == KIND_PCAPNG    ? &pcapng_container
+                                      : kind == KIND_RECORDING ? &jsonl_container
+                                                               : NULL;
+    if (!format) {
+        *refusal = refuse(name, bytes, kind, why);
+        stream_close(bytes);
+        return NULL;
+    }
+    capture opened = {.name = memory_copy_string(name),
+                      .bytes = bytes,
+                      .format = format,
+                      .state = memory_new(1, format->state_size)};
+    return memory_copy(&opened, sizeof opened);
 }
 
 capture *capture_from_stream(const char *name, byte_stream *bytes, capture_refusal *refusal,
                              failure *why) {
-    capture *self = memory_new(1, sizeof *self);
-    self->name = memory_copy_string(name);
-    self->bytes = unpack(bytes);
-    self->format = recognise(self->bytes);
-    if (self->format && self->format->start(self, why)) {
-        return self;
-    }
-    if (self->format) {
-        *refusal = REFUSED_OTHER_JSON;
-    } else {
-        *refusal = explain_refusal(self, why) ? REFUSED_UNKNOWN : REFUSED_UNREADABLE;
-    }
-    capture_close(self);
-    return NULL;
+    return capture_from_unpacked(name, stream_unpack(bytes, NULL), refusal, why);
 }
 
 capture *capture_open(const char *path, failure *why) {
@@ -113,9 +101,7 @@ void capture_close(capture *self) {
     if (!self) {
         return;
     }
-    if (self->format) {
-        self->format->release(self->state);
-    }
+    self->format->release(self->state);
     stream_close(self->bytes);
     free(self->name);
     free(self);
@@ -126,7 +112,7 @@ static capture_status warn_of_unread_frames(const capture *self, failure *why) {
         bool all = self->unknown_link_frames == self->frames;
         fail(why,
              "%s: %" PRIu64 " of its %" PRIu64 " frames have link type %" PRIu32 ", which is not "
-             "Ethernet, loopback, raw IP or Linux cooked, and were not read",
+             "Ethernet, 802.11, PPP, loopback, raw IP or Linux cooked, and were not read",
              self->name, self->unknown_link_frames, self->frames, self->unknown_link);
         return all ? CAPTURE_FAILED : CAPTURE_CUT;
     }

@@ -20,6 +20,10 @@ typedef enum capture_refusal {
 capture *capture_from_stream(const char *name, byte_stream *bytes, capture_refusal *refusal,
                              failure *why);
 
+/* Likewise, for bytes that have been through stream_unpack. */
+capture *capture_from_unpacked(const char *name, byte_stream *bytes, capture_refusal *refusal,
+                               failure *why);
+
 void capture_close(capture *self);
 
 typedef enum capture_status {

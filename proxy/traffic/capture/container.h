@@ -8,12 +8,9 @@
 enum { FRAME_SIZE_LIMIT = 1 << 20 };
 
 typedef struct capture_container {
-    /* Looks at the first bytes without taking them. */
-    bool (*recognises)(byte_stream *bytes);
-    /* Sets `state`, also on failure. False when it turns out to be some other kind of JSON. */
-    bool (*start)(capture *self, failure *why);
+    size_t state_size; /* it starts zeroed */
     capture_status (*next)(capture *self, datagram *next, failure *why);
-    void (*release)(void *state);
+    void (*release)(void *state); /* frees it too */
 } capture_container;
 
 extern const capture_container pcap_container;

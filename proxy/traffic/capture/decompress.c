@@ -9,6 +9,7 @@
 
 #include "protocol/bytes.h"
 #include "proxy/support/base/memory.h"
+#include "proxy/traffic/capture/file_kind.h"
 
 typedef struct zstd_layer {
     byte_stream *packed;
@@ -77,7 +78,6 @@ byte_stream *stream_unzstd(byte_stream *packed) {
 typedef struct zlib_layer {
     byte_stream *packed;
     z_stream decoder;
-    bool is_gzip;
     bool member_ended;
     bool holds_output;
 } zlib_layer;
@@ -89,7 +89,7 @@ bool stream_is_gzip(byte_stream *packed) {
 /* Like gzip itself, this ignores padding after the last member. */
 static bool start_next_member(zlib_layer *layer) {
     layer->member_ended = false;
-    return layer->is_gzip && stream_is_gzip(layer->packed) && inflateReset(&layer->decoder) == Z_OK;
+    return stream_is_gzip(layer->packed) && inflateReset(&layer->decoder) == Z_OK;
 }
 
 static void inflate_some(byte_stream *self, zlib_layer *layer) {
@@ -103,7 +103,7 @@ static void inflate_some(byte_stream *self, zlib_layer *layer) {
     layer->holds_output = !layer->member_ended && decoder->avail_out == 0;
     if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR) {
         self->state = STREAM_FAILED;
-        fail(&self->problem, "its %s data is damaged (%s)", layer->is_gzip ? "gzip" : "deflate",
+        fail(&self->problem, "its gzip data is damaged (%s)",
              decoder->msg ? decoder->msg : zError(result));
     }
 }
@@ -131,22 +131,27 @@ static void release_inflated(void *context) {
     free(layer);
 }
 
-static byte_stream *create_inflated(byte_stream *packed, bool is_gzip) {
-    enum { BARE_DEFLATE = -MAX_WBITS, GZIP_WRAPPED = MAX_WBITS + 16 }; /* zlib's own spelling */
+byte_stream *stream_gunzip(byte_stream *packed) {
+    enum { GZIP_WRAPPED = MAX_WBITS + 16 }; /* zlib's own spelling */
     zlib_layer *layer = memory_new(1, sizeof *layer);
     layer->packed = packed;
-    layer->is_gzip = is_gzip;
     byte_stream *self = stream_create((stream_supplier){supply_inflated, release_inflated, layer});
-    if (inflateInit2(&layer->decoder, is_gzip ? GZIP_WRAPPED : BARE_DEFLATE) != Z_OK) {
+    if (inflateInit2(&layer->decoder, GZIP_WRAPPED) != Z_OK) {
         stream_fail(self, "there is no memory to unpack it");
     }
     return self;
 }
 
-byte_stream *stream_gunzip(byte_stream *packed) {
-    return create_inflated(packed, true);
-}
-
-byte_stream *stream_inflate(byte_stream *packed) {
-    return create_inflated(packed, false);
+byte_stream *stream_unpack(byte_stream *bytes, byte_stream *(*unpack_other)(byte_stream *)) {
+    for (int depth = 0; depth < COMPRESSION_DEPTH_LIMIT; depth++) {
+        file_kind kind = file_magic_of(bytes).kind;
+        if (kind == KIND_ZSTD) {
+            bytes = stream_unzstd(bytes);
+        } else if (kind == KIND_GZIP) {
+            bytes = stream_gunzip(bytes);
+        } else if (kind == KIND_OTHER_COMPRESSION && unpack_other) {
+            bytes = unpack_other(bytes);
+        }
+    }
+    return bytes;
 }

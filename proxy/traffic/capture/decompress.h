@@ -14,5 +14,8 @@ bool stream_is_gzip(byte_stream *packed);
 byte_stream *stream_unzstd(byte_stream *packed);
 byte_stream *stream_gunzip(byte_stream *packed);
 
-/* Bare deflate data, as in a zip member. */
-byte_stream *stream_inflate(byte_stream *packed);
+enum { COMPRESSION_DEPTH_LIMIT = 3 };
+
+/* Takes off each layer of zstd or gzip. `unpack_other`, which may be NULL, is for the other kinds.
+ */
+byte_stream *stream_unpack(byte_stream *bytes, byte_stream *(*unpack_other)(byte_stream *));

@@ -49,3 +49,11 @@ capture_format file_name_format(const char *path) {
     }
     return CAPTURE_UNNAMED;
 }
+
+const char *file_name_in(const char *path) {
+    const char *name = path;
+    for (const char *at = path; *at; at++) {
+        name = *at == '/' || *at == '\\' ? at + 1 : name;
+    }
+    return name;
+}

@@ -15,3 +15,6 @@ bool file_name_matches(const char *name, const char *pattern);
 
 /* Goes by .pcap, .cap, .pcapng or .jsonl, before any .zst or .gz. */
 capture_format file_name_format(const char *path);
+
+/* What follows the last slash or backslash. */
+const char *file_name_in(const char *path);

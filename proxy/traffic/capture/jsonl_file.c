@@ -10,13 +10,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proxy/support/base/memory.h"
 #include "proxy/support/files/text_file.h"
 #include "proxy/traffic/capture/container.h"
 
 enum {
-    LEADING_SPACE_LIMIT = 4096, /* bytes before the first brace */
-    CLIENT_PORT_COUNT = 10000,  /* later sessions move on to the next loopback address */
+    CLIENT_PORT_COUNT = 10000, /* later sessions move on to the next loopback address */
     SESSION_LIMIT = 250 * CLIENT_PORT_COUNT,
 };
 
@@ -27,25 +25,12 @@ typedef struct jsonl_reader {
     text_file *lines;
     text_line line;
     text_file_status status; /* of `line` */
-    bool line_is_fresh;      /* read ahead, and not yet handed out */
     failure read_problem;
     text payload;
     uint64_t bad_lines;
     failure first_bad_line;
     bool last_line_is_cut;
 } jsonl_reader;
-
-/* Looks for a brace past white space and the bytes that byte-order marks and UTF-16 add. */
-static bool recognises(byte_stream *bytes) {
-    static const char passed[] = " \t\r\n\xEF\xBB\xBF\xFF\xFE";
-    for (size_t at = 0; at < LEADING_SPACE_LIMIT; at++) {
-        const uint8_t *start = stream_peek(bytes, at + 1);
-        if (!start || !memchr(passed, start[at], sizeof passed)) {
-            return start && start[at] == '{';
-        }
-    }
-    return false;
-}
 
 /* A failure of the stream ends the text, and is picked up from the stream afterwards. */
 static ptrdiff_t read_text(void *context, uint8_t *bytes, size_t capacity, failure *why) {
@@ -59,33 +44,6 @@ static const cJSON *member(const cJSON *object, const char *key) {
 
 static cJSON *parse_line(const text_line *line) {
     return cJSON_ParseWithLengthOpts(line->utf8, line->size + 1, NULL, true);
-}
-
-static bool check_first_line(const char *name, const text_line *line, failure *why) {
-    cJSON *object = parse_line(line);
-    bool is_timeline = member(object, "type") && !member(object, "data");
-    bool is_recording = object ? member(object, "data") && member(object, "dir")
-                               : strstr(line->utf8, "\"dir\"") != NULL;
-    cJSON_Delete(object);
-    if (is_timeline) {
-        return fail(why,
-                    "%s holds events, as a timeline does, and not datagrams: give the "
-                    "recording that it was made from",
-                    name);
-    }
-    return is_recording ||
-           fail(why,
-                "%s is not a recording: line %zu is not a whole JSON object with \"t\", "
-                "\"dir\" and \"data\"; an engine's trace is for `acscope diff`",
-                name, line->number);
-}
-
-static bool start(capture *self, failure *why) {
-    jsonl_reader *reader = self->state = memory_new(1, sizeof *reader);
-    reader->lines = text_file_from_source(self->name, (byte_source){read_text, self->bytes});
-    reader->status = text_file_next(reader->lines, &reader->line, &reader->read_problem);
-    reader->line_is_fresh = true;
-    return reader->status != TEXT_FILE_LINE || check_first_line(self->name, &reader->line, why);
 }
 
 static void release(void *state) {
@@ -154,9 +112,12 @@ static bool read_payload(const cJSON *object, text *payload, datagram *next, fai
         return fail(why, "\"data\" holds %zu bytes, more than a datagram can", payload->size);
     }
     int stated = (int)payload->size;
-    if (!read_integer(object, "len", 0, DATAGRAM_SIZE_LIMIT, &stated, why)) {
+    int missing = 0;
+    if (!read_integer(object, "len", 0, DATAGRAM_SIZE_LIMIT, &stated, why) ||
+        !read_integer(object, "missing", 0, DATAGRAM_SIZE_LIMIT, &missing, why)) {
         return false;
     }
+    next->missing = (size_t)missing;
     next->bytes = (const uint8_t *)text_string(payload);
     next->size = payload->size;
     return (size_t)stated == payload->size ||
@@ -175,10 +136,7 @@ static bool read_datagram(jsonl_reader *reader, datagram *next, failure *why) {
 }
 
 static bool next_line(jsonl_reader *reader) {
-    if (!reader->line_is_fresh) {
-        reader->status = text_file_next(reader->lines, &reader->line, &reader->read_problem);
-    }
-    reader->line_is_fresh = false;
+    reader->status = text_file_next(reader->lines, &reader->line, &reader->read_problem);
     return reader->status == TEXT_FILE_LINE;
 }
 
@@ -198,10 +156,14 @@ static capture_status finish(const capture *self, failure *why) {
 
 static capture_status next_datagram(capture *self, datagram *next, failure *why) {
     jsonl_reader *reader = self->state;
+    if (!reader->lines) {
+        reader->lines = text_file_from_source(self->name, (byte_source){read_text, self->bytes});
+    }
     while (next_line(reader)) {
         failure cause;
         if (read_datagram(reader, next, &cause)) {
             next->packet = ++self->frames;
+            self->shortened_frames += next->missing > 0;
             return CAPTURE_DATAGRAM;
         }
         if (reader->last_line_is_cut) {
@@ -216,4 +178,4 @@ static capture_status next_datagram(capture *self, datagram *next, failure *why)
     return finish(self, why);
 }
 
-const capture_container jsonl_container = {recognises, start, next_datagram, release};
+const capture_container jsonl_container = {sizeof(jsonl_reader), next_datagram, release};

@@ -39,17 +39,6 @@ static const pcap_flavour *flavour_of(const uint8_t *header) {
     return NULL;
 }
 
-static bool recognises(byte_stream *bytes) {
-    const uint8_t *magic = stream_peek(bytes, 4);
-    return magic && flavour_of(magic);
-}
-
-static bool start(capture *self, failure *why) {
-    (void)why;
-    self->state = memory_new(1, sizeof(pcap_reader));
-    return true;
-}
-
 /* Another file header comes where files were joined end to end, as by `zcat *.pcap.gz`. */
 static bool is_later_file_header(const uint8_t *bytes) {
     const pcap_flavour *flavour = flavour_of(bytes);
@@ -111,4 +100,4 @@ static capture_status next_datagram(capture *self, datagram *next, failure *why)
     }
 }
 
-const capture_container pcap_container = {recognises, start, next_datagram, free};
+const capture_container pcap_container = {sizeof(pcap_reader), next_datagram, free};

@@ -37,16 +37,6 @@ typedef struct pcapng_reader {
 
 typedef enum block_outcome { BLOCK_PASSED, BLOCK_GAVE_DATAGRAM, BLOCK_DAMAGED } block_outcome;
 
-static bool recognises(byte_stream *bytes) {
-    return stream_starts_with(bytes, "\n\r\r\n", 4);
-}
-
-static bool start(capture *self, failure *why) {
-    (void)why;
-    self->state = memory_new(1, sizeof(pcapng_reader));
-    return true;
-}
-
 static void release(void *state) {
     pcapng_reader *reader = state;
     free(reader->interfaces);
@@ -238,4 +228,4 @@ static capture_status next_datagram(capture *self, datagram *next, failure *why)
     return CAPTURE_DATAGRAM;
 }
 
-const capture_container pcapng_container = {recognises, start, next_datagram, release};
+const capture_container pcapng_container = {sizeof(pcapng_reader), next_datagram, release};

@@ -5,6 +5,9 @@
 
 #include "proxy/support/base/memory.h"
 #include "proxy/support/os/file.h"
+#include "proxy/traffic/capture/archive_reader.h"
+#include "proxy/traffic/capture/decompress.h"
+#include "proxy/traffic/capture/file_kind.h"
 #include "proxy/traffic/capture/file_name.h"
 
 static bool is_separator(char letter) {
@@ -33,56 +36,61 @@ static void add_problem(source_list *list, const char *path, const char *cause) 
     add_source(list, path, path, 0)->problem = memory_copy_string(why.text);
 }
 
-typedef struct archive_walk {
-    source_list *list;
-    const char *path;
-    const char *wanted; /* the one ARCHIVE/MEMBER to add, or NULL for all */
-    text name;
-} archive_walk;
-
-static void add_member(void *context, const char *name, const zip_member *member) {
-    archive_walk *walk = context;
-    walk->name.size = 0;
-    text_printf(&walk->name, "%s/%s", walk->path, name);
-    if (walk->wanted && strcmp(walk->wanted, text_string(&walk->name)) != 0) {
-        return;
-    }
-    capture_source *added =
-        add_source(walk->list, text_string(&walk->name), walk->path, member->packed_size);
-    added->is_member = true;
-    added->is_named = walk->wanted != NULL;
-    added->member = *member;
+/* Such as "a zip archive", or NULL. A tar shows itself only inside its compression. */
+static const char *kind_of_archive(const char *path) {
+    byte_stream *bytes = stream_open(path, (stream_watcher){0});
+    bytes = bytes ? stream_unpack(bytes, archive_reader_unpack) : NULL;
+    file_magic magic = bytes ? file_magic_of(bytes) : (file_magic){0};
+    stream_close(bytes);
+    return magic.kind == KIND_ARCHIVE ? magic.name : NULL;
 }
 
 static int compare_members(const void *first, const void *second) {
     const capture_source *a = first;
     const capture_source *b = second;
     int order = strcmp(a->name, b->name);
-    return order ? order
-                 : (a->member.header_offset > b->member.header_offset) -
-                       (a->member.header_offset < b->member.header_offset);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
-static void add_archive(source_list *list, const char *path, uint64_t size, const char *wanted) {
-    list->is_many |= !wanted;
-    FILE *archive = os_file_open(path);
-    if (!archive) {
-        add_problem(list, path, strerror(errno));
-        return;
+/* Members that are named one after another share their archive. */
+static collection *open_archive(source_list *list, const char *path) {
+    const capture_source *last = list->count > 0 ? &list->items[list->count - 1] : NULL;
+    if (last && last->archive && strcmp(last->path, path) == 0) {
+        return last->archive;
     }
+    list->archives = (collection **)memory_resize((void *)list->archives, list->archive_count + 1,
+                                                  sizeof(void *));
+    return list->archives[list->archive_count++] = collection_open(path);
+}
+
+/* `wanted` is the one ARCHIVE/MEMBER to add, or NULL for all. */
+static void add_archive(source_list *list, const char *path, const char *wanted) {
+    list->is_many |= !wanted;
+    collection *archive = open_archive(list, path);
     size_t first = list->count;
-    archive_walk walk = {.list = list, .path = path, .wanted = wanted};
-    failure why;
-    bool listed = zip_list(archive, size, add_member, &walk, &why);
-    fclose(archive);
-    text_free(&walk.name);
+    for (size_t i = 0; i < collection_count(archive); i++) {
+        const char *name = collection_name(archive, i);
+        if (!wanted || strcmp(wanted, name) == 0) {
+            capture_source *added = add_source(list, name, path, collection_size(archive, i));
+            added->is_member = true;
+            added->is_named = wanted != NULL;
+            added->archive = archive;
+            added->index = i;
+        }
+    }
     if (list->count > first) {
         qsort(list->items + first, list->count - first, sizeof *list->items, compare_members);
     }
-    if (!listed) {
+    if (wanted && list->count > first) {
+        return;
+    }
+    if (collection_problem(archive)) {
+        const char *kind = kind_of_archive(path);
+        failure why;
+        fail(&why, "%s (it is %s)", collection_problem(archive), kind ? kind : "an archive");
         add_problem(list, path, why.text);
-    } else if (wanted && list->count == first) {
-        add_problem(list, wanted, "the zip has no file of that name");
+    } else if (wanted) {
+        add_problem(list, wanted, "the archive has no file of that name");
     }
 }
 
@@ -140,8 +148,8 @@ static void add_path(source_list *list, const char *path, const open_folder *par
         }
     } else if (kind == OS_PATH_MISSING || !os_file_size(path, &size)) {
         add_problem(list, path, strerror(errno));
-    } else if (zip_is_archive(path)) {
-        add_archive(list, path, size, NULL);
+    } else if (!list->lists_only_files && kind_of_archive(path)) {
+        add_archive(list, path, NULL);
     } else if (!parent || !file_name_matches(path, "*.markers.jsonl")) {
         add_source(list, path, path, size)->is_named = !parent;
     }
@@ -189,7 +197,7 @@ char *source_archive_of(const char *path) {
     for (char *slash;
          os_path_kind_of(archive) == OS_PATH_MISSING && (slash = strrchr(archive, '/'));) {
         *slash = '\0';
-        is_member = os_path_kind_of(archive) == OS_PATH_FILE && zip_is_archive(archive);
+        is_member = os_path_kind_of(archive) == OS_PATH_FILE && kind_of_archive(archive);
     }
     if (!is_member) {
         free(archive);
@@ -207,11 +215,12 @@ bool source_is_in_archive(const char *path) {
 void source_list_add(source_list *list, const char *path) {
     list->is_many |= list->count > 0;
     char *archive = source_archive_of(path);
-    uint64_t size = 0;
     if (strcmp(path, "-") == 0) {
         add_stdin(list);
-    } else if (archive && os_file_size(archive, &size)) {
-        add_archive(list, archive, size, path);
+    } else if (archive && list->lists_only_files) {
+        add_path(list, archive, NULL);
+    } else if (archive) {
+        add_archive(list, archive, path);
     } else if (strpbrk(path, "*?") && os_path_kind_of(path) == OS_PATH_MISSING) {
         add_matches(list, path);
     } else {
@@ -226,46 +235,39 @@ void source_list_free(source_list *list) {
         free(list->items[i].path);
         free(list->items[i].problem);
     }
+    for (size_t i = 0; i < list->archive_count; i++) {
+        collection_close(list->archives[i]);
+    }
+    free((void *)list->archives);
     free(list->items);
     *list = (source_list){0};
 }
 
-bool source_list_excludes(const source_list *list, const char *path, failure *why) {
-    if (os_path_kind_of(path) != OS_PATH_FILE) {
-        return true;
-    }
-    for (size_t i = 0; i < list->count; i++) {
-        if (os_path_same_file(list->items[i].path, path)) {
-            return fail(why, "%s is among the files being read, so it cannot be written", path);
-        }
-    }
-    return true;
-}
-
-static byte_stream *open_stream(const capture_source *input, stream_watcher watcher) {
-    if (!input->is_member) {
-        return stream_open(input->path, watcher);
-    }
-    FILE *archive = os_file_open(input->path);
-    return archive ? zip_open_member(archive, &input->member, watcher) : NULL;
-}
-
-capture *source_open(const capture_source *input, stream_watcher watcher, bool *passed_over,
-                     failure *why) {
-    *passed_over = false;
+byte_stream *source_unpack(const capture_source *input, stream_watcher watcher, failure *why) {
     if (input->problem) {
         fail(why, "%s", input->problem);
         return NULL;
     }
-    byte_stream *bytes = open_stream(input, watcher);
+    byte_stream *bytes = input->is_member ? collection_stream(input->archive, input->index, watcher)
+                                          : stream_open(input->path, watcher);
     if (!bytes) {
         fail(why, "cannot read %s: %s", input->name, strerror(errno));
         return NULL;
     }
+    return stream_unpack(bytes, archive_reader_unpack);
+}
+
+capture *source_read(const capture_source *input, byte_stream *bytes, bool *passed_over,
+                     failure *why) {
     capture_refusal refusal = REFUSED_UNREADABLE;
-    capture *opened = capture_from_stream(input->name, bytes, &refusal, why);
+    capture *opened = bytes ? capture_from_unpacked(input->name, bytes, &refusal, why) : NULL;
     *passed_over =
         !input->is_named && (refusal == REFUSED_OTHER_JSON ||
                              (refusal == REFUSED_UNKNOWN && !is_named_like_a_capture(input->name)));
     return opened;
+}
+
+capture *source_open(const capture_source *input, stream_watcher watcher, bool *passed_over,
+                     failure *why) {
+    return source_read(input, source_unpack(input, watcher, why), passed_over, why);
 }

@@ -15,17 +15,26 @@ static void add_words(text *out, const uint32_t *words, size_t count) {
     }
 }
 
+typedef struct captured_frame {
+    const uint8_t *bytes;
+    uint32_t size;
+    uint32_t original_size;
+    uint64_t time;
+    const char *comment; /* or NULL */
+} captured_frame;
+
 static void add_pcap_header(text *out) {
     enum { VERSION_2_4 = 2 | 4 << 16, SNAPSHOT_BYTES = 262144 /* libpcap's default */ };
     const uint32_t header[] = {0xA1B2C3D4, VERSION_2_4, 0, 0, SNAPSHOT_BYTES, LINK_ETHERNET};
     add_words(out, header, COUNT_OF(header));
 }
 
-static void add_pcap_packet(const uint8_t *frame, uint32_t size, uint64_t time, text *out) {
-    const uint32_t head[] = {(uint32_t)(time / MICROSECONDS_PER_SECOND),
-                             (uint32_t)(time % MICROSECONDS_PER_SECOND), size, size};
+static void add_pcap_packet(const captured_frame *frame, text *out) {
+    const uint32_t head[] = {(uint32_t)(frame->time / MICROSECONDS_PER_SECOND),
+                             (uint32_t)(frame->time % MICROSECONDS_PER_SECOND), frame->size,
+                             frame->original_size};
     add_words(out, head, COUNT_OF(head));
-    text_add_bytes(out, frame, size);
+    text_add_bytes(out, frame->bytes, frame->size);
 }
 
 static void add_pcapng_header(text *out) {
@@ -40,16 +49,28 @@ static void add_pcapng_header(text *out) {
     add_words(out, ethernet, COUNT_OF(ethernet));
 }
 
-static void add_pcapng_packet(const uint8_t *frame, uint32_t size, uint64_t time, text *out) {
-    enum { FRAMING_SIZE = 32, ONLY_INTERFACE = 0 };
-    uint32_t padding = (4 - size % 4) % 4;
-    uint32_t total = FRAMING_SIZE + size + padding;
+static void add_padded(text *out, const void *bytes, size_t size) {
+    text_add_bytes(out, bytes, size);
+    text_add_bytes(out, "\0\0\0", (4 - size % 4) % 4);
+}
+
+static void add_pcapng_packet(const captured_frame *frame, text *out) {
+    enum { ONLY_INTERFACE = 0, OPTION_COMMENT = 1, OPTION_END = 0 };
+    size_t start = out->size;
     const uint32_t head[] = {
-        PCAPNG_PACKET, total, ONLY_INTERFACE, (uint32_t)(time >> 32), (uint32_t)time, size, size};
+        PCAPNG_PACKET,         0,           ONLY_INTERFACE,      (uint32_t)(frame->time >> 32),
+        (uint32_t)frame->time, frame->size, frame->original_size};
     add_words(out, head, COUNT_OF(head));
-    text_add_bytes(out, frame, size);
-    text_add_bytes(out, "\0\0\0", padding);
+    add_padded(out, frame->bytes, frame->size);
+    if (frame->comment) {
+        uint32_t size = (uint32_t)strnlen(frame->comment, COMMENT_SIZE_LIMIT);
+        add_words(out, &(uint32_t){OPTION_COMMENT | size << 16}, 1);
+        add_padded(out, frame->comment, size);
+        add_words(out, &(uint32_t){OPTION_END}, 1);
+    }
+    uint32_t total = (uint32_t)(out->size - start + 4);
     add_words(out, &total, 1);
+    store_u32((uint8_t *)out->bytes + start + 4, total);
 }
 
 static uint32_t renumber_session(capture_encoder *self, uint32_t session) {
@@ -78,6 +99,9 @@ static void add_jsonl_line(capture_encoder *self, const datagram *seen, const da
     if (session > 1) {
         text_printf(out, ", \"session\": %lu", (unsigned long)session);
     }
+    if (seen->missing > 0) {
+        text_printf(out, ", \"missing\": %zu", seen->missing);
+    }
     text_printf(out, ", \"dir\": \"%s\", \"pair\": %d, \"len\": %zu, \"data\": \"",
                 direction_name(where->direction), server->port != where->server_port, seen->size);
     text_add_hex_bytes(out, seen->bytes, seen->size);
@@ -97,9 +121,9 @@ void encoder_add_datagram(capture_encoder *self, const datagram *seen, const dat
         return;
     }
     uint32_t size = (uint32_t)ethernet_wrap(seen, self->frame);
-    uint64_t time = seen->time > 0 ? (uint64_t)seen->time : 0;
-    (self->format == CAPTURE_PCAPNG ? add_pcapng_packet : add_pcap_packet)(self->frame, size, time,
-                                                                           out);
+    captured_frame frame = {self->frame, size, size + (uint32_t)seen->missing,
+                            seen->time > 0 ? (uint64_t)seen->time : 0, label->comment};
+    (self->format == CAPTURE_PCAPNG ? add_pcapng_packet : add_pcap_packet)(&frame, out);
 }
 
 void encoder_free(capture_encoder *self) {

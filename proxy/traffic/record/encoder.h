@@ -5,12 +5,15 @@
 #include "proxy/traffic/capture/file_name.h"
 #include "proxy/traffic/record/ethernet.h"
 
-/* What a JSONL recording holds in place of addresses. */
+enum { COMMENT_SIZE_LIMIT = UINT16_MAX }; /* bytes */
+
+/* What a JSONL recording holds in place of addresses, and a pcapng beside them. */
 typedef struct datagram_label {
     uint32_t session;
     direction direction;
     int64_t t;
     uint16_t server_port; /* the lower of the pair */
+    const char *comment;  /* UTF-8, or NULL */
 } datagram_label;
 
 /* Starts zeroed, but for `format`. */

@@ -56,16 +56,17 @@ static void write_ipv6(uint8_t *header, const datagram *seen, size_t udp_size) {
 
 /* The checksum also covers the protocol, the length and both addresses, which in either version of
  * IP lie just before `header`. */
-static void write_udp(uint8_t *header, const datagram *seen, size_t udp_size, size_t address_size) {
+static void write_udp(uint8_t *header, const datagram *seen, size_t udp_size, size_t held,
+                      size_t address_size) {
     store_u16_big(header, seen->source.port);
     store_u16_big(header + 2, seen->destination.port);
     store_u16_big(header + 4, (uint16_t)udp_size);
-    if (udp_size > UDP_SIZE) {
-        memcpy(header + UDP_SIZE, seen->bytes, udp_size - UDP_SIZE);
+    if (held > UDP_SIZE) {
+        memcpy(header + UDP_SIZE, seen->bytes, held - UDP_SIZE);
     }
     uint64_t protocol_and_length = (PROTOCOL_UDP << 8) + (uint64_t)load_u16(header + 4);
     uint16_t sum =
-        checksum(protocol_and_length, header - 2 * address_size, 2 * address_size + udp_size);
+        checksum(protocol_and_length, header - 2 * address_size, 2 * address_size + held);
     store_u16(header + 6, sum == 0 ? UINT16_MAX : sum); /* 0 would mean "none" */
 }
 
@@ -74,11 +75,12 @@ size_t ethernet_wrap(const datagram *seen, uint8_t frame[ETHERNET_FRAME_LIMIT]) 
     size_t udp_at = ETHERNET_SIZE + (ipv6 ? IPV6_SIZE : IPV4_SIZE);
     /* No real datagram is longer than IP's length field can say; one from a forged file is cut. */
     size_t udp_limit = ipv6 ? UINT16_MAX : UINT16_MAX - IPV4_SIZE;
-    size_t udp_size = UDP_SIZE + seen->size < udp_limit ? UDP_SIZE + seen->size : udp_limit;
+    size_t held = UDP_SIZE + seen->size < udp_limit ? UDP_SIZE + seen->size : udp_limit;
+    size_t udp_size = held + seen->missing < udp_limit ? held + seen->missing : udp_limit;
 
     memset(frame, 0, udp_at + UDP_SIZE);
     store_u16_big(frame + ETHERNET_TYPE_AT, ipv6 ? TYPE_IPV6 : TYPE_IPV4);
     (ipv6 ? write_ipv6 : write_ipv4)(frame + ETHERNET_SIZE, seen, udp_size);
-    write_udp(frame + udp_at, seen, udp_size, ipv6 ? IPV6_ADDRESS_SIZE : IPV4_ADDRESS_SIZE);
-    return udp_at + udp_size;
+    write_udp(frame + udp_at, seen, udp_size, held, ipv6 ? IPV6_ADDRESS_SIZE : IPV4_ADDRESS_SIZE);
+    return udp_at + held;
 }

@@ -9,5 +9,6 @@
 
 enum { ETHERNET_FRAME_LIMIT = 14 + 40 + 8 + DATAGRAM_SIZE_LIMIT };
 
-/* Returns the frame's size. It is IPv6 if either end is. */
+/* Returns the frame's size. It is IPv6 if either end is. Its lengths count the missing bytes of a
+ * datagram that was cut, so that it still reads as cut. */
 size_t ethernet_wrap(const datagram *seen, uint8_t frame[ETHERNET_FRAME_LIMIT]);

@@ -13,6 +13,9 @@ typedef struct recorder_settings {
 
 typedef struct recorder recorder;
 
+/* Finds out, without touching a file, what would stop the recording now or at any rotation. */
+bool recorder_check(const recorder_settings *settings, failure *why);
+
 recorder *recorder_create(const recorder_settings *settings, failure *why);
 
 /* Writes the bytes as they are: the caller redacts. */
@@ -28,8 +31,14 @@ void recorder_discard(recorder *self);
 
 const char *recorder_path(const recorder *self);
 
+/* How many datagrams are known to be in its files. */
+uint64_t recorder_stored(const recorder *self);
+
 /* How many files have been begun. */
 unsigned recorder_parts(const recorder *self);
 
 /* Part 1 of "play.pcap.zst" has that name, and part 2 is "play_00002.pcap.zst". */
 void recorder_add_part_path(text *out, const char *path, unsigned part);
+
+/* The path of the one part that `other` could be, by the number in its name. */
+void recorder_add_likest_part_path(text *out, const char *path, const char *other);

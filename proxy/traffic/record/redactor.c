@@ -1,13 +1,14 @@
 #include "proxy/traffic/record/redactor.h"
 
 #include "protocol/transport/checksum.h"
+#include "protocol/transport/checksum_slips.h"
 #include "protocol/transport/login.h"
 #include "proxy/support/base/unicode.h"
 
 enum {
-    FIRST_SEQUENCE = 2, /* after the handshake */
-    /* The body of a ConnectRequest. A login's fixed parts and a name already take more. */
-    SHORT_BODY_LIMIT = 32,
+    FIRST_SEQUENCE = 2,                         /* after the handshake */
+    SHORT_SIZE_LIMIT = PACKET_HEADER_SIZE + 36, /* a ConnectRequest, and a word to spare */
+    WORD_SIZE = 6,                              /* letters in a row, which a cookie rarely has */
     /* Fewer of an account's bytes at the end of a fragment could be there by chance. */
     SURE_MATCH_SIZE = 4,
 };
@@ -23,13 +24,22 @@ static uint64_t sender_of(const datagram *seen) {
     return hash | 1;
 }
 
-/* Whether a header that is known to be one rules out a login, whatever is wrong after it. */
-static bool is_past_login(const packet_header *header, packet_problem problem) {
+static bool holds_a_word(const datagram *seen) {
+    size_t run = 0;
+    for (size_t at = PACKET_HEADER_SIZE; at < seen->size && run < WORD_SIZE; at++) {
+        run = seen->bytes[at] >= ' ' && seen->bytes[at] <= '~' ? run + 1 : 0;
+    }
+    return run == WORD_SIZE;
+}
+
+/* Whether the header rules out a login, whatever is wrong after it. */
+static bool is_past_login(const datagram *seen, const packet_header *header,
+                          packet_problem problem) {
     enum { SHORT_HEADERS = PACKET_CONNECT_REQUEST | PACKET_CONNECT_RESPONSE | PACKET_ACK };
-    bool is_numbered = header->sequence >= FIRST_SEQUENCE && (header->flags & PACKET_KEYED);
-    bool is_short = (header->flags & SHORT_HEADERS) && header->size <= SHORT_BODY_LIMIT;
-    return problem != PACKET_UNKNOWN_FLAGS &&
-           (is_numbered || (is_short && problem != PACKET_WRONG_SIZE));
+    bool is_numbered = header->sequence >= FIRST_SEQUENCE && (header->flags & PACKET_KEYED) &&
+                       header->size < 2 * PACKET_BODY_LIMIT;
+    bool is_short = (header->flags & SHORT_HEADERS) && seen->size <= SHORT_SIZE_LIMIT;
+    return problem != PACKET_UNKNOWN_FLAGS && (is_numbered || (is_short && !holds_a_word(seen)));
 }
 
 static bool may_be_login(redactor *self, const datagram *seen) {
@@ -38,15 +48,16 @@ static bool may_be_login(redactor *self, const datagram *seen) {
     packet parsed;
     packet_problem problem = packet_parse(&parsed, seen->bytes, seen->size);
     uint32_t flags = parsed.header.flags;
-    if ((problem != PACKET_OK || (flags & PACKET_LOGIN_REQUEST)) &&
-        login_is_likely(seen->bytes, seen->size)) {
+    bool is_message = problem == PACKET_OK &&
+                      (flags & (PACKET_FRAGMENTS | PACKET_LOGIN_REQUEST)) == PACKET_FRAGMENTS;
+    if (!is_message && login_is_likely(seen->bytes, seen->size)) {
         *slot = 0;
         return true;
     }
     if (problem != PACKET_OK) {
-        return *slot != sender && !is_past_login(&parsed.header, problem);
+        return *slot != sender && !is_past_login(seen, &parsed.header, problem);
     }
-    if (*slot != sender && !is_past_login(&parsed.header, problem) &&
+    if (*slot != sender && !is_past_login(seen, &parsed.header, problem) &&
         login_has_version(seen->bytes, seen->size)) {
         return true; /* sent as a message */
     }
@@ -134,6 +145,10 @@ datagram redactor_pass(redactor *self, const datagram *seen) {
     if (seen->size > 0 && may_be_login(self, seen)) {
         remember_account(self, seen);
         login_blank(make_own(self, &kept), kept.size);
+        packet original; /* a known slip in its checksum stays, for the finding that names it */
+        if (packet_parse(&original, seen->bytes, seen->size) == PACKET_OK) {
+            checksum_repeat_slip(&original, make_own(self, &kept), kept.size);
+        }
         return kept;
     }
     for (size_t i = 0; i < accounts_held(self) && seen->size > 0; i++) {
