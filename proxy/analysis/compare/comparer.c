@@ -36,6 +36,10 @@ comparer *comparer_create(const compare_settings *settings, event_sink out) {
     scene_data *data = &self->data;
     data->switches = settings->switches;
     data->trace = settings->trace.write ? sweep_trace_create((byte_sink){write_sweep, self}) : NULL;
+    if (settings->watcher) {
+        data->trace = data->trace ? data->trace : sweep_trace_create((byte_sink){0});
+        sweep_trace_pass_on(data->trace, settings->watcher);
+    }
     data->files = settings->world;
     data->bodies = data->files ? body_kinds_create(gamedata_files(data->files)) : NULL;
     data->cache = data->bodies ? gamedata_new_cache(data->files, &self->trouble) : NULL;

@@ -17,9 +17,10 @@ typedef struct compare_settings {
     double run_rate; /* 0 to learn it from the wire */
     bool free_run;
     sweep_switches switches;
-    byte_sink trace;   /* is given a JSON line for each sweep of a prediction */
-    bool keeps_scores; /* for the closing table */
-    int64_t from, to;  /* only lines within this span of `t` are made; `to` is 0 for no end */
+    byte_sink trace;               /* is given a JSON line for each sweep of a prediction */
+    const sweep_observer *watcher; /* is told of the end of each such sweep; may be NULL */
+    bool keeps_scores;             /* for the closing table */
+    int64_t from, to; /* only lines within this span of `t` are made; `to` is 0 for no end */
 } compare_settings;
 
 typedef struct comparer comparer;

@@ -107,6 +107,23 @@ static void read_number(expression *literal) {
     literal->is_whole = literal->is_number && *end == '\0' && word[0] != '-';
 }
 
+/* One to eight hex digits, with or without "0x". */
+static bool is_hex(const char *word) {
+    const char *digits = word + (word[0] == '0' && (word[1] | 0x20) == 'x' ? 2 : 0);
+    size_t count = strspn(digits, "0123456789abcdefABCDEF");
+    return count > 0 && count <= 8 && digits[count] == '\0';
+}
+
+/* Mends the two wrong values that are not misspellings. */
+static void suggest_value(failure *why, const char *key, const char *word) {
+    bool is_client = strcmp(word, "client") == 0;
+    if (strcmp(key, "dir") == 0 && (is_client || strcmp(word, "server") == 0)) {
+        fail(why, "dir is never %s; did you mean %s?", word, is_client ? "c2s" : "s2c");
+    } else if (is_hex(word) && strpbrk(word, "0123456789")) {
+        fail(why, "%s is never %s; did you mean 0x%s?", key, word, word);
+    }
+}
+
 static expression *parse_literal(parser *self, const expression *test) {
     const char *start = self->at;
     if (*start == '"' || *start == '\'') {
@@ -120,6 +137,7 @@ static expression *parse_literal(parser *self, const expression *test) {
     read_number(literal);
     if (!literal->is_number && test->operation != CONTAINS &&
         !vocabulary_check_name(self->layouts, test->word, literal->word, self->why)) {
+        suggest_value(self->why, test->word, literal->word);
         expression_destroy(literal);
         return reject_at(self, start);
     }
@@ -186,6 +204,9 @@ static expression *parse_test(parser *self) {
     }
     if (catalogue_find(self->layouts, test->word)) {
         fail(self->why, "%s is a message; write name == %s", test->word, test->word);
+    } else if (is_hex(test->word) && (test->word[1] | 0x20) == 'x') {
+        fail(self->why, "%s is a value; write %s == %s", test->word,
+             strlen(test->word) > strlen("0xFFFF") ? "object" : "opcode", test->word);
     }
     reject_at(self, start);
     return test;

@@ -18,6 +18,7 @@ typedef struct encounter {
 
 struct sweep_trace {
     sweep_observer observer;
+    const sweep_observer *watcher; /* or NULL */
     byte_sink sink;
     text label;
     text line;
@@ -189,6 +190,9 @@ static void on_event(void *context, const sweep_event *event) {
 
 static void on_end(void *context, const sweep_request *request, const sweep_result *result) {
     sweep_trace *self = context;
+    if (self->watcher != NULL) {
+        self->watcher->end(self->watcher->context, request, result);
+    }
     text *out = &self->line;
     out->size = 0;
     json_open_line(out, "sweep");
@@ -220,6 +224,13 @@ sweep_trace *sweep_trace_create(byte_sink sink) {
     self->observer = (sweep_observer){.event = on_event, .end = on_end, .context = self};
     self->sink = sink;
     return self;
+}
+
+void sweep_trace_pass_on(sweep_trace *self, const sweep_observer *watcher) {
+    self->watcher = watcher;
+    if (self->sink.write == NULL) {
+        self->observer = *watcher;
+    }
 }
 
 void sweep_trace_destroy(sweep_trace *self) {

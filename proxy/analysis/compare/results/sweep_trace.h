@@ -14,6 +14,9 @@ typedef struct sweep_trace sweep_trace;
 /* Each line goes to `sink` whole, as its sweep ends. */
 sweep_trace *sweep_trace_create(byte_sink sink);
 
+/* Tells `watcher` of the end of each sweep too. With a zeroed sink, no line is made. */
+void sweep_trace_pass_on(sweep_trace *self, const sweep_observer *watcher);
+
 /* Accepts NULL. */
 void sweep_trace_destroy(sweep_trace *self);
 
