@@ -23,9 +23,10 @@ wire_message ace_update_position(ace_player *self, bool on_ground) {
 /* ACE leaves the style empty when the client did, which it does out of combat. */
 wire_movement ace_relayed_movement(const client_report *report, float run_rate) {
     bool long_jump = report->kind == REPORT_KEYS && report->long_jump;
-    motion_state state = report->kind == REPORT_KEYS
-                             ? motion_relayed_by_ace(&report->keys, run_rate)
-                             : motion_at_rest();
+    motion_raw keys = report->keys;
+    keys.turn.speed = report->has_turn_speed ? keys.turn.speed : 0.0F;
+    motion_state state =
+        report->kind == REPORT_KEYS ? motion_relayed_by_ace(&keys, run_rate) : motion_at_rest();
     if (long_jump) {
         state.forward = motion_at_rest().forward;
         state.sidestep = motion_at_rest().sidestep;

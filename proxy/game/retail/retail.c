@@ -33,6 +33,7 @@ static client_report report_of(report_kind kind, const body *player) {
 client_report retail_report_keys(retail_client *self, const body *player, double now) {
     client_report report = report_of(REPORT_KEYS, player);
     report.keys = player->keys;
+    report.has_turn_speed = player->keys.turn.speed != 1.0F;
     report.long_jump = player->long_jump;
     self->reported_at = now;
     return report;

@@ -102,6 +102,7 @@ bool read_client_report(const wire_message *given, client_report *report, failur
         .long_jump = given->standing_long_jump,
         .keys = {hold_of(keys->current_holdkey), command_of(keys->current_style),
                  raw_slot_of(keys->forward), raw_slot_of(keys->sidestep), raw_slot_of(keys->turn)},
+        .has_turn_speed = (keys->flags & WIRE_RAW_TURN_SPEED) != 0,
         .actions = actions_of(&keys->actions),
         .extent = given->extent,
     };

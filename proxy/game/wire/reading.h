@@ -34,6 +34,7 @@ typedef struct client_report {
     bool on_ground;
     bool long_jump;
     motion_raw keys;
+    bool has_turn_speed; /* ACE tells a speed of 1 that is sent from one that is left out */
     action_list actions;
     float extent;
     vec3 velocity; /* in body axes */

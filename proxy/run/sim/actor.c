@@ -13,11 +13,8 @@ static bool suffers(const actor *self, finding_kind kind) {
 }
 
 static void tell(actor *self, client_report report) {
-    if (suffers(self, FINDING_UNDECLARED_SIDESTEP)) {
-        report.keys.sidestep = (motion_raw_slot){0};
-    }
     self->has_reported = true;
-    if (report.kind != REPORT_POSITION || !suffers(self, FINDING_CADENCE)) {
+    if (fault_spoil_report(self->role.fault, self->seconds, self->playing.home.cell, &report)) {
         self->listener.hear(self->listener.context, &report);
     }
 }

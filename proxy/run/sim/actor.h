@@ -2,19 +2,9 @@
  * fault changes the body's travel or those reports. */
 #pragma once
 
-#include "proxy/analysis/findings/finding.h"
 #include "proxy/game/retail/retail.h"
+#include "proxy/run/sim/fault.h"
 #include "proxy/run/sim/scenario.h"
-
-typedef struct planted_fault {
-    bool is_planted;
-    finding_kind kind;
-    double from; /* seconds into play */
-} planted_fault;
-
-static inline bool fault_is_active(planted_fault fault, finding_kind kind, double seconds) {
-    return fault.is_planted && fault.kind == kind && seconds >= fault.from;
-}
 
 /* Everything about a player but where it starts. */
 typedef struct actor_role {

@@ -31,7 +31,10 @@ static void send_update(server_game *self, const wire_message *update) {
 static void relay_report(server_game *self, ace_player *player, const client_report *report) {
     ace_answers answers = ace_answer(player, report, player == &self->client, self->seconds);
     for (size_t i = 0; i < answers.count; i++) {
-        send_update(self, &answers.items[i]);
+        if (player != &self->client ||
+            fault_spoil_answer(self->settings->fault, self->seconds, &answers.items[i])) {
+            send_update(self, &answers.items[i]);
+        }
     }
 }
 

@@ -10,7 +10,7 @@ typedef struct server_game_settings {
     body_model model;
     float run_rate;       /* of the client's character */
     actor_role companion; /* the second player */
-    planted_fault fault;  /* only `snap-back` is the server's doing */
+    planted_fault fault;  /* the server plants only those that are its own doing */
 } server_game_settings;
 
 typedef struct server_game {

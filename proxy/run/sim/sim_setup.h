@@ -7,7 +7,8 @@
 
 /* The kinds of finding, as an option's choices. */
 #define SIM_FAULT_NAMES                                                                            \
-    "undeclared-sidestep|airborne-drift|blocked|speed-mismatch|snap-back|cadence|sequence"
+    "undeclared-sidestep|airborne-drift|blocked|speed-mismatch|snap-back|cadence|sequence|"        \
+    "raw-state|contact|wrong-cell|jump-launch|relay-mismatch|missing-relay"
 
 /* The account, and its password, unless the user gives others. */
 #define SIM_CREDENTIAL "simulated"

@@ -52,54 +52,49 @@ static wire_motion essence_of(const wire_movement *movement) {
     return state;
 }
 
-static bool movements_match(const check_context *context, const wire_movement *given,
-                            const wire_movement *expected, mismatch *found) {
+static unsigned count_differences(const check_context *context, const wire_movement *given,
+                                  const wire_movement *expected, mismatch *found) {
     wire_motion sent = essence_of(given);
     wire_motion wanted = essence_of(expected);
     if (server_traits_kind(&context->link.server) != SERVER_ACE &&
         !is_a_step(sent.forward.command) && sent.forward.command != MOTION_READY) {
         wanted.forward = sent.forward; /* a gesture of the server's own that has yet to end */
     }
+    unsigned count = 0;
     for (motion_field which = 0; which < MOTION_FIELD_COUNT; which++) {
-        if (check_motions_differ(context, which, false, &sent, &wanted, found)) {
-            return false;
-        }
+        count += check_motions_differ(context, which, false, &sent, &wanted, count ? NULL : found);
     }
-    if (((given->options ^ expected->options) & WIRE_OPTION_STANDING_LONG_JUMP) == 0) {
-        return true;
-    }
-    if (found) {
+    bool has_other_option = (given->options ^ expected->options) & WIRE_OPTION_STANDING_LONG_JUMP;
+    if (found && has_other_option) {
         *found = (mismatch){"movement.options", shown_number(given->options),
                             shown_number(expected->options)};
     }
-    return false;
+    return count + has_other_option;
 }
 
 /* ACE's shortcut will do, and so will what the client's own physics makes of the keys. */
-static bool motion_fits(const check_context *context, const wire_movement *given,
-                        const client_report *report, mismatch *found) {
+static unsigned motion_faults(const check_context *context, const wire_movement *given,
+                              const client_report *report, mismatch *found) {
     float rate = answer_run_rate(given, &report->keys);
     if (rate < 1.0F - TOLERANCE_FACTOR || rate > RATES_RUN_AT_SKILL_800 + TOLERANCE_FACTOR) {
         rate = fminf(fmaxf(run_rate_value(&context->player->rate), 1.0F), RATES_RUN_AT_SKILL_800);
     }
     wire_movement expected = ace_relayed_movement(report, rate);
-    if (movements_match(context, given, &expected, found)) {
-        return true;
-    }
+    unsigned count = count_differences(context, given, &expected, found);
     motion_state state = motion_interpret(&report->keys, rate);
     expected.state = wire_of_state(&state);
-    return movements_match(context, given, &expected, NULL);
+    return count > 0 && count_differences(context, given, &expected, NULL) > 0 ? count : 0;
 }
 
 /* ---- Positions ---- */
 
-static bool position_fits(position given, const sent_report *sent, mismatch *found) {
+static unsigned position_faults(position given, const sent_report *sent, mismatch *found) {
     position place = sent->report.place;
     float heading = position_heading(given);
     bool is_there = sent_report_is_at(sent, given);
     if (is_there && given.cell == place.cell &&
         fabsf(heading_difference(heading, position_heading(place))) < TOLERANCE_TURN_FRAME / 2) {
-        return true;
+        return 0;
     }
     if (found && !is_there) {
         *found = (mismatch){"position", shown_vector(position_origin_in(given, place.cell)),
@@ -110,7 +105,7 @@ static bool position_fits(position given, const sent_report *sent, mismatch *fou
         *found = (mismatch){"position.heading", shown_number(heading),
                             shown_number(position_heading(place))};
     }
-    return false;
+    return is_there ? 1 : 2;
 }
 
 /* ---- Jumps ---- */
@@ -164,14 +159,15 @@ static bool velocity_fits(check_context *context, vec3 given, size_t number, mis
     return false;
 }
 
-bool answer_fits(check_context *context, const answer *given, size_t number, mismatch *found) {
+unsigned answer_faults(check_context *context, const answer *given, size_t number,
+                       mismatch *found) {
     const sent_report *sent = sent_log_at(&context->log, number);
     switch (given->kind) {
     case ANSWER_MOTION:
-        return motion_fits(context, &given->movement, &sent->report, found);
+        return motion_faults(context, &given->movement, &sent->report, found);
     case ANSWER_POSITION:
-        return position_fits(given->seen.place, sent, found);
+        return position_faults(given->seen.place, sent, found);
     default:
-        return velocity_fits(context, given->velocity, number, found);
+        return !velocity_fits(context, given->velocity, number, found);
     }
 }

@@ -9,6 +9,7 @@ typedef struct answer {
     size_t audience;
     sighted_message seen;   /* its place is the one that it gives, or else the client's latest */
     position reported;      /* the client's latest then */
+    double ordered_at;      /* as in the context, then */
     bool is_unbidden;       /* the client had reported nothing since the last of its kind */
     bool is_stray;          /* a position that the client has not reported */
     bool raises_control;    /* a motion with a new server-control sequence, as an order has */
@@ -19,9 +20,9 @@ typedef struct answer {
 /* Whether ACE answers that report with a message of this kind. */
 bool answer_is_called_for(answer_kind kind, const sent_report *sent);
 
-/* `number` is that of a report which calls for it. If it does not fit and `found` is not NULL, that
- * is given the first field at fault. */
-bool answer_fits(check_context *context, const answer *given, size_t number, mismatch *found);
+/* How many of its fields are wrong, if it answers report `number`, which must call for it. The
+ * first is described in `found`, unless that is NULL. */
+unsigned answer_faults(check_context *context, const answer *given, size_t number, mismatch *found);
 
 /* The run rate that a relayed motion shows for those keys, or 0 if it shows none. */
 float answer_run_rate(const wire_movement *relayed, const motion_raw *keys);

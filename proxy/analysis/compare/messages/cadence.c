@@ -5,7 +5,7 @@
 
 /* Seconds. The silence allows for one lost report, or for a stall that nothing foretold. */
 #define EARLY_REPORT (RETAIL_REPORT_INTERVAL - TOLERANCE_TIMING)
-#define LONGEST_SILENCE (RETAIL_REPORT_INTERVAL + TOLERANCE_ANSWER + TOLERANCE_TIMING)
+#define LONGEST_SILENCE (RETAIL_REPORT_INTERVAL + TOLERANCE_ANSWER + TOLERANCE_TICK)
 
 /* Metres a second, each second, downwards, on the gentlest face that gives no footing. */
 #define SLIDE_ACCELERATION (PHYSICS_GRAVITY * (1.0 - PHYSICS_WALKABLE_Z * PHYSICS_WALKABLE_Z))

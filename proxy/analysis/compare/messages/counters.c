@@ -1,5 +1,8 @@
 #include "proxy/analysis/compare/messages/counters.h"
 
+/* Seconds for which a report can cross the server's message on a link that is not stalled. */
+#define CROSSING (3 * TOLERANCE_HITCH)
+
 static const struct {
     const char *name, *harm;
 } STAMPS[STAMP_KINDS] = {
@@ -123,11 +126,11 @@ static void check_progress(check_context *context, const sent_report *sent,
 }
 
 static void name_stamp(const counter_watch *self, check_context *context, const sent_report *sent,
-                       stamp_kind which) {
+                       stamp_kind which, finding_severity severity) {
     mismatch found = {STAMPS[which].name, shown_number(stamp_of(sent, which)),
                       shown_number(self->stamps[which].server)};
     if (!check_has_named(context, FINDING_SEQUENCE, FINDING_FAULT)) {
-        check_start_mismatch(context, FINDING_STALE_STAMP, FINDING_FAULT, &sent->seen, &found);
+        check_start_mismatch(context, FINDING_STALE_STAMP, severity, &sent->seen, &found);
         check_send(context, STAMPS[which].harm);
     }
 }
@@ -146,8 +149,9 @@ static void check_stamps(counter_watch *self, check_context *context, const sent
         }
         if (context->link.troubled_at >= sent->seen.time - check_patience(context)) {
             unchecked = CHECK_LINK_TROUBLE;
-        } else if (sent->seen.time - stamp->due_since > check_patience(context)) {
-            name_stamp(self, context, sent, which);
+        } else if (sent->seen.time - stamp->due_since >
+                   TOLERANCE_ANSWER + CROSSING + check_noise(context)) {
+            name_stamp(self, context, sent, which, FINDING_FAULT);
         }
     }
     if (!self->stamps[STAMP_INSTANCE].is_known) {
@@ -174,13 +178,25 @@ bool counters_check(counter_watch *self, check_context *context, const sent_repo
 
 void counters_settle(const counter_watch *self, check_context *context, const sent_report *sent) {
     const sent_report *last = latest(context);
+    double time = sent->seen.time;
+    if (stamp_of(last, STAMP_INSTANCE) != stamp_of(sent, STAMP_INSTANCE) ||
+        check_is_troubled(context, time)) {
+        return;
+    }
     for (stamp_kind which = 0; which < STAMP_KINDS; which++) {
         const stamp_watch *stamp = &self->stamps[which];
-        if (stamp->is_known && wire_stamp_is_newer(stamp_of(sent, which), stamp->server) &&
-            stamp_of(last, STAMP_INSTANCE) == stamp_of(sent, STAMP_INSTANCE) &&
-            stamp->heard_at > sent->seen.time + TOLERANCE_ANSWER + check_noise(context) &&
-            !check_is_troubled(context, sent->seen.time)) {
-            name_stamp(self, context, sent, which);
+        if (!stamp->is_known) {
+            continue;
+        }
+        if (wire_stamp_is_newer(stamp_of(sent, which), stamp->server) &&
+            stamp->heard_at > time + TOLERANCE_ANSWER + check_noise(context)) {
+            name_stamp(self, context, sent, which, FINDING_FAULT);
+        } else if (sent == last && !stamp->is_optional &&
+                   wire_stamp_is_newer(stamp->server, stamp_of(sent, which)) &&
+                   time - stamp->due_since > CROSSING + check_noise(context) &&
+                   !check_has_named(context, FINDING_STALE_STAMP, FINDING_FAULT)) {
+            /* No later report shows whether it was only held up. */
+            name_stamp(self, context, sent, which, FINDING_NOTE);
         }
     }
 }

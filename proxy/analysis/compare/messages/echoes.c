@@ -68,11 +68,13 @@ static void check_contact(echo_watch *self, check_context *context, const wire_m
     const sent_report *sent = sent_log_at(&context->log, matched - 1);
     if (given->contact) {
         self->airborne = 0;
+        self->was_grounded = true;
     } else if (sent && sent->report.on_ground && !given->has_velocity &&
-               (!jump || heard->seen.time - jump->seen.time > check_patience(context)) &&
+               (!jump || !self->was_grounded ||
+                heard->seen.time - jump->seen.time > check_patience(context)) &&
                !scene_is_hidden(context->player->follower.scene, given->object_id,
                                 heard->seen.time - check_patience(context)) &&
-               ++self->airborne >= CHECK_HABIT) {
+               ++self->airborne >= (self->was_grounded ? CHECK_HABIT : 2)) {
         name_habit(context, heard, (mismatch){"contact", shown_words("false"), shown_words("true")},
                    "Other clients ignore a position that is not on the ground, so they never "
                    "correct the body. Set flag 0x04.");

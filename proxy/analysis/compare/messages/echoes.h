@@ -7,6 +7,7 @@
 typedef struct echo_watch {
     bool has_stamps;
     body_stamps stamps; /* of the last position */
+    bool was_grounded;  /* some position has said so */
     unsigned airborne, restamped, lagging;
     size_t relayed; /* 1 more than the number of a MoveToState whose position has yet to come */
 

@@ -97,18 +97,17 @@ static void check_long_jump(check_context *context, size_t number) {
     const sent_report *sent = sent_log_at(&context->log, number);
     const sent_report *before = sent_log_before(&context->log, number, REPORT_KEYS);
     const sent_report *jump = sent_log_before(&context->log, number, REPORT_JUMP);
-    motion_state state = motion_interpret(&sent->report.keys, 1.0F);
-    if (!sent->report.long_jump || !before || motion_is_stationary(&state) ||
-        before->report.stamps.server_control != sent->report.stamps.server_control ||
+    if (!sent->report.long_jump || !before || !before->report.has_place ||
+        memcmp(&before->report.stamps, &sent->report.stamps, sizeof(body_stamps)) != 0 ||
         check_is_troubled(context, before->seen.time)) {
         return;
     }
-    bool has_jumped = jump && order_is_before(before->report.order, jump->report.order);
-    const sent_report *last = sent_log_placed_before(&context->log, number);
-    bool has_travelled =
-        last && last != before && last->seen.time > before->seen.time &&
-        vec3_length(position_offset(last->seen.place, sent->seen.place)) > TOLERANCE_COAST;
-    if (!before->report.long_jump || has_jumped || has_travelled) {
+    motion_state state = motion_interpret(&sent->report.keys, 1.0F);
+    bool is_new = !before->report.long_jump ||
+                  (jump && order_is_before(before->report.order, jump->report.order));
+    float travel = vec3_length(position_offset(before->seen.place, sent->seen.place));
+    if (is_new ? !motion_is_stationary(&state)
+               : travel > 2 * TOLERANCE_COAST && !sent_report_is_idle(before)) {
         mismatch found = {"standing_long_jump", shown_words("true"), shown_words("false")};
         check_start_mismatch(context, FINDING_CONTACT, FINDING_FAULT, &sent->seen, &found);
         check_send(context, "It lasts from a charge with no key held to the jump. ACE relays no "

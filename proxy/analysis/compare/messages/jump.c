@@ -71,8 +71,10 @@ static bool is_near(vec3 a, vec3 b) {
 
 /* Where the run rate is in doubt, any will do. The run key may have changed unannounced. */
 static bool keys_give(const run_rate *rate, motion_raw keys, vec3 sent) {
-    float least = run_rate_excuse(rate) ? 1.0F : run_rate_value(rate);
-    float most = run_rate_excuse(rate) ? RATES_RUN_AT_SKILL_800 : least;
+    bool is_in_doubt = run_rate_excuse(rate) || (rate->source != RATE_FROM_USER &&
+                                                 run_rate_value(rate) > RATES_RUN_AT_SKILL_800);
+    float least = is_in_doubt ? 1.0F : run_rate_value(rate);
+    float most = is_in_doubt ? RATES_RUN_AT_SKILL_800 : least;
     for (keys.hold = MOTION_HOLD_NONE; keys.hold <= MOTION_HOLD_RUN; keys.hold++) {
         float tried = least;
         while (tried <= most * (1.0F + TOLERANCE_PACE / 2)) {

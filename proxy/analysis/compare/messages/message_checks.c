@@ -171,7 +171,7 @@ static bool read_answer(check_context *context, const wire_message *given, answe
                         answer *heard) {
     position reported = last_place(context);
     *heard = (answer){kind, .seen = check_sighting(context, reported), .reported = reported,
-                      .movement = given->movement};
+                      .ordered_at = context->ordered_at, .movement = given->movement};
     if (kind != ANSWER_POSITION) {
         return read_velocity(given, &heard->velocity, &(failure){0});
     }

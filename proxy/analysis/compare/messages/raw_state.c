@@ -34,6 +34,10 @@ static const char *harm_of(motion_field which, const wire_motion *sent) {
     case MOTION_FIELD_SIDESTEP:
         return "ACE relays any command here but SideStepLeft as a step to the right.";
     case MOTION_FIELD_TURN:
+        if (sent->turn.speed < 0.0F &&
+            (sent->turn.command == MOTION_TURN_RIGHT || sent->turn.command == MOTION_TURN_LEFT)) {
+            return NULL; /* a turn's sign is obeyed */
+        }
         return "ACE relays any command here but TurnLeft as a turn to the right.";
     case MOTION_FIELD_FORWARD_SPEED:
     case MOTION_FIELD_SIDESTEP_SPEED:
@@ -65,6 +69,9 @@ static void check_defaults(check_context *context, const wire_motion *keys, sent
         }
     }
     sent->is_malformed |= is_harmful;
+    if (needless & WIRE_RAW_TURN_SPEED) {
+        text_add(&out->summary, " With turn_speed 1, ACE relays a running turn at a walk's rate.");
+    }
     check_send(context, is_harmful ? " ACE relays a sidestep or turn to the right for the flag "
                                      "alone, even if the command is 0."
                                    : " ACE and GDLE accept it.");

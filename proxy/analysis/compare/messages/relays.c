@@ -1,5 +1,7 @@
 #include "proxy/analysis/compare/messages/relays.h"
 
+#include <limits.h>
+
 #include "proxy/analysis/compare/messages/echoes.h"
 
 verdict_topic relays_topic(answer_kind kind, size_t audience) {
@@ -56,7 +58,7 @@ static bool fits(check_context *context, const answer *given, size_t number) {
     bool takes_any = sent->is_malformed && *state_of(sent, given) != ANSWER_GIVEN &&
                      (given->kind != ANSWER_POSITION || !sent->report.has_place);
     return answer_is_called_for(given->kind, sent) &&
-           (takes_any || answer_fits(context, given, number, NULL));
+           (takes_any || answer_faults(context, given, number, NULL) == 0);
 }
 
 /* The oldest recent report that it fits and that awaits it. Failing that, one that has been
@@ -103,9 +105,11 @@ static void raise_recent(check_context *context, const answer *given, answer_sta
     }
 }
 
-/* The report that a misfit was meant for: of those that await one, the last before it. */
+/* The report that a misfit was meant for: of those that await one, the latest that is most like it.
+ */
 static size_t find_partner(check_context *context, const answer *given) {
     size_t partner = SIZE_MAX;
+    unsigned fewest = UINT_MAX;
     for (size_t number = first_recent(context, given->seen.time); number < context->log.count;
          number++) {
         sent_report *sent = sent_log_at(&context->log, number);
@@ -115,11 +119,11 @@ static size_t find_partner(check_context *context, const answer *given) {
                                                      TOLERANCE_TIMING + check_noise(context)))) {
             continue;
         }
-        /* ACE answers every motion, so the oldest is next; but it sends no position twice. */
-        bool is_next = partner == SIZE_MAX || given->kind == ANSWER_POSITION || !is_ace(context) ||
-                       given->seen.time - sent_log_at(&context->log, partner)->seen.time >
-                           TOLERANCE_LINK + check_noise(context);
-        partner = is_next ? number : partner;
+        unsigned faults = answer_faults(context, given, number, NULL);
+        if (faults <= fewest) {
+            fewest = faults;
+            partner = number;
+        }
     }
     return partner;
 }
@@ -152,11 +156,16 @@ static const char *find_excuse(check_context *context, const answer *given, size
     if (partner == SIZE_MAX) {
         return "they answer no report in the capture";
     }
-    if (sent_log_at(&context->log, partner)->is_malformed && given->kind != ANSWER_POSITION) {
+    bool follows_fault = given->kind == ANSWER_MOTION
+                             ? check_has_named(context, FINDING_RAW_STATE, FINDING_FAULT) ||
+                                   check_has_named(context, FINDING_CONTACT, FINDING_FAULT)
+                             : given->kind == ANSWER_VELOCITY &&
+                                   check_has_named(context, FINDING_JUMP_LAUNCH, FINDING_FAULT);
+    if (follows_fault) {
         return CHECK_BAD_REPORT;
     }
     bool is_exact = is_ace(context) && given->kind != ANSWER_POSITION;
-    bool is_near_order = context->ordered_at > time - TOLERANCE_ANSWER - check_noise(context);
+    bool is_near_order = given->ordered_at > time - TOLERANCE_ANSWER - check_noise(context);
     return !is_exact && given->kind != ANSWER_VELOCITY && is_near_order
                ? "the server was moving the body itself"
                : NULL;
@@ -180,7 +189,7 @@ static void judge_misfit(relay_watch *self, check_context *context, const answer
     unsigned *misfits = &self->misfits[given->audience][given->kind];
     mismatch found;
     line_writer_count_check(context->out, relays_topic(given->kind, given->audience), excuse);
-    bool is_wrong = !excuse && !answer_fits(context, given, partner, &found);
+    bool is_wrong = !excuse && answer_faults(context, given, partner, &found) > 0;
     if (is_wrong) {
         raise_state(sent_log_at(&context->log, partner), given, ANSWER_GIVEN);
         ++*misfits;
@@ -248,7 +257,8 @@ void relays_hear_order(check_context *context, const answer *given, uint16_t sta
         bool is_same_control = stamp == sent->report.stamps.server_control;
         if (given->movement.type == WIRE_INTERPRETED && answer_is_called_for(ANSWER_MOTION, sent) &&
             *state_of(sent, given) != ANSWER_GIVEN && !sent->is_taken_for_order &&
-            (is_same_control || is_ace(context)) && answer_fits(context, given, number, NULL)) {
+            (is_same_control || given->movement.style == WIRE_INVALID_COMMAND) &&
+            answer_faults(context, given, number, NULL) == 0) {
             sent->is_taken_for_order = true;
             return;
         }
@@ -266,6 +276,13 @@ void relays_offer(relay_watch *self, check_context *context, size_t number) {
         answer *held = doubt_at(self, index);
         if (held->kind == ANSWER_KINDS || *state_of(sent, held) == ANSWER_GIVEN ||
             !fits(context, held, number)) {
+            continue;
+        }
+        /* ACE's motion came early only if the link can have made it so, or none was due. */
+        if (held->kind == ANSWER_MOTION && is_ace(context) &&
+            !check_is_troubled(context, held->seen.time) &&
+            sent->seen.time - held->seen.time > TOLERANCE_HITCH + check_noise(context) &&
+            find_partner(context, held) != SIZE_MAX) {
             continue;
         }
         if (held->is_stray && held->audience == AUDIENCE_SENDER) {

@@ -38,7 +38,7 @@ void walk_to_check(walk_to_watch *self, check_context *context, size_t number) {
     if (!self->is_under_way || wire_stamp_is_newer(self->stamp, report->stamps.server_control)) {
         return;
     }
-    if (!report->has_place || !report->on_ground || report->stamps.server_control != self->stamp ||
+    if (sent->is_malformed || !report->on_ground || report->stamps.server_control != self->stamp ||
         (before && (before->report.stamps.teleport != report->stamps.teleport ||
                     before->report.stamps.force_position != report->stamps.force_position)) ||
         check_is_troubled(context, self->since)) {
