@@ -92,6 +92,10 @@ static const vec3 combat_entry[STANCE_FRAMES] = {
 static const gait_clip combat_entry_clip = CLIP(combat_entry, STANCE_FRAME_RATE);
 static const gait_clip combat_exit_clip = CLIP(combat_entry, -STANCE_FRAME_RATE);
 
+/* With bare hands a run starts 0.33 m behind full pace, and stops in half the time. */
+static const gait_clip combat_run_start_clip = CLIP(run_start, 36.0F);
+static const gait_clip combat_run_stop_clip = CLIP(run_stop, HURRIED_FRAME_RATE);
+
 /* Taking up Magic is a step of 0.14 m forwards and 0.14 m to the right, and then the arms. */
 static const vec3 magic_entry[STANCE_FRAMES] = {
     ASLANT(0.0F),   ASLANT(0.014F), ASLANT(0.014F), ASLANT(0.014F), ASLANT(0.014F), ASLANT(0.014F),
@@ -156,8 +160,10 @@ static const entry entries[] = {
 
     {MAGIC, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS_ALL(magic_run_start_clips)}},
     {MAGIC, GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS_ALL(magic_run_stop_clips)}},
-    {EVERY, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(run_start_clip)}},
-    {EVERY, GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS(run_stop_clip)}},
+    {COMBAT, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(combat_run_start_clip)}},
+    {COMBAT, GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS(combat_run_stop_clip)}},
+    {PEACE, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(run_start_clip)}},
+    {PEACE, GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS(run_stop_clip)}},
     {PEACE, GAIT_LINK, MOTION_READY, MOTION_WALK_FORWARD, {PLAYS(walk_start_clip)}},
     {PEACE, GAIT_LINK, MOTION_WALK_FORWARD, MOTION_READY, {PLAYS(walk_stop_clip)}},
     {PEACE, GAIT_LINK, MOTION_WALK_FORWARD, MOTION_RUN_FORWARD, {PLAYS(run_start_clip)}},

@@ -183,3 +183,14 @@ void gait_sequence_play(gait_sequence *sequence, float seconds, frame *travel) {
         begin_next_clip(sequence, travel);
     }
 }
+
+vec3 gait_sequence_part_frame(const gait_sequence *sequence) {
+    const gait_clip *clip =
+        sequence->link_count > 0 ? sequence->links[0].clip : sequence->cycle.clip;
+    if (clip == NULL) {
+        return VEC3_ZERO;
+    }
+    float whole = fminf(fmaxf(floorf(sequence->frame), 0.0F), (float)(clip->frame_count - 1));
+    vec3 offset = clip->offsets != NULL ? clip->offsets[(uint32_t)whole] : clip->even_offset;
+    return vec3_scale(offset, sequence->frame - whole - 0.5F);
+}

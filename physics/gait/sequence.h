@@ -53,3 +53,6 @@ void gait_sequence_keep_links(gait_sequence *sequence, uint32_t count);
 
 /* Plays on for `seconds`, and gives the travel and turn in the axes that the body began in. */
 void gait_sequence_play(gait_sequence *sequence, float seconds, frame *travel);
+
+/* The root's travel, in body axes, from the middle of the frame that is playing to now. */
+vec3 gait_sequence_part_frame(const gait_sequence *sequence);

@@ -262,7 +262,10 @@ static void take_overtaken(player *self, const client_report *report, double now
 
 void player_report(player *self, const client_report *report, bool is_late) {
     double now = follower_now(&self->follower);
-    if (self->has_report && is_late && is_before(report->order, self->order)) {
+    /* Retail packs the actions of one datagram in any order. */
+    bool is_shuffled = is_late || now == self->report_time;
+    self->report_time = now;
+    if (self->has_report && is_shuffled && is_before(report->order, self->order)) {
         take_overtaken(self, report, now);
         return;
     }

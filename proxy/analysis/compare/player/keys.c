@@ -81,9 +81,23 @@ void keys_obey(player *self, const client_report *report, double now) {
         take_over(self);
     }
     control_end(self);
+    self->in_portal = scene_is_hidden(self->follower.scene, self->follower.id, now);
+    if (self->in_portal) {
+        keys_press_long_ago(self, &(motion_raw){.style = keys->style});
+        return;
+    }
     follower_set_long_jump(&self->follower, report->long_jump);
     predictor_apply(&self->follower.predictor, press, keys);
     follower_act(&self->follower, now, &report->actions);
+}
+
+void keys_leave_portal(player *self) {
+    const scene_object *thing = scene_find(self->follower.scene, self->follower.id);
+    if (self->in_portal && thing && isfinite(thing->hidden_until)) {
+        self->in_portal = false;
+        predictor_advance(&self->follower.predictor, thing->hidden_until);
+        predictor_apply(&self->follower.predictor, press, &self->keys);
+    }
 }
 
 static bool slots_match(motion_raw_slot a, motion_raw_slot b) {

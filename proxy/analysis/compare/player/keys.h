@@ -8,6 +8,9 @@
 /* Takes a MoveToState's keys, and with them the body, if the server had it. */
 void keys_obey(player *self, const client_report *report, double now);
 
+/* Keys do nothing in portal space. They act from when the server shows the body again. */
+void keys_leave_portal(player *self);
+
 void keys_jump(player *self, const client_report *report, double now);
 
 /* Puts the body in the cycle that these keys lead to. */

@@ -1,5 +1,7 @@
 #include "proxy/analysis/compare/player/player.h"
 
+#include "proxy/analysis/compare/player/keys.h"
+
 #define STRAY_PATIENCE 0.2 /* seconds by which an echo can seem to come before its report */
 
 void player_init(player *self, scene *objects, float run_rate, bool runs_free) {
@@ -34,6 +36,7 @@ void player_hand_over(player *self) {
 }
 
 void player_expire(player *self, double time) {
+    keys_leave_portal(self);
     follower_expire(&self->follower, time);
     follower_send_if(&self->follower, cadence_expire(&self->cadence, time,
                                                      &follower_lines(&self->follower)->finding));

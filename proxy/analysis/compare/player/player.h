@@ -59,11 +59,13 @@ typedef struct player {
     bool long_jump;
     uint32_t keys_order;
     double keys_time;
+    bool in_portal;    /* the keys wait for the body to leave portal space */
     bool may_slide;    /* a sidestep and a turn were held together */
     bool lost_packets; /* since the last report */
     bool lost_keys;    /* since the last MoveToState */
 
     bool has_report;
+    double report_time; /* `t` of the latest */
     uint32_t order;
     body_stamps stamps; /* the client's latest */
     double timer_start; /* `t` of the last report that restarts retail's one-second timer */

@@ -26,6 +26,13 @@ gait_drive course_drive(const course *self) {
     return drive;
 }
 
+position course_between_frames(const course *self) {
+    const body *mover = &self->body;
+    vec3 offset = gait_sequence_part_frame(&mover->gait.sequence);
+    offset = vec3_scale(offset, body_is_on_ground(mover) ? mover->def.scale : 0.0F);
+    return position_moved(mover->place, quaternion_rotate(mover->place.frame.rotation, offset));
+}
+
 double course_whole_ticks(double seconds) {
     return fmax(floor((seconds + TIME_EPSILON) / TICK), 0.0) * TICK;
 }

@@ -39,6 +39,9 @@ void course_run(course *self, const body_surroundings *around, double seconds);
  * climbs a step can turn on a few centimetres, so it tries several courses and lengths of step. */
 course_obstacle course_probe(const course *self, const body_surroundings *around);
 
+/* Where the body is on average, over moments near this one: travel comes in whole frames. */
+position course_between_frames(const course *self);
+
 /* Whether time would change nothing. */
 bool course_is_idle(const course *self);
 

@@ -2,15 +2,13 @@
 
 #include <stdlib.h>
 
-#include "physics/constants.h"
+#include "proxy/analysis/tolerances.h"
 
 #define HEIGHT_STEP 2.0       /* metres, from the game's height table */
 #define HEIGHT_TOLERANCE 4e-5 /* metres; retail's reports lie within 1.5e-5 of their plane */
 enum { STEEPEST_STEPS = 13 }; /* of height across a cell, that can be walked */
 
-#define SHORTEST_RAMP 0.25F /* metres */
-#define GENTLEST_RAMP 0.02F /* rise over run */
-#define STEEPEST_RAMP 1.1F
+#define STAIRS_GRADE 0.7F /* rise over run; those in the recordings are from 0.5 to 0.9 */
 
 static plane plane_under(position feet, float east_grade, float north_grade) {
     vec3 normal = vec3_normalize(vec3_make(-east_grade, -north_grade, 1.0F));
@@ -60,11 +58,28 @@ bool ground_of_terrain(position feet, plane *ground) {
     return false;
 }
 
+static plane plane_along(position feet, vec3 approach, float grade) {
+    vec3 uphill = vec3_scale(vec3_normalize(vec3_horizontal(approach)), grade);
+    return plane_under(feet, uphill.x, uphill.y);
+}
+
 plane ground_of_approach(position feet, vec3 approach) {
     float run = vec3_length(vec3_horizontal(approach));
-    float grade = run > SHORTEST_RAMP ? approach.z / run : 0.0F;
-    if (fabsf(grade) < GENTLEST_RAMP || fabsf(grade) > STEEPEST_RAMP) {
-        return plane_under(feet, 0.0F, 0.0F);
-    }
-    return plane_under(feet, grade * approach.x / run, grade * approach.y / run);
+    bool is_ramp = run > TOLERANCE_NUDGE && fabsf(approach.z) > TOLERANCE_ROUNDING &&
+                   run > PHYSICS_WALKABLE_Z * vec3_length(approach);
+    return plane_along(feet, approach, is_ramp ? approach.z / run : 0.0F);
+}
+
+plane ground_of_stairs(position feet, vec3 approach) {
+    return plane_along(feet, approach, STAIRS_GRADE);
+}
+
+vec3 ground_wall_met(vec3 meant, vec3 went) {
+    vec3 push = vec3_horizontal(vec3_sub(went, meant));
+    vec3 normal = vec3_normalize(push);
+    /* It ends level with where it began, or nearer the wall if it first had to reach it. */
+    float outwards = vec3_dot(went, normal);
+    bool slid =
+        outwards < TOLERANCE_FIT / 2.0F && outwards > -TOLERANCE_FIT * (1.0F + vec3_length(went));
+    return slid && vec3_length(push) > 2.0F * TOLERANCE_FIT ? normal : VEC3_ZERO;
 }

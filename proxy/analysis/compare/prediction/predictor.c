@@ -5,20 +5,11 @@
 #include "proxy/analysis/compare/prediction/ground.h"
 #include "proxy/analysis/tolerances.h"
 
-/* How much of a fit's shift is taken for a lasting error of the clock, when the report's lag is
- * unknown and when it is known. Tuned on retail recordings. */
-#define ORDINARY_GAIN 0.35
-#define CERTAIN_GAIN 0.8
-#define LONGEST_LAG 0.03 /* seconds either way: under one tick */
+/* Seconds. A body that is further behind than two lags could leave it has met a hitch. */
+#define HITCH (2.0 * PHYSICS_TICK)
 
-/* A body that is this many seconds behind, by whole frames of a run of this many metres, has met a
- * hitch and will make it up. */
-#define HITCH 0.07
-#define HITCH_TRAVEL 1.0F
-
-#define EXACT 0.002F        /* metres, and degrees times ten, within which no fit is needed */
-#define FOOTING_REACH 0.15F /* metres from the game data's floor at which a report still stands */
-#define FREE_REACH 100.0F   /* metres that a free body is moved to stay on inferred ground */
+/* Metres from the game data's floor at which a report still stands. */
+#define FOOTING_REACH (TOLERANCE_NUDGE / 2.0F)
 
 void predictor_init(predictor *self, const body_def *def, const body_surroundings *around,
                     bool runs_free) {
@@ -110,9 +101,14 @@ course predictor_peek(const predictor *self, double time) {
     return ahead;
 }
 
-static bool is_exact(position a, position b) {
-    return vec3_length(vec3_horizontal(position_offset(a, b))) < EXACT &&
-           fabsf(heading_difference(position_heading(a), position_heading(b))) < 10.0F * EXACT;
+static float distance_between(position a, position b) {
+    return vec3_length(vec3_horizontal(position_offset(a, b)));
+}
+
+static bool is_same_pose(position a, position b) {
+    return distance_between(a, b) < TOLERANCE_ROUNDING &&
+           fabsf(heading_difference(position_heading(a), position_heading(b))) <
+               10.0F * TOLERANCE_ROUNDING;
 }
 
 /* A gait that moves in frames is exact over a range of durations, whose middle is worth finding. */
@@ -122,7 +118,7 @@ static bool needs_fit(const predictor *self, const course *nearly, const course 
         return false;
     }
     const gait_clip *clip = predicted->body.gait.sequence.cycle.clip;
-    return (clip && !course_is_idle(predicted)) || !is_exact(predicted->body.place, seen);
+    return (clip && !course_is_idle(predicted)) || !is_same_pose(predicted->body.place, seen);
 }
 
 /* Sweeping the world for every trial would cost more than all the rest. So the trials run in the
@@ -143,7 +139,7 @@ static fit fit_in_the_open(const course *nearly, const course *predicted, double
     return fit_duration(&start, &open, seconds, position_moved(seen, difference));
 }
 
-void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out) {
+static void find_fit(predictor *self, const reported_pose *seen, forecast *out) {
     out->due = seen->time + seen->phase.lead;
     double seconds = fmax(out->due - self->clock, 0.0);
     double lead_in = course_whole_ticks(seconds - FIT_REACH);
@@ -155,7 +151,7 @@ void predictor_forecast(predictor *self, const reported_pose *seen, forecast *ou
     course_run(&out->predicted, &self->around, seconds - lead_in);
     out->fitted = out->predicted;
     if (!needs_fit(self, &nearly, &out->predicted, seen->place)) {
-        out->fit = (fit){0.0, is_exact(out->predicted.body.place, seen->place)};
+        out->fit = (fit){0.0, is_same_pose(out->predicted.body.place, seen->place)};
         return;
     }
     body_surroundings around = unobserved(self);
@@ -167,9 +163,22 @@ void predictor_forecast(predictor *self, const reported_pose *seen, forecast *ou
         out->fitted = nearly;
         course_run(&out->fitted, &around, seconds - lead_in + out->fit.shift);
     }
-    out->fit.matched &=
-        vec3_length(vec3_horizontal(position_offset(out->fitted.body.place, seen->place))) <=
-        FIT_MATCH;
+    out->fit.matched &= distance_between(out->fitted.body.place, seen->place) <= FIT_MATCH;
+}
+
+/* The predicted place also allows for what the earlier reports showed of the client's timing, and
+ * of a wall. The fitted one, which is what the judges are given, does not. */
+void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out) {
+    find_fit(self, seen, out);
+    body *mover = &out->predicted.body;
+    out->missed_frame = distance_between(mover->place, seen->place) > FIT_MATCH;
+    if (tick_filter_is_rough(&self->timing) && out->predicted.travelled > 0.0F) {
+        mover->place = course_between_frames(&out->predicted);
+    }
+    float beyond = -vec3_dot(position_offset(self->last.place, mover->place), self->wall);
+    if (beyond > 0.0F) {
+        mover->place = position_moved(mover->place, vec3_scale(self->wall, beyond));
+    }
 }
 
 course predictor_unhindered(const predictor *self, double seconds) {
@@ -187,26 +196,40 @@ course_obstacle predictor_probe(const predictor *self, const course *from) {
     return course_probe(from, &around);
 }
 
-/* Takes up the fitted body. Its clock goes where the fit says, less the part of the shift that was
- * only this one report's lag. */
-static void adopt(predictor *self, const reported_pose *seen, const forecast *told) {
+/* The body's clock goes where the fit says, less the part of the shift that was only this one
+ * report's lag. A hitch that leaves it behind by whole frames of a run will be made up. */
+static void set_clock(predictor *self, const reported_pose *seen, const forecast *told) {
     double shift = told->fit.shift;
-    self->course = told->fitted;
     self->clock = told->due;
-    float moved = vec3_length(vec3_horizontal(position_offset(self->last.place, seen->place)));
-    if (moved > told->fitted.travelled + TOLERANCE_COAST) {
+    if (!told->fit.matched || told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE) {
+        return;
+    }
+    if (told->predicted.travelled > 2.0F * FIT_MATCH) {
+        tick_filter_score(&self->timing, told->missed_frame);
+    }
+    if (fabs(shift) < HITCH) {
+        self->clock += tick_filter_see(&self->timing, shift, told->fitted.lived, seen->phase);
+    } else if (shift < 0.0 && told->fitted.travelled > TOLERANCE_COAST &&
+               is_same_pose(told->fitted.body.place, seen->place)) {
+        self->clock += shift;
+    } else {
+        tick_filter_forget(&self->timing);
+    }
+}
+
+static void adopt(predictor *self, const reported_pose *seen, const forecast *told) {
+    vec3 went = vec3_horizontal(position_offset(self->last.place, seen->place));
+    self->course = told->fitted;
+    set_clock(self, seen, told);
+    if (vec3_length(went) > told->fitted.travelled + TOLERANCE_COAST) {
         /* Whatever held it up was over sooner than the gait has it. */
         gait_drop_links(&self->course.body.gait);
     }
-    if (told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE) {
-        return;
-    }
-    if (shift < -HITCH && told->fitted.travelled > HITCH_TRAVEL &&
-        is_exact(told->fitted.body.place, seen->place)) {
-        self->clock += shift;
-    } else if (fabs(shift) < HITCH) {
-        double gain = ORDINARY_GAIN + seen->phase.certainty * (CERTAIN_GAIN - ORDINARY_GAIN);
-        self->clock += fmin(fmax(shift * (1.0 - gain), -LONGEST_LAG), LONGEST_LAG);
+    if (told->fitted.travelled > 2.0F * FIT_MATCH) {
+        bool may_be_walled =
+            cell_is_indoor(seen->place.cell) && !self->around.world && !self->skips_fit;
+        vec3 meant = position_offset(self->last.place, told->fitted.body.place);
+        self->wall = may_be_walled ? ground_wall_met(meant, went) : VEC3_ZERO;
     }
 }
 
@@ -214,11 +237,15 @@ static void infer_ground(predictor *self, const reported_pose *seen) {
     body_surroundings *around = &self->around;
     vec3 approach = position_offset(self->last.place, seen->place);
     bool walked_here = self->has_fix && self->last.on_ground && !seen->new_plane;
+    bool meets_stairs = seen->new_plane && around->ground.normal.z == 1.0F &&
+                        approach.z > TOLERANCE_ROUNDING && approach.z < TOLERANCE_NUDGE;
     around->world = NULL;
     around->ground_cell = seen->place.cell;
     self->knows_ground = ground_of_terrain(seen->place, &around->ground);
     if (!self->knows_ground) {
-        around->ground = ground_of_approach(seen->place, walked_here ? approach : VEC3_ZERO);
+        around->ground = meets_stairs
+                             ? ground_of_stairs(seen->place, approach)
+                             : ground_of_approach(seen->place, walked_here ? approach : VEC3_ZERO);
     }
 }
 
@@ -256,7 +283,7 @@ static void carry_free_body(predictor *self, const reported_pose *seen, bool afr
         self->free_clock = seen->time;
     } else if (!self->around.world && body_is_on_ground(&self->free.body)) {
         body_surroundings around = unobserved(self);
-        body_settle(&self->free.body, &around, FREE_REACH, FREE_REACH);
+        body_settle(&self->free.body, &around, LANDBLOCK_SIZE, LANDBLOCK_SIZE);
     }
     course_restart(&self->free);
 }
@@ -267,13 +294,21 @@ void predictor_anchor(predictor *self, const reported_pose *seen, const forecast
         adopt(self, seen, told);
     } else {
         play_until(self, seen->time);
+        self->wall = VEC3_ZERO;
+        if (self->has_fix) {
+            gait_drop_links(&self->course.body.gait);
+        }
+    }
+    if (!told || course_is_idle(&self->course)) {
+        tick_filter_forget(&self->timing);
     }
     course_restart(&self->course);
     body *mover = &self->course.body;
-    bool is_in_place = self->around.world && told && is_exact(mover->place, seen->place) &&
-                       cell_landblock(mover->place.cell) == cell_landblock(seen->place.cell) &&
-                       fabsf(mover->place.frame.origin.z - seen->place.frame.origin.z) < EXACT &&
-                       body_is_on_ground(mover) == seen->on_ground;
+    bool is_in_place =
+        self->around.world && told && is_same_pose(mover->place, seen->place) &&
+        cell_landblock(mover->place.cell) == cell_landblock(seen->place.cell) &&
+        fabsf(mover->place.frame.origin.z - seen->place.frame.origin.z) < TOLERANCE_ROUNDING &&
+        body_is_on_ground(mover) == seen->on_ground;
     mover->place = position_moved(seen->place, VEC3_ZERO);
     if (!told) {
         mover->velocity = VEC3_ZERO;

@@ -19,7 +19,8 @@ typedef struct reported_pose {
 
 typedef struct predictor {
     course course;
-    double clock;  /* the time at which an ordinary report would show `course` */
+    double clock; /* the time at which an ordinary report would show `course` */
+    tick_filter timing;
     course at_fix; /* as it left the last report, with that moment's inputs */
     reported_pose last;
     bool has_fix;
@@ -30,8 +31,9 @@ typedef struct predictor {
     body_surroundings around; /* whose world is NULL where the data has no ground for the body */
 
     bool knows_ground; /* from the game data or the terrain, and not from the way there */
-    bool skips_fit;    /* a server computes its positions, so they have no lag to fit */
-    bool runs_free;    /* also keep a body that is never put right */
+    vec3 wall; /* the normal of one that it last ran along indoors, with no game data; or zero */
+    bool skips_fit; /* a server computes its positions, so they have no lag to fit */
+    bool runs_free; /* also keep a body that is never put right */
     course free;
     double free_clock;
 } predictor;
@@ -41,7 +43,8 @@ typedef struct forecast {
     course predicted; /* from what came before the report alone */
     course fitted;    /* the same, for the duration that suits the report */
     fit fit;
-    double due; /* the clock that `predicted` stands for */
+    bool missed_frame; /* the likeliest frame was not the reported one */
+    double due;        /* the clock that `predicted` stands for */
 } forecast;
 
 /* Of `around`, only the world, the switches and the observer are used. */
