@@ -88,6 +88,7 @@ void control_begin(player *self, const server_motion *update) {
         .stamp = update->stamps.server_control,
         .target = update->target,
     };
+    player_extend_way(self);
     predictor_advance(ahead, now);
     run_rate_hear(&self->rate, update->run_rate);
     follower_set_run_rate(&self->follower, run_rate_value(&self->rate));

@@ -126,8 +126,7 @@ static void add_other_paces(const player *self, follower_report *seen) {
     if (speed == 0.0F && held.omega == 0.0F) {
         return;
     }
-    motion_raw toggled = self->keys;
-    toggled.hold = toggled.hold == MOTION_HOLD_RUN ? MOTION_HOLD_NONE : MOTION_HOLD_RUN;
+    motion_raw toggled = run_key_toggled(player_body(self)->keys);
     gait_drive other = keys_drive(self, &toggled);
     seen->toggled_speed = speed > 0.0F ? vec3_length(other.velocity) / speed : 0.0F;
     seen->toggled_turn = held.omega != 0.0F ? other.omega / held.omega : 0.0F;
@@ -214,10 +213,22 @@ static void see_position(player *self, const client_report *report, double now) 
         self->control.is_active ? predictor_peek(&self->follower.predictor, now).travelled : 0.0F;
     self->follower.is_judged =
         !seen.is_ordered || (seen.is_controlled && self->follower.jump.is_open);
+    player_extend_way(self);
+    const predictor *ahead = &self->follower.predictor;
+    course start = ahead->has_rival ? ahead->rival : ahead->at_fix;
+    run_key_span keyed = {&start, now - ahead->clock, false, seen.keys};
+    bool is_keyed = ahead->is_steady && !seen.is_ordered && body_is_on_ground(&start.body);
     follower_outcome result = follower_see(&self->follower, &seen);
+    keyed.matched = result.matched;
+    if (is_keyed && result.reason == SCORED && !result.is_jump) {
+        run_key_follow(&self->run_key, &self->follower, &keyed);
+    } else {
+        self->run_key = (run_key_watch){0};
+    }
 
     bool was_moved = result.reason == UNSCORED_TELEPORT || result.reason == UNSCORED_FORCED ||
                      result.reason == UNSCORED_STALE_SEQUENCE || is_first;
+    server_view_report(&self->view, now, report->place, is_first || result.reason == UNSCORED_TELEPORT);
     timing.is_prompted = was_moved || result.is_jump;
     if (result.is_jump) {
         timing.excuse =

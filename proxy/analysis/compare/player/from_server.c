@@ -11,7 +11,7 @@ static float distance_between(position a, position b) {
 static bool was_reported(const player *self, position place) {
     return report_log_has(&self->reports, place) ||
            (self->follower.predictor.has_fix &&
-            distance_between(player_last_place(self), place) < REPORT_LOG_SAME_PLACE);
+            distance_between(player_last_place(self), place) < TOLERANCE_ROUNDING);
 }
 
 /* ---- Motions ---- */
@@ -114,6 +114,22 @@ static report_cause find_cause(const player *self, const server_position *update
     return is_arrival ? CAUSE_TELEPORT : CAUSE_UPDATE;
 }
 
+static position predict_computed(player *self, position reported) {
+    line_writer *out = follower_lines(&self->follower);
+    double now = line_writer_now(out);
+    bool is_answer = report_log_is_due(&self->reports, now);
+    player_extend_way(self);
+    position predicted = server_view_predict(&self->view, now, is_answer);
+    server_view_learn(&self->view, now, is_answer, reported);
+    text sentence = {0};
+    server_view_describe(&self->view, &sentence);
+    if (sentence.length > 0) {
+        line_writer_remark(out, "server-position", text_string(&sentence));
+    }
+    text_free(&sentence);
+    return predicted;
+}
+
 /* ACE only sends back what it was told, so that is the prediction. */
 static void write_line(player *self, const server_position *update, report_cause cause) {
     line_writer *out = follower_lines(&self->follower);
@@ -123,7 +139,7 @@ static void write_line(player *self, const server_position *update, report_cause
         reason = UNSCORED_TELEPORT;
     } else if (!ahead->has_fix) {
         reason = UNSCORED_FIRST_REPORT;
-    } else if (cause == CAUSE_UPDATE && self->control.is_active) {
+    } else if (cause == CAUSE_UPDATE && self->control.is_active && !player_is_computed(self)) {
         reason = UNSCORED_SERVER_CONTROL;
     }
     if (reason != SCORED) {
@@ -131,7 +147,11 @@ static void write_line(player *self, const server_position *update, report_cause
         return;
     }
     course predicted = {.body.place = player_last_place(self)};
-    report_log_expect(&self->reports, line_writer_now(out), &predicted.body.place);
+    if (player_is_computed(self)) {
+        predicted.body.place = predict_computed(self, update->place);
+    } else {
+        report_log_expect(&self->reports, line_writer_now(out), &predicted.body.place);
+    }
     scored_sample scored = {.reported = update->place, .predicted = &predicted};
     line_writer_add_sample(out, self->follower.id, cause, &scored);
 }
@@ -163,6 +183,9 @@ void player_hear_position(player *self, const server_position *update, bool is_l
         return;
     }
     write_line(self, update, cause);
+    self->server.echoes += cause == CAUSE_ECHO;
+    self->server.strays += cause == CAUSE_UPDATE;
+    self->server.unbidden += cause == CAUSE_UPDATE && !report_log_is_due(&self->reports, now);
     report_log_answer(&self->reports, now, update->place);
     self->server_stamps = update->stamps;
     self->position_sequence = update->sequence;

@@ -25,6 +25,12 @@ void player_become(player *self, uint32_t id) {
     follower_reshape(&self->follower, &def);
 }
 
+void player_extend_way(player *self) {
+    if (player_is_computed(self)) {
+        server_view_extend(&self->view, &self->follower.predictor, follower_now(&self->follower));
+    }
+}
+
 void player_lose_packets(player *self) {
     self->lost_packets = true;
     self->lost_keys = true;

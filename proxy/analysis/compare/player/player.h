@@ -8,6 +8,9 @@
 #include "proxy/analysis/compare/player/leash.h"
 #include "proxy/analysis/compare/player/report_log.h"
 #include "proxy/analysis/compare/player/run_rate.h"
+#include "proxy/analysis/compare/player/run_key.h"
+#include "proxy/analysis/compare/player/server_view.h"
+#include "proxy/game/ace/server_kind.h"
 #include "proxy/analysis/tolerances.h"
 
 /* While the server, and not the keys, moves the body. */
@@ -59,6 +62,7 @@ typedef struct player {
     bool long_jump;
     uint32_t keys_order;
     double keys_time;
+    run_key_watch run_key;
     bool in_portal;    /* the keys wait for the body to leave portal space */
     bool may_slide;    /* a sidestep and a turn were held together */
     bool lost_packets; /* since the last report */
@@ -82,6 +86,8 @@ typedef struct player {
     player_relocation relocation;
     stray_position stray;
     episode snaps;
+    server_traits server;
+    server_view view;
     leash leash;
 
     cadence_watch cadence;
@@ -103,6 +109,13 @@ static inline const body *player_body(const player *self) {
 static inline position player_last_place(const player *self) {
     return self->follower.predictor.last.place;
 }
+
+static inline bool player_is_computed(const player *self) {
+    return server_traits_kind(&self->server) == SERVER_COMPUTES;
+}
+
+/* Call it before the body is given anything new. */
+void player_extend_way(player *self);
 
 /* ---- From the client. `is_late` is for a datagram that was resent or overtaken. ---- */
 

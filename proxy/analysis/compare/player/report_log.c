@@ -1,6 +1,8 @@
 #include "proxy/analysis/compare/player/report_log.h"
 
-#define LONGEST_DELAY 2.0 /* seconds; an older report is not waiting for an echo */
+#include <stdlib.h>
+/* Seconds. An older report is not waiting for an echo. */
+#define LONGEST_DELAY (2.0 * TOLERANCE_ANSWER)
 
 static const logged_report *report_at(const report_log *self, size_t number) {
     return &self->reports[number % REPORT_LOG_SIZE];
@@ -11,7 +13,7 @@ static size_t oldest(const report_log *self) {
 }
 
 static bool is_at(const logged_report *report, position place) {
-    return vec3_length(position_offset(report->place, place)) < REPORT_LOG_SAME_PLACE;
+    return vec3_length(position_offset(report->place, place)) < TOLERANCE_ROUNDING;
 }
 
 /* The number of the waiting report, at `place` unless that is NULL, whose echo is nearest to being
@@ -49,6 +51,12 @@ void report_log_expect(const report_log *self, double time, position *place) {
     if (number < self->count) {
         *place = report_at(self, number)->place;
     }
+}
+
+bool report_log_is_due(const report_log *self, double time) {
+    size_t number = find_due(self, time, NULL);
+    return number < self->count &&
+           fabs(time - report_at(self, number)->time - self->delay) < (getenv("DUE")?atof(getenv("DUE")):TOLERANCE_TICK);
 }
 
 void report_log_answer(report_log *self, double time, position place) {

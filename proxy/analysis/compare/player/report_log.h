@@ -4,8 +4,7 @@
 #include <stddef.h>
 
 #include "physics/math/position.h"
-
-#define REPORT_LOG_SAME_PLACE 0.002F /* metres */
+#include "proxy/analysis/tolerances.h"
 
 enum { REPORT_LOG_SIZE = 64 }; /* several seconds of the busiest retail play */
 
@@ -28,6 +27,9 @@ bool report_log_has(const report_log *self, position place);
 
 /* Sets `place` to the report whose echo is due at `time`, if any is waiting for one. */
 void report_log_expect(const report_log *self, double time, position *place);
+
+/* Whether the answer to a report is due within a tick or so of `time`. */
+bool report_log_is_due(const report_log *self, double time);
 
 /* Takes a position from the server, which need not be an echo. */
 void report_log_answer(report_log *self, double time, position place);

@@ -1,14 +1,23 @@
 #include "proxy/analysis/compare/prediction/fit.h"
 
-#define METRES_A_DEGREE 0.05F /* makes a frame of turning weigh as much as a frame of running */
-#define DEGREES_A_PART 114.6F /* in a small turn whose quaternion has a z of 1 */
-#define SAME_MISS 0.001F      /* metres within which two durations fit equally well */
-#define USUAL_SHIFT 0.015     /* seconds; the spread that two unknown tick phases give */
+#include "physics/math/trig.h"
 
 /* Durations are tried closely near the prediction, and then more widely for a hitch. */
 enum { EACH_SIDE = 16, TRIALS = 2 * EACH_SIDE + 1 };
-#define NEAR_STEP 0.004 /* seconds */
-#define FAR_STEP 0.016
+#define FAR_STEP (FIT_REACH / EACH_SIDE) /* seconds */
+#define NEAR_STEP (FAR_STEP / 4.0)
+
+/* A frame of turning weighs as much as a frame of running. The z of a small turn's quaternion is
+ * half of its angle. */
+static float heading_miss(position place, position seen) {
+    quaternion turn = quaternion_multiply(place.frame.rotation, quaternion_inverse(seen.frame.rotation));
+    float frames = (float)trig_degrees(2.0 * fabsf(turn.z)) / TOLERANCE_TURN_FRAME;
+    return frames * MOTION_RUN_SPEED * PHYSICS_TICK;
+}
+
+float fit_miss(position place, position seen) {
+    return vec3_length(vec3_horizontal(position_offset(place, seen))) + heading_miss(place, seen);
+}
 
 typedef struct trials {
     double step;
@@ -23,7 +32,6 @@ static double shift_of(const trials *tried, int index) {
 /* Each trial is whole ticks and one short step, as the prediction itself is. */
 static void try_durations(trials *tried, const course *start, const body_surroundings *around,
                           double seconds, position seen) {
-    quaternion undo = quaternion_inverse(seen.frame.rotation);
     course ticked = *start;
     double done = 0.0;
     for (int i = 0; i < TRIALS; i++) {
@@ -33,11 +41,8 @@ static void try_durations(trials *tried, const course *start, const body_surroun
         done += ticks;
         course trial = ticked;
         course_run(&trial, around, wanted - done);
-        position place = trial.body.place;
-        tried->heading_miss[i] = fabsf(quaternion_multiply(place.frame.rotation, undo).z) *
-                                 DEGREES_A_PART * METRES_A_DEGREE;
-        tried->pose_miss[i] =
-            vec3_length(vec3_horizontal(position_offset(place, seen))) + tried->heading_miss[i];
+        tried->heading_miss[i] = heading_miss(trial.body.place, seen);
+        tried->pose_miss[i] = fit_miss(trial.body.place, seen);
     }
 }
 
@@ -51,11 +56,11 @@ static float least_of(const float *misses) {
 
 /* Of the durations that fit best, the one nearest their mean, with small shifts the likelier. */
 static double likeliest_shift(const trials *tried, const float *misses) {
-    float good = least_of(misses) + SAME_MISS;
+    float good = least_of(misses) + TOLERANCE_ROUNDING / 2.0F;
     double total = 0.0;
     double mean = 0.0;
     for (int i = 0; i < TRIALS; i++) {
-        double spread = shift_of(tried, i) / (2.0 * USUAL_SHIFT);
+        double spread = shift_of(tried, i) / PHYSICS_TICK;
         double rarity = 1.0 + spread * spread;
         double weight = misses[i] <= good ? 1.0 / (rarity * rarity * rarity) : 0.0;
         total += weight;

@@ -5,12 +5,16 @@
 #pragma once
 
 #include "proxy/analysis/compare/prediction/course.h"
+#include "proxy/analysis/tolerances.h"
 
 /* Seconds either way that a fit may look: enough for a hitch. */
-#define FIT_REACH 0.26
+#define FIT_REACH (TOLERANCE_HITCH + 1.5 * TOLERANCE_TICK)
 
 /* Metres from a report that count as reaching it: under half a frame's run. */
-#define FIT_MATCH 0.06F
+#define FIT_MATCH TOLERANCE_FIT
+
+/* Metres between two poses, with the heading counted in. */
+float fit_miss(position place, position seen);
 
 typedef struct fit {
     double shift; /* seconds longer than was predicted */

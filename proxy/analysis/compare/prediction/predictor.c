@@ -24,8 +24,7 @@ void predictor_init(predictor *self, const body_def *def, const body_surrounding
     gait_drop_links(&self->course.body.gait);
 }
 
-/* Trials and second bodies stay out of the trace. */
-static body_surroundings unobserved(const predictor *self) {
+body_surroundings predictor_unobserved(const predictor *self) {
     body_surroundings around = self->around;
     around.observer = NULL;
     return around;
@@ -44,7 +43,7 @@ static bool run_for(course *runner, const body_surroundings *around, double seco
 
 static void advance_free(predictor *self, double time) {
     if (self->runs_free && time > self->free_clock) {
-        body_surroundings around = unobserved(self);
+        body_surroundings around = predictor_unobserved(self);
         run_for(&self->free, &around, time - self->free_clock);
         self->free_clock = time;
     }
@@ -66,7 +65,7 @@ void predictor_advance(predictor *self, double time) {
         play_until(self, time);
         return;
     }
-    self->is_steady = false;
+    self->is_steady = self->has_rival = false;
     advance_free(self, time);
     if (time <= self->clock) {
         return;
@@ -89,13 +88,16 @@ void predictor_apply(predictor *self, void (*input)(course *, const void *), con
     if (self->runs_free && self->has_fix) {
         input(&self->free, argument);
     }
+    if (self->has_rival) {
+        input(&self->rival, argument);
+    }
     if (self->is_steady) {
         self->at_fix = self->course;
     }
 }
 
 course predictor_peek(const predictor *self, double time) {
-    body_surroundings around = unobserved(self);
+    body_surroundings around = predictor_unobserved(self);
     course ahead = self->course;
     run_for(&ahead, &around, time - self->clock);
     return ahead;
@@ -139,11 +141,11 @@ static fit fit_in_the_open(const course *nearly, const course *predicted, double
     return fit_duration(&start, &open, seconds, position_moved(seen, difference));
 }
 
-static void find_fit(predictor *self, const reported_pose *seen, forecast *out) {
+static void find_fit(predictor *self, const course *start, const reported_pose *seen, forecast *out) {
     out->due = seen->time + seen->phase.lead;
     double seconds = fmax(out->due - self->clock, 0.0);
     double lead_in = course_whole_ticks(seconds - FIT_REACH);
-    course nearly = self->course;
+    course nearly = *start;
     self->is_overdue |= !run_for(&nearly, &self->around, lead_in);
     advance_free(self, out->due);
 
@@ -154,7 +156,7 @@ static void find_fit(predictor *self, const reported_pose *seen, forecast *out) 
         out->fit = (fit){0.0, is_same_pose(out->predicted.body.place, seen->place)};
         return;
     }
-    body_surroundings around = unobserved(self);
+    body_surroundings around = predictor_unobserved(self);
     out->fit = around.world
                    ? fit_in_the_open(&nearly, &out->predicted, seconds - lead_in, seen->place)
                    : fit_duration(&nearly, &around, seconds - lead_in, seen->place);
@@ -166,10 +168,25 @@ static void find_fit(predictor *self, const reported_pose *seen, forecast *out) 
     out->fit.matched &= distance_between(out->fitted.body.place, seen->place) <= FIT_MATCH;
 }
 
+static void try_rival(predictor *self, const reported_pose *seen, forecast *out) {
+    forecast other;
+    find_fit(self, &self->rival, seen, &other);
+    self->rival_won = other.fit.matched && !out->fit.matched;
+    out->predicted = other.predicted;
+    if (self->rival_won) {
+        *out = other;
+        self->course = self->at_fix = self->rival;
+    }
+}
+
 /* The predicted place also allows for what the earlier reports showed of the client's timing, and
  * of a wall. The fitted one, which is what the judges are given, does not. */
 void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out) {
-    find_fit(self, seen, out);
+    find_fit(self, &self->course, seen, out);
+    self->rival_won = false;
+    if (self->has_rival) {
+        try_rival(self, seen, out);
+    }
     body *mover = &out->predicted.body;
     out->missed_frame = distance_between(mover->place, seen->place) > FIT_MATCH;
     if (tick_filter_is_rough(&self->timing) && out->predicted.travelled > 0.0F) {
@@ -192,7 +209,7 @@ course predictor_unhindered(const predictor *self, double seconds) {
 }
 
 course_obstacle predictor_probe(const predictor *self, const course *from) {
-    body_surroundings around = unobserved(self);
+    body_surroundings around = predictor_unobserved(self);
     return course_probe(from, &around);
 }
 
@@ -252,7 +269,7 @@ static void infer_ground(predictor *self, const reported_pose *seen) {
 /* Stands the body at the report: in the game data if that has a floor there. */
 static void stand(predictor *self, const reported_pose *seen) {
     body *mover = &self->course.body;
-    body_surroundings around = unobserved(self);
+    body_surroundings around = predictor_unobserved(self);
     around.world = self->world;
     if (self->world) {
         body trial = *mover;
@@ -265,7 +282,7 @@ static void stand(predictor *self, const reported_pose *seen) {
         }
     }
     infer_ground(self, seen);
-    around = unobserved(self);
+    around = predictor_unobserved(self);
     body_settle(mover, &around, FOOTING_REACH, FOOTING_REACH);
 }
 
@@ -282,7 +299,7 @@ static void carry_free_body(predictor *self, const reported_pose *seen, bool afr
         self->free = self->course;
         self->free_clock = seen->time;
     } else if (!self->around.world && body_is_on_ground(&self->free.body)) {
-        body_surroundings around = unobserved(self);
+        body_surroundings around = predictor_unobserved(self);
         body_settle(&self->free.body, &around, LANDBLOCK_SIZE, LANDBLOCK_SIZE);
     }
     course_restart(&self->free);
@@ -325,5 +342,5 @@ void predictor_anchor(predictor *self, const reported_pose *seen, const forecast
     self->last = *seen;
     self->has_fix = true;
     self->is_steady = true;
-    self->is_overdue = false;
+    self->is_overdue = self->has_rival = false;
 }

@@ -22,6 +22,9 @@ typedef struct predictor {
     double clock; /* the time at which an ordinary report would show `course` */
     tick_filter timing;
     course at_fix; /* as it left the last report, with that moment's inputs */
+    bool has_rival;  /* the body may be doing something that the wire has not said, */
+    course rival;    /* which is then predicted until the next report or input */
+    bool rival_won;  /* the last report bore it out, and it has become the course */
     reported_pose last;
     bool has_fix;
     bool is_steady;  /* no input has come since */
@@ -51,6 +54,9 @@ typedef struct forecast {
 void predictor_init(predictor *self, const body_def *def, const body_surroundings *around,
                     bool runs_free);
 
+/* Its surroundings, for trials and second bodies, which stay out of the trace. */
+body_surroundings predictor_unobserved(const predictor *self);
+
 /* Runs up to the time of an input that does not come with a report. */
 void predictor_advance(predictor *self, double time);
 
@@ -60,7 +66,7 @@ void predictor_apply(predictor *self, void (*input)(course *, const void *), con
 /* Where the body should be at `time`. Nothing changes. */
 course predictor_peek(const predictor *self, double time);
 
-/* Needs an earlier fix. Only the free body, which the result does not describe, moves on. */
+/* Needs an earlier fix. The free body moves on, and a rival that the report bears out takes over. */
 void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out);
 
 /* The way from the last fix, over `seconds`, on level ground with nothing on it. */

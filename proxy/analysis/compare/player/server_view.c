@@ -1,0 +1,120 @@
+#include "proxy/analysis/compare/player/server_view.h"
+#include <stdlib.h>
+#define K(n,d) ((float)(getenv(n)?atof(getenv(n)):d))
+
+#define TICK ((double)PHYSICS_TICK)
+#define GAP_STEP 0.05F /* metres */
+#define KEPT K("KEPT", 0.97)     /* of the earlier errors, at each position */
+
+static server_view_point *point_at(server_view *self, size_t number) {
+    return &self->points[number % SERVER_VIEW_POINTS];
+}
+
+static size_t oldest(const server_view *self) {
+    return self->count > SERVER_VIEW_POINTS ? self->count - SERVER_VIEW_POINTS : 0;
+}
+
+static float distance_between(position a, position b) {
+    return vec3_length(vec3_horizontal(position_offset(a, b)));
+}
+
+static position place_at(const server_view *self, double time) {
+    const server_view_point *later = &self->points[(self->count - 1) % SERVER_VIEW_POINTS];
+    for (size_t number = self->count - 1; number-- > oldest(self) && later->time > time;) {
+        const server_view_point *earlier = &self->points[number % SERVER_VIEW_POINTS];
+        if (earlier->time <= time) {
+            float share = (float)((time - earlier->time) / (later->time - earlier->time));
+            return position_moved(earlier->place,
+                                  vec3_scale(position_offset(earlier->place, later->place), share));
+        }
+        later = earlier;
+    }
+    return later->place;
+}
+
+void server_view_extend(server_view *self, const predictor *client, double time) {
+    if (self->count == 0 || time <= point_at(self, self->count - 1)->time) {
+        return;
+    }
+    double from = fmax(point_at(self, self->count - 1)->time, time - SERVER_VIEW_LAGS * TICK);
+    body_surroundings around = predictor_unobserved(client);
+    course runner = predictor_peek(client, from);
+    double clock = fmax(from, client->clock);
+    int steps = (int)ceil((time - from) / TICK);
+    for (int i = 1; i <= steps; i++) {
+        double next = i == steps ? time : from + i * TICK;
+        course_run(&runner, &around, next - clock);
+        clock = fmax(clock, next);
+        *point_at(self, self->count++) = (server_view_point){next, runner.body.place};
+    }
+}
+
+void server_view_report(server_view *self, double time, position place, bool afresh) {
+    if (afresh || self->count == 0) {
+        self->count = 0;
+        self->offset = VEC3_ZERO;
+    } else if (time > self->report_time) {
+        vec3 error = position_offset(point_at(self, self->count - 1)->place, place);
+        size_t first = self->unreported > oldest(self) ? self->unreported : oldest(self);
+        for (size_t number = first; number < self->count; number++) {
+            server_view_point *point = point_at(self, number);
+            double share = (point->time - self->report_time) / (time - self->report_time);
+            point->place = position_moved(point->place, vec3_scale(error, (float)share));
+        }
+    }
+    *point_at(self, self->count++) = (server_view_point){time, place};
+    self->unreported = self->count;
+    self->report_time = time;
+}
+
+static double lag_of(const server_view *self, bool is_answer) {
+    const float *errors = self->errors[is_answer];
+    int best = 0;
+    for (int i = 1; i < SERVER_VIEW_LAGS; i++) {
+        best = errors[i] < errors[best] ? i : best;
+    }
+    return best * TICK;
+}
+
+position server_view_predict(const server_view *self, double time, bool is_answer) {
+    position place = place_at(self, time - lag_of(self, is_answer));
+    bool still = distance_between(place_at(self, time - K("ST", .8)), place_at(self, time)) < .01F;
+    return position_moved(place, vec3_scale(self->offset, still ? K("OS", 0) : is_answer ? K("OA", 0) : K("OF", 0)));
+}
+
+void server_view_learn(server_view *self, double time, bool is_answer, position place) {
+    position now = place_at(self, time);
+    self->offset = vec3_horizontal(position_offset(place_at(self, time - lag_of(self, is_answer)), place));
+    if (distance_between(place_at(self, time - SERVER_VIEW_LAGS * TICK / 2.0), now) < FIT_MATCH) {
+        return;
+    }
+    float *errors = self->errors[is_answer];
+    for (int i = 0; i < SERVER_VIEW_LAGS; i++) {
+        float error = distance_between(place_at(self, time - i * TICK), place);
+        errors[i] = KEPT * errors[i] + fminf(error, K("CAP", 2) * TOLERANCE_COAST);
+    }
+    float gap = distance_between(now, place);
+    self->gaps[(size_t)fminf(gap / GAP_STEP + 0.5F, SERVER_VIEW_GAPS - 1)]++;
+    self->gap_count++;
+    self->widest_gap = fmaxf(self->widest_gap, gap);
+}
+
+static double gap_within(const server_view *self, double share) {
+    uint32_t seen = self->gaps[0];
+    int step = 0;
+    while (seen < share * self->gap_count && step + 1 < SERVER_VIEW_GAPS) {
+        seen += self->gaps[++step];
+    }
+    return step * (double)GAP_STEP;
+}
+
+void server_view_describe(const server_view *self, text *out) {
+    if (self->gap_count > 0) {
+        text_printf(out,
+                    "The server computes the player's position, about %.2f s behind the client. "
+                    "On the move the two were %.2f m apart at the median, %.2f m at the 90th "
+                    "percentile and %.2f m at worst, over %u positions.",
+                    lag_of(self, false), gap_within(self, 0.5), gap_within(self, 0.9),
+                    (double)self->widest_gap, (unsigned)self->gap_count);
+    }
+}
