@@ -54,7 +54,11 @@ static void steer(player *self, const server_motion *update) {
     steering_order order = update->order;
     const position *target = target_place(self);
     if (order.kind == STEERING_TURN_TO_OBJECT && !target) {
-        return; /* it turns on the spot, but to a heading that cannot be known */
+        if (update->target_heading == 0.0F) {
+            return; /* ACE gives none, so it turns on the spot to a heading that cannot be known */
+        }
+        order.kind = STEERING_TURN_TO_HEADING;
+        order.heading = update->target_heading;
     }
     order.target = target ? *target : order.target;
     order.radii = order.kind == STEERING_MOVE_TO_OBJECT ? USUAL_RADII : 0.0F;

@@ -1,52 +1,18 @@
 /* What the player's client says, and whether the span that each report ends can count. */
+#include "physics/gait/human.h"
 #include "physics/motion/rates.h"
 #include "proxy/analysis/compare/player/control.h"
 #include "proxy/analysis/compare/player/keys.h"
 #include "proxy/game/retail/retail.h"
 
-/* Seconds. */
-#define EARLY_REPORT (0.95 * RETAIL_REPORT_INTERVAL) /* sooner, a tick prompted it */
-#define NEW_LOGIN 3.0 /* that leaving the world and entering again takes, at the least */
+/* Seconds. A position that is sent sooner than this was prompted by a tick. */
+#define EARLY_REPORT (RETAIL_REPORT_INTERVAL - TOLERANCE_TIMING / 2.0)
 
-/* Metres from where the server put it, by which a body has gone there. */
-#define ARRIVAL_REACH 10.0F
 #define CHARGE_SPEED 1.5F /* the factor on running at which a server moves a body fastest */
-#define STRAIGHT_ON 2.0F  /* degrees between heading and travel */
-
-/* ---- Counters ---- */
 
 static bool is_before(uint32_t order, uint32_t other) {
     return order - other >= 0x80000000U;
 }
-
-static void check_counters(player *self, const client_report *report, double now) {
-    const struct {
-        const char *name;
-        uint16_t from, to;
-    } counters[] = {
-        {"instance_sequence", self->stamps.instance, report->stamps.instance},
-        {"server_control_sequence", self->stamps.server_control, report->stamps.server_control},
-        {"teleport_sequence", self->stamps.teleport, report->stamps.teleport},
-        {"force_position_sequence", self->stamps.force_position, report->stamps.force_position},
-    };
-    sequence_regression seen = {NULL, self->order, report->order, true, report->place};
-    if (is_before(report->order, self->order)) {
-        seen.counter = "order_sequence";
-    }
-    for (size_t i = 0; i < sizeof counters / sizeof *counters && !seen.counter; i++) {
-        if (wire_stamp_is_newer(counters[i].from, counters[i].to)) {
-            seen = (sequence_regression){counters[i].name, counters[i].from, counters[i].to, true,
-                                         seen.place};
-        }
-    }
-    if (seen.counter) {
-        follower_send_if(&self->follower,
-                         sequence_judge(&self->regressions, now, &seen,
-                                        &follower_lines(&self->follower)->finding));
-    }
-}
-
-/* ---- Positions ---- */
 
 /* Until the client takes up a relocation, it goes on reporting from where it was. */
 static unscored_reason follow_relocation(player *self, const client_report *report) {
@@ -56,9 +22,9 @@ static unscored_reason follow_relocation(player *self, const client_report *repo
         taken = UNSCORED_TELEPORT;
     } else if (self->has_report && report->stamps.force_position != self->stamps.force_position) {
         taken = UNSCORED_FORCED;
-    } else if (moved->has_place &&
-               (moved->reason == UNSCORED_FORCED ||
-                vec3_length(position_offset(moved->place, report->place)) < ARRIVAL_REACH)) {
+    } else if (moved->has_place && (moved->reason == UNSCORED_FORCED ||
+                                    vec3_length(position_offset(moved->place, report->place)) <
+                                        MOTION_RUN_SPEED * TOLERANCE_ANIMATION)) {
         taken = moved->reason;
     }
     if (taken != SCORED) {
@@ -109,14 +75,18 @@ static const char *find_excuse(const player *self) {
 }
 
 static const char *find_gait_excuse(const player *self) {
+    const predictor *ahead = &self->follower.predictor;
+    const body *mover = &ahead->at_fix.body;
     if (!self->has_known_gait) {
         return "this body's gait is not the human's, and needs --dat";
     }
-    const motion_state *motion = &player_body(self)->motion;
-    bool is_usual = motion->style == MOTION_NON_COMBAT && !keys_hold_posture(&self->keys);
-    return is_usual || self->follower.predictor.world
+    bool keeps_running =
+        mover->gait.substate.command == MOTION_RUN_FORWARD && !gait_is_linking(&mover->gait);
+    bool is_measured = keeps_running || (player_body(self)->motion.style == MOTION_NON_COMBAT &&
+                                         !keys_hold_posture(&self->keys));
+    return is_measured || mover->def.gait != gait_human()
                ? NULL
-               : "the speeds of stances and postures are not known without --dat";
+               : "the gait of stances and postures is partly assumed without --dat";
 }
 
 /* What else the body's speed may have been with no word on the wire. */
@@ -175,7 +145,7 @@ static void learn_from_run(player *self, vec3 moved, double seconds) {
     bool was_running = mover->motion.forward.command == MOTION_RUN_FORWARD &&
                        needs_run_rate(self) && !gait_is_linking(&mover->gait);
     if (self->rate.source <= RATE_FROM_REPORTS && was_running && seconds > KEYS_STEADY_SPAN &&
-        fabsf(off_course) < STRAIGHT_ON) {
+        fabsf(off_course) < TOLERANCE_TURN_FRAME) {
         run_rate_observe(&self->rate, vec3_length(vec3_horizontal(moved)) / mover->def.scale,
                          seconds);
     }
@@ -193,53 +163,53 @@ static float commanded_speed(const player *self) {
     return vec3_length(course_drive(&self->follower.predictor.course).velocity);
 }
 
-static void see_position(player *self, const client_report *report, double now) {
-    bool is_first = !self->follower.predictor.has_fix;
-    vec3 moved = is_first ? VEC3_ZERO : position_offset(player_last_place(self), report->place);
-    double seconds = now - self->follower.predictor.last.time;
-    cadence_report timing = {.kind = report->kind,
-                             .time = now,
-                             .place = report->place,
-                             .repeats_keys = keys_are_repeated(self, report),
-                             .speed = commanded_speed(self),
-                             .excuse = self->lost_packets ? find_excuse(self) : NULL};
-
-    if (scene_is_hidden(self->follower.scene, self->follower.id, now - seconds)) {
-        follower_expect_delay(&self->follower, now);
-    }
-    follower_report seen = sight(self, report, now, moved);
-    learn_from_run(self, moved, seconds);
-    float expected =
-        self->control.is_active ? predictor_peek(&self->follower.predictor, now).travelled : 0.0F;
-    self->follower.is_judged =
-        !seen.is_ordered || (seen.is_controlled && self->follower.jump.is_open);
-    player_extend_way(self);
+/* Shows the report to the follower, and looks for what the wire leaves unsaid in its span. */
+static follower_outcome follow(player *self, const follower_report *seen, vec3 moved) {
     const predictor *ahead = &self->follower.predictor;
+    double now = seen->fix.time;
+    double seconds = now - ahead->last.time;
+    float expected = seen->is_ordered ? predictor_peek(ahead, now).travelled : 0.0F;
     course start = ahead->has_rival ? ahead->rival : ahead->at_fix;
-    run_key_span keyed = {&start, now - ahead->clock, false, seen.keys};
-    bool is_keyed = ahead->is_steady && !seen.is_ordered && body_is_on_ground(&start.body);
-    follower_outcome result = follower_see(&self->follower, &seen);
+    run_key_span keyed = {.start = &start,
+                          .seconds = now - ahead->clock,
+                          .knows_rate = self->rate.source != RATE_UNKNOWN,
+                          .keys = seen->keys};
+    bool is_keyed = ahead->is_steady && !seen->is_ordered && body_is_on_ground(&start.body);
+
+    self->follower.is_judged =
+        !seen->is_ordered || (seen->is_controlled && self->follower.jump.is_open);
+    follower_outcome result = follower_see(&self->follower, seen);
+    result.matched &= !seen->is_ordered;
     keyed.matched = result.matched;
     if (is_keyed && result.reason == SCORED && !result.is_jump) {
         run_key_follow(&self->run_key, &self->follower, &keyed);
     } else {
         self->run_key = (run_key_watch){0};
     }
+    follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
+    control_follow(self, moved, expected, seconds);
+    return result;
+}
+
+static void see_position(player *self, const client_report *report, double now) {
+    bool is_first = !self->follower.predictor.has_fix;
+    vec3 moved = is_first ? VEC3_ZERO : position_offset(player_last_place(self), report->place);
+    double seconds = now - self->follower.predictor.last.time;
+    float commanded = commanded_speed(self);
+    if (scene_is_hidden(self->follower.scene, self->follower.id, now - seconds)) {
+        follower_expect_delay(&self->follower, now);
+    }
+    follower_report seen = sight(self, report, now, moved);
+    learn_from_run(self, moved, seconds);
+    player_extend_way(self);
+    follower_outcome result = follow(self, &seen, moved);
 
     bool was_moved = result.reason == UNSCORED_TELEPORT || result.reason == UNSCORED_FORCED ||
                      result.reason == UNSCORED_STALE_SEQUENCE || is_first;
-    server_view_report(&self->view, now, report->place, is_first || result.reason == UNSCORED_TELEPORT);
-    timing.is_prompted = was_moved || result.is_jump;
-    if (result.is_jump) {
-        timing.excuse =
-            excuse_either(timing.excuse, "it jumped, and may have found no footing for long");
-    }
-    timing.as_commanded = result.matched && !seen.is_ordered;
-    timing.airborne = was_moved ? INFINITY : result.airborne;
-    self->last_span = (player_span){timing.speed, timing.as_commanded, timing.is_prompted,
-                                    result.is_jump, timing.airborne};
-    follower_send_if(&self->follower, cadence_judge(&self->cadence, &timing,
-                                                    &follower_lines(&self->follower)->finding));
+    self->last_span = (player_span){commanded, result.matched, was_moved || result.is_jump,
+                                    result.is_jump, was_moved ? INFINITY : result.airborne};
+    server_view_report(&self->view, now, report->place,
+                       is_first || result.reason == UNSCORED_TELEPORT || !player_is_computed(self));
     if (was_moved) {
         self->leash = (leash){0};
         self->speed = 0.0F;
@@ -252,9 +222,6 @@ static void see_position(player *self, const client_report *report, double now) 
         self->timer_start = now;
     }
     self->lost_packets = false;
-
-    follower_set_run_rate(&self->follower, run_rate_value(&self->rate));
-    control_follow(self, moved, expected, seconds);
 }
 
 /* Its position is out of date, but its keys may still be the newest. */
@@ -274,32 +241,32 @@ static void take_overtaken(player *self, const client_report *report, double now
 void player_report(player *self, const client_report *report, bool is_late) {
     double now = follower_now(&self->follower);
     /* Retail packs the actions of one datagram in any order. */
-    bool is_shuffled = is_late || now == self->report_time;
-    self->report_time = now;
-    if (self->has_report && is_shuffled && is_before(report->order, self->order)) {
+    uint64_t packet = follower_lines(&self->follower)->moment.packet;
+    bool is_shuffled = self->has_report && packet == self->packet;
+    self->packet = packet;
+    if (self->has_report && is_late && is_before(report->order, self->order)) {
         take_overtaken(self, report, now);
         return;
     }
     /* A character's first report is made in the air. */
-    bool is_new_login = now - self->timer_start > NEW_LOGIN &&
+    bool is_new_login = now - self->timer_start > TOLERANCE_ANIMATION &&
                         (report->stamps.instance != self->stamps.instance ||
                          (!report->on_ground && is_before(report->order, self->order)));
     if (self->has_report && is_new_login) {
         self->relocation = (player_relocation){UNSCORED_TELEPORT, true, report->place};
         self->has_server_stamps = self->has_server_position = false;
-    } else if (self->has_report) {
-        check_counters(self, report, now);
     }
     if (report->has_place) {
         see_position(self, report, now);
     } else {
         predictor_advance(&self->follower.predictor, now);
-        self->cadence.has_last = false;
     }
     self->has_report = true;
-    self->order = report->order;
+    self->order =
+        is_shuffled && is_before(report->order, self->order) ? self->order : report->order;
     self->stamps = report->stamps;
-    if (report->kind == REPORT_KEYS) {
+    bool is_outdated = is_shuffled && self->has_keys && is_before(report->order, self->keys_order);
+    if (report->kind == REPORT_KEYS && !is_outdated) {
         keys_obey(self, report, now);
     } else if (report->kind == REPORT_JUMP) {
         keys_jump(self, report, now);

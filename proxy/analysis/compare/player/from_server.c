@@ -1,7 +1,6 @@
 /* What the server says of the player: echoes, corrections, motions of its own, and skills. */
 #include "proxy/analysis/compare/player/player.h"
 
-#include "proxy/analysis/compare/judges/snap_back.h"
 #include "proxy/analysis/compare/player/control.h"
 
 static float distance_between(position a, position b) {
@@ -79,29 +78,13 @@ void player_hear_teleport(player *self, uint16_t stamp) {
     }
 }
 
-static void judge_snap(player *self, double time, position from, position to, bool is_forced) {
-    snap_back seen = {time, from, to, is_forced, was_reported(self, to)};
-    finding *found = &follower_lines(&self->follower)->finding;
-    follower_send_if(&self->follower, snap_back_judge(&self->snaps, &seen, found));
-}
-
-void player_settle_stray(player *self) {
-    stray_position stray = self->stray;
-    self->stray.is_waiting = false;
-    if (!report_log_has(&self->reports, stray.place)) {
-        judge_snap(self, stray.time, stray.from, stray.place, false);
-        /* Unlike retail, this client may have gone there. */
-        follower_expect_delay(&self->follower, stray.time);
-    }
-}
-
 static report_cause find_cause(const player *self, const server_position *update) {
     const body_stamps *known = self->has_server_stamps ? &self->server_stamps : &self->stamps;
     bool has_stamps = self->has_server_stamps || self->has_report;
     const player_relocation *moved = &self->relocation;
     bool is_arrival =
         moved->reason == UNSCORED_TELEPORT &&
-        (!moved->has_place || distance_between(moved->place, update->place) < SNAP_BACK_DISTANCE);
+        (!moved->has_place || distance_between(moved->place, update->place) < TOLERANCE_NUDGE);
     if (has_stamps && wire_stamp_is_newer(update->stamps.teleport, known->teleport)) {
         return CAUSE_TELEPORT;
     }
@@ -114,23 +97,19 @@ static report_cause find_cause(const player *self, const server_position *update
     return is_arrival ? CAUSE_TELEPORT : CAUSE_UPDATE;
 }
 
-static position predict_computed(player *self, position reported) {
+static void learn_from_computed(player *self, position place) {
     line_writer *out = follower_lines(&self->follower);
-    double now = line_writer_now(out);
-    bool is_answer = report_log_is_due(&self->reports, now);
-    player_extend_way(self);
-    position predicted = server_view_predict(&self->view, now, is_answer);
-    server_view_learn(&self->view, now, is_answer, reported);
+    server_view_learn(&self->view, line_writer_now(out), place);
     text sentence = {0};
     server_view_describe(&self->view, &sentence);
-    if (sentence.length > 0) {
+    if (sentence.size > 0 && line_writer_is_in_span(out)) {
         line_writer_remark(out, "server-position", text_string(&sentence));
     }
     text_free(&sentence);
-    return predicted;
 }
 
-/* ACE only sends back what it was told, so that is the prediction. */
+/* ACE only sends back what it was told, so for any but a computing server that is the prediction.
+ */
 static void write_line(player *self, const server_position *update, report_cause cause) {
     line_writer *out = follower_lines(&self->follower);
     const predictor *ahead = &self->follower.predictor;
@@ -147,28 +126,28 @@ static void write_line(player *self, const server_position *update, report_cause
         return;
     }
     course predicted = {.body.place = player_last_place(self)};
-    if (player_is_computed(self)) {
-        predicted.body.place = predict_computed(self, update->place);
-    } else {
-        report_log_expect(&self->reports, line_writer_now(out), &predicted.body.place);
-    }
     scored_sample scored = {.reported = update->place, .predicted = &predicted};
+    double now = line_writer_now(out);
+    if (player_is_computed(self)) {
+        player_extend_way(self);
+        predicted.body.place = server_view_predict(&self->view, now);
+        scored.is_moving = server_view_is_moving(&self->view, now);
+    } else {
+        report_log_expect(&self->reports, now, &predicted.body.place);
+    }
     line_writer_add_sample(out, self->follower.id, cause, &scored);
+    if (player_is_computed(self) && self->relocation.reason != UNSCORED_TELEPORT) {
+        learn_from_computed(self, update->place);
+    }
 }
 
 static bool is_stale(player *self, const server_position *update, bool is_late) {
-    line_writer *out = follower_lines(&self->follower);
-    sequence_regression seen = {"position_sequence", self->position_sequence, update->sequence,
-                                false, update->place};
     if (!self->has_server_position || update->stamps.instance != self->server_stamps.instance ||
         !wire_stamp_is_newer(self->position_sequence, update->sequence)) {
         return false;
     }
     if (!is_late) {
         self->position_sequence = update->sequence;
-        if (sequence_judge(&self->server_regressions, line_writer_now(out), &seen, &out->finding)) {
-            line_writer_add_finding(out, self->follower.id);
-        }
     }
     return true;
 }
@@ -183,9 +162,6 @@ void player_hear_position(player *self, const server_position *update, bool is_l
         return;
     }
     write_line(self, update, cause);
-    self->server.echoes += cause == CAUSE_ECHO;
-    self->server.strays += cause == CAUSE_UPDATE;
-    self->server.unbidden += cause == CAUSE_UPDATE && !report_log_is_due(&self->reports, now);
     report_log_answer(&self->reports, now, update->place);
     self->server_stamps = update->stamps;
     self->position_sequence = update->sequence;
@@ -198,9 +174,9 @@ void player_hear_position(player *self, const server_position *update, bool is_l
         self->relocation = (player_relocation){UNSCORED_TELEPORT, true, update->place};
     } else if (cause == CAUSE_FORCED) {
         self->relocation = (player_relocation){UNSCORED_FORCED, true, update->place};
-        judge_snap(self, now, player_last_place(self), update->place, true);
-    } else if (cause == CAUSE_UPDATE && !self->control.is_active && !self->lost_keys &&
-               !self->stray.is_waiting) {
-        self->stray = (stray_position){true, now, player_last_place(self), update->place};
+    } else if (cause == CAUSE_UPDATE && !player_is_computed(self) &&
+               distance_between(player_last_place(self), update->place) > TOLERANCE_NUDGE) {
+        /* Unlike retail, this client may go there. */
+        follower_expect_delay(&self->follower, now);
     }
 }

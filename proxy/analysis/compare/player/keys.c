@@ -100,19 +100,6 @@ void keys_leave_portal(player *self) {
     }
 }
 
-static bool slots_match(motion_raw_slot a, motion_raw_slot b) {
-    return a.command == b.command && a.hold == b.hold && a.speed == b.speed;
-}
-
-bool keys_are_repeated(const player *self, const client_report *report) {
-    const motion_raw *keys = &report->keys;
-    return report->kind == REPORT_KEYS && report->actions.count == 0 &&
-           report->long_jump == self->long_jump && keys->hold == self->keys.hold &&
-           keys->style == self->keys.style && slots_match(keys->forward, self->keys.forward) &&
-           slots_match(keys->sidestep, self->keys.sidestep) &&
-           slots_match(keys->turn, self->keys.turn);
-}
-
 /* ---- Jumps ---- */
 
 /* Only a note: the formula for the Jump skill is in the game's files, and is assumed here. */

@@ -3,7 +3,7 @@
 
 #include "proxy/analysis/compare/player/player.h"
 
-#define KEYS_STEADY_SPAN 0.5 /* seconds over which a pace can be read */
+#define KEYS_STEADY_SPAN (5.0 * TOLERANCE_TIMING) /* seconds over which a pace can be read */
 
 /* Takes a MoveToState's keys, and with them the body, if the server had it. */
 void keys_obey(player *self, const client_report *report, double now);
@@ -17,9 +17,6 @@ void keys_jump(player *self, const client_report *report, double now);
 void keys_press_long_ago(player *self, const motion_raw *keys);
 
 bool keys_are_down(const motion_raw *keys);
-
-/* Whether the report is a MoveToState that changes nothing. */
-bool keys_are_repeated(const player *self, const client_report *report);
 
 /* Whether the forward slot holds sitting, an emote or the like. */
 bool keys_hold_posture(const motion_raw *keys);

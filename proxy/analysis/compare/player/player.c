@@ -2,8 +2,6 @@
 
 #include "proxy/analysis/compare/player/keys.h"
 
-#define STRAY_PATIENCE 0.2 /* seconds by which an echo can seem to come before its report */
-
 void player_init(player *self, scene *objects, float run_rate, bool runs_free) {
     *self = (player){
         .rate = {.source = run_rate > 0.0F ? RATE_FROM_USER : RATE_UNKNOWN, .value = run_rate}};
@@ -44,9 +42,4 @@ void player_hand_over(player *self) {
 void player_expire(player *self, double time) {
     keys_leave_portal(self);
     follower_expire(&self->follower, time);
-    follower_send_if(&self->follower, cadence_expire(&self->cadence, time,
-                                                     &follower_lines(&self->follower)->finding));
-    if (self->stray.is_waiting && time - self->stray.time > STRAY_PATIENCE) {
-        player_settle_stray(self);
-    }
 }

@@ -3,15 +3,13 @@
 #pragma once
 
 #include "proxy/analysis/compare/following/follower.h"
-#include "proxy/analysis/compare/judges/cadence.h"
-#include "proxy/analysis/compare/judges/sequence.h"
 #include "proxy/analysis/compare/player/leash.h"
 #include "proxy/analysis/compare/player/report_log.h"
-#include "proxy/analysis/compare/player/run_rate.h"
 #include "proxy/analysis/compare/player/run_key.h"
+#include "proxy/analysis/compare/player/run_rate.h"
 #include "proxy/analysis/compare/player/server_view.h"
-#include "proxy/game/ace/server_kind.h"
 #include "proxy/analysis/tolerances.h"
+#include "proxy/game/ace/server_kind.h"
 
 /* While the server, and not the keys, moves the body. */
 typedef struct server_control {
@@ -33,14 +31,6 @@ typedef struct player_relocation {
     bool has_place;
     position place;
 } player_relocation;
-
-/* A position from the server that matches no report, and may yet match one that it overtook. */
-typedef struct stray_position {
-    bool is_waiting;
-    double time;
-    position from; /* the client's latest then */
-    position place;
-} stray_position;
 
 /* What the body did between the client's last two reports. */
 typedef struct player_span {
@@ -69,7 +59,7 @@ typedef struct player {
     bool lost_keys;    /* since the last MoveToState */
 
     bool has_report;
-    double report_time; /* `t` of the latest */
+    uint64_t packet; /* that brought the latest */
     uint32_t order;
     body_stamps stamps; /* the client's latest */
     double timer_start; /* `t` of the last report that restarts retail's one-second timer */
@@ -84,14 +74,10 @@ typedef struct player {
     uint16_t position_sequence;
     server_control control;
     player_relocation relocation;
-    stray_position stray;
-    episode snaps;
-    server_traits server;
+    server_kind server; /* whoever owns the player keeps it up to date */
     server_view view;
     leash leash;
 
-    cadence_watch cadence;
-    episode regressions, server_regressions;
     bool jump_was_noted;
 } player;
 
@@ -111,7 +97,7 @@ static inline position player_last_place(const player *self) {
 }
 
 static inline bool player_is_computed(const player *self) {
-    return server_traits_kind(&self->server) == SERVER_COMPUTES;
+    return self->server == SERVER_COMPUTES;
 }
 
 /* Call it before the body is given anything new. */
@@ -142,6 +128,3 @@ void player_hear_teleport(player *self, uint16_t stamp);
 
 /* Takes any other message, for the skills and burden in it. */
 void player_hear_other(player *self, const message *received);
-
-/* Says what a stray position came to, once any report that it overtook has had time to arrive. */
-void player_settle_stray(player *self);

@@ -1,6 +1,5 @@
 #include "proxy/analysis/compare/player/report_log.h"
 
-#include <stdlib.h>
 /* Seconds. An older report is not waiting for an echo. */
 #define LONGEST_DELAY (2.0 * TOLERANCE_ANSWER)
 
@@ -51,12 +50,6 @@ void report_log_expect(const report_log *self, double time, position *place) {
     if (number < self->count) {
         *place = report_at(self, number)->place;
     }
-}
-
-bool report_log_is_due(const report_log *self, double time) {
-    size_t number = find_due(self, time, NULL);
-    return number < self->count &&
-           fabs(time - report_at(self, number)->time - self->delay) < (getenv("DUE")?atof(getenv("DUE")):TOLERANCE_TICK);
 }
 
 void report_log_answer(report_log *self, double time, position place) {

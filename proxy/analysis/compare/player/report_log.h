@@ -28,8 +28,5 @@ bool report_log_has(const report_log *self, position place);
 /* Sets `place` to the report whose echo is due at `time`, if any is waiting for one. */
 void report_log_expect(const report_log *self, double time, position *place);
 
-/* Whether the answer to a report is due within a tick or so of `time`. */
-bool report_log_is_due(const report_log *self, double time);
-
 /* Takes a position from the server, which need not be an echo. */
 void report_log_answer(report_log *self, double time, position place);

@@ -5,6 +5,8 @@
 /* Seconds. A moving body reports every second, and the search takes the square of the span. */
 #define LONGEST_SPAN (2.0 * TOLERANCE_ANSWER)
 
+#define USUAL_RATE 2.0F /* a Run skill of 114: it stands in for a rate that is not yet known */
+
 enum { THERE_AND_BACK = 2 }; /* changes; a pace that needs more to explain it is simply wrong */
 
 motion_raw run_key_toggled(motion_raw keys) {
@@ -18,6 +20,7 @@ static bool explain(const run_key_span *last, position seen, course *changed, do
     body_surroundings level = body_level_ground(before.body.place);
     body_settle(&before.body, &level, TOLERANCE_FIT, TOLERANCE_FIT);
     motion_raw keys = run_key_toggled(before.body.keys);
+    before.body.def.run_rate = last->knows_rate ? before.body.def.run_rate : USUAL_RATE;
     float least = INFINITY;
     for (int tick = 0; tick * (double)PHYSICS_TICK < last->seconds; tick++) {
         course trial = before;
@@ -33,7 +36,8 @@ static bool explain(const run_key_span *last, position seen, course *changed, do
     }
     /* A little slowness is more often a hitch, or something in the way. */
     float timing = vec3_length(course_drive(&before).velocity) * (float)TOLERANCE_TIMING;
-    float telling = keys.hold == MOTION_HOLD_RUN ? timing + 2.0F * FIT_MATCH : fmaxf(2.0F * timing, TOLERANCE_COAST);
+    float telling = keys.hold == MOTION_HOLD_RUN ? timing + 2.0F * FIT_MATCH
+                                                 : fmaxf(2.0F * timing, TOLERANCE_COAST);
     return least < 3.0F * FIT_MATCH && fit_miss(before.body.place, seen) > telling;
 }
 
@@ -65,6 +69,13 @@ static void suspect(run_key_watch *self, predictor *ahead, const course *changed
     ahead->rival.body.gait = changed->body.gait;
 }
 
+static void break_into_run(course *runner, const void *unused) {
+    (void)unused;
+    motion_raw keys = run_key_toggled(runner->body.keys);
+    body_set_keys(&runner->body, &keys);
+    gait_drop_links(&runner->body.gait);
+}
+
 void run_key_follow(run_key_watch *self, follower *runner, const run_key_span *last) {
     predictor *ahead = &runner->predictor;
     course changed;
@@ -77,10 +88,17 @@ void run_key_follow(run_key_watch *self, follower *runner, const run_key_span *l
     } else if (self->kept_pace && self->suspects < THERE_AND_BACK && last->seconds < LONGEST_SPAN &&
                explain(last, ahead->last.place, &changed, &after)) {
         suspect(self, ahead, &changed, ahead->last.time - last->seconds + after);
+        if (!last->knows_rate && !self->was_run) {
+            /* No later report could bear it out, but nothing else makes a walk faster. */
+            ahead->has_rival = false;
+            predictor_apply(ahead, break_into_run, NULL);
+            say(self, runner, false);
+        }
     } else {
         *self = (run_key_watch){0};
     }
-    if (last->keys && self->suspects == 1 && (last->keys->hold == MOTION_HOLD_RUN) != self->was_run) {
+    if (last->keys && self->suspects == 1 &&
+        (last->keys->hold == MOTION_HOLD_RUN) != self->was_run) {
         ahead->course = ahead->has_rival ? ahead->rival : ahead->course;
         say(self, runner, false);
     }

@@ -16,6 +16,7 @@ typedef struct run_key_span {
     const course *start; /* as it was predicted to set out */
     double seconds;
     bool matched;
+    bool knows_rate;
     const motion_raw *keys; /* those that the report at its end brings, or NULL */
 } run_key_span;
 

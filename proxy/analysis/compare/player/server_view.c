@@ -1,10 +1,8 @@
 #include "proxy/analysis/compare/player/server_view.h"
-#include <stdlib.h>
-#define K(n,d) ((float)(getenv(n)?atof(getenv(n)):d))
 
 #define TICK ((double)PHYSICS_TICK)
 #define GAP_STEP 0.05F /* metres */
-#define KEPT K("KEPT", 0.97)     /* of the earlier errors, at each position */
+#define KEPT 0.9F      /* of the earlier errors, at each position */
 
 static server_view_point *point_at(server_view *self, size_t number) {
     return &self->points[number % SERVER_VIEW_POINTS];
@@ -67,33 +65,35 @@ void server_view_report(server_view *self, double time, position place, bool afr
     self->report_time = time;
 }
 
-static double lag_of(const server_view *self, bool is_answer) {
-    const float *errors = self->errors[is_answer];
+static double lag_of(const server_view *self) {
     int best = 0;
     for (int i = 1; i < SERVER_VIEW_LAGS; i++) {
-        best = errors[i] < errors[best] ? i : best;
+        best = self->errors[i] < self->errors[best] ? i : best;
     }
     return best * TICK;
 }
 
-position server_view_predict(const server_view *self, double time, bool is_answer) {
-    position place = place_at(self, time - lag_of(self, is_answer));
-    bool still = distance_between(place_at(self, time - K("ST", .8)), place_at(self, time)) < .01F;
-    return position_moved(place, vec3_scale(self->offset, still ? K("OS", 0) : is_answer ? K("OA", 0) : K("OF", 0)));
+bool server_view_is_moving(const server_view *self, double time) {
+    return distance_between(place_at(self, time - SERVER_VIEW_LAGS * TICK / 2.0),
+                            place_at(self, time)) > FIT_MATCH;
 }
 
-void server_view_learn(server_view *self, double time, bool is_answer, position place) {
-    position now = place_at(self, time);
-    self->offset = vec3_horizontal(position_offset(place_at(self, time - lag_of(self, is_answer)), place));
-    if (distance_between(place_at(self, time - SERVER_VIEW_LAGS * TICK / 2.0), now) < FIT_MATCH) {
+/* The server works off about half of a difference from one position to the next. */
+position server_view_predict(const server_view *self, double time) {
+    return position_moved(place_at(self, time - lag_of(self)), vec3_scale(self->offset, 0.5F));
+}
+
+void server_view_learn(server_view *self, double time, position place) {
+    self->offset = vec3_horizontal(position_offset(place_at(self, time - lag_of(self)), place));
+    if (!server_view_is_moving(self, time)) {
         return;
     }
-    float *errors = self->errors[is_answer];
     for (int i = 0; i < SERVER_VIEW_LAGS; i++) {
         float error = distance_between(place_at(self, time - i * TICK), place);
-        errors[i] = KEPT * errors[i] + fminf(error, K("CAP", 2) * TOLERANCE_COAST);
+        self->errors[i] = KEPT * self->errors[i] + fminf(error, 2.0F * TOLERANCE_COAST);
     }
-    float gap = distance_between(now, place);
+    self->lag_sum += lag_of(self);
+    float gap = distance_between(place_at(self, time), place);
     self->gaps[(size_t)fminf(gap / GAP_STEP + 0.5F, SERVER_VIEW_GAPS - 1)]++;
     self->gap_count++;
     self->widest_gap = fmaxf(self->widest_gap, gap);
@@ -114,7 +114,7 @@ void server_view_describe(const server_view *self, text *out) {
                     "The server computes the player's position, about %.2f s behind the client. "
                     "On the move the two were %.2f m apart at the median, %.2f m at the 90th "
                     "percentile and %.2f m at worst, over %u positions.",
-                    lag_of(self, false), gap_within(self, 0.5), gap_within(self, 0.9),
+                    self->lag_sum / self->gap_count, gap_within(self, 0.5), gap_within(self, 0.9),
                     (double)self->widest_gap, (unsigned)self->gap_count);
     }
 }

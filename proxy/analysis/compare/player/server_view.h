@@ -24,15 +24,14 @@ typedef struct server_view {
     size_t unreported;                            /* the first that is later than the last report */
     double report_time;
 
-    /* The fading sum of the errors that each lag would have given: for the server's positions that
-     * answer a report, and for those that it sends unbidden. */
-    float errors[2][SERVER_VIEW_LAGS];
-    vec3 offset; /* of its last position from the client's way */
+    float errors[SERVER_VIEW_LAGS]; /* the fading sum of those that each lag would have given */
+    vec3 offset;                    /* of its last position from the client's way */
 
     /* How far it was from where the client was at that moment, while either moved. */
     uint32_t gaps[SERVER_VIEW_GAPS];
     uint32_t gap_count;
     float widest_gap;
+    double lag_sum;
 } server_view;
 
 /* Adds the predicted way up to `time`. Call it before the body is given anything new. */
@@ -42,10 +41,12 @@ void server_view_extend(server_view *self, const predictor *client, double time)
 void server_view_report(server_view *self, double time, position place, bool afresh);
 
 /* Where the server should have the player at `time`, up to which the way must reach. */
-position server_view_predict(const server_view *self, double time, bool is_answer);
+position server_view_predict(const server_view *self, double time);
+
+bool server_view_is_moving(const server_view *self, double time);
 
 /* Takes the position that it then gave. */
-void server_view_learn(server_view *self, double time, bool is_answer, position place);
+void server_view_learn(server_view *self, double time, position place);
 
 /* Says how far it and the client part. Adds nothing until the player has moved. */
 void server_view_describe(const server_view *self, text *out);

@@ -10,7 +10,8 @@ enum { EACH_SIDE = 16, TRIALS = 2 * EACH_SIDE + 1 };
 /* A frame of turning weighs as much as a frame of running. The z of a small turn's quaternion is
  * half of its angle. */
 static float heading_miss(position place, position seen) {
-    quaternion turn = quaternion_multiply(place.frame.rotation, quaternion_inverse(seen.frame.rotation));
+    quaternion turn =
+        quaternion_multiply(place.frame.rotation, quaternion_inverse(seen.frame.rotation));
     float frames = (float)trig_degrees(2.0 * fabsf(turn.z)) / TOLERANCE_TURN_FRAME;
     return frames * MOTION_RUN_SPEED * PHYSICS_TICK;
 }

@@ -141,7 +141,8 @@ static fit fit_in_the_open(const course *nearly, const course *predicted, double
     return fit_duration(&start, &open, seconds, position_moved(seen, difference));
 }
 
-static void find_fit(predictor *self, const course *start, const reported_pose *seen, forecast *out) {
+static void find_fit(predictor *self, const course *start, const reported_pose *seen,
+                     forecast *out) {
     out->due = seen->time + seen->phase.lead;
     double seconds = fmax(out->due - self->clock, 0.0);
     double lead_in = course_whole_ticks(seconds - FIT_REACH);

@@ -21,10 +21,10 @@ typedef struct predictor {
     course course;
     double clock; /* the time at which an ordinary report would show `course` */
     tick_filter timing;
-    course at_fix; /* as it left the last report, with that moment's inputs */
-    bool has_rival;  /* the body may be doing something that the wire has not said, */
-    course rival;    /* which is then predicted until the next report or input */
-    bool rival_won;  /* the last report bore it out, and it has become the course */
+    course at_fix;  /* as it left the last report, with that moment's inputs */
+    bool has_rival; /* the body may be doing something that the wire has not said, */
+    course rival;   /* which is then predicted until the next report or input */
+    bool rival_won; /* the last report bore it out, and it has become the course */
     reported_pose last;
     bool has_fix;
     bool is_steady;  /* no input has come since */
@@ -66,7 +66,8 @@ void predictor_apply(predictor *self, void (*input)(course *, const void *), con
 /* Where the body should be at `time`. Nothing changes. */
 course predictor_peek(const predictor *self, double time);
 
-/* Needs an earlier fix. The free body moves on, and a rival that the report bears out takes over. */
+/* Needs an earlier fix. The free body moves on, and a rival that the report bears out takes over.
+ */
 void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out);
 
 /* The way from the last fix, over `seconds`, on level ground with nothing on it. */

@@ -8,6 +8,15 @@ static void set_motion(course *runner, const void *state) {
     body_set_motion(&runner->body, state);
 }
 
+/* The stance in a body's first motion is taken to be the one that it was already in. */
+static void skip_stance(course *runner, const void *unused) {
+    (void)unused;
+    const gait_sequence *sequence = &runner->body.gait.sequence;
+    if (sequence->link_count > 0 && motion_is_style(sequence->links[0].goal)) {
+        gait_drop_links(&runner->body.gait);
+    }
+}
+
 static void begin_order(course *runner, const void *order) {
     runner->steering = steering_begin(&runner->body, order);
 }
@@ -49,11 +58,15 @@ void remote_obey(remote *self, const server_motion *update, double time) {
         follower_expect_delay(body, time);
     }
     self->is_controlled |= is_taken_over && (update->is_order || was_under_way);
+    bool is_first = !self->has_motion;
     self->has_motion = true;
     self->motion = *update;
     self->has_travelled = self->was_moving = false;
     follower_set_long_jump(body, update->long_jump);
     predictor_apply(&body->predictor, set_motion, &update->state);
+    if (is_first) {
+        predictor_apply(&body->predictor, skip_stance, NULL);
+    }
     follower_act(body, time, &update->actions);
     if (update->is_order && !remote_is_player(self)) {
         follower_set_run_rate(body, update->run_rate > 0.0F ? update->run_rate : 1.0F);
@@ -84,8 +97,7 @@ void remote_hear_motion(remote *self, const server_motion *update, bool is_late)
         self->motion_sequence = update->sequence;
         self->has_motion_stamps = true;
     }
-    if (remote_is_stale(self, "movement_sequence", &self->motion_sequence, update->sequence,
-                        is_late) ||
+    if (remote_is_stale(&self->motion_sequence, update->sequence, is_late) ||
         (is_blank(update) && now - self->jump_time < SAME_INSTANT)) {
         return;
     }

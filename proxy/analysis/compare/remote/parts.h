@@ -4,15 +4,14 @@
 #include "proxy/analysis/compare/remote/remote.h"
 
 /* Seconds within which two messages come of one report: ACE sends them up to 16 ms apart. */
-#define SAME_INSTANT 0.06
+#define SAME_INSTANT (1.5 * TOLERANCE_TICK)
 
 static inline bool remote_is_player(const remote *self) {
     return is_player_id(self->follower.id);
 }
 
 /* Whether a message is older than one already taken. */
-bool remote_is_stale(remote *self, const char *counter, uint16_t *latest, uint16_t sequence,
-                     bool is_late);
+bool remote_is_stale(uint16_t *latest, uint16_t sequence, bool is_late);
 
 /* A new instance of the object counts its messages afresh. */
 void remote_note_instance(remote *self, uint16_t instance);

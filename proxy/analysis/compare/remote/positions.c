@@ -144,8 +144,7 @@ void remote_hear_position(remote *self, const server_position *update, bool is_l
     if (!self->has_position_stamps) {
         self->position_sequence = update->sequence;
     }
-    if (remote_is_stale(self, "position_sequence", &self->position_sequence, update->sequence,
-                        is_late)) {
+    if (remote_is_stale(&self->position_sequence, update->sequence, is_late)) {
         line_writer_add_unscored(out, self->follower.id, CAUSE_UPDATE, UNSCORED_STALE_SEQUENCE,
                                  &update->place);
         return;

@@ -22,19 +22,10 @@ void remote_init(remote *self, scene *objects, uint32_t id, bool runs_free) {
     }
 }
 
-bool remote_is_stale(remote *self, const char *counter, uint16_t *latest, uint16_t sequence,
-                     bool is_late) {
-    line_writer *out = follower_lines(&self->follower);
-    sequence_regression seen = {counter, *latest, sequence, false,
-                                self->follower.predictor.last.place};
+bool remote_is_stale(uint16_t *latest, uint16_t sequence, bool is_late) {
     bool is_older = wire_stamp_is_newer(*latest, sequence);
-    if (is_older && is_late) {
-        return true;
-    }
-    *latest = sequence;
-    if (is_older &&
-        sequence_judge(&self->regressions, line_writer_now(out), &seen, &out->finding)) {
-        line_writer_add_finding(out, self->follower.id);
+    if (!is_older || !is_late) {
+        *latest = sequence;
     }
     return is_older;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "proxy/analysis/compare/following/follower.h"
-#include "proxy/analysis/compare/judges/sequence.h"
 #include "proxy/analysis/compare/prediction/learned_gait.h"
 
 /* It must stay where it was made. */
@@ -32,7 +31,6 @@ typedef struct remote {
     bool has_position_stamps, has_motion_stamps;
     body_stamps stamps;
     uint16_t position_sequence, motion_sequence;
-    episode regressions;
 } remote;
 
 /* It starts from the scene's place for the object, if there is one. */
