@@ -1,7 +1,5 @@
 #include "physics/world/model.h"
 
-enum { PLACEMENT_DEFAULT = 0, PLACEMENT_RESTING = 101 };
-
 /* A part scaled below this cannot be touched, and dividing by its scale would not be safe. */
 #define MIN_PART_SCALE 1.0e-4F
 
@@ -42,8 +40,8 @@ bool world_model_load(world_cache *cache, uint32_t id, world_model *model, dat_e
             model->sorting_sphere = gfx->physics->root->bounds;
         }
     }
-    if (!use_placement(model, PLACEMENT_RESTING)) {
-        use_placement(model, PLACEMENT_DEFAULT);
+    if (!use_placement(model, WORLD_PLACEMENT_RESTING)) {
+        use_placement(model, WORLD_PLACEMENT_DEFAULT);
     }
     return true;
 }
@@ -79,7 +77,7 @@ static void use_resting_cycle(world_cache *cache, world_model *model, uint32_t t
 
 void world_model_pose(world_cache *cache, world_model *model, uint32_t motion_table,
                       uint32_t placement) {
-    if (placement != PLACEMENT_DEFAULT) {
+    if (placement != WORLD_PLACEMENT_DEFAULT) {
         use_placement(model, placement);
     }
     if (motion_table == 0 && model->setup != NULL) {

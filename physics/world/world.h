@@ -26,6 +26,9 @@
 #define WORLD_TRAIT_PK_LITE 0x8U
 #define WORLD_TRAIT_IMPENETRABLE 0x10U
 
+/* The poses that a setup is placed in, the second for choice. */
+enum { WORLD_PLACEMENT_DEFAULT = 0, WORLD_PLACEMENT_RESTING = 101 };
+
 typedef struct world_cell world_cell;
 
 typedef enum world_source {

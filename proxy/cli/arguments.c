@@ -66,6 +66,11 @@ static const option *identify(const command *owner, const char *word, failure *w
     return NULL;
 }
 
+/* That includes "-" for stdin, and a negative number. */
+static bool is_operand(const char *word) {
+    return word[0] != '-' || word[1] == '\0' || strchr("0123456789.", word[1]) != NULL;
+}
+
 static bool looks_like_address(const char *word) {
     const char *colon = strrchr(word, ':');
     const char *port = colon ? colon + 1 : word;
@@ -136,7 +141,7 @@ arguments *arguments_parse(const command *owner, int count, const char *const *w
     int taken = 1;
     for (int i = 0; i < count && taken > 0; i += taken) {
         taken = 1;
-        if (options_ended || words[i][0] != '-' || words[i][1] == '\0') {
+        if (options_ended || is_operand(words[i])) {
             given->operands[given->operand_count++] = words[i];
         } else if (strcmp(words[i], "--") == 0) {
             options_ended = true;

@@ -1,4 +1,4 @@
-"""`world dump`, `world check` and the opening of a --dat folder."""
+"""`world dump`, `show`, `at` and `check`, and the opening of a --dat folder."""
 
 import json
 import shutil
@@ -62,7 +62,14 @@ class Dump(harness.Case):
             (["dump", "0x50500050"], "no such cell"),
             (["dump", "Holtburg"], "is not a cell"),
             (["dump"], "needs a cell"),
-            (["show"], 'not "show"'),
+            (["draw"], 'not "draw"'),
+            (["show"], "needs a Setup"),
+            (["show", "0x0D000001"], "is not a Setup"),
+            (["show", "0x02000777"], "setup 0x02000777: not in the file"),
+            (["show", "0x02000010", "--format", "json"], "only text"),
+            (["at", "0x5050", "1", "2"], "needs a cell and a point"),
+            (["at", "0x5050", "1", "two", "3"], '"two" is not a coordinate'),
+            (["at", "0x1234", "1", "2", "3"], "landblock 0x1234FFFF: not in the file"),
             (["check", "--format", "obj"], "text or jsonl"),
         ]:
             done = harness.run("world", *words, "--dat", TOWN, status=2)
@@ -78,6 +85,53 @@ class Dump(harness.Case):
             self.assertEqual(walkable, expected)
 
 
+class Words(harness.Case):
+    def says(self, words):
+        return harness.run("world", *words.split(), "--dat", TOWN).stdout
+
+    def test_show_says_which_parts_collide(self):
+        for model, patterns in {
+            "0x02000010": ["part 0: GfxObj 0x01000012 .*: drawn only", "cylinder 0 .*: collides",
+                           "It collides by its cylinders"],
+            "0x02000011": ["part 0: .*collides, by 6 polygons", "cylinder 0 .*: not used",
+                           "by the polygons of 1 of its 1 parts"],
+            "0x02000001": ["sphere 1 .*radius 0.48 m: collides", "step up 0.60 m"],
+            "01000030": ["GfxObj 0x01000030, 3.00 x 0.50 x 0.25 m: drawn only"],
+        }.items():
+            for pattern in patterns:
+                self.assertRegex(self.says(f"show {model}"), pattern)
+
+    def test_at_says_whether_a_body_can_walk_there(self):
+        for place, expected in {
+            "0x6060 96 62 21": "can walk here, with its feet at z 21.06",
+            "0x50500101 62 64 21": "can walk here, with its feet at z 21.005",
+            "0x50500101 62 64 20": "its body is in bsp 0x01000014",
+            "0x5050 20 20 30": "there is no floor",
+            "0x4E50 20 20 20": "open sea",
+            "0x5050 -3 20 20": "(189.000, 20.000, 20.000) is outdoors, in cell 0x4F500039.",
+            "0x50500001 60 57 20": "indoors, in cell 0x50500100 and not 0x50500001",
+            "0x50500100 10 10 20": "outside 0x50500100",
+        }.items():
+            self.assertIn(expected, self.says(f"at {place}"))
+
+    def test_at_lists_each_shape_once_and_the_nearest_first(self):
+        lines = self.says("at 0x6060 96 61.9 21").split("Within 2 m:\n")[1].splitlines()
+        self.assertEqual(len(lines), len(set(lines)))
+        distances = [float(line.split()[0]) for line in lines]
+        self.assertEqual(distances, sorted(distances))
+        self.assertRegex(lines[0], "drawn_only 0x01000030 .*: does not collide")
+        self.assertRegex(lines[1], "bsp +0x01000031 .*: walkable, at 27 degrees")
+
+    @harness.needs_shared
+    def test_at_tells_a_slope_that_is_too_steep(self):
+        dat = harness.SHARED / "oracle" / "dat"
+        face = next(face for shape in shapes("0x6050", "terrain", dat) for face in shape["faces"]
+                    if not face["walkable"])
+        middle = [sum(axis) / 3 for axis in zip(*face["vertices"])]
+        done = harness.run("world", "at", "0x6050", *middle, "--dat", dat)
+        self.assertRegex(done.stdout, "cannot walk here: .* and the limit is 48.4")
+
+
 class Check(harness.Case):
     def setUp(self):
         super().setUp()
@@ -91,7 +145,7 @@ class Check(harness.Case):
         (self.game / PORTAL).rename(self.game / "CLIENT_PORTAL.DAT")
         (self.game / CELL).rename(self.game / "Client_Cell_1.dat")
         (summary,) = harness.jsonl("world", "check", "--dat", self.game, kind="summary")
-        self.assertEqual((summary["records"], summary["read"], summary["problems"]), (30, 30, 0))
+        self.assertEqual((summary["records"], summary["read"], summary["problems"]), (35, 35, 0))
 
     def test_a_damaged_record_is_named_and_the_rest_are_read(self):
         data = (self.game / PORTAL).read_bytes()
@@ -101,7 +155,7 @@ class Check(harness.Case):
         lines = harness.jsonl("world", "check", "--dat", self.game, status=2)
         problem = lines[0]
         self.assertEqual((problem["problem"], problem["record"]), ("damaged", "0x01000010"))
-        self.assertEqual((lines[-1]["read"], lines[-1]["problems"]), (29, 1))
+        self.assertEqual((lines[-1]["read"], lines[-1]["problems"]), (34, 1))
         done = harness.run("world", "dump", "0x5050", "--dat", self.game, status=2)
         self.assertIn("client_portal.dat: gfx_object 0x01000010: a count", done.stderr)
 
