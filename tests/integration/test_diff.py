@@ -39,7 +39,7 @@ def shifted(data, seconds, jitter=0.0):
 
 
 def place(y):
-    return struct.pack("<I7f", 0xA9B40019, 84, y, 94.005, 1, 0, 0, 0)
+    return struct.pack("<I7f", 0xA9B40019 + int(y // 24), 84, y, 94.005, 1, 0, 0, 0)
 
 
 def keys(held, y=7.0, hold=2):

@@ -65,6 +65,24 @@ class Drift(Case):
                 self.assertAlmostEqual(found["evidence"]["drift"], 0.96, 2)
                 self.assertTrue(found["evidence"]["snapped_back"])
 
+    def test_a_drift_is_set_beside_the_bodys_width_and_the_slope(self):
+        def fits(metres, radius=0.48, normal=(0, 0, 1)):
+            log = traces.resolve_log(traces.standing_jump(FIELD, aside=lambda share: metres),
+                                     velocity=(0, 0, 3))
+            for line in log:
+                line["input"]["sphereRadius"] = radius
+                line["bodyAfter"]["contactPlane"]["normal"] = dict(zip("xyz", normal))
+            return self.only("airborne-drift", self.diff(ALONE, log))["evidence"]["fits"]
+
+        self.assertEqual(fits(0.96), ["own-shape"])
+        self.assertEqual(fits(0.6, radius=0.3), ["own-shape"])
+        self.assertEqual(fits(0.86), [])
+        self.assertEqual(fits(0.6, normal=(0.34, 0, 0.94)), ["slope"])
+        self.assertEqual(fits(0.96, normal=(0.5, 0, 0.87)), ["own-shape", "slope"])
+        for normal in (-0.34, 0, 0.94), (0.24, 0.24, 0.94):
+            self.assertEqual(fits(0.6, normal=normal), [])
+        self.assertEqual(fits(2, normal=(0.1, 0, 0.99)), [])
+
     def test_a_sound_jump_gives_none(self):
         self.assertEqual(len(self.diff(ALONE, traces.standing_jump(FIELD), status=0)), 1)
 

@@ -1,11 +1,14 @@
 #include "proxy/analysis/diff/differences/actions.h"
 
+#include "physics/math/trig.h"
 #include "proxy/game/script/command_json.h"
 #include "proxy/support/base/json.h"
 
-#define SAME_FACTOR 0.01F   /* of a speed factor */
-#define SAME_VELOCITY 0.05F /* metres a second */
-#define STALE_TURN 0.1F     /* radians by which a heading may be out of date at a jump */
+#define SAME_FACTOR (10 * TOLERANCE_FACTOR) /* of a speed factor, which a run rate multiplies */
+#define SAME_VELOCITY (SAME_FACTOR * MOTION_RUN_SPEED) /* metres a second */
+
+/* Radians by which a heading may be out of date at a jump. */
+#define STALE_TURN ((float)trig_radians(2 * TOLERANCE_TURN_FRAME))
 
 enum { SLOT_COUNT = 3, DECIMALS = 3 };
 

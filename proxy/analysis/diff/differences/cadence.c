@@ -4,8 +4,11 @@
 #include "proxy/support/base/json.h"
 
 /* Retail reports by its timer, and besides at each new cell or slope. */
-#define LONGEST_SILENCE (1.3 * RETAIL_REPORT_INTERVAL)
-#define SILENCE_TOLERANCE 0.5 /* seconds */
+#define LONGEST_SILENCE (RETAIL_REPORT_INTERVAL + TOLERANCE_TIMING + TOLERANCE_HITCH)
+
+/* Seconds by which two healthy clients' longest silences can differ. */
+#define SILENCE_TOLERANCE (TOLERANCE_TIMING + 2 * TOLERANCE_HITCH)
+
 enum { REPORT_RATIO = 3, MILLISECONDS = 3 /* decimals */ };
 
 typedef struct cadence {

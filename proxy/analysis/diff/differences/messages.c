@@ -3,9 +3,6 @@
 #include "proxy/support/base/field_text.h"
 #include "proxy/support/base/json.h"
 
-/* Two floats within this of each other are the same value, rounded by different arithmetic. */
-#define SAME_NUMBER 0.001
-
 typedef struct walk {
     diff_report *out;
     text path;
@@ -51,7 +48,7 @@ static void report_fields(walk *self, const field *a, const field *b) {
 
 static bool same_value(const field *a, const field *b) {
     if (a->kind == FIELD_F32) {
-        return fabs((double)a->value.f32 - b->value.f32) <= SAME_NUMBER ||
+        return fabs((double)a->value.f32 - b->value.f32) <= TOLERANCE_FACTOR ||
                a->value.f32 == b->value.f32 || (isnan(a->value.f32) && isnan(b->value.f32));
     }
     if (a->kind >= FIELD_CP1252) {

@@ -6,22 +6,19 @@
 #include "proxy/analysis/findings/flight.h"
 #include "proxy/support/base/json.h"
 
-#define PARTED_HEADING 5.0F /* degrees, before any allowance for timing */
-#define SAME_START 0.5F     /* metres within which two legs begin on the same ground */
-#define SPEED_WINDOW 0.25   /* seconds on each side of a moment, over which a speed is taken */
+#define PARTED_HEADING (2 * TOLERANCE_TURN_FRAME) /* degrees, before any allowance for timing */
+#define SAME_START HUMAN_RADIUS /* metres within which two legs begin on the same ground */
 
 /* How far a body can be from the line between two poses, as a share of its travel to the nearer. */
 #define STRAIGHT_SLACK 0.3F
 #define CURVED_SLACK 1.5F
-#define JUMP_AND_SKID 4.0 /* seconds from a jump within which no path counts as straight */
 
-/* A stop, or a landing's skid, goes on for up to this many seconds and this many metres. A leg that
- * begins within it on one side alone has that much more travel. */
-#define SETTLING_SECONDS 1.5
-#define SETTLING_TRAVEL 0.8F
+/* A stop, or a landing's skid, goes on for up to this many seconds. A leg that begins within it on
+ * one side alone has more travel. */
+#define SETTLING_SECONDS (TOLERANCE_ANSWER + TOLERANCE_LINK)
 
 /* Seconds by which another player is shown late: a relay's delay, and a glide to each position. */
-#define OBSERVER_LAG 1.25
+#define OBSERVER_LAG (TOLERANCE_ANSWER + TOLERANCE_HITCH)
 
 enum { MILLIMETRES = 3 };
 
@@ -44,10 +41,10 @@ typedef struct glimpse {
 } glimpse;
 
 static float speed_around(const track *side, double t) {
-    const double from = fmax(t - SPEED_WINDOW, side->action->when.t);
+    const double from = fmax(t - TOLERANCE_HITCH, side->action->when.t);
     const vec3 way = position_offset(trajectory_estimate_at(side->body, from).place,
-                                     trajectory_estimate_at(side->body, t + SPEED_WINDOW).place);
-    return vec3_length(way) / (float)(t + SPEED_WINDOW - from);
+                                     trajectory_estimate_at(side->body, t + TOLERANCE_HITCH).place);
+    return vec3_length(way) / (float)(t + TOLERANCE_HITCH - from);
 }
 
 static glimpse glimpse_at(const track *side, double after) {
@@ -59,9 +56,10 @@ static glimpse glimpse_at(const track *side, double after) {
                                    heading_direction(position_heading(side->start)));
     seen.turned =
         heading_difference(position_heading(seen.estimate.place), position_heading(side->start));
-    const bool is_straight = action_travels(held) && !action_turns(held) &&
-                             seen.estimate.nearest->footing == FOOTING_GROUND &&
-                             trajectory_jump_near(side->body, t, JUMP_AND_SKID) == NULL;
+    const bool is_straight =
+        action_travels(held) && !action_turns(held) &&
+        seen.estimate.nearest->footing == FOOTING_GROUND &&
+        trajectory_jump_near(side->body, t, TOLERANCE_ANIMATION + TOLERANCE_ANSWER) == NULL;
     seen.slack = (is_straight ? STRAIGHT_SLACK : CURVED_SLACK) * (float)seen.estimate.gap;
     return seen;
 }
@@ -110,7 +108,7 @@ static bool parts_at(const track sides[SIDE_COUNT], double after, parting *out) 
     const float speed = fmaxf(fmaxf(a.speed, b.speed), fmaxf(a.estimate.speed, b.estimate.speed));
     const float tolerance = sides->tolerance + (float)TOLERANCE_TIMING * fmaxf(a.speed, b.speed) +
                             speed * (a.slack + b.slack) +
-                            (is_unsettled(sides) ? SETTLING_TRAVEL : 0.0F);
+                            (is_unsettled(sides) ? TOLERANCE_COAST : 0.0F);
     const float rate = fmaxf(turn_rate(&sides[SIDE_A], after), turn_rate(&sides[SIDE_B], after));
     const float turned_apart = heading_difference(b.turned, a.turned);
     const bool headings_part =

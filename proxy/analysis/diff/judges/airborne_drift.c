@@ -1,22 +1,21 @@
 /* A body keeps its launch velocity until it lands, and what it hits can only take some away. So at
  * every moment of a jump it is inside the circle that has its unhindered travel as a diameter; for
  * a standing jump, that is a point. */
+#include "physics/motion/rates.h"
 #include "proxy/analysis/diff/judges/judges.h"
 #include "proxy/analysis/findings/drift.h"
 #include "proxy/analysis/findings/flight.h"
 
-#define JOLT_TOLERANCE 0.4F  /* metres by which one step may leave its own circle */
-#define TELEPORT 10.0F       /* metres in one step */
-#define PACE_TOLERANCE 0.1F  /* the share by which a launch velocity may be misjudged */
-#define LEAST_RISE 0.1F      /* metres; the weakest jump is 0.35, and a landing's hop 0.02 */
-#define BELOW_LAUNCH 0.3F    /* metres; lower than this, it may be sliding down something */
-#define SAME_JUMP 0.3        /* seconds between a take-off and the input that caused it */
-#define RETURN_SECONDS 0.6   /* after the landing, within which a return is a snap back */
-#define SAME_FACING 1.0F     /* degrees, which is 0.2 m at the end of a long jump */
-#define STANDING_SPEED 0.25F /* metres a second */
+/* Metres by which one step may leave its own circle. */
+#define JOLT_TOLERANCE (2 * DRIFT_TOLERANCE)
 
-/* Metres a second at which a body can come back off a wall: 5% of the fastest run. */
-#define FASTEST_REBOUND 0.95F
+#define TELEPORT (PHYSICS_TOP_SPEED * PHYSICS_LONGEST_STEP_RETAIL) /* metres in one step */
+
+/* Metres: half of the weakest jump. A landing's hop is 0.02, and a run off a bump under 0.1. */
+#define LEAST_RISE (rates_jump_height(0, 0.0F, 1.0F) / 2)
+
+/* Metres a second at which a body can come back off a wall, from the fastest run. */
+#define FASTEST_REBOUND (PHYSICS_ELASTICITY * MOTION_RUN_SPEED * RATES_RUN_AT_SKILL_800)
 
 enum { EARLY_STEPS = 6 };
 
@@ -31,11 +30,12 @@ static vec3 travel(const trajectory_pose *from, const trajectory_pose *to) {
     return vec3_horizontal(position_offset(from->place, to->place));
 }
 
+/* Well below its launch, it may be sliding down something. */
 static flight flight_from(const trajectory_pose *launch, const trajectory_pose *end) {
     flight found = {launch, launch, end, 0.0F};
     for (const trajectory_pose *pose = launch + 1; pose < end; pose++) {
         const float height = position_offset(launch->place, pose->place).z;
-        if (pose->follows_break || pose->footing == FOOTING_STEEP || height < -BELOW_LAUNCH ||
+        if (pose->follows_break || pose->footing == FOOTING_STEEP || height < -TOLERANCE_NUDGE ||
             vec3_length(travel(pose - 1, pose)) > TELEPORT) {
             break;
         }
@@ -59,7 +59,7 @@ static float approach_speed(const trajectory *body, const trajectory_pose *launc
 static const trajectory_pose *find_return(const flight *jump) {
     bool was_away = false;
     for (const trajectory_pose *pose = jump->launch + 1;
-         pose < jump->end && pose->when.t <= jump->last->when.t + RETURN_SECONDS; pose++) {
+         pose < jump->end && pose->when.t <= jump->last->when.t + TOLERANCE_LINK; pose++) {
         const float distance = vec3_length(travel(jump->launch, pose));
         if (was_away && distance < DRIFT_TOLERANCE / 2.0F) {
             return pose;
@@ -70,7 +70,7 @@ static const trajectory_pose *find_return(const flight *jump) {
 }
 
 static bool launch_by_own_inputs(const trajectory *body, const flight *jump, vec3 *velocity) {
-    const trajectory_action *own = trajectory_jump_near(body, jump->launch->when.t, SAME_JUMP);
+    const trajectory_action *own = trajectory_jump_near(body, jump->launch->when.t, DIFF_SAME_JUMP);
     *velocity =
         own != NULL && own->has_velocity ? trajectory_launch_in_world(body, own) : VEC3_ZERO;
     return own != NULL && (own->has_velocity || motion_is_stationary(&own->state));
@@ -80,7 +80,7 @@ static bool launch_by_own_inputs(const trajectory *body, const flight *jump, vec
  */
 static bool launch_by_reference(const judge_case *self, const flight *jump, vec3 *velocity) {
     const double t = lineup_time_in_a(self->lined, jump->launch->when.t);
-    const trajectory_action *model = trajectory_jump_near(self->reference, t, SAME_JUMP);
+    const trajectory_action *model = trajectory_jump_near(self->reference, t, DIFF_SAME_JUMP);
     if (model == NULL || !model->has_velocity || self->reference->pose_count == 0) {
         return false;
     }
@@ -88,9 +88,9 @@ static bool launch_by_reference(const judge_case *self, const flight *jump, vec3
     const position theirs = jump->launch->place;
     const position there = trajectory_estimate_at(self->reference, model->when.t).place;
     const float turned = heading_difference(position_heading(theirs), position_heading(there));
-    const bool faces_alike = vec3_length(vec3_horizontal(*velocity)) < STANDING_SPEED ||
-                             (self->body->has_headings && fabsf(turned) < SAME_FACING);
-    return faces_alike && vec3_length(position_offset(there, theirs)) < JUDGE_TOGETHER;
+    const bool faces_alike = vec3_length(vec3_horizontal(*velocity)) < PHYSICS_REST_SPEED ||
+                             (self->body->has_headings && fabsf(turned) < TOLERANCE_TURN_FRAME / 3);
+    return faces_alike && vec3_length(position_offset(there, theirs)) < DIFF_TOGETHER;
 }
 
 /* Inputs come first, since an engine's own figures may be what is wrong. */
@@ -129,7 +129,7 @@ static vec3 launch_by_poses(const flight *jump) {
 static bool may_be_rebound(const flight *jump, vec3 velocity) {
     const float speed = vec3_length(velocity);
     const vec3 facing = heading_direction(position_heading(jump->launch->place));
-    return speed > STANDING_SPEED / 2.0F && speed < FASTEST_REBOUND &&
+    return speed > PHYSICS_REST_SPEED / 2.0F && speed < FASTEST_REBOUND &&
            vec3_dot(velocity, facing) < -0.5F * speed;
 }
 
@@ -137,7 +137,7 @@ static vec3 launch_velocity(const judge_case *self, const flight *jump) {
     vec3 velocity = VEC3_ZERO;
     if (!launch_by_inputs(self, jump, &velocity)) {
         velocity = launch_by_poses(jump);
-        const bool stood = approach_speed(self->body, jump->launch) < STANDING_SPEED &&
+        const bool stood = approach_speed(self->body, jump->launch) < PHYSICS_REST_SPEED &&
                            find_return(jump) != NULL && !may_be_rebound(jump, velocity);
         velocity = jump->launch[1].has_velocity ? jump->launch[1].velocity : velocity;
         velocity = stood ? VEC3_ZERO : velocity;
@@ -155,7 +155,7 @@ static const trajectory_pose *find_drift(const trajectory *body, const flight *j
     float worst_excess = DRIFT_TOLERANCE;
     for (const trajectory_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
         const float reach =
-            speed * (1.0F + PACE_TOLERANCE) * (float)(pose->when.t - jump->launch->when.t);
+            speed * (1.0F + 2 * TOLERANCE_PACE) * (float)(pose->when.t - jump->launch->when.t);
         const float excess =
             flight_astray(travel(jump->launch, pose), velocity, reach + timing / 2.0F) -
             timing / 2.0F;
@@ -177,7 +177,7 @@ static const trajectory_pose *find_jolt(const trajectory *body, const flight *ju
     for (const trajectory_pose *pose = jump->launch + 1; pose <= jump->last; pose++) {
         const float seconds = (float)(pose->when.t - pose[-1].when.t);
         const float on_foot = pose - 1 == jump->launch ? approach_speed(body, jump->launch) : 0.0F;
-        const float reach = speed * ((1.0F + PACE_TOLERANCE) * seconds + PHYSICS_TICK);
+        const float reach = speed * ((1.0F + 2 * TOLERANCE_PACE) * seconds + PHYSICS_TICK);
         const vec3 step = travel(pose - 1, pose);
         if (flight_astray(step, velocity, reach) > JOLT_TOLERANCE + on_foot * seconds) {
             found = pose;
@@ -203,6 +203,41 @@ static void consult_world(const judge_case *self, const flight *jump, drifted_ju
     }
 }
 
+/* The two pushes that engines have been seen to give a body at take-off. One that meets its own
+ * shape is put beside it, a width away. One that is pushed out of a slope, or launched along the
+ * slope's normal, goes downhill, and no further than that launch would take it. */
+static void add_push(finding *found, const judge_case *self, const drifted_jump *drifted) {
+    const float logged = self->body->sweep_count > 0 ? self->body->sweeps->radius : 0.0F;
+    const float width = 2.0F * (logged > 0.0F ? logged : self->mover.spheres[0].radius);
+    const float distance = vec3_length(vec3_horizontal(drifted->drift));
+    const vec3 downhill = vec3_horizontal(drifted->ground_normal);
+    const float launched = vec3_length(downhill) * drifted->velocity.z *
+                           (float)flight_seconds(drifted->velocity.z, 0.0);
+    const bool fits_shape = fabsf(distance - width) < TOLERANCE_FIT;
+    const bool fits_slope =
+        drifted->ground_normal.z > 0.0F && drifted->ground_normal.z < DRIFT_LEVEL_Z &&
+        distance < fmaxf(launched, width) + TOLERANCE_FIT &&
+        vec3_length(vec3_reject(vec3_horizontal(drifted->drift), vec3_normalize(downhill))) <
+            DRIFT_TOLERANCE / 2 &&
+        vec3_dot(drifted->drift, downhill) > 0.0F;
+    field_open_list(&found->tree, "fits");
+    if (fits_shape) {
+        field_add_text(&found->tree, NULL, "own-shape");
+        text_printf(&found->summary,
+                    " Its size fits a push out of the body's own shape, which is %.2f m wide: "
+                    "leave the mover out of its own sweep.",
+                    (double)width);
+    }
+    if (fits_slope) {
+        field_add_text(&found->tree, NULL, "slope");
+        text_printf(&found->summary,
+                    " Its size and direction fit a push out of the slope: it is straight downhill, "
+                    "and a launch along the ground's normal would give %.2f m.",
+                    (double)launched);
+    }
+    field_close(&found->tree);
+}
+
 static void judge_flight(const judge_case *self, const flight *jump, drift_history *history) {
     const vec3 velocity = launch_velocity(self, jump);
     const trajectory_pose *worst = find_drift(self->body, jump, velocity);
@@ -211,8 +246,10 @@ static void judge_flight(const judge_case *self, const flight *jump, drift_histo
     if (worst == NULL && jolted == NULL) {
         return;
     }
-    drifted_jump drifted = {
-        .launch = jump->launch->place, .launch_time = jump->launch->when.t, .velocity = velocity};
+    drifted_jump drifted = {.launch = jump->launch->place,
+                            .launch_time = jump->launch->when.t,
+                            .velocity = velocity,
+                            .ground_normal = jump->launch->ground_normal};
     const trajectory_pose *back = find_return(jump);
     if (worst != NULL) {
         const float flown = (float)(worst->when.t - jump->launch->when.t);
@@ -234,6 +271,7 @@ static void judge_flight(const judge_case *self, const flight *jump, drift_histo
         text_printf(&found.summary, " It snapped back %.2f s after take-off.",
                     back->when.t - jump->launch->when.t);
     }
+    add_push(&found, self, &drifted);
     side_add_finding(self->file, self->body, worst->when, finding_details(&found));
     finding_free(&found);
 }

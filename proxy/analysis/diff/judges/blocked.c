@@ -3,17 +3,17 @@
 #include "proxy/analysis/compare/judges/blocked.h"
 #include "proxy/analysis/diff/judges/judges.h"
 
-#define SPAN_SECONDS 0.25 /* long enough to even out whole animation frames */
-#define SLICE_SECONDS 0.1
+/* Long enough to even out whole animation frames. */
+#define SPAN_SECONDS (TOLERANCE_HITCH + TOLERANCE_TICK)
+
 /* Seconds after a leg in which a body that is behind should still be going. */
-#define CATCH_UP 0.7
+#define CATCH_UP (TOLERANCE_LINK + TOLERANCE_TIMING)
 
 /* Our own body is walked this many metres, to see what is there. Whether a step near the limit can
  * be climbed depends on the stride, so it goes at a walk's, a run's and the trace's own. */
-#define PROBE_LENGTH 1.2F
+#define PROBE_LENGTH (2.5F * HUMAN_RADIUS)
 #define PROBE_SHARE 0.6F /* of the way, below which it was held back too */
-#define WALKING_STRIDE 0.1F
-#define RUNNING_STRIDE 0.2F
+#define WALKING_STRIDE (MOTION_WALK_SPEED * PHYSICS_TICK)
 
 typedef struct stalls {
     const judge_case *trace;
@@ -51,7 +51,7 @@ static void probe(const judge_case *self, span *seen) {
     seen->world = self->world;
     const float own =
         fminf(fmaxf(span_speed(seen) * PHYSICS_TICK, WALKING_STRIDE / 2), PROBE_LENGTH);
-    const float strides[] = {own, WALKING_STRIDE, RUNNING_STRIDE};
+    const float strides[] = {own, WALKING_STRIDE, 2 * WALKING_STRIDE};
     for (size_t i = 0; i < 3 && seen->stopper.shape.kind == SWEEP_SHAPE_NONE; i++) {
         seen->stopper = walk(request, vec3_normalize(seen->expected), strides[i]);
     }
@@ -139,7 +139,7 @@ static void judge_until(stalls *self, double end, vec3 velocity) {
 
 static bool is_near(const judge_case *trace, double t, position place) {
     return vec3_length(position_offset(trajectory_estimate_at(trace->body, t).place, place)) <
-           fmaxf(JUDGE_TOGETHER, trace->tolerance);
+           fmaxf(DIFF_TOGETHER, trace->tolerance);
 }
 
 /* A body that had stalled before the reference arrived at `goal` is still meant to be on its way.
@@ -148,10 +148,10 @@ static void judge_closely(stalls *self, double ends, position goal, vec3 velocit
     const trajectory *body = self->trace->body;
     const blockage *stop = &self->watch.stop;
     while (
-        self->judged_until + SLICE_SECONDS <= fmin(ends + CATCH_UP, body->ends) &&
+        self->judged_until + TOLERANCE_TIMING <= fmin(ends + CATCH_UP, body->ends) &&
         !is_near(self->trace, self->judged_until, goal) &&
         (self->judged_until < ends || (stop->seconds > 0.0 && stop->since < ends - SPAN_SECONDS))) {
-        judge_until(self, self->judged_until + SLICE_SECONDS, velocity);
+        judge_until(self, self->judged_until + TOLERANCE_TIMING, velocity);
     }
 }
 

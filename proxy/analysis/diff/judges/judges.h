@@ -3,6 +3,7 @@
 
 #include "physics/body/body.h"
 #include "proxy/analysis/diff/lineup/lineup.h"
+#include "proxy/analysis/diff/reading/limits.h"
 #include "proxy/analysis/diff/report/report.h"
 
 typedef struct judge_case {
@@ -35,9 +36,6 @@ typedef struct judge_sweep_totals {
 void replay_sweeps(const judge_case *self, diff_report *out, judge_sweep_totals *totals);
 
 /* ---- For the judges ---- */
-
-/* Metres within which a trace is still with its reference: a tenth of a second at a fast run. */
-#define JUDGE_TOGETHER 2.0F
 
 /* A request to sweep `mover` from `place`, settled on the ground if there is any near its feet.
  * False if the game data has no such cell. It points to `mover`. */

@@ -7,13 +7,6 @@
 #include "proxy/analysis/findings/blockage.h"
 #include "proxy/support/base/json.h"
 
-/* Metres. Engines rest the feet up to 5 mm apart, and round differently. */
-#define SAME_RESULT 0.05F
-#define FOOT_SLACK 0.05F   /* how far a body that is said to stand may be from our ground */
-#define CARRIED_ON 0.01F   /* a sweep that begins this near our last result inherits its footing */
-#define RISING_SPEED 0.5F  /* metres a second; a body that rises faster has jumped */
-#define SAME_RADIUS 0.005F /* metres */
-
 enum { MOST_SHAPES = 8, DECIMALS = 3 };
 
 typedef struct touches {
@@ -37,7 +30,7 @@ bool judge_request_at(const judge_case *self, const sweep_mover *mover, position
     if (self->world == NULL) {
         return false;
     }
-    const sweep_result settled = sweep_settle(request, FOOT_SLACK, FOOT_SLACK);
+    const sweep_result settled = sweep_settle(request, TOLERANCE_FIT, TOLERANCE_FIT);
     request->from = settled.position;
     request->target = settled.position.frame;
     request->footing = settled.footing;
@@ -47,7 +40,8 @@ bool judge_request_at(const judge_case *self, const sweep_mover *mover, position
 /* The body is the human's, whatever height they gave it, scaled if their radius is another. */
 static sweep_mover mover_for(const trajectory_sweep *swept, sweep_mover mover) {
     const float radius = mover.spheres[0].radius;
-    const bool is_human = swept->radius == 0.0F || fabsf(swept->radius - radius) < SAME_RADIUS;
+    const bool is_human =
+        swept->radius == 0.0F || fabsf(swept->radius - radius) < TOLERANCE_ROUNDING;
     const float scale = is_human ? 1.0F : swept->radius / radius;
     for (int i = 0; i < mover.sphere_count; i++) {
         mover.spheres[i].center = vec3_scale(mover.spheres[i].center, scale);
@@ -62,10 +56,13 @@ static sweep_mover mover_for(const trajectory_sweep *swept, sweep_mover mover) {
 /* Their velocity includes the gait's travel, so only its upward part tells of leaving the ground.
  */
 static bool takes_off(const trajectory_pose *theirs) {
-    return theirs->aim.z > 0.0F && (theirs->has_velocity ? theirs->velocity.z > RISING_SPEED
-                                                         : theirs->footing != FOOTING_GROUND);
+    return theirs->aim.z > 0.0F &&
+           (theirs->has_velocity ? theirs->velocity.z > 2 * PHYSICS_REST_SPEED
+                                 : theirs->footing != FOOTING_GROUND);
 }
 
+/* A sweep that begins where our last one ended, give or take how engines rest the feet, inherits
+ * its footing. */
 static bool prepare(const judge_case *self, const trajectory_sweep *swept,
                     const sweep_result *previous, const sweep_mover *mover,
                     sweep_request *request) {
@@ -75,7 +72,7 @@ static bool prepare(const judge_case *self, const trajectory_sweep *swept,
     }
     const bool carries_on =
         previous->position.cell != CELL_NONE &&
-        vec3_length(position_offset(previous->position, swept->from)) < CARRIED_ON;
+        vec3_length(position_offset(previous->position, swept->from)) < 2 * PHYSICS_FOOT_CLEARANCE;
     if (carries_on && previous->footing.walkable == swept->on_ground) {
         request->from = previous->position;
         request->footing = previous->footing;
@@ -204,7 +201,7 @@ void replay_sweeps(const judge_case *self, diff_report *out, judge_sweep_totals 
         previous = sweep(&request);
         totals->replayed++;
         const position theirs = self->body->poses[swept->result].place;
-        if (vec3_length(position_offset(previous.position, theirs)) > SAME_RESULT &&
+        if (vec3_length(position_offset(previous.position, theirs)) > self->tolerance / 4 &&
             totals->differing++ == 0) {
             report_sweep(self, out, swept, request);
         }

@@ -4,11 +4,13 @@
  * trace on an action of A's in the same place, or if it has A pass a landmark of the trace. */
 #include "proxy/analysis/diff/lineup/lineup.h"
 
-#define NEAR 1.5F             /* metres within which two moments may be the same */
-#define AGREEING 0.6F         /* metres at which a pose stops counting in a shift's favour */
-#define STIRRING 0.002F       /* metres in one step of a trace */
-#define DEGREES_A_METRE 60.0F /* how an error in heading is weighed against one in place */
-#define SAME_JUMP 0.25        /* seconds */
+#include "proxy/analysis/diff/reading/limits.h"
+
+/* Metres at which a pose stops counting in a shift's favour. */
+#define AGREEING (2 * TOLERANCE_NUDGE)
+
+/* How an error in heading is weighed against one in place. */
+#define DEGREES_A_METRE (TOLERANCE_TURN_FRAME / TOLERANCE_FIT)
 
 /* A body stands in one place many times, and takes off from it seldom. */
 #define WORTH_MOVING 1.0
@@ -41,7 +43,7 @@ static float mismatch(position a, position b, bool with_heading) {
 }
 
 static bool stirs(const trajectory_pose *pose) {
-    return mismatch(pose[-1].place, pose->place, true) > STIRRING;
+    return mismatch(pose[-1].place, pose->place, true) > TOLERANCE_ROUNDING;
 }
 
 static void find_landmarks(search *self) {
@@ -50,7 +52,7 @@ static void find_landmarks(search *self) {
     double last_stirred = trace->poses[0].when.t;
     for (size_t i = 1; i < trace->pose_count && self->landmark_count < MOST_LANDMARKS; i++) {
         const trajectory_pose *pose = &trace->poses[i];
-        const bool sets_off = stirs(pose) && pose[-1].when.t - last_stirred > SAME_JUMP;
+        const bool sets_off = stirs(pose) && pose[-1].when.t - last_stirred > DIFF_SAME_JUMP;
         if (i > 1 && (sets_off || takes_off(trace, pose - 1))) {
             self->landmarks[self->landmark_count++] = pose - 1;
         }
@@ -61,7 +63,7 @@ static void find_landmarks(search *self) {
 static double score_poses(const search *self, double shift) {
     const trajectory *a = self->a;
     const size_t first =
-        trajectory_poses_until(a, self->trace->poses[0].when.t - shift - SAME_JUMP);
+        trajectory_poses_until(a, self->trace->poses[0].when.t - shift - DIFF_SAME_JUMP);
     const size_t end = trajectory_poses_until(a, self->trace->ends - shift);
     double score = 0.0;
     double factor = 1.0;
@@ -71,8 +73,9 @@ static double score_poses(const search *self, double shift) {
         const float apart = mismatch(pose->place, theirs, self->trace->has_headings);
         const double worth = i > first && stirs(pose) ? WORTH_MOVING : WORTH_STANDING;
         const double t = pose->when.t + shift;
-        if (score == 0.0 && trajectory_distance_to_path(self->trace, pose->place, t - SAME_JUMP,
-                                                        t + SAME_JUMP) > AGREEING) {
+        if (score == 0.0 &&
+            trajectory_distance_to_path(self->trace, pose->place, t - DIFF_SAME_JUMP,
+                                        t + DIFF_SAME_JUMP) > AGREEING) {
             factor = WORTH_FALSE_START;
         }
         score += factor * worth * fmaxf(1.0F - apart / AGREEING, 0.0F);
@@ -85,10 +88,11 @@ static double score_jumps(const search *self, double shift) {
     for (size_t i = 0; i < self->landmark_count; i++) {
         const trajectory_pose *pose = self->landmarks[i];
         const double t = pose->when.t - shift;
-        const trajectory_action *jump = trajectory_jump_near(self->a, t, SAME_JUMP);
+        const trajectory_action *jump = trajectory_jump_near(self->a, t, DIFF_SAME_JUMP);
         if (jump != NULL && takes_off(self->trace, pose) &&
-            mismatch(trajectory_estimate_at(self->a, t).place, pose->place, false) < NEAR) {
-            score += WORTH_JUMP * (2.0 - fabs(jump->when.t - t) / SAME_JUMP);
+            mismatch(trajectory_estimate_at(self->a, t).place, pose->place, false) <
+                DIFF_TOGETHER) {
+            score += WORTH_JUMP * (2.0 - fabs(jump->when.t - t) / DIFF_SAME_JUMP);
         }
     }
     return score;
@@ -113,7 +117,7 @@ static void try_actions(search *self, const trajectory_pose *landmark) {
         const trajectory_action *action = &self->a->actions[i];
         const position there = trajectory_estimate_at(self->a, action->when.t).place;
         if (!action->is_repeat && (action->is_jump || !is_take_off) &&
-            mismatch(there, landmark->place, false) < NEAR) {
+            mismatch(there, landmark->place, false) < DIFF_TOGETHER) {
             try_shift(self, landmark->when.t - action->when.t, WORTH_STANDING);
         }
     }
@@ -128,9 +132,9 @@ static void try_passings(search *self, const trajectory_pose *landmark) {
         const float share =
             stirs(to) ? fminf(fmaxf(vec3_dot(point, way) / vec3_length_squared(way), 0), 1) : 0;
         const float apart = vec3_distance(vec3_scale(way, share), point);
-        if ((seconds < TRAJECTORY_LONGEST_LEG || share == 0.0F) && apart < NEAR) {
+        if ((seconds < TRAJECTORY_LONGEST_LEG || share == 0.0F) && apart < DIFF_TOGETHER) {
             try_shift(self, landmark->when.t - (to[-1].when.t + share * seconds),
-                      WORTH_STANDING * (1.0F - apart / NEAR));
+                      WORTH_STANDING * (1.0F - apart / DIFF_TOGETHER));
         }
     }
 }
@@ -138,7 +142,7 @@ static void try_passings(search *self, const trajectory_pose *landmark) {
 /* For a trace that begins before A does. */
 static void try_arrival(search *self, const trajectory_pose *own) {
     const trajectory_pose *nearest = NULL;
-    float least = NEAR;
+    float least = DIFF_TOGETHER;
     for (size_t i = 0; i < self->trace->pose_count; i++) {
         const float apart = mismatch(own->place, self->trace->poses[i].place, false);
         nearest = apart < least ? &self->trace->poses[i] : nearest;

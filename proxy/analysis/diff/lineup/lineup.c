@@ -17,11 +17,9 @@
 #define SCORE_SWAP 9.0F
 #define SCORE_ALONE (-2.0F)
 #define SCORE_REPEAT_ALONE (-0.01F)
-#define SCORE_OVERHANG                                                                             \
-    (-3.0F) /* at worst, for all that one trajectory has before or after the other */
+#define SCORE_OVERHANG (-3.0F) /* at worst, for all that one has before or after the other */
 
-/* Two waits are in rhythm within this many seconds and this share of the longer. */
-#define RHYTHM_SECONDS 0.1F
+/* Two waits are in rhythm within the timing and this share of the longer. */
 #define RHYTHM_SHARE 0.25F
 
 /* Longer trajectories are lined up a window at a time, of which the first half is kept. */
@@ -80,7 +78,8 @@ static float match_score(const beat *a, const beat *b) {
         return -INFINITY;
     }
     const float longer = a->wait > b->wait ? a->wait : b->wait;
-    const float rhythm = 1.0F - fabsf(a->wait - b->wait) / (RHYTHM_SECONDS + RHYTHM_SHARE * longer);
+    const float rhythm =
+        1.0F - fabsf(a->wait - b->wait) / ((float)TOLERANCE_TIMING + RHYTHM_SHARE * longer);
     const float timing = rhythm > 0.0F ? SCORE_RHYTHM * rhythm : 0.0F;
     const bool repeats = a->alone == SCORE_REPEAT_ALONE || b->alone == SCORE_REPEAT_ALONE;
     if (a->held != b->held) {

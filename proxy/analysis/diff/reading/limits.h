@@ -12,3 +12,9 @@
 
 /* Metres of height for each metre along the steepest walkable ground. */
 #define DIFF_STEEPEST (sqrtf(1.0F - PHYSICS_WALKABLE_Z * PHYSICS_WALKABLE_Z) / PHYSICS_WALKABLE_Z)
+
+/* Seconds between a take-off and the input that caused it, or between two that are one jump. */
+#define DIFF_SAME_JUMP (TOLERANCE_TIMING + TOLERANCE_HITCH)
+
+/* Metres within which a trace is still with its reference: a start or a stop on either side. */
+#define DIFF_TOGETHER (2 * TOLERANCE_COAST)

@@ -86,6 +86,7 @@ static bool read_body_after(const cJSON *body, resolve_line *out, failure *why) 
         !read_vector(member_find(body, "contactPlane"), "normal", &normal, why)) {
         return fail(why, "in \"bodyAfter\", %s", why->text);
     }
+    out->result.ground_normal = has_contact ? vec3_normalize(normal) : VEC3_ZERO;
     if (out->result.footing == FOOTING_AIR && has_contact && normal.z < PHYSICS_WALKABLE_Z) {
         out->result.footing = FOOTING_STEEP;
     }

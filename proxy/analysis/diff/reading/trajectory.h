@@ -47,8 +47,9 @@ typedef struct trajectory_pose {
     float run_rate;     /* on the way to it; 0 if the file does not say */
     trajectory_message message; /* unless an action has it */
     vec3 velocity;              /* free velocity, in world axes */
-    vec3 aim;    /* the move that the engine tried, of which this pose is the result */
-    vec3 normal; /* of what that move hit, or zero */
+    vec3 aim;           /* the move that the engine tried, of which this pose is the result */
+    vec3 normal;        /* of what that move hit, or zero */
+    vec3 ground_normal; /* of what it stands on, or zero if the file does not say */
 } trajectory_pose;
 
 /* What lining up goes by: a byte for each of the three slots, the stance, charging and jumping. */

@@ -98,8 +98,9 @@ void report_match(diff_report *self) {
 }
 
 /* How many times this kind of difference in this field has come up, with this one. */
-static size_t tally(diff_report *self, diff_kind kind, const char *field) {
-    uint64_t key = digest_add(DIGEST_START + kind, field, field != NULL ? strlen(field) : 0);
+static size_t tally(diff_report *self, const char *kind, const char *field) {
+    const uint64_t key = digest_add(digest_add(DIGEST_START, kind, strlen(kind) + 1), field,
+                                    field != NULL ? strlen(field) : 0);
     size_t *count = id_map_get(&self->tallies, key);
     if (count == NULL) {
         count = memory_new(1, sizeof *count);
@@ -197,7 +198,7 @@ void report_difference(diff_report *self, diff_kind kind, const char *field) {
     self->difference_count++;
     if (self->as_json) {
         write_json_difference(self, kind, field);
-    } else if (self->shows_all || tally(self, kind, field) <= SHOWN_REPETITIONS) {
+    } else if (self->shows_all || tally(self, kind_names[kind], field) <= SHOWN_REPETITIONS) {
         write_entry(self, kind_names[kind], text_string(&self->summary));
     } else {
         self->hidden_count++;
@@ -232,6 +233,11 @@ void report_finding(diff_report *self, const side_finding *found, bool is_shared
     }
     if (self->as_json) {
         write_json_finding(self, found, is_shared);
+        return;
+    }
+    if (!self->shows_all &&
+        tally(self, found->kind, found->is_fault ? "fault" : "note") > SHOWN_REPETITIONS) {
+        self->hidden_count++;
         return;
     }
     report_at(self, (diff_stance){0}, (diff_stance){found->when, NULL});
