@@ -7,6 +7,10 @@ PAGE_SCRIPTS := $(filter-out %/main.js,$(call files,$(PAGE_ASSET_DIR),*.js)) \
 
 $(eval $(call embed,page_assets,$(PAGE_ASSET_DIR)/index.html $(PAGE_STYLES) $(PAGE_SCRIPTS)))
 
+# The 3D view's library comes from Debian's libjs-three.
+THREE_JS ?= /usr/share/javascript/three/three.min.js
+$(eval $(call embed,three_script,$(THREE_JS)))
+
 .PHONY: lint-js test-browser
 
 # NODE_PATH lets a Node.js that is not Debian's find the modules of Debian's ESLint. Its usual

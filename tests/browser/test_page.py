@@ -70,7 +70,7 @@ class PageCase(live_rig.Case):
         self.browser.wait_for("#clock", f"^{finding['t']:.3f} s")
         self.browser.wait_for("#map-where", f"{reported['fields']['position']['x']:.2f}")
         self.browser.wait_for("#now-forward", "W")
-        self.browser.wait_for("#tree .field", "^\tsummary\t")
+        self.browser.wait_for("#tree .field", "^\tevidence\t")
 
     def check_wire_text_stays_text(self):
         self.type_filter("name in {CreateObject, ServerMessage} && t > 0.1")
@@ -93,7 +93,7 @@ class Live(PageCase):
                          start_new_session=True,
                          preexec_fn=lambda: os.close(os.open(os.ttyname(0), os.O_RDWR)))
         self.browser.open(page_rig.Inspector(self.proxy).url)
-        self.browser.wait_for("#status", "Live")
+        self.browser.wait_for("#status", "Waiting")
         talk = captures.Conversation()
         talk.send(True, page_rig.move_to_state(
             page_rig.position(84, 30), 1, page_rig.WALK_FORWARD, page_rig.SIDESTEP_RIGHT))

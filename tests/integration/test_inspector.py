@@ -81,7 +81,7 @@ class Rows(Served):
         shapes = page.json("geometry", landblock=page_rig.TOWN >> 16)
         self.assertGreaterEqual(len(shapes["floors"]), 128)
         self.assertTrue(shapes["walls"])
-        self.assertEqual(page.json("geometry", landblock=0xFFFF), {"floors": [], "walls": []})
+        self.assertFalse(any(page.json("geometry", landblock=0xFFFF).values()))
 
     def test_bad_requests_are_refused_and_the_server_lives(self):
         page = self.serve()

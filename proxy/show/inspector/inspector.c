@@ -7,9 +7,11 @@
 #include "proxy/show/inspector/server/server.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/files/output_file.h"
+#include "proxy/support/os/clock.h"
 
 struct inspector {
     page_model model;
+    sweep_observer watcher;
     page_server *server; /* or NULL */
 };
 
@@ -38,6 +40,23 @@ event_sink inspector_sink(inspector *self) {
     return (event_sink){accept_event, &self->model};
 }
 
+static void accept_verdict(void *context, const char *lines, size_t size) {
+    page_model_accept_verdict(context, lines, size);
+}
+
+byte_sink inspector_verdict_sink(inspector *self) {
+    return (byte_sink){accept_verdict, &self->model};
+}
+
+static void accept_sweep(void *context, const sweep_request *request, const sweep_result *result) {
+    sweep_log_add(context, request, result);
+}
+
+const sweep_observer *inspector_sweep_watcher(inspector *self) {
+    self->watcher = (sweep_observer){.end = accept_sweep, .context = &self->model.sweeps};
+    return self->model.ground ? &self->watcher : NULL;
+}
+
 bool inspector_serve(inspector *self, const char *address, failure *why) {
     self->server = page_server_start(&self->model, address, why);
     if (self->server) {
@@ -54,8 +73,37 @@ void inspector_await_comparison(inspector *self) {
     page_model_await_comparison(&self->model);
 }
 
+void inspector_tell(inspector *self, const char *sentence) {
+    if (self) {
+        page_model_tell(&self->model, sentence);
+    }
+}
+
+void inspector_set_address(inspector *self, const char *address) {
+    if (self) {
+        pthread_mutex_lock(&self->model.lock);
+        free(self->model.address);
+        self->model.address = memory_copy_string(address);
+        pthread_mutex_unlock(&self->model.lock);
+    }
+}
+
+void inspector_add_recording(inspector *self, const char *path, int64_t time) {
+    if (self) {
+        page_model_add_recording(&self->model, path, time);
+    }
+}
+
+void inspector_relay_markers(inspector *self, marker_sink sink) {
+    if (self) {
+        pthread_mutex_lock(&self->model.lock);
+        self->model.marker_relay = sink;
+        pthread_mutex_unlock(&self->model.lock);
+    }
+}
+
 void inspector_set_recording(inspector *self, const char *recording) {
-    page_model_set_recording(&self->model, recording);
+    inspector_add_recording(self, recording, os_wall_microseconds());
 }
 
 void inspector_finish(inspector *self) {

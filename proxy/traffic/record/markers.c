@@ -8,6 +8,7 @@
 #include "proxy/support/base/json.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/files/json_members.h"
+#include "proxy/support/files/output_file.h"
 #include "proxy/support/files/text_file.h"
 #include "proxy/support/os/file.h"
 
@@ -30,6 +31,22 @@ bool marker_list_add(marker_list *list, marker added, failure *why) {
     list->items = memory_grow(list->items, &list->capacity, list->count + 1, sizeof added);
     list->items[list->count++] = added;
     return true;
+}
+
+marker *marker_list_find(const marker_list *list, marker wanted) {
+    for (size_t index = 0; index < list->count; index++) {
+        marker *each = &list->items[index];
+        if (each->time == wanted.time && strcmp(each->note, wanted.note) == 0) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+void marker_list_remove(marker_list *list, marker *member) {
+    free((char *)member->note);
+    list->count--;
+    memmove(member, member + 1, (size_t)(list->items + list->count - member) * sizeof *member);
 }
 
 void marker_list_free(marker_list *list) {
@@ -162,4 +179,59 @@ bool markers_load(const char *path, marker_list *list, failure *why) {
     }
     text_file_close(file);
     return sound;
+}
+
+static bool is_line_of(text_line line, marker wanted) {
+    marker_list given = {0};
+    failure unreadable;
+    bool is_same = marker_list_parse(&given, line.utf8, line.size, &unreadable) &&
+                   given.count > 0 && strcmp(given.items->note, wanted.note) == 0 &&
+                   (given.items->time == MARKER_NO_TIME ? given.items->t == wanted.t
+                                                        : given.items->time == wanted.time);
+    marker_list_free(&given);
+    return is_same;
+}
+
+/* The old file stays whole until the new one is. */
+static bool replace_file(const char *path, const text *content, failure *why) {
+    text draft = {0};
+    text_printf(&draft, "%s.new", path);
+    output_file *file = output_file_create(text_string(&draft), true, why);
+    if (file) {
+        output_file_write(file, content->bytes, content->size);
+    }
+    bool is_replaced = file && output_file_close(file, why) &&
+                       (os_file_rename(draft.bytes, path) ||
+                        fail(why, "cannot write %s: %s", path, strerror(errno)));
+    if (file && !is_replaced) {
+        os_file_remove(draft.bytes);
+    }
+    text_free(&draft);
+    return is_replaced;
+}
+
+bool markers_remove(const char *path, marker removed, failure *why) {
+    if (os_path_kind_of(path) == OS_PATH_MISSING) {
+        return true;
+    }
+    text_file *file = text_file_open(path, why);
+    if (!file) {
+        return false;
+    }
+    text kept = {0};
+    text_line line;
+    text_file_status status;
+    bool was_there = false;
+    while ((status = text_file_next(file, &line, why)) == TEXT_FILE_LINE) {
+        if (is_line_of(line, removed)) {
+            was_there = true;
+        } else {
+            text_add_bytes(&kept, line.utf8, line.size);
+            text_add_char(&kept, '\n');
+        }
+    }
+    text_file_close(file);
+    bool is_done = status == TEXT_FILE_END && (!was_there || replace_file(path, &kept, why));
+    text_free(&kept);
+    return is_done;
 }

@@ -12,7 +12,7 @@ typedef struct byte_set {
 typedef struct byte_set_member {
     size_t number; /* from 0, in the order of arrival */
     size_t size;
-    uint8_t bytes[];
+    _Alignas(int64_t) uint8_t bytes[];
 } byte_set_member;
 
 /* The member that equals `bytes`, made in `arena` if it is new. NULL when out of memory. */

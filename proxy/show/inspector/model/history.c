@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "proxy/show/inspector/model/byte_set.h"
-#include "proxy/show/inspector/model/packed_fields.h"
 #include "proxy/support/base/memory.h"
 
 /* Rows are kept, and dropped, a block at a time. */
@@ -14,16 +13,13 @@ enum { BLOCK_ROWS = 1024, BLOCK_SLOTS = 1 << 16 };
 /* How far past the limit memory may run while a reader holds a pin, before new rows are refused. */
 enum { PINNED_OVERRUN_FACTOR = 2 };
 
-struct kept_event {
-    event header;
-    known_object object;
-    const uint8_t *shape; /* of the details; NULL for a message */
-    size_t size;
-    uint8_t payload[]; /* track records, then the message's bytes or the details' values */
-};
+/* The rows' own bytes are laid end to end in pieces of this size, since the arena would pad each.
+ */
+enum { PIECE_BYTES = 4096 };
 
 typedef struct block {
     history_row rows[BLOCK_ROWS];
+    const kept_context *contexts[BLOCK_ROWS];
     dat_arena arena;
 } block;
 
@@ -36,9 +32,13 @@ struct history {
     pthread_mutex_t pin_lock; /* over `pins`, and changes to `first` */
     unsigned pins;
 
-    byte_set shared; /* names and shapes in the newest block */
-    text shape;
-    text values;
+    /* Of the newest block. */
+    byte_set shared; /* names and shapes */
+    byte_set contexts;
+    uint8_t *room;
+    size_t room_size;
+
+    kept_event packed;
 };
 
 static block **slot_of(const history *self, uint32_t id) {
@@ -67,8 +67,8 @@ void history_destroy(history *self) {
     }
     pthread_mutex_destroy(&self->pin_lock);
     byte_set_free(&self->shared);
-    text_free(&self->shape);
-    text_free(&self->values);
+    byte_set_free(&self->contexts);
+    kept_event_free(&self->packed);
     free(self->blocks);
     free(self);
 }
@@ -114,55 +114,53 @@ static block *newest_block(history *self) {
         *slot = memory_new(1, sizeof **slot);
         self->memory += sizeof **slot;
         byte_set_free(&self->shared);
+        byte_set_free(&self->contexts);
+        self->room_size = 0;
     }
     return *slot;
 }
 
-static const uint8_t *share(history *self, block *home, const void *bytes, size_t size) {
+static const void *share(history *self, block *home, const void *bytes, size_t size) {
     const byte_set_member *member = byte_set_add(&self->shared, &home->arena, bytes, size);
     return member ? member->bytes : NULL;
 }
 
 static const char *share_string(history *self, block *home, const char *string) {
-    return string ? (const char *)share(self, home, string, strlen(string) + 1) : NULL;
+    return string ? share(self, home, string, strlen(string) + 1) : NULL;
 }
 
-static struct kept_event *keep(history *self, block *home, const event *happened,
-                               const track_records *records) {
-    const uint8_t *shape = NULL;
-    self->shape.size = self->values.size = 0;
-    if (happened->message) {
-        text_add_bytes(&self->values, happened->message->bytes, happened->message->size);
-    } else {
-        static const field nothing = {.span = 1};
-        fields_pack(happened->details ? happened->details : &nothing, &self->shape, &self->values);
-        shape = share(self, home, self->shape.bytes, self->shape.size);
+static const uint8_t *store(history *self, block *home, const text *bytes) {
+    if (bytes->size > self->room_size) {
+        self->room_size = bytes->size > PIECE_BYTES ? bytes->size : PIECE_BYTES;
+        self->room = dat_arena_take(&home->arena, 1, self->room_size);
     }
-    size_t head = (size_t)records->count * TRACK_RECORD_SIZE;
-    struct kept_event *kept =
-        dat_arena_take(&home->arena, 1, sizeof *kept + head + self->values.size);
-    if (!kept || (!happened->message && !shape)) {
+    if (!self->room) {
+        self->room_size = 0;
         return NULL;
     }
-    const known_object *object = object_table_find(happened->objects, happened->object);
-    if (object) {
-        kept->object = *object;
-        kept->object.name = share_string(self, home, object->name);
-    }
-    kept->header = *happened;
-    kept->header.file = share_string(self, home, happened->file);
-    kept->header.objects = NULL;
-    kept->header.message = NULL;
-    kept->header.details = NULL;
-    kept->shape = shape;
-    kept->size = self->values.size;
-    memcpy(kept->payload, records->bytes, head);
-    memcpy(kept->payload + head, text_string(&self->values), kept->size);
-    return kept;
+    const uint8_t *stored = memcpy(self->room, bytes->bytes, bytes->size);
+    self->room += bytes->size;
+    self->room_size -= bytes->size;
+    return stored;
 }
 
-bool history_append(history *self, const event *happened, history_row row,
-                    const track_records *records) {
+static bool keep(history *self, block *home, history_row *row) {
+    const text *shape = &self->packed.shape;
+    kept_context *context = &self->packed.context;
+    context->file = share_string(self, home, context->file);
+    context->name = share_string(self, home, context->name);
+    context->shape = shape->size > 0 ? share(self, home, shape->bytes, shape->size) : NULL;
+    row->kept = context->shape || shape->size == 0 ? store(self, home, &self->packed.own) : NULL;
+    const byte_set_member *member =
+        row->kept ? byte_set_add(&self->contexts, &home->arena, context, sizeof *context) : NULL;
+    if (member && !home->contexts[member->number]) {
+        home->contexts[member->number] = (const void *)member->bytes;
+    }
+    row->context = member ? (uint16_t)member->number : 0;
+    return member != NULL;
+}
+
+bool history_append(history *self, const event *happened, history_row row, const text *sweeps) {
     if (is_over_limit(self, 1)) {
         drop_oldest(self);
     }
@@ -172,10 +170,12 @@ bool history_append(history *self, const event *happened, history_row row,
     }
     block *home = newest_block(self);
     size_t before = home->arena.bytes;
-    row.kept = keep(self, home, happened, records);
-    row.record_count = records->count;
+    kept_event_pack(&self->packed, happened, row.at, sweeps);
+    row.type = (uint8_t)happened->type;
+    row.packet = (uint32_t)happened->packet;
+    bool is_kept = keep(self, home, &row);
     self->memory += home->arena.bytes - before;
-    if (!row.kept) {
+    if (!is_kept) {
         return false;
     }
     home->rows[self->end % BLOCK_ROWS] = row;
@@ -199,28 +199,10 @@ uint32_t history_locate(const history *self, row_range range, int64_t at) {
     return range.first;
 }
 
-const uint8_t *history_row_records(const history_row *row) {
-    return row->kept->payload;
-}
-
-const event *history_row_header(const history_row *row) {
-    return &row->kept->header;
-}
-
-const known_object *history_row_object(const history_row *row) {
-    return &row->kept->object;
-}
-
-event *history_revive(const history_row *row, const catalogue *layouts, revived_event *room) {
-    const struct kept_event *kept = row->kept;
-    const uint8_t *body = kept->payload + (size_t)row->record_count * TRACK_RECORD_SIZE;
-    room->happened = kept->header;
-    if (kept->shape) {
-        room->happened.details = fields_unpack(kept->shape, body, &room->tree);
-    } else {
-        room->said = message_decode(layouts, body, kept->size, kept->header.direction,
-                                    MESSAGE_ON_WIRE, &room->tree);
-        room->happened.message = &room->said;
-    }
+event *history_revive(const history *self, uint32_t id, const catalogue *layouts,
+                      revived_event *room) {
+    const history_row *row = history_row_at(self, id);
+    room->happened = (event){.type = row->type, .t = row->at, .packet = row->packet};
+    kept_event_unpack((*slot_of(self, id))->contexts[row->context], row->kept, layouts, room);
     return &room->happened;
 }

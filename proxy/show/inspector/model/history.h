@@ -5,7 +5,7 @@
  * history_unpin, and neither side waits for the other. */
 #pragma once
 
-#include "proxy/show/inspector/model/track_record.h"
+#include "proxy/show/inspector/model/kept_event.h"
 
 typedef struct history history;
 
@@ -13,12 +13,15 @@ typedef struct history history;
 typedef enum row_listing { LISTED_ALWAYS, LISTED_WITH_ALL, LISTED_BY_FILTER } row_listing;
 
 typedef struct history_row {
-    int64_t at; /* microseconds on the page's time axis */
-    const struct kept_event *kept;
-    uint32_t session; /* as the page numbers them: on from one file to the next */
-    uint32_t track;   /* or 0 */
-    uint8_t listing;
-    uint8_t record_count;
+    int64_t at;          /* microseconds on the page's time axis */
+    const uint8_t *kept; /* see kept_event.h */
+    uint32_t session;    /* as the page numbers them: on from one file to the next */
+    uint32_t track;      /* or 0 */
+    uint32_t packet;
+    uint16_t context; /* which of its block's */
+    uint8_t type;
+    uint8_t listing : 2;
+    uint8_t is_drawn : 1; /* it may give track records */
 } history_row;
 
 /* Rows from `first` up to, but not including, `end`. */
@@ -30,10 +33,10 @@ typedef struct row_range {
 history *history_create(size_t memory_limit);
 void history_destroy(history *self);
 
-/* Keeps an event as row number history_range().end. Of `row`, the caller gives `at`, `session`,
- * `track` and `listing`. False when memory or row numbers have run out. */
-bool history_append(history *self, const event *happened, history_row row,
-                    const track_records *records);
+/* Keeps an event as row number history_range().end, and with it the track records in `sweeps`,
+ * which may be NULL. Of `row`, the caller gives `at`, `session`, `track`, `listing` and `is_drawn`.
+ * False when memory or row numbers have run out. */
+bool history_append(history *self, const event *happened, history_row row, const text *sweeps);
 
 row_range history_range(history *self);
 
@@ -46,18 +49,6 @@ void history_unpin(history *self);
 const history_row *history_row_at(const history *self, uint32_t id);
 /* The last row at or before `at`, or else the first. `range` must be in time order. */
 uint32_t history_locate(const history *self, row_range range, int64_t at);
-const uint8_t *history_row_records(const history_row *row);
-/* The row's event with its header alone: no message, details or objects. */
-const event *history_row_header(const history_row *row);
-/* What was known of the event's object at that moment. Its id is 0 if nothing was. */
-const known_object *history_row_object(const history_row *row);
-
-/* Room for one event at a time. Starts zeroed. */
-typedef struct revived_event {
-    event happened;
-    message said;
-    field_tree tree;
-} revived_event;
-
 /* Makes the whole event again, apart from `objects`. */
-event *history_revive(const history_row *row, const catalogue *layouts, revived_event *room);
+event *history_revive(const history *self, uint32_t id, const catalogue *layouts,
+                      revived_event *room);

@@ -51,18 +51,46 @@ void map_geometry_close(map_geometry *self) {
     free(self);
 }
 
+typedef enum face_sort { FLOORS, WALLS, CEILINGS, GHOSTS, FACE_SORT_COUNT } face_sort;
+
 typedef struct faces {
-    text floors;
-    text walls;
+    text lists[FACE_SORT_COUNT];
+    size_t counts[FACE_SORT_COUNT];
+    text shapes;
 } faces;
+
+static void add_shape(void *context, const geometry_shape *shape) {
+    faces *found = context;
+    text *out = &found->shapes;
+    json_open(out, NULL, '{');
+    json_string(out, "kind", geometry_kind_name(shape->kind));
+    json_id(out, "cell", shape->cell->id);
+    if (shape->object || shape->kind == GEOMETRY_CELL) {
+        json_id(out, "model",
+                shape->object ? shape->object->model_id : shape->cell->environment_id);
+        json_integer(out, "index", shape->index);
+    }
+    if (shape->gfx_id) {
+        json_id(out, "part", shape->gfx_id);
+    }
+    json_open(out, "first", '[');
+    for (size_t sort = 0; sort < FACE_SORT_COUNT; sort++) {
+        json_integer(out, NULL, (int64_t)found->counts[sort]);
+    }
+    text_add(out, "]}");
+}
 
 static void add_face(void *context, const geometry_shape *shape, const geometry_face *face) {
     faces *found = context;
-    if (shape->kind == GEOMETRY_PORTAL || shape->kind == GEOMETRY_DRAWN_ONLY ||
-        face->normal.z < CEILING_NORMAL_Z) {
+    if (shape->kind == GEOMETRY_PORTAL) {
         return;
     }
-    text *out = face->walkable ? &found->floors : &found->walls;
+    face_sort sort = shape->kind == GEOMETRY_DRAWN_ONLY  ? GHOSTS
+                     : face->normal.z < CEILING_NORMAL_Z ? CEILINGS
+                     : face->walkable                    ? FLOORS
+                                                         : WALLS;
+    text *out = &found->lists[sort];
+    found->counts[sort]++;
     json_open(out, NULL, '[');
     for (size_t index = 0; index < face->corner_count; index++) {
         json_rounded(out, NULL, face->corners[index].x, CENTIMETRE_DECIMALS);
@@ -82,14 +110,17 @@ static void add_list(text *out, const char *key, text *items) {
 void map_geometry_json(map_geometry *self, uint16_t landblock, text *out) {
     faces found = {0};
     if (self) {
-        geometry_visitor visitor = {.face = add_face, .context = &found};
+        geometry_visitor visitor = {.shape = add_shape, .face = add_face, .context = &found};
         dat_error absent;
         pthread_mutex_lock(&self->lock);
         geometry_visit(self->world, (uint32_t)landblock << 16 | WHOLE_LANDBLOCK, &visitor, &absent);
         pthread_mutex_unlock(&self->lock);
     }
     json_open(out, NULL, '{');
-    add_list(out, "floors", &found.floors);
-    add_list(out, "walls", &found.walls);
+    add_list(out, "floors", &found.lists[FLOORS]);
+    add_list(out, "walls", &found.lists[WALLS]);
+    add_list(out, "ceilings", &found.lists[CEILINGS]);
+    add_list(out, "ghosts", &found.lists[GHOSTS]);
+    add_list(out, "shapes", &found.shapes);
     text_add_char(out, '}');
 }

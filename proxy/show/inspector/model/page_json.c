@@ -22,9 +22,10 @@ static void add_notice(const page_model *self, uint64_t dropped, text *out) {
         text_printf(&said, "%" PRIu64 " events were dropped to keep within the memory limit. ",
                     dropped);
     }
-    if (self->lost_findings > 0) {
-        text_printf(&said, "%" PRIu64 " findings after the first %d are in the message list only. ",
-                    self->lost_findings, PAGE_FINDING_LIMIT);
+    if (self->findings.lost > 0) {
+        text_printf(&said,
+                    "%" PRIu64 " late findings are in the message list only, and not counted. ",
+                    self->findings.lost);
     }
     if (self->objects.entries.count == TRACK_LIST_OBJECT_LIMIT) {
         text_printf(&said, "Objects after the first %d are not drawn. ", TRACK_LIST_OBJECT_LIMIT);
@@ -33,18 +34,40 @@ static void add_notice(const page_model *self, uint64_t dropped, text *out) {
     text_free(&said);
 }
 
+/* What only the user at this machine needs to know, and a report leaves out. */
+static void add_local_facts(const page_model *self, text *out) {
+    bool has_file = self->recording_count > 0 || (self->capture_count && self->captures[0].file);
+    json_bool(out, "keeps_markers", has_file && !self->scrub);
+    json_string(out, "recording", self->recording_count > 0 ? self->recordings[0].path : "");
+    json_string(out, "address", self->address ? self->address : "");
+    json_bool(out, "closing", self->closing);
+    json_integer(out, "told_count", (int64_t)self->told_count);
+    json_open(out, "told", '[');
+    size_t first = self->told_count > PAGE_TOLD_LIMIT ? self->told_count - PAGE_TOLD_LIMIT : 0;
+    for (size_t index = first; index < self->told_count; index++) {
+        json_string(out, NULL, self->told[index % PAGE_TOLD_LIMIT]);
+    }
+    text_add_char(out, ']');
+}
+
 void page_json_progress(page_model *self, bool writable, text *out) {
     pthread_mutex_lock(&self->lock);
     row_range range = history_range(self->rows);
     bool has_rows = range.first < range.end;
-    int64_t start = has_rows && range.first > 0 ? history_row_at(self->rows, range.first)->at : 0;
+    int64_t start = has_rows ? history_row_at(self->rows, range.first)->at : 0;
     json_open(out, NULL, '{');
     json_string(out, "title", self->title);
     json_bool(out, "live", self->live || self->paced);
     json_bool(out, "finished", self->finished);
     json_bool(out, "writable", writable);
-    json_bool(out, "keeps_markers",
-              writable && (self->marker_file || (self->capture_count && self->captures[0].file)));
+    if (writable) {
+        add_local_facts(self, out);
+    }
+    json_open(out, "sides", '[');
+    for (size_t side = 0; side < 2 && self->sides[side]; side++) {
+        json_string(out, NULL, self->sides[side]);
+    }
+    text_add_char(out, ']');
     json_bool(out, "geometry", self->ground != NULL);
     json_seconds(out, "start", start);
     json_seconds(out, "end", shown_end(self));
@@ -52,7 +75,8 @@ void page_json_progress(page_model *self, bool writable, text *out) {
     json_seconds(out, "compared", self->compared);
     json_integer(out, "first_row", range.first);
     json_integer(out, "end_row", range.end);
-    json_integer(out, "findings", (int64_t)self->finding_count);
+    json_integer(out, "findings", (int64_t)self->findings.count);
+    json_integer(out, "marker_revision", self->marker_revision);
     json_integer(out, "markers", (int64_t)self->markers.count);
     json_integer(out, "catalog", self->objects.revision);
     json_integer(out, "dropped", (int64_t)(range.first + self->lost_rows));
@@ -78,12 +102,15 @@ void page_json_catalog(page_model *self, text *out) {
 }
 
 void page_json_findings(page_model *self, size_t from, text *out) {
+    pthread_mutex_lock(&self->lock);
+    finding_list_json(&self->findings, from, out);
+    pthread_mutex_unlock(&self->lock);
+}
+
+void page_json_checks(page_model *self, text *out) {
     json_open(out, NULL, '[');
     pthread_mutex_lock(&self->lock);
-    if (from < self->finding_count) {
-        size_t start = self->finding_at[from];
-        text_add_bytes(out, self->findings.bytes + start, self->findings.size - start - 1);
-    }
+    text_add_bytes(out, self->findings.closing.bytes, self->findings.closing.size);
     pthread_mutex_unlock(&self->lock);
     text_add_char(out, ']');
 }

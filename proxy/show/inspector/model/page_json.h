@@ -7,4 +7,5 @@
 void page_json_progress(page_model *self, bool writable, text *out);
 void page_json_catalog(page_model *self, text *out);
 void page_json_findings(page_model *self, size_t from, text *out);
+void page_json_checks(page_model *self, text *out);
 void page_json_markers(page_model *self, text *out);

@@ -14,8 +14,8 @@ void row_reader_free(row_reader *self) {
 
 static const known_object *find_object(const void *context, uint32_t id) {
     row_reader *self = (row_reader *)context;
-    const known_object *own = history_row_object(self->row);
-    if (id == history_row_header(self->row)->object) {
+    const known_object *own = &self->revived.object;
+    if (id == self->revived.happened.object) {
         return own->id ? own : NULL;
     }
     pthread_mutex_lock(&self->model->lock);
@@ -32,9 +32,18 @@ static const known_object *find_object(const void *context, uint32_t id) {
 const event *row_reader_load(row_reader *self, uint32_t id) {
     self->row = history_row_at(self->model->rows, id);
     self->objects = (object_table){find_object, self};
-    event *happened = history_revive(self->row, self->model->layouts, &self->revived);
+    event *happened = history_revive(self->model->rows, id, self->model->layouts, &self->revived);
     happened->objects = &self->objects;
     return happened;
+}
+
+void row_reader_add_records(row_reader *self, uint32_t id, text *out) {
+    if (history_row_at(self->model->rows, id)->is_drawn) {
+        const event *happened = row_reader_load(self, id);
+        text_add_bytes(out, self->revived.sweeps, self->revived.sweeps_size);
+        track_records_add(out, happened,
+                          (track_place){.at = self->row->at, .row = id, .track = self->row->track});
+    }
 }
 
 static const char *tone_of(row_reader *self) {
@@ -52,7 +61,7 @@ static const char *tone_of(row_reader *self) {
 
 static void add_name(const event *happened, text *out) {
     const field *kind = field_find(happened->details, "kind");
-    if (happened->type == EVENT_FINDING && kind) {
+    if (event_is_of_comparison(happened->type) && kind) {
         json_field(out, "name", kind);
     } else {
         json_string(out, "name",
@@ -60,9 +69,9 @@ static void add_name(const event *happened, text *out) {
     }
 }
 
-static void add_who(const history_row *row, text *out) {
-    const char *name = history_row_object(row)->name;
-    uint32_t object = history_row_header(row)->object;
+static void add_who(const revived_event *revived, text *out) {
+    const char *name = revived->object.name;
+    uint32_t object = revived->happened.object;
     if (name || !object) {
         json_string(out, "who", name ? name : "");
     } else {
@@ -78,10 +87,16 @@ void row_reader_add_line(row_reader *self, uint32_t id, text *out) {
     json_integer(out, "packet", (int64_t)happened->packet);
     json_string(out, "dir", has_direction ? direction_name(happened->direction) : "");
     add_name(happened, out);
-    add_who(self->row, out);
+    add_who(&self->revived, out);
+    json_integer(out, "session", self->row->session);
+    json_integer(out, "track", self->row->track);
     json_string(out, "tone", tone_of(self));
     self->scratch.size = 0;
-    summary_add(&self->scratch, happened);
+    if (happened->type == EVENT_SAMPLE && !field_find(happened->details, "reported")) {
+        json_members(&self->scratch, happened->details); /* of a diff */
+    } else {
+        summary_add(&self->scratch, happened);
+    }
     json_string(out, "summary", text_string(&self->scratch));
 }
 
@@ -101,16 +116,12 @@ void row_reader_add_detail(row_reader *self, text *out) {
 typedef struct span_writer {
     text *out;
     text *path;
-    span_annotator extra;
 } span_writer;
 
 static void add_span(const span_writer *writer, const char *path, const field *node) {
     json_open(writer->out, path, '[');
     json_integer(writer->out, NULL, node->offset);
     json_integer(writer->out, NULL, node->size);
-    if (writer->extra.annotate) {
-        writer->extra.annotate(writer->extra.context, node, writer->out);
-    }
     text_add_char(writer->out, ']');
 }
 
@@ -144,9 +155,9 @@ static void add_frame_spans(const span_writer *writer, const message *said) {
              &(field){.offset = (uint32_t)said->used, .size = (uint32_t)(said->size - said->used)});
 }
 
-void row_reader_add_spans(row_reader *self, span_annotator extra, text *out) {
+void row_reader_add_spans(row_reader *self, text *out) {
     const event *happened = &self->revived.happened;
-    span_writer writer = {out, &self->scratch, extra};
+    span_writer writer = {out, &self->scratch};
     self->scratch.size = 0;
     json_open(out, NULL, '{');
     if (happened->message) {

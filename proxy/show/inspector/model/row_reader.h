@@ -20,16 +20,13 @@ void row_reader_free(row_reader *self);
  * It is valid until the next call. */
 const event *row_reader_load(row_reader *self, uint32_t id);
 
+/* Adds a row's track records. If it has any, it becomes the current one. */
+void row_reader_add_records(row_reader *self, uint32_t id, text *out);
+
 /* Add members about the current row to the JSON object that is open: those of a Row, and those of a
  * Detail apart from "spans" (see assets/types.d.ts). */
 void row_reader_add_line(row_reader *self, uint32_t id, text *out);
 void row_reader_add_detail(row_reader *self, text *out);
 
-/* Adds more numbers to a field's entry in "spans". */
-typedef struct span_annotator {
-    void (*annotate)(void *context, const field *node, text *out);
-    void *context;
-} span_annotator;
-
 /* Adds the value of "spans": for each field's dotted path, its offset and size. */
-void row_reader_add_spans(row_reader *self, span_annotator extra, text *out);
+void row_reader_add_spans(row_reader *self, text *out);

@@ -1,9 +1,10 @@
-/* The sessions and objects that events have been about. An object that has moved is a track, which
- * the page's picker offers; of the others only the name is kept. Starts zeroed. */
+/* The sessions and objects that events have been about. Each object is a track, which the page's
+ * picker offers. Starts zeroed. */
 #pragma once
 
 #include "proxy/events/timeline/event.h"
 #include "proxy/support/base/id_map.h"
+#include "proxy/support/base/text.h"
 
 /* Days of busy play meet a few hundred thousand objects, and a fraction of them move. */
 enum {
@@ -18,26 +19,44 @@ typedef struct track_entry {
     uint32_t session;
     uint32_t object;
     bool is_player;
-    bool has_records;
+    bool has_moved;
     bool is_adopted; /* it is another's `earlier` */
     char name[];     /* the first that it was given, or empty */
 } track_entry;
 
+typedef struct track_session {
+    bool is_seen;
+    bool has_ended;
+    int64_t from, to; /* on the axis */
+    const char *file; /* or NULL */
+} track_session;
+
 typedef struct track_list {
     id_map entries;
-    uint8_t sessions[TRACK_LIST_SESSION_LIMIT / 8]; /* a bit for each that has had a row */
+    track_session *sessions; /* by number */
+    size_t session_count, session_capacity;
     uint32_t last_session;
     uint32_t revision; /* rises whenever track_list_json would change */
+    bool is_diff;      /* each session has one body, whatever its events call it */
 } track_list;
 
-/* Notes the event's session and object, and returns the object's entry: NULL if it has none, or the
- * list is full. The entry is valid until the next call. */
-track_entry *track_list_note(track_list *self, uint32_t session, const event *happened);
-void track_list_note_records(track_list *self, track_entry *entry);
+static inline bool event_is_of_comparison(event_type type) {
+    return type == EVENT_SAMPLE || type == EVENT_UNSCORED || type == EVENT_FINDING ||
+           type == EVENT_REPEAT;
+}
+
+/* `file` is borrowed. */
+void track_list_note_session(track_list *self, uint32_t session, const event *happened, int64_t at,
+                             const char *file);
+void track_list_end_sessions(track_list *self);
+
+/* Notes the event's object, and returns the number of its track: 0 if it has none, or the list is
+ * full. */
+uint32_t track_list_note(track_list *self, uint32_t session, const event *happened);
 
 const track_entry *track_list_find(const track_list *self, uint32_t session, uint32_t object);
 
-/* Adds the members "sessions" and "tracks". */
+/* Adds the members "sessions", "spans", "tracks" and "still". */
 void track_list_json(const track_list *self, text *out);
 
 void track_list_free(track_list *self);

@@ -12,6 +12,9 @@ typedef enum record_kind {
     RECORD_MOTION,
     RECORD_JUMP,
     RECORD_UNSCORED,
+    RECORD_SWEEP,
+    RECORD_HIT,
+    RECORD_BODY,
 } record_kind;
 
 enum { VALUE_COUNT = 6, SLOT_COUNT = 3 };
@@ -29,9 +32,8 @@ enum {
 enum { COMMAND_INDEX_MASK = 0xFFFF };
 
 typedef struct record_maker {
-    track_records made;
+    text *out;
     track_place place;
-    bool from_server;
 } record_maker;
 
 typedef struct record {
@@ -41,16 +43,14 @@ typedef struct record {
 } record;
 
 static void add_record(record_maker *maker, record added) {
-    if (maker->made.count == TRACK_RECORDS_PER_EVENT) {
-        return;
-    }
-    uint8_t *room = maker->made.bytes + maker->made.count++ * TRACK_RECORD_SIZE;
-    byte_writer out = write_into(room, TRACK_RECORD_SIZE);
+    byte_writer out =
+        write_into((uint8_t *)text_reserve(maker->out, TRACK_RECORD_SIZE), TRACK_RECORD_SIZE);
+    maker->out->size += TRACK_RECORD_SIZE;
     write_f64(&out, (double)maker->place.at / MICROSECONDS_PER_SECOND);
     write_u32(&out, maker->place.row);
     write_u32(&out, maker->place.track);
     write_u16(&out, (uint16_t)added.kind);
-    write_u16(&out, maker->from_server);
+    write_u16(&out, maker->place.from_server);
     write_u32(&out, added.word);
     for (size_t index = 0; index < VALUE_COUNT; index++) {
         write_f32(&out, added.values[index]);
@@ -66,15 +66,16 @@ static uint32_t integer_at(const field *parent, const char *name, uint32_t absen
     return (uint32_t)field_integer(field_find(parent, name), absent);
 }
 
-/* A position that was cut short has no heading, and is left out. */
+/* A position that was cut short has no heading, and is left out. `beside` holds its stamps. */
 static void add_position(record_maker *maker, record_kind kind, const field *place,
-                         float teleports) {
+                         const field *beside) {
     if (field_find(place, "heading")) {
         add_record(maker, (record){kind,
                                    integer_at(place, "cell", 0),
                                    {number_at(place, "x", NAN), number_at(place, "y", NAN),
                                     number_at(place, "z", NAN), number_at(place, "heading", NAN),
-                                    teleports}});
+                                    number_at(beside, "teleport_sequence", 0),
+                                    number_at(beside, "contact", NAN)}});
     }
 }
 
@@ -127,7 +128,7 @@ static void add_server_motion(record_maker *maker, const field *movement) {
 static void add_jump(record_maker *maker, const field *fields) {
     const field *velocity = field_find(fields, "velocity");
     float up = number_at(velocity, "z", 0);
-    if (velocity && (up > 0 || !maker->from_server)) {
+    if (velocity && (up > 0 || !maker->place.from_server)) {
         add_record(maker,
                    (record){.kind = RECORD_JUMP,
                             .values = {number_at(velocity, "x", 0), number_at(velocity, "y", 0), up,
@@ -137,14 +138,9 @@ static void add_jump(record_maker *maker, const field *fields) {
 
 static void add_message(record_maker *maker, const message *said) {
     const field *physics = field_find(said->fields, "physics");
-    if (!physics && !(said->type && said->type->is_movement)) {
-        return;
-    }
     const field *fields = physics ? physics : said->fields;
-    const field *teleports = field_find(fields, "teleport_sequence");
-    if (teleports) { /* a stored place, such as a lifestone's, has no sequence numbers */
-        add_position(maker, RECORD_POSITION, field_find(fields, "position"),
-                     (float)field_number(teleports, 0));
+    if (field_find(fields, "teleport_sequence")) { /* a lifestone's place, say, has no stamps */
+        add_position(maker, RECORD_POSITION, field_find(fields, "position"), fields);
     }
     const field *state = field_find(fields, "motion");
     const field *movement = field_find(fields, "movement");
@@ -152,21 +148,29 @@ static void add_message(record_maker *maker, const message *said) {
         add_client_motion(maker, fields, state);
     } else if (movement) {
         add_server_motion(maker, movement);
-    } else if (field_find(fields, maker->from_server ? "omega" : "extent")) {
+    } else if (field_find(fields, maker->place.from_server ? "omega" : "extent")) {
         add_jump(maker, fields);
     }
 }
 
-static bool says(const field *details, const char *key, const char *word) {
-    const field *found = field_find(details, key);
-    return found && found->kind == FIELD_UTF8 && found->length == strlen(word) &&
-           memcmp(found->value.bytes, word, found->length) == 0;
+/* A line of an engine's trace, as `diff` gives it. */
+static void add_trace_line(record_maker *maker, const field *details) {
+    const field *state = field_find(details, "motion");
+    add_position(maker, RECORD_POSITION, field_find(details, "pose"), details);
+    if (state) {
+        add_client_motion(maker, details, state);
+    }
+    add_jump(maker, details);
 }
 
-static void add_sample(record_maker *maker, const field *details) {
-    const field *error = field_find(details, "error");
-    if (!says(details, "cause", "echo")) { /* an echo's "prediction" is the client's own report */
-        add_position(maker, RECORD_PREDICTED, field_find(details, "predicted"), 0);
+static void add_sample(record_maker *maker, const event *sample) {
+    const field *error = field_find(sample->details, "error");
+    if (!error) {
+        add_trace_line(maker, sample->details);
+        return;
+    }
+    if (!event_detail_is(sample, "cause", "echo")) { /* whose "prediction" is the client's report */
+        add_position(maker, RECORD_PREDICTED, field_find(sample->details, "predicted"), NULL);
     }
     add_record(maker,
                (record){.kind = RECORD_ERROR,
@@ -175,18 +179,56 @@ static void add_sample(record_maker *maker, const field *details) {
                                    number_at(error, "xy", NAN)}});
 }
 
-track_records track_records_of(const event *happened, track_place place) {
-    record_maker maker = {.place = place};
-    maker.from_server = happened->message ? happened->direction == TO_CLIENT
-                                          : says(happened->details, "source", "server");
+bool track_records_may_come_of(const event *happened) {
+    const message *said = happened->message;
+    return said ? (said->type && said->type->is_movement) || field_find(said->fields, "physics")
+                : happened->type == EVENT_SAMPLE || happened->type == EVENT_UNSCORED;
+}
+
+void track_records_add(text *out, const event *happened, track_place place) {
+    record_maker maker = {out, place};
+    maker.place.from_server = happened->message ? happened->direction == TO_CLIENT
+                                                : event_detail_is(happened, "source", "server");
     if (happened->message) {
         add_message(&maker, happened->message);
     } else if (happened->type == EVENT_SAMPLE) {
-        add_sample(&maker, happened->details);
+        add_sample(&maker, happened);
     } else if (happened->type == EVENT_UNSCORED) {
         add_record(&maker, (record){.kind = RECORD_UNSCORED});
     }
-    return maker.made;
+}
+
+void track_records_add_body(text *out, const sweep_mover *mover, track_place place) {
+    record body = {.kind = RECORD_BODY};
+    for (int index = 0; index < mover->sphere_count && index < 2; index++) {
+        float *values = index == 0 ? body.values : body.values + 2;
+        values[0] = mover->spheres[index].center.z;
+        values[1] = mover->spheres[index].radius;
+    }
+    add_record(&(record_maker){out, place}, body);
+}
+
+void track_records_add_sweep(text *out, const sweep_result *result, track_place place) {
+    record_maker maker = {out, place};
+    vec3 end = result->position.frame.origin;
+    vec3 up = result->footing.contact ? result->footing.ground.normal : VEC3_ZERO;
+    add_record(
+        &maker,
+        (record){RECORD_SWEEP, result->position.cell, {end.x, end.y, end.z, up.x, up.y, up.z}});
+    if (result->hit || result->status == SWEEP_REFUSED) {
+        sweep_shape shape = result->shape;
+        uint32_t model = shape.model && shape.kind != SWEEP_SHAPE_CELL ? shape.model : shape.cell;
+        vec3 normal = result->normal;
+        add_record(&maker,
+                   (record){RECORD_HIT,
+                            shape.object ? shape.object : model,
+                            {normal.x, normal.y, normal.z, (float)shape.kind, (float)shape.index}});
+    }
+}
+
+uint32_t track_record_cell(const uint8_t *bytes) {
+    enum { KIND_AT = 16, WORD_AT = 20 };
+    return load_u16(bytes + KIND_AT) == RECORD_POSITION ? load_u32(bytes + WORD_AT) : 0;
 }
 
 const value_names *track_command_names(const catalogue *layouts) {

@@ -70,3 +70,7 @@ void document_add_start(text *out) {
 void document_add_end(text *out) {
     add_assets(out, ".html", add_end_of);
 }
+
+void document_add_last(text *out) {
+    text_add(out, "<i id=\"whole\"></i>\n");
+}

@@ -7,12 +7,15 @@
 #include "proxy/show/inspector/model/page_json.h"
 #include "proxy/show/inspector/model/row_reader.h"
 #include "proxy/show/inspector/page/document.h"
-#include "proxy/show/inspector/report/report_vocabulary.h"
+#include "proxy/show/inspector/page/three.h"
+#include "proxy/show/inspector/report/key_columns.h"
 #include "proxy/support/base/json.h"
 #include "proxy/support/base/memory.h"
 
 enum {
     CHUNK_ROWS = 512, /* a few milliseconds' work for a browser */
+    RUN_CHUNKS = 128, /* a filter takes so many at a time */
+    NOT_LISTED = LISTED_BY_FILTER + 1,
     /* Samples would double a long report, so past this many they are plotted and not listed. */
     LISTED_SAMPLE_LIMIT = 100000,
     LANDBLOCK_LIMIT = 1024, /* a run across the whole world passes about 400 */
@@ -22,7 +25,9 @@ enum {
 
 typedef struct report {
     row_reader reader;
-    report_vocabulary vocabulary;
+    page_vocabulary vocabulary;
+    key_columns columns;
+    uint32_t run; /* whose columns are being gathered */
     row_range range;
     bool lists_samples;
     byte_sink sink;
@@ -72,8 +77,12 @@ static const history_row *row_at(const report *self, uint32_t id) {
 }
 
 static bool is_score(const history_row *row) {
-    event_type type = history_row_header(row)->type;
-    return type == EVENT_SAMPLE || type == EVENT_UNSCORED;
+    return (row->type == EVENT_SAMPLE || row->type == EVENT_UNSCORED) &&
+           row->listing == LISTED_BY_FILTER;
+}
+
+static bool is_listed(const report *self, const history_row *row) {
+    return self->lists_samples || !is_score(row);
 }
 
 static uint32_t chunk_count(const report *self) {
@@ -92,10 +101,13 @@ static void write_opening(report *self) {
     page_json_catalog(model, out);
     json_key(out, "findings");
     page_json_findings(model, 0, out);
+    json_key(out, "checks");
+    page_json_checks(model, out);
     json_key(out, "markers");
     page_json_markers(model, out);
     json_bool(out, "lists_samples", self->lists_samples);
     json_integer(out, "chunk_rows", CHUNK_ROWS);
+    json_integer(out, "run_rows", (int64_t)RUN_CHUNKS * CHUNK_ROWS);
     json_open(out, "chunk_times", '[');
     row_range ordered = page_model_ordered(model, self->range);
     for (uint64_t id = ordered.first; id < ordered.end; id += CHUNK_ROWS) {
@@ -113,71 +125,45 @@ static void write_index(report *self) {
         byte_writer writer = write_into(entry, sizeof entry);
         write_u32(&writer, row->session);
         write_u32(&writer, row->track);
-        write_u32(&writer, row->listing);
+        write_u32(&writer, is_listed(self, row) ? row->listing : NOT_LISTED);
         text_add_bytes(&self->part, entry, sizeof entry);
     }
     write_part(self, "index", 0, &self->part);
 }
 
+/* Writes the landblocks that a track's records lie in, unless they have been `written`. */
+static void write_geometry(report *self, const text *records, bool *written, size_t *count) {
+    for (size_t at = 0; at < records->size && *count < LANDBLOCK_LIMIT; at += TRACK_RECORD_SIZE) {
+        uint32_t cell = track_record_cell((const uint8_t *)records->bytes + at);
+        uint16_t landblock = (uint16_t)(cell >> 16);
+        if (cell && !written[landblock]) {
+            written[landblock] = true;
+            ++*count;
+            map_geometry_json(self->reader.model->ground, landblock, &self->part);
+            write_part(self, "geometry", landblock, &self->part);
+        }
+    }
+}
+
 static void write_tracks(report *self) {
     size_t count = self->reader.model->objects.entries.count + 1;
     text *tracks = memory_new(count, sizeof *tracks);
+    bool *written = memory_new(LANDBLOCK_COUNT, sizeof *written);
+    size_t landblocks = 0;
     for (uint32_t id = self->range.first; id < self->range.end; id++) {
-        const history_row *row = row_at(self, id);
-        text_add_bytes(&tracks[row->track], history_row_records(row),
-                       (size_t)row->record_count * TRACK_RECORD_SIZE);
+        row_reader_add_records(&self->reader, id, &tracks[row_at(self, id)->track]);
     }
     for (uint32_t track = 0; track < count; track++) {
+        if (self->reader.model->ground) {
+            write_geometry(self, &tracks[track], written, &landblocks);
+        }
         if (tracks[track].size > 0) {
             write_part(self, "track", track, &tracks[track]);
         }
         text_free(&tracks[track]);
     }
-    free(tracks);
-}
-
-static void write_geometry(report *self) {
-    map_geometry *ground = self->reader.model->ground;
-    bool *written = memory_new(LANDBLOCK_COUNT, sizeof *written);
-    size_t count = 0;
-    for (uint32_t id = self->range.first; ground && id < self->range.end; id++) {
-        const known_object *object = history_row_object(row_at(self, id));
-        uint16_t landblock = (uint16_t)(object->cell >> 16);
-        if (object->has_position && !written[landblock] && count++ < LANDBLOCK_LIMIT) {
-            written[landblock] = true;
-            map_geometry_json(ground, landblock, &self->part);
-            write_part(self, "geometry", landblock, &self->part);
-        }
-    }
     free(written);
-}
-
-/* What the filter's `object.` keys read. */
-static void add_object(text *out, const history_row *row) {
-    const known_object *known = history_row_object(row);
-    json_open(out, "object", '{');
-    if (history_row_header(row)->object) {
-        json_id(out, "id", history_row_header(row)->object);
-    }
-    if (known->id) {
-        json_bool(out, "is_player", known->is_player);
-    }
-    if (known->name) {
-        json_string(out, "name", known->name);
-    }
-    if (known->has_state) {
-        json_id(out, "state", known->state);
-    }
-    if (known->has_position) {
-        json_open(out, "position", '{');
-        json_id(out, "cell", known->cell);
-        json_f32(out, "x", known->x);
-        json_f32(out, "y", known->y);
-        json_f32(out, "z", known->z);
-        json_f32(out, "heading", known->heading);
-        text_add_char(out, '}');
-    }
-    text_add_char(out, '}');
+    free(tracks);
 }
 
 /* The distinct "spans" of one chunk's rows. */
@@ -192,8 +178,7 @@ static size_t shape_of_row(report *self, shape_list *shapes) {
     size_t known = shapes->seen.count;
     text *spans = &shapes->candidate;
     spans->size = 0;
-    row_reader_add_spans(&self->reader,
-                         (span_annotator){report_vocabulary_annotate, &self->vocabulary}, spans);
+    row_reader_add_spans(&self->reader, spans);
     const byte_set_member *shape =
         byte_set_add(&shapes->seen, &shapes->arena, spans->bytes, spans->size);
     if (shapes->seen.count > known) {
@@ -203,18 +188,26 @@ static size_t shape_of_row(report *self, shape_list *shapes) {
     return shape ? shape->number : 0;
 }
 
+static void write_column(void *context, const char *key, text *json) {
+    report *self = context;
+    text name = {0};
+    text_printf(&name, "key-%s", key);
+    write_part(self, text_string(&name), self->run, json);
+    text_free(&name);
+}
+
 static void write_chunk(report *self, uint32_t chunk) {
     text *out = &self->part;
     shape_list shapes = {0};
     uint32_t first = self->range.first + chunk * CHUNK_ROWS;
     text_add(out, "{\"rows\":[");
     for (uint32_t id = first; id < self->range.end && id - first < CHUNK_ROWS; id++) {
-        if (self->lists_samples || !is_score(row_at(self, id))) {
-            row_reader_load(&self->reader, id);
+        if (is_listed(self, row_at(self, id))) {
+            key_columns_add(&self->columns, (id - self->range.first) % (RUN_CHUNKS * CHUNK_ROWS),
+                            row_reader_load(&self->reader, id));
             json_open(out, NULL, '{');
             row_reader_add_line(&self->reader, id, out);
             row_reader_add_detail(&self->reader, out);
-            add_object(out, self->reader.row);
             json_integer(out, "shape", (int64_t)shape_of_row(self, &shapes));
             text_add_char(out, '}');
         }
@@ -225,6 +218,10 @@ static void write_chunk(report *self, uint32_t chunk) {
     dat_arena_free(&shapes.arena);
     text_free(&shapes.json);
     text_free(&shapes.candidate);
+    if ((chunk + 1) % RUN_CHUNKS == 0 || chunk + 1 >= chunk_count(self)) {
+        key_columns_drain(&self->columns, write_column, self);
+        self->run++;
+    }
 }
 
 static size_t count_samples(const report *self) {
@@ -237,20 +234,26 @@ static size_t count_samples(const report *self) {
 
 void report_write(page_model *model, byte_sink out) {
     report self = {.reader.model = model, .range = history_pin(model->rows), .sink = out};
+    self.columns.words = &self.vocabulary;
     self.lists_samples = count_samples(&self) <= LISTED_SAMPLE_LIMIT;
     write_opening(&self);
     write_index(&self);
     write_chunk(&self, 0); /* what the page opens on */
     write_tracks(&self);
-    write_geometry(&self);
+    if (model->ground) {
+        three_add_script(&self.part);
+        write_part(&self, "three", 0, &self.part);
+    }
     for (uint32_t chunk = 1; chunk < chunk_count(&self); chunk++) {
         write_chunk(&self, chunk);
     }
-    report_vocabulary_json(&self.vocabulary, model->layouts, &self.part);
+    page_vocabulary_json(&self.vocabulary, model->layouts, &self.part);
     write_part(&self, "vocabulary", 0, &self.part);
+    document_add_last(&self.out);
+    flush(&self);
     history_unpin(model->rows);
 
-    report_vocabulary_free(&self.vocabulary);
+    page_vocabulary_free(&self.vocabulary);
     row_reader_free(&self.reader);
     text_free(&self.part);
     text_free(&self.out);

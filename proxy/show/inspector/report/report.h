@@ -6,8 +6,10 @@
  *
  *     index-0       for each row, three u32: session, track and listing
  *     track-ID      that track's records
- *     geometry-ID   that landblock's floors and walls
+ *     geometry-ID   that landblock's shapes
+ *     three-0       three.js, if there is any geometry
  *     rows-N        the Nth chunk of rows, decoded
+ *     key-KEY-N     that key's values in the Nth run of rows, for a filter
  *     vocabulary-0  the keys and names that a filter may use */
 #pragma once
 

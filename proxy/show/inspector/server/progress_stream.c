@@ -84,3 +84,12 @@ void progress_streams_update(progress_streams *self) {
         }
     }
 }
+
+bool progress_streams_are_open(const progress_streams *self) {
+    for (size_t index = 0; index < PROGRESS_STREAM_LIMIT; index++) {
+        if (self->slots[index].request) {
+            return true;
+        }
+    }
+    return false;
+}

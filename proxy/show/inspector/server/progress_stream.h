@@ -31,3 +31,4 @@ void progress_streams_free(progress_streams *self);
 bool progress_streams_add(progress_streams *self, struct evhttp_request *request);
 
 void progress_streams_update(progress_streams *self);
+bool progress_streams_are_open(const progress_streams *self);

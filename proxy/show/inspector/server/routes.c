@@ -5,7 +5,10 @@
 
 #include "proxy/events/filter/filter.h"
 #include "proxy/show/inspector/model/page_json.h"
+#include "proxy/show/inspector/model/page_vocabulary.h"
 #include "proxy/show/inspector/page/document.h"
+#include "proxy/show/inspector/page/three.h"
+#include "proxy/show/inspector/server/marking.h"
 #include "proxy/support/base/json.h"
 #include "proxy/support/base/memory.h"
 
@@ -79,6 +82,7 @@ static bool has_row(const call *self, uint64_t id) {
 static bool get_page(call *self) {
     document_add_start(&self->reply.body);
     document_add_end(&self->reply.body);
+    document_add_last(&self->reply.body);
     return true;
 }
 
@@ -106,17 +110,41 @@ static bool get_markers(call *self) {
     return true;
 }
 
-static bool post_marker(call *self) {
+static bool change_markers(call *self, bool (*change)(page_model *, marker, failure *)) {
     const text *posted = self->request.posted;
     marker_list given = {0};
-    bool added = marker_list_parse(&given, posted->bytes, posted->size, &self->why);
-    if (added && (given.count == 0 || given.items[0].t < 0)) {
-        added = fail(&self->why, "a marker needs a \"t\" of 0 or more");
+    bool changed = marker_list_parse(&given, posted->bytes, posted->size, &self->why);
+    if (changed && (given.count == 0 || given.items[0].t < 0)) {
+        changed = fail(&self->why, "a marker needs a \"t\" of 0 or more");
     }
-    added =
-        added && page_model_mark(self->model, given.items[0].t, given.items[0].note, &self->why);
+    changed = changed && change(self->model, given.items[0], &self->why);
     marker_list_free(&given);
-    return added && get_markers(self);
+    return changed && get_markers(self);
+}
+
+static bool post_marker(call *self) {
+    return change_markers(self, marking_add);
+}
+
+static bool post_marker_removal(call *self) {
+    return change_markers(self, marking_remove);
+}
+
+static bool get_checks(call *self) {
+    page_json_checks(self->model, &self->reply.body);
+    return true;
+}
+
+static bool get_vocabulary(call *self) {
+    page_vocabulary words = {0};
+    page_vocabulary_json(&words, self->model->layouts, &self->reply.body);
+    page_vocabulary_free(&words);
+    return true;
+}
+
+static bool get_three(call *self) {
+    three_add_script(&self->reply.body);
+    return true;
 }
 
 static bool get_track(call *self) {
@@ -127,10 +155,8 @@ static bool get_track(call *self) {
     }
     uint32_t id = slice.first;
     for (; id < slice.end && self->reply.body.size < SLICE_BYTES; id++) {
-        const history_row *row = history_row_at(self->model->rows, id);
-        if (row->track == track) {
-            text_add_bytes(&self->reply.body, history_row_records(row),
-                           (size_t)row->record_count * TRACK_RECORD_SIZE);
+        if (history_row_at(self->model->rows, id)->track == track) {
+            row_reader_add_records(self->reader, id, &self->reply.body);
         }
     }
     self->reply.next = id;
@@ -229,7 +255,7 @@ static bool get_detail(call *self) {
     json_open(out, NULL, '{');
     row_reader_add_detail(self->reader, out);
     json_key(out, "spans");
-    row_reader_add_spans(self->reader, (span_annotator){0}, out);
+    row_reader_add_spans(self->reader, out);
     text_add_char(out, '}');
     return true;
 }
@@ -266,6 +292,10 @@ static const struct route {
     {"/api/catalog", JSON_TYPE, get_catalog, NULL},
     {"/api/findings", JSON_TYPE, get_findings, NULL},
     {"/api/markers", JSON_TYPE, get_markers, post_marker},
+    {"/api/markers/remove", JSON_TYPE, get_markers, post_marker_removal},
+    {"/api/checks", JSON_TYPE, get_checks, NULL},
+    {"/api/vocabulary", JSON_TYPE, get_vocabulary, NULL},
+    {"/api/three", "text/plain; charset=utf-8", get_three, NULL},
     {"/api/track", BINARY_TYPE, get_track, NULL},
     {"/api/match", BINARY_TYPE, get_match, NULL},
     {"/api/rows", JSON_TYPE, get_rows, NULL},

@@ -19,6 +19,7 @@
 enum {
     USUAL_PORT = 9180,
     TICK_MICROSECONDS = 50000, /* how often pages hear of progress, and a stop is noticed */
+    FAREWELL_TICKS = 30,       /* how long open pages may go on asking at the end */
     IDLE_SECONDS = 60,
     HEADER_LIMIT = 64 << 10, /* bytes: the longest filter, with every byte escaped, and the rest */
     BODY_LIMIT = 32 << 10,   /* bytes: likewise the longest note */
@@ -152,17 +153,29 @@ static void on_accept_error(struct evconnlistener *listener, void *context) {
     evconnlistener_disable(listener);
 }
 
+static void serve_for_a_tick(page_server *self) {
+    const struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
+    progress_streams_update(&self->streams);
+    event_base_loopexit(self->base, &tick);
+    event_base_dispatch(self->base);
+    if (!is_crowded(self)) {
+        evconnlistener_enable(self->listener);
+    }
+}
+
+/* At the end each page is told so. It fetches what it still lacks, and then closes its stream. */
 static void *run_server(void *context) {
     page_server *self = context;
-    const struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
+    page_model *model = self->reader.model;
     os_thread_set_pace(OS_THREAD_PATIENT);
     while (!self->stopping) {
-        event_base_loopexit(self->base, &tick);
-        event_base_dispatch(self->base);
-        progress_streams_update(&self->streams);
-        if (!is_crowded(self)) {
-            evconnlistener_enable(self->listener);
-        }
+        serve_for_a_tick(self);
+    }
+    pthread_mutex_lock(&model->lock);
+    model->closing = true;
+    pthread_mutex_unlock(&model->lock);
+    for (int tick = 0; tick < FAREWELL_TICKS && progress_streams_are_open(&self->streams); tick++) {
+        serve_for_a_tick(self);
     }
     return NULL;
 }

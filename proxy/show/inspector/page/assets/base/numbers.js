@@ -81,6 +81,14 @@ export function formatCount(count) {
 }
 
 /**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
  * @param {number} value
  * @param {number} digits
  */

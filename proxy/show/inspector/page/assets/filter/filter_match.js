@@ -1,7 +1,7 @@
-// Runs a parsed filter on a report's row. The row's spans give back the types that JSON lost.
-import { BUILT_IN_KEYS, KIND, fieldPath, foldCase } from './filter_vocabulary.js';
+// Runs a parsed filter on a run of a report's rows, by the columns of the keys that it names.
+import { KIND, foldCase, unpackType } from './filter_vocabulary.js';
 
-/** @typedef {{shown: any, kind: number, table?: number}} FilterValue */
+/** @typedef {{shown: string, kind: number, table?: number}} FilterValue */
 
 /** The orders of a value against a literal (below, same, above) that satisfy each comparison. */
 const ACCEPTED_ORDERS = new Map([
@@ -13,48 +13,13 @@ const ACCEPTED_ORDERS = new Map([
 ]);
 
 /**
- * The values at `steps` below `node`, with lists taken apart.
- * @param {any} node
- * @param {string} path Where `node` is, as `spans` names it.
- * @param {string[]} steps
- * @param {ReportRow['spans']} spans
- * @returns {FilterValue[]}
- */
-function valuesUnder(node, path, steps, spans) {
-  const below = (/** @type {string | number} */ step) => (path ? `${path}.${step}` : String(step));
-  if (Array.isArray(node)) {
-    return node.flatMap((item, index) => valuesUnder(item, below(index), steps, spans));
-  }
-  if (steps.length === 0) return [{ shown: node, kind: spans[path][2], table: spans[path][3] }];
-  if (!Array.isArray(spans[below(steps[0])]) || node[steps[0]] === undefined) return [];
-  return valuesUnder(node[steps[0]], below(steps[0]), steps.slice(1), spans);
-}
-
-/**
- * @param {string} key
- * @param {ReportRow} row
- * @returns {FilterValue[]}
- */
-function valuesOfKey(key, { event, object, spans }) {
-  const kind = BUILT_IN_KEYS.get(key);
-  const steps = (key === 'object' ? 'object.id' : fieldPath(key)).split('.');
-  if (kind === undefined) {
-    return valuesUnder(event.type === 'message' ? event.fields : event, '', steps, spans);
-  }
-  const shown = steps.reduce(
-    (node, step) => node && node[step],
-    steps[0] === 'object' ? { object } : event,
-  );
-  return shown === undefined ? [] : [{ shown, kind }];
-}
-
-/**
  * A value as a number: exact for the whole kinds.
  * @param {FilterValue} value
  * @param {Vocabulary} names
  * @returns {number | bigint}
  */
 function numberOf({ shown, kind, table }, names) {
+  if (kind === KIND.bool) return Number(shown === 'true');
   if (kind > KIND.enum) return kind === KIND.f32 ? Math.fround(Number(shown)) : Number(shown);
   const named = kind === KIND.enum ? names.numberNamed(table, shown) : undefined;
   return BigInt(named === undefined ? shown : named);
@@ -71,7 +36,7 @@ function orderOf(value, literal, names) {
   const order = (a, b) => (a < b ? -1 : a > b ? 1 : a >= b ? 0 : NaN);
   if (value.kind === KIND.record) return NaN;
   if (literal.number === undefined || value.kind >= KIND.firstText) {
-    return order(foldCase(String(value.shown)), foldCase(literal.word));
+    return order(foldCase(value.shown), foldCase(literal.word));
   }
   const single = Math.fround(literal.number);
   const other = value.kind === KIND.f32 && Number.isFinite(single) ? single : literal.number;
@@ -100,33 +65,55 @@ function hasBits(value, literal, names) {
  * @param {Vocabulary} names
  */
 function passesTest(value, operator, literals, names) {
-  if (operator === 'present') return value.shown !== false;
+  if (operator === 'present') return value.kind !== KIND.bool || value.shown === 'true';
   if (operator === '&') return hasBits(value, literals[0], names);
-  if (operator === 'contains') {
-    return foldCase(value.kind === KIND.record ? '' : String(value.shown)).includes(
-      foldCase(literals[0].word),
-    );
-  }
+  if (operator === 'contains') return foldCase(value.shown).includes(foldCase(literals[0].word));
   return literals.some((literal) =>
     (ACCEPTED_ORDERS.get(operator) || []).includes(orderOf(value, literal, names)),
   );
 }
 
 /**
- * @param {FilterNode} node
- * @param {ReportRow} row
- * @param {Vocabulary} names
- * @returns {boolean}
+ * A 1 for each row that has a value which passes.
+ * @param {KeyColumn} column
+ * @param {number} size
+ * @param {(value: FilterValue) => boolean} passes
  */
-export function filterHolds(node, row, names) {
-  if ('joiner' in node) {
-    const holds = (/** @type {FilterNode} */ part) => filterHolds(part, row, names);
-    return node.joiner === 'and'
-      ? node.parts.every(holds)
-      : node.parts.some(holds) === (node.joiner === 'or');
+function rowsPassing({ steps, types, values }, size, passes) {
+  const mask = new Uint8Array(size);
+  let [row, passed] = [0, false];
+  for (let index = 0; index < steps.length; index++) {
+    row += steps[index];
+    if (values[index] !== values[index - 1] || types[index] !== types[index - 1]) {
+      const { kind, table } = unpackType(types[index]);
+      passed = passes({ shown: values[index], kind, table });
+    }
+    if (passed) mask[row] = 1;
   }
-  const values = valuesOfKey(node.key, row);
-  const any = (/** @type {string} */ operator) =>
-    values.some((value) => passesTest(value, operator, node.literals, names));
-  return node.operator === '!=' ? values.length > 0 && !any('==') : any(node.operator);
+  return mask;
+}
+
+/**
+ * A 1 for each row of a run that the filter chooses.
+ * @param {FilterNode} node
+ * @param {{size: number, column: (name: string) => Promise<KeyColumn>}} run
+ * @param {Vocabulary} names
+ * @returns {Promise<Uint8Array>}
+ */
+export async function filterMask(node, run, names) {
+  if ('joiner' in node) {
+    const masks = await Promise.all(node.parts.map((part) => filterMask(part, run, names)));
+    if (node.joiner === 'not') return masks[0].map((bit) => 1 - bit);
+    return masks.reduce((all, next) =>
+      all.map((bit, row) => (node.joiner === 'and' ? bit & next[row] : bit | next[row])),
+    );
+  }
+  const column = await run.column(names.columnOf(node.key));
+  const operator = node.operator === '!=' ? '==' : node.operator;
+  const mask = rowsPassing(column, run.size, (value) =>
+    passesTest(value, operator, node.literals, names),
+  );
+  return node.operator === '!='
+    ? rowsPassing(column, run.size, () => true).map((has, row) => has & ~mask[row])
+    : mask;
 }

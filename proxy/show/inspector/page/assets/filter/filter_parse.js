@@ -1,6 +1,5 @@
 // The filter language of docs/filter.md, for a report, which has no server to ask. tests/browser
-// holds this and
-// proxy/events/filter/ to the same cases.
+// holds this and proxy/events/filter/ to the same cases.
 import { foldCase } from './filter_vocabulary.js';
 import { Refusal } from '../base/refusal.js';
 

@@ -14,34 +14,21 @@ export const KIND = {
   firstText: 10,
 };
 
-/** The keys that are not fields (proxy/events/filter/key.c), and their kinds. */
-export const BUILT_IN_KEYS = new Map(
-  Object.entries({
-    type: KIND.firstText,
-    file: KIND.firstText,
-    time: KIND.f64,
-    t: KIND.f64,
-    session: KIND.unsigned,
-    packet: KIND.unsigned,
-    dir: KIND.firstText,
-    envelope: KIND.firstText,
-    opcode: KIND.hex,
-    name: KIND.firstText,
-    size: KIND.unsigned,
-    checksum: KIND.firstText,
-    rest: KIND.firstText,
-    object: KIND.hex,
-    'object.id': KIND.hex,
-    'object.name': KIND.firstText,
-    'object.is_player': KIND.bool,
-    'object.state': KIND.hex,
-    'object.position.cell': KIND.hex,
-    'object.position.x': KIND.f32,
-    'object.position.y': KIND.f32,
-    'object.position.z': KIND.f32,
-    'object.position.heading': KIND.f32,
-  }),
-);
+/** Hex digits that a number could be, with or without "0x". */
+const HEX_WORD = /^(0x)?[\da-f]{1,8}$/i;
+/** The directions, by who sends. */
+const SENDERS = new Map([
+  ['client', 'c2s'],
+  ['server', 's2c'],
+]);
+
+/**
+ * A field's kind and its table of names, as page_vocabulary.h packs them.
+ * @param {number} type
+ */
+export function unpackType(type) {
+  return { kind: type & 15, table: type >> 4 ? (type >> 4) - 1 : undefined };
+}
 
 /**
  * Lowers A to Z, and no other letter.
@@ -49,11 +36,6 @@ export const BUILT_IN_KEYS = new Map(
  */
 export function foldCase(text) {
   return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-}
-
-/** @param {string} key */
-export function fieldPath(key) {
-  return key.replace(/^fields\./, '');
 }
 
 /**
@@ -77,7 +59,7 @@ function editDistance(first, second) {
 }
 
 /**
- * "; did you mean X?", or nothing if no candidate is near. The rules are proxy/support/base/nearest.c's.
+ * "; did you mean X?", or nothing if no candidate is near. The rules are those of nearest.c.
  * @param {string} word
  * @param {string[]} candidates
  */
@@ -96,9 +78,11 @@ function suggestion(word, candidates) {
 }
 
 export class Vocabulary {
-  /** @param {{keys: [string, number, number?][], tables: [number, string][][]}} written */
-  constructor({ keys, tables }) {
-    this.keys = keys;
+  /** @param {WrittenVocabulary} written */
+  constructor({ built_in: builtIn, keys, tables }) {
+    /** The keys that are not fields. */
+    this.builtIn = new Set(builtIn);
+    this.keys = keys.map(([key, type]) => ({ key, ...unpackType(type) }));
     this.names = tables.map((table) => table.map(([, name]) => name));
     this.values = tables.map(
       (table) => new Map(table.map(([value, name]) => [foldCase(name), value])),
@@ -107,10 +91,23 @@ export class Vocabulary {
 
   /** @param {string} asked */
   entriesFor(asked) {
-    return this.keys.filter(
-      ([key]) =>
-        fieldPath(key) === fieldPath(asked) && BUILT_IN_KEYS.has(key) === BUILT_IN_KEYS.has(asked),
-    );
+    return this.keys.filter(({ key }) => this.columnOf(key) === this.columnOf(asked));
+  }
+
+  /**
+   * A key's one name, as key_columns.h gives it.
+   * @param {string} key
+   */
+  columnOf(key) {
+    return this.builtIn.has(key) ? `@${key}` : key.replace(/^fields\./, '');
+  }
+
+  /**
+   * The names that a key's value can have.
+   * @param {string} key
+   */
+  namesFor(key) {
+    return this.entriesFor(key).flatMap(({ table }) => this.namesIn(table));
   }
 
   /** @param {number | undefined} table */
@@ -133,15 +130,13 @@ export class Vocabulary {
    */
   objectionToKey(key) {
     if (key.startsWith('evidence.') || this.entriesFor(key).length > 0) return '';
-    if (this.entriesFor('name').some(([, , table]) => this.namesIn(table).includes(key))) {
-      return `${key} is a message; write name == ${key}`;
+    if (this.namesFor('name').includes(key)) return `${key} is a message; write name == ${key}`;
+    if (HEX_WORD.test(key) && /^0x/i.test(key)) {
+      return `${key} is a value; write ${key.length > 6 ? 'object' : 'opcode'} == ${key}`;
     }
-    return `no event has the key ${key}${
-      suggestion(
-        key,
-        this.keys.map(([each]) => each),
-      ) || '; `acscope fields` lists them'
-    }`;
+    const known = this.keys.map((each) => each.key);
+    const mend = suggestion(key, known) || '; `acscope fields` lists them';
+    return `no event has the key ${key}${mend}`;
   }
 
   /**
@@ -150,14 +145,14 @@ export class Vocabulary {
    * @param {string} name
    */
   objectionToName(key, name) {
-    const entries = this.entriesFor(key);
-    const takes = entries.some(
-      ([, kind, table]) => kind >= KIND.firstText || this.numberNamed(table, name) !== undefined,
+    const takes = this.entriesFor(key).some(
+      ({ kind, table }) => kind >= KIND.firstText || this.numberNamed(table, name) !== undefined,
     );
     if (takes || key.startsWith('evidence.')) return '';
-    return `${key} is never ${name}${suggestion(
-      name,
-      entries.flatMap(([, , table]) => this.namesIn(table)),
-    )}`;
+    const meant =
+      (key === 'dir' && SENDERS.get(name)) ||
+      (HEX_WORD.test(name) && /\d/.test(name) && `0x${name}`);
+    const mend = meant ? `; did you mean ${meant}?` : suggestion(name, this.namesFor(key));
+    return `${key} is never ${name}${mend}`;
   }
 }

@@ -1,6 +1,7 @@
 // Every way of moving through time: seeking, zooming, playing, following, and going to a finding.
 import { clamp } from '../base/numbers.js';
-import { showTrack } from './loader.js';
+import { chosenFinding, sessionSpan, showSession, showTrack } from './choice.js';
+import { landmarksOf } from './landmarks.js';
 
 const NARROWEST_VIEW_S = 0.05;
 /** How much a live page shows, and how much surrounds a finding or a marker that was clicked. */
@@ -14,8 +15,6 @@ export class Pilot {
   constructor(store) {
     this.store = store;
     this.state = store.state;
-    /** Until the user moves, the view grows with the recording as it loads. */
-    this.untouched = true;
     this.frame = 0;
     store.subscribe(['progress'], () => this.keepUp());
   }
@@ -39,11 +38,11 @@ export class Pilot {
   }
 
   keepUp() {
-    const { progress, following, cursor } = this.state;
-    if (this.untouched && progress.live && !progress.finished) {
+    const { progress, following, cursor, untouched } = this.state;
+    if (untouched && progress.live && !progress.finished) {
       this.setView(progress.start, LIVE_VIEW_S);
       this.follow();
-    } else if (this.untouched) {
+    } else if (untouched) {
       this.store.set({ cursor: Math.max(cursor, progress.start) });
       this.setView(progress.start, Infinity);
     } else if (following) {
@@ -67,20 +66,13 @@ export class Pilot {
 
   /** The user took the controls. */
   hold() {
-    this.untouched = false;
-    this.store.set({ following: false });
+    this.store.set({ untouched: false, following: false });
   }
 
   follow() {
     const { end, finished } = this.state.progress;
-    this.untouched = false;
-    this.store.set({
-      cursor: end,
-      following: !finished,
-      playing: false,
-      selectedRow: -1,
-      selectedFinding: null,
-    });
+    const stops = { untouched: false, playing: false, selectedRow: -1, findingRow: -1 };
+    this.store.set({ ...stops, cursor: end, following: !finished });
     this.setView(Infinity, this.width);
   }
 
@@ -108,7 +100,7 @@ export class Pilot {
    */
   zoom(factor, pivot = clamp(this.state.cursor, this.state.view.from, this.state.view.to)) {
     const width = Math.max(this.width * factor, NARROWEST_VIEW_S);
-    this.untouched = false;
+    this.store.set({ untouched: false });
     this.setView(pivot - ((pivot - this.state.view.from) * width) / this.width, width);
   }
 
@@ -129,22 +121,63 @@ export class Pilot {
     this.setView(t - width / 2, width);
   }
 
+  /**
+   * Shows a session, and goes to its start unless the cursor is within it.
+   * @param {number} session
+   */
+  visitSession(session) {
+    const { from, to } = sessionSpan(this.state, session);
+    showSession(this.store, session);
+    this.store.set({ picked: true });
+    if (this.state.cursor >= from && this.state.cursor <= to) return;
+    this.seek(from);
+    this.setView(from, Math.max(to - from, 1) * (1 + VIEW_MARGIN));
+  }
+
+  /**
+   * Goes to a moment, in a session that was under way then.
+   * @param {Marker} marker
+   */
+  visitMarker({ t }) {
+    const holds = (/** @type {number} */ session) => t <= sessionSpan(this.state, session).to;
+    const begun = this.state.catalog.spans.filter(({ from }) => from <= t).map((s) => s.session);
+    const open = begun.filter(holds);
+    const session = open.includes(this.state.session) ? 0 : open.pop() || begun.pop();
+    if (session) showSession(this.store, session);
+    this.visit(t);
+  }
+
   /** @param {Finding} finding */
   visitFinding(finding) {
-    showTrack(this.store, finding.session, finding.track || this.state.trackId);
+    const { blame, session, track } = finding;
+    if (track) showTrack(this.store, session, track);
+    else showSession(this.store, session);
+    if (blame === 'client' || blame === 'server') this.store.set({ side: blame });
     this.visit(finding.t, finding.since);
-    this.store.set({ picked: true, selectedFinding: finding, selectedRow: finding.message_row });
+    this.store.set({ findingRow: finding.row, selectedRow: finding.message_row });
+  }
+
+  /**
+   * @param {1 | -1} direction
+   * @param {Finding[]} among
+   */
+  stepFinding(direction, among = [...this.state.findings.values()]) {
+    const [chosen, { cursor }] = [chosenFinding(this.state), this.state];
+    const ordered = [...among].sort((a, b) => (a.t - b.t || a.row - b.row) * direction);
+    const next =
+      chosen && chosen.t === cursor && ordered.includes(chosen)
+        ? ordered[ordered.indexOf(chosen) + 1]
+        : ordered.find((finding) => (finding.t - cursor) * direction >= 0);
+    if (next) this.visitFinding(next);
   }
 
   /** @param {1 | -1} direction */
-  stepFinding(direction) {
-    const { findings, selectedFinding, cursor } = this.state;
-    const ordered = direction > 0 ? findings : [...findings].reverse();
-    const next =
-      selectedFinding && selectedFinding.t === cursor
-        ? ordered[ordered.indexOf(selectedFinding) + 1]
-        : ordered.find((finding) => (finding.t - cursor) * direction >= 0);
-    if (next) this.visitFinding(next);
+  stepLandmark(direction) {
+    const all = landmarksOf(this.state).filter(({ t }) => (t - this.state.cursor) * direction > 0);
+    const next = direction > 0 ? all[0] : all.pop();
+    if (!next) return;
+    this.visit(next.t);
+    this.store.set({ selectedRow: next.row, findingRow: -1 });
   }
 
   togglePlay() {

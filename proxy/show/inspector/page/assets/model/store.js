@@ -2,48 +2,92 @@
 // frame.
 import { Track } from './track.js';
 
+/**
+ * The view as a page opens. link.js keeps it in the URL.
+ * @type {ViewState}
+ */
+export const FIRST_VIEW = {
+  untouched: true,
+  following: false,
+  cursor: 0,
+  view: { from: 0, to: 1 },
+  speed: 1,
+  session: 0,
+  trackId: 0,
+  picked: false,
+  side: 'client',
+  filter: '',
+  scope: '',
+  selectedRow: -1,
+  findingRow: -1,
+  field: '',
+  scene: 'map',
+  mapScale: 0,
+  orbit: null,
+};
+
+/** @type {Progress} */
+export const NO_PROGRESS = {
+  title: '',
+  live: false,
+  finished: false,
+  writable: false,
+  keeps_markers: false,
+  recording: '',
+  address: '',
+  closing: false,
+  told: [],
+  told_count: 0,
+  sides: [],
+  geometry: false,
+  start: 0,
+  end: 0,
+  comparing: false,
+  compared: 0,
+  first_row: 0,
+  end_row: 0,
+  findings: 0,
+  markers: 0,
+  marker_revision: 0,
+  catalog: 0,
+  dropped: 0,
+  notice: '',
+  run: '',
+};
+
+/**
+ * Whether the source can no longer be asked.
+ * @param {State} state
+ */
+export function isCutOff({ connected, progress }) {
+  return !connected || progress.closing;
+}
+
+/**
+ * Why the shown track may seem to have nothing, if it is that it was not loaded.
+ * @param {State} state
+ */
+export function whyUnloaded(state) {
+  if (state.track.isLoaded) return '';
+  return isCutOff(state) ? 'This object was not loaded before acscope ended' : 'Loading';
+}
+
 export class Store {
   constructor() {
     /** @type {State} */
     this.state = {
-      progress: {
-        title: '',
-        live: false,
-        finished: false,
-        writable: false,
-        keeps_markers: false,
-        geometry: false,
-        start: 0,
-        end: 0,
-        comparing: false,
-        compared: 0,
-        first_row: 0,
-        end_row: 0,
-        findings: 0,
-        markers: 0,
-        catalog: 0,
-        dropped: 0,
-        notice: '',
-      },
+      ...FIRST_VIEW,
+      progress: NO_PROGRESS,
       connected: true,
       problem: '',
-      catalog: { sessions: [], tracks: [], commands: {} },
-      findings: [],
+      catalog: { sessions: [], spans: [], tracks: [], still: [], commands: {} },
+      findings: new Map(),
+      checks: [],
       markers: [],
-      session: 0,
-      trackId: 0,
-      picked: false,
       track: new Track(),
-      side: 'client',
-      cursor: 0,
-      view: { from: 0, to: 1 },
+      peer: null,
+      landblocks: new Map(),
       playing: false,
-      following: false,
-      speed: 1,
-      filter: '',
-      scope: 'movement',
-      selectedRow: -1,
-      selectedFinding: null,
       theme: 'light',
       layout: null,
     };
@@ -51,6 +95,7 @@ export class Store {
     this.subscribers = [];
     /** @type {Set<string>} */
     this.changed = new Set();
+    document.addEventListener('visibilitychange', () => this.notify());
   }
 
   /**
@@ -75,7 +120,9 @@ export class Store {
    * @param {keyof State} key
    */
   touch(key) {
-    if (this.changed.size === 0) requestAnimationFrame(() => this.notify());
+    // A hidden tab has no frames, and must still keep up with a live run.
+    const soon = document.hidden ? setTimeout : requestAnimationFrame;
+    if (this.changed.size === 0) soon(() => this.notify());
     this.changed.add(key);
   }
 

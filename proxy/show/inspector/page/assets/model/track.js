@@ -10,13 +10,21 @@ const RECORD_KINDS = /** @type {const} */ ([
   'motion',
   'jump',
   'unscored',
+  'sweep',
+  'hit',
+  'body',
 ]);
 const FROM_SERVER = 1;
 
 /** What the values of each kind of record mean. */
-export const POSITION = { x: 0, y: 1, z: 2, heading: 3, teleports: 4 };
+export const POSITION = { x: 0, y: 1, z: 2, heading: 3, teleports: 4, contact: 5 };
 export const ERROR = { along: 0, across: 1, z: 2, heading: 3, xy: 4 };
 export const JUMP = { x: 0, y: 1, z: 2, extent: 3 };
+export const SWEEP = { normal: 3 };
+export const HIT = { normal: 0, kind: 3, index: 4 };
+
+/** Reports come about once a second while anything moves; a longer silence is a gap. */
+export const LONGEST_JOIN_S = 3;
 
 /**
  * A copy of `column` with room for `length` elements.
@@ -126,6 +134,14 @@ export class Path extends Series {
   }
 
   /**
+   * Whether the way to this position from the one before is known.
+   * @param {number} index
+   */
+  isJoined(index) {
+    return this.times[index] - this.times[index - 1] <= LONGEST_JOIN_S && !this.isBreak(index);
+  }
+
+  /**
    * Whether the body came to this position by a teleport, or from further away than anything walks
    * between reports.
    * @param {number} index
@@ -137,6 +153,18 @@ export class Path extends Series {
       Math.abs(this.east(index) - this.east(index - 1)) > LANDBLOCK_M ||
       Math.abs(this.north(index) - this.north(index - 1)) > LANDBLOCK_M
     );
+  }
+
+  /**
+   * The positions that fall within every span, as a half-open range.
+   * @param {...Span} spans
+   */
+  within(...spans) {
+    const from = Math.max(...spans.map((span) => span.from));
+    return {
+      first: countLeading(this.length, (index) => this.times[index] < from),
+      end: this.indexAt(Math.min(...spans.map((span) => span.to))) + 1,
+    };
   }
 
   /**
@@ -153,6 +181,13 @@ export class Path extends Series {
   }
 }
 
+/** Where each sweep of a prediction ended. They have no teleport sequence. */
+class SweepPath extends Path {
+  isBreak() {
+    return false;
+  }
+}
+
 function emptySide() {
   return {
     position: new Path(),
@@ -161,6 +196,9 @@ function emptySide() {
     motion: new Series(),
     jump: new Series(),
     unscored: new Series(),
+    sweep: new SweepPath(),
+    hit: new Series(),
+    body: new Series(),
   };
 }
 
@@ -174,6 +212,8 @@ export class Track {
     this.client = emptySide();
     this.server = emptySide();
     this.firstRow = firstRow;
+    /** Whether it has once had all that the source had. */
+    this.isLoaded = ids.length === 0;
     /** For each id, the row to ask the source for next. */
     this.next = new Map(ids.map((id) => [id, 0]));
   }
@@ -197,10 +237,35 @@ export class Track {
 
 /**
  * The side to show: the one asked for, unless only the other has anything.
- * @param {State} state
+ * @param {{track: Track, side: Side}} state
  * @returns {Side}
  */
 export function shownSide({ track, side }) {
   const other = side === 'client' ? 'server' : 'client';
   return !track.has(side) && track.has(other) ? other : side;
+}
+
+/**
+ * The positions that the camera and the read-outs go by.
+ * @param {{track: Track, side: Side}} state
+ */
+export function shownPath(state) {
+  const own = state.track[shownSide(state)].position;
+  return own.length > 0 ? own : state.track.server.position;
+}
+
+/**
+ * The reported paths and their colours, the uppermost last.
+ * @param {State} state
+ */
+export function reportedPaths({ track, peer, side }) {
+  return peer
+    ? [
+        { path: shownPath({ track: peer, side }), tint: 'server' },
+        { path: shownPath({ track, side }), tint: 'client' },
+      ]
+    : [
+        { path: track.server.position, tint: 'server' },
+        { path: track.client.position, tint: 'client' },
+      ];
 }

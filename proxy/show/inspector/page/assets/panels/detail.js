@@ -1,9 +1,10 @@
 // The selected row as a tree of fields, and its bytes with the chosen field highlighted.
-import { byId, element, printable, setText } from '../base/dom.js';
-import { formatCount, formatHex } from '../base/numbers.js';
+import { drawBytes } from './byte_view.js';
+import { chosenFinding } from '../model/choice.js';
+import { byId, copyButton, copyLine, copyText, element, printable, setText } from '../base/dom.js';
+import { formatCount } from '../base/numbers.js';
+import { isCutOff } from '../model/store.js';
 
-/** A message can run to megabytes; this many bytes around the chosen field are laid out. */
-const MOST_SHOWN_BYTES = 4096;
 /** A branch with more children than this starts folded. */
 const MOST_OPEN_CHILDREN = 24;
 /** The keys of an event that the list and the title already show. */
@@ -35,35 +36,54 @@ function topMembers(event) {
   return [...present(['envelope', 'opcode']), ...membersOf(event.fields), ...present(['rest'])];
 }
 
+/**
+ * The command that takes a developer to an event's place, as ACE's @loc prints it; or nothing.
+ * @param {TimelineEvent} event
+ * @returns {string}
+ */
+function telelocOf({ teleloc, fields = {} }) {
+  const place = (fields.physics || fields).position;
+  if (!place || place.heading === undefined) return teleloc || '';
+  const numbers = (/** @type {string} */ keys) =>
+    keys
+      .split(' ')
+      .map((key) => Number(place[key] || 0).toFixed(6))
+      .join(' ');
+  return `@teleloc ${place.cell} [${numbers('x y z')}] ${numbers('qw qx qy qz')}`;
+}
+
 class DetailView {
-  constructor() {
+  /** @param {Store} store */
+  constructor(store) {
+    this.store = store;
     /** @type {Detail | null} */
     this.detail = null;
-    /**
-     * The chosen field and the branches that the user folded or opened; both carry over to the next
-     * message.
-     */
-    this.chosen = '';
-    /** @type {Map<string, boolean>} */
+    /** The path of the field that the chosen finding is about. */
+    this.blamed = '';
+    this.hasFinding = false;
+    /** @type {Map<string, boolean>} What the user folded or opened, which carries over. */
     this.opened = new Map();
     /** @type {[string, unknown][]} */
     this.members = [];
   }
 
+  get chosen() {
+    return this.store.state.field;
+  }
+
   /**
    * @param {Detail | null} detail
-   * @param {Detail | null} finding A finding about this message, shown above its fields.
+   * @param {Detail | null} finding A finding about this message, whose evidence follows its fields.
    * @param {string} whyEmpty
    */
   show(detail, finding, whyEmpty) {
     this.detail = detail;
     this.members = detail ? topMembers(detail.event) : [];
-    if (finding) {
-      this.members.unshift([
-        'finding',
-        { summary: finding.event.summary, ...finding.event.evidence },
-      ]);
-    }
+    this.blamed = (finding && (finding.event.evidence || {}).field) || '';
+    this.hasFinding = Boolean(finding) || Boolean(detail && detail.event.evidence);
+    if (finding) this.members.push(['@evidence', finding.event.evidence]);
+    const teleloc = detail && (telelocOf(detail.event) || (finding && telelocOf(finding.event)));
+    byId('teleloc').replaceChildren(teleloc ? copyLine(teleloc) : '');
     const { name, type, packet, size } = detail ? detail.event : /** @type {TimelineEvent} */ ({});
     const parts = [
       name || type,
@@ -71,7 +91,7 @@ class DetailView {
       size && `${formatCount(size)} bytes`,
     ];
     setText(byId('detail-title'), parts.filter(Boolean).join(' · '));
-    byId('copy').hidden = !detail || !navigator.clipboard;
+    byId('copy').hidden = !detail;
     this.draw();
     if (!detail) byId('tree').append(element('p', 'empty', whyEmpty));
   }
@@ -130,29 +150,45 @@ class DetailView {
       twisty,
       element('span', 'name', name.replace('@', '')),
       element('span', `value ${typeof value}`, text),
+      copyButton(() => (typeof value === 'object' ? JSON.stringify(value) : text)),
       element('span', 'span', span ? `${span[0]}+${span[1]}` : ''),
     );
     line.title = printable(path);
+    line.classList.toggle('blamed', path === this.blamed);
     line.setAttribute('role', 'treeitem');
     line.setAttribute('aria-selected', String(path === this.chosen));
     line.onclick = (event) => {
-      if (String(getSelection())) return;
-      if (event.target === twisty || path === this.chosen || !span) {
-        this.opened.set(path, line.getAttribute('aria-expanded') === 'false');
-      }
-      this.choose(path);
+      if (event.detail > 1 || String(getSelection())) return;
+      if (event.target === twisty || path === this.chosen || !span) this.fold(line);
+      this.store.set({ field: path });
     };
+    // The browser would take a minus sign or a point for the end of a word.
+    line.ondblclick = () => getSelection()?.selectAllChildren(line.children[2]);
     return line;
   }
 
-  /** @param {string} path */
-  choose(path) {
-    this.chosen = path;
+  get chosenLine() {
+    return /** @type {HTMLElement | null} */ (byId('tree').querySelector('[aria-selected="true"]'));
+  }
+
+  /** Folds or opens a branch. */
+  fold(line = this.chosenLine) {
+    if (!line || !line.hasAttribute('aria-expanded')) return;
+    this.opened.set(line.title, line.getAttribute('aria-expanded') === 'false');
     this.draw();
-    for (const found of [
-      byId('tree').querySelector('[aria-selected="true"]'),
-      byId('bytes').querySelector('.chosen'),
-    ]) {
+  }
+
+  copyChosen() {
+    const button = this.chosenLine && this.chosenLine.querySelector('button');
+    if (button) button.click();
+  }
+
+  showChosen() {
+    for (const line of /** @type {NodeListOf<HTMLElement>} */ (byId('tree').childNodes)) {
+      if (line.title) line.setAttribute('aria-selected', String(line.title === this.chosen));
+    }
+    this.drawBytes();
+    for (const found of [this.chosenLine, byId('bytes').querySelector('.chosen')]) {
       if (found) found.scrollIntoView({ block: 'nearest' });
     }
   }
@@ -170,55 +206,21 @@ class DetailView {
     for (let depth = 1; depth < steps.length; depth++) {
       this.opened.set(steps.slice(0, depth).join('.'), true);
     }
-    this.choose(holders[0][0]);
+    this.store.set({ field: holders[0][0] });
+    this.draw();
   }
 
   /** @param {1 | -1} direction */
   step(direction) {
-    const lines = [...byId('tree').querySelectorAll('.field')];
-    const next =
-      lines[lines.findIndex((line) => line.getAttribute('aria-selected') === 'true') + direction];
-    if (next) this.choose(/** @type {HTMLElement} */ (next).title);
+    const paths = [...byId('tree').querySelectorAll('.field')].map((line) =>
+      line.getAttribute('title'),
+    );
+    const field = paths[paths.indexOf(this.chosen) + direction];
+    if (field) this.store.set({ field });
   }
 
   drawBytes() {
-    const hex = this.detail ? this.detail.hex : '';
-    const [start, size] = this.spanOf(this.chosen) || [0, 0];
-    const roomFor = (/** @type {number} */ bytes) => byId('detail').clientWidth > 60 + bytes * 27.5;
-    const perLine = [16, 12].find(roomFor) || 8;
-    const first = Math.max(0, Math.floor((start - MOST_SHOWN_BYTES / 2) / perLine)) * perLine;
-    const end = Math.min(hex.length / 2, first + MOST_SHOWN_BYTES);
-    const lines = [];
-    for (let offset = first; offset < end; offset += perLine) {
-      const pairs = hex.slice(2 * offset, 2 * Math.min(offset + perLine, end)).match(/../g) || [];
-      const cells = pairs.map((pair, column) => {
-        const cell = element(
-          'span',
-          offset + column >= start && offset + column < start + size ? 'chosen' : '',
-          pair,
-        );
-        cell.dataset.offset = String(offset + column);
-        return cell;
-      });
-      const letters = pairs
-        .map((pair) => String.fromCharCode(parseInt(pair, 16)))
-        .join('')
-        .replace(/[^ -~]/g, '·');
-      lines.push(
-        element(
-          'div',
-          '',
-          element('span', 'offset', formatHex(offset, 4)),
-          ...cells,
-          '   '.repeat(perLine - pairs.length),
-          element('span', 'letters', letters),
-        ),
-      );
-    }
-    if (end < hex.length / 2) {
-      lines.push(element('div', 'offset', `${formatCount(hex.length / 2 - end)} more bytes`));
-    }
-    byId('bytes').replaceChildren(...lines);
+    drawBytes(this.detail ? this.detail.hex : '', this.spanOf(this.chosen) || [0, 0]);
   }
 }
 
@@ -227,24 +229,33 @@ class DetailView {
  * @param {Source} source
  */
 export function startDetail(store, source) {
-  const view = new DetailView();
+  const view = new DetailView(store);
   const load = store.oneAtATime(async () => {
-    const { selectedRow, selectedFinding } = store.state;
+    const [{ selectedRow }, finding] = [store.state, chosenFinding(store.state)];
     if (selectedRow < 0) {
       return view.show(null, null, 'Select a message to see its fields and bytes.');
     }
-    const about =
-      selectedFinding && selectedFinding.row !== selectedRow
-        ? await source.detail(selectedFinding.row)
-        : null;
-    view.show(await source.detail(selectedRow), about, 'This message was not kept.');
+    try {
+      const about =
+        finding && finding.row !== selectedRow ? await source.detail(finding.row) : null;
+      view.show(await source.detail(selectedRow), about, 'This message was not kept.');
+    } catch (error) {
+      view.show(null, null, 'This message was not loaded.');
+      if (!isCutOff(store.state)) throw error;
+    }
   });
   load();
-  store.subscribe(['selectedRow', 'selectedFinding'], load);
+  store.subscribe(['selectedRow', 'findingRow'], load);
+  // A link may name a row that has not come yet.
+  store.subscribe(['progress', 'findings'], (state) => {
+    const lacksEvidence = chosenFinding(state) && !view.hasFinding;
+    if (state.selectedRow >= 0 && (!view.detail || lacksEvidence)) load();
+  });
+  store.subscribe(['field'], () => view.showChosen());
   store.subscribe(['layout'], () => view.drawBytes());
   byId('bytes').onclick = (event) =>
     view.chooseByte(Number(/** @type {HTMLElement} */ (event.target).dataset.offset));
   byId('copy').onclick = () =>
-    view.detail && navigator.clipboard.writeText(JSON.stringify(view.detail.event));
+    copyText(byId('copy'), JSON.stringify(view.detail && view.detail.event));
   return view;
 }

@@ -20,7 +20,7 @@ const KEY_CAPS = new Map([
  * @param {State} state
  * @param {Pilot} pilot
  * @param {MessageList} messages
- * @param {{step: (direction: 1 | -1) => void}} fields
+ * @param {ReturnType<typeof import('./detail.js').startDetail>} fields
  * @returns {Binding[]}
  */
 function bindingsFor(state, pilot, messages, fields) {
@@ -48,11 +48,23 @@ function bindingsFor(state, pilot, messages, fields) {
       (direction) => messages.step(direction * messages.list.page),
     ],
     [['[', ']'], 'Previous or next field', (direction) => fields.step(direction)],
+    [['Enter'], 'Open or fold the field', () => fields.fold()],
+    [['c'], "Copy the field's value", () => fields.copyChosen()],
+    [
+      [',', '.'],
+      'Previous or next teleport, take-off or landing',
+      (direction) => pilot.stepLandmark(direction),
+    ],
     [['p', 'n'], 'Previous or next finding', (direction) => pilot.stepFinding(direction)],
-    [['/'], 'Filter the messages', focus('filter')],
+    [['/'], 'Filter the messages (Tab completes, Esc clears)', focus('filter')],
     [['o'], 'Pick an object', focus('object')],
     [['m'], 'Add a marker', focus('marker-note')],
-    [['f'], 'Fit the map to the path', click('map-fit')],
+    [['f'], 'Fit the map or the 3D view', click('map-fit')],
+    [
+      ['3'],
+      'The map or the 3D view',
+      () => click(state.scene === 'map' ? 'scene-3d' : 'scene-map')(),
+    ],
     [['t'], 'Light or dark', click('theme')],
     [['?'], 'This help', click('show-help')],
   ];
@@ -71,12 +83,16 @@ function startHelp(bindings) {
 }
 
 /**
- * Whether a key belongs to the control that has the focus.
+ * Whether a key belongs to the control that has the focus. A picker takes only the keys that move
+ * through its choices.
  * @param {KeyboardEvent} event
  */
 function isForControl({ target, key }) {
   const control = /** @type {HTMLElement} */ (target);
-  return control.matches('input, select') || (key === ' ' && control.matches('button'));
+  if (control.matches('select')) return ['ArrowUp', 'ArrowDown', 'Enter'].includes(key);
+  return (
+    control.matches('input') || (control.matches('button, summary') && /^( |Enter)$/.test(key))
+  );
 }
 
 /** @type {(...parts: Parameters<typeof bindingsFor>) => void} */
@@ -85,11 +101,17 @@ export const startKeyboard = (...parts) => {
   startHelp(bindings);
   // A button that was clicked must not keep the focus, or Space would press it again.
   addEventListener('mousedown', (event) => {
-    if (/** @type {Element} */ (event.target).closest('button')) event.preventDefault();
+    if (/** @type {Element} */ (event.target).closest('button, summary')) event.preventDefault();
+  });
+  // Nor must a picker, once the pointer has chosen from it.
+  let isPointing = false;
+  addEventListener('pointerdown', () => (isPointing = true));
+  addEventListener('change', ({ target }) => {
+    if (isPointing && target instanceof HTMLSelectElement) target.blur();
   });
   addEventListener('keydown', (event) => {
-    const typingFilter = event.target === byId('filter') && event.key === 'Enter';
-    if (event.key === 'Escape' || typingFilter) /** @type {HTMLElement} */ (event.target).blur();
+    isPointing = false;
+    if (event.key === 'Escape') /** @type {HTMLElement} */ (event.target).blur();
     if (event.ctrlKey || event.metaKey || event.altKey || isForControl(event)) return;
     const key =
       event.key === '=' ? '+' : event.key.length === 1 ? event.key.toLowerCase() : event.key;

@@ -1,6 +1,7 @@
 // The motion slots, the hold key and the jumps as lanes over time, and what each holds at the
 // cursor.
 import { timeToX } from '../base/canvas.js';
+import { sessionSpan } from '../model/choice.js';
 import { byId, element, setText } from '../base/dom.js';
 import {
   SLOTS,
@@ -105,23 +106,26 @@ function describeJump(jumps, index) {
   return `Jump  ${power}${formatBrief(jumps.value(index, JUMP.z))} m/s up`;
 }
 
-/** @param {State} state */
-function drawLanes(state) {
-  const {
-    view,
-    progress,
-    catalog: { commands },
-  } = state;
-  const { motion, jump } = state.track[shownSide(state)];
+/**
+ * @param {State} state
+ * @param {Track} track
+ * @param {number} session
+ * @param {string} prefix Of the lanes' ids.
+ */
+function drawLanesOf(state, track, session, prefix) {
+  const { view, progress, catalog, side } = state;
+  const { commands } = catalog;
+  const { motion, jump } = track[shownSide({ track, side })];
   const width = byId('lane-forward').clientWidth;
+  const end = Math.min(progress.end, sessionSpan(state, session).to);
   const untilNext = (/** @type {number} */ index) =>
-    index + 1 < motion.length ? motion.times[index + 1] : progress.end;
+    index + 1 < motion.length ? motion.times[index + 1] : end;
   /** @param {(index: number) => string} labelOf */
   const motionSegments = (labelOf) => segmentsOf(motion, labelOf, untilNext, view, width);
 
   /** @type {(name: string, segments: Segment[]) => void} */
   const place = (name, segments) =>
-    placeSegments(byId(`lane-${name}`), segments, timeToX(progress.end, view, width));
+    placeSegments(byId(`${prefix}-${name}`), segments, timeToX(progress.end, view, width));
 
   SLOTS.forEach((name, slot) => {
     place(
@@ -142,6 +146,18 @@ function drawLanes(state) {
   ]);
 }
 
+/**
+ * In a diff each lane has two rows, with A above B.
+ * @param {State} state
+ */
+function drawLanes(state) {
+  const { track, peer, session } = state;
+  document.body.classList.toggle('diff', Boolean(peer));
+  document.body.classList.toggle('of-a', Boolean(peer) && session === 1);
+  drawLanesOf(state, track, session, 'lane');
+  if (peer) drawLanesOf(state, peer, 3 - session, 'peer');
+}
+
 /** @param {State} state */
 function showHeld(state) {
   const {
@@ -149,7 +165,7 @@ function showHeld(state) {
     catalog: { commands },
   } = state;
   const { motion, jump } = state.track[shownSide(state)];
-  const index = motion.indexAt(cursor);
+  const index = cursor > sessionSpan(state).to ? -1 : motion.indexAt(cursor);
   const slots = SLOTS.map((_, slot) =>
     index < 0 ? null : slotState(motion, index, slot, commands),
   );
@@ -184,7 +200,7 @@ export function startLanes(store) {
       .find((each) => each.matches('.segment'));
     byId('scrubber').title = (under && under.getAttribute('aria-label')) || '';
   };
-  store.subscribe(['track', 'side', 'view', 'catalog', 'progress', 'layout'], drawLanes);
+  store.subscribe(['track', 'peer', 'side', 'view', 'catalog', 'progress', 'layout'], drawLanes);
   store.subscribe(['track', 'side', 'cursor', 'catalog'], showHeld);
   for (const side of /** @type {Side[]} */ (['client', 'server'])) {
     const button = byId(`side-${side}`);

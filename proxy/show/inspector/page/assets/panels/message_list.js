@@ -1,50 +1,20 @@
 // The filtered list of messages. It holds the ids of the matching rows, and fetches only the rows
 // near the view.
+import { chosenFinding, showSession, showTrack } from '../model/choice.js';
 import { byId, controlById, element, printable, setText } from '../base/dom.js';
+import { FilterBox, scopeOf } from './filter_box.js';
 import { RELOAD_AFTER_DROPPED_ROWS } from '../model/loader.js';
-import { clamp, countLeading, formatCount } from '../base/numbers.js';
+import { Matches } from '../model/matches.js';
+import { clamp, formatCount } from '../base/numbers.js';
 import { Refusal } from '../base/refusal.js';
-import { grown } from '../model/track.js';
+import { isCutOff } from '../model/store.js';
 import { VirtualList } from '../base/virtual_list.js';
 
 const ROW_HEIGHT_PX = 22;
 /** Rows are fetched this far beyond the view, so that steady scrolling never shows a blank. */
 const ROWS_AHEAD = 80;
 const MOST_CACHED_ROWS = 5000;
-const TYPING_PAUSE_MS = 150;
-
-/** The rows that match one query, as far as the search has come. */
-class Matches {
-  /**
-   * @param {Query} query
-   * @param {number} from
-   */
-  constructor(query, from) {
-    this.query = query;
-    this.from = from;
-    this.next = from;
-    this.length = 0;
-    this.ids = new Uint32Array(0);
-    this.refused = false;
-  }
-
-  /** @param {Uint32Array} ids */
-  append(ids) {
-    if (this.length + ids.length > this.ids.length) {
-      this.ids = grown(this.ids, 2 * (this.length + ids.length));
-    }
-    this.ids.set(ids, this.length);
-    this.length += ids.length;
-  }
-
-  /**
-   * The index of the last match at or before a row, or -1.
-   * @param {number} id
-   */
-  indexOf(id) {
-    return countLeading(this.length, (index) => this.ids[index] <= id) - 1;
-  }
-}
+const MOST_CACHED_SEARCHES = 8;
 
 export class MessageList {
   /**
@@ -58,6 +28,9 @@ export class MessageList {
     this.source = source;
     this.pilot = pilot;
     this.matches = new Matches(this.query(), 0);
+    /** @type {Map<string, Matches>} Recent searches, which still show once acscope has ended. */
+    this.searches = new Map();
+    this.box = new FilterBox(store, source);
     /** @type {Map<number, Row | null>} Null for a row that the source no longer has. */
     this.cache = new Map();
     this.shown = { first: 0, end: 0 };
@@ -73,36 +46,35 @@ export class MessageList {
         this.fetchShown();
       },
     });
-    this.bindControls();
+    byId('scope').onchange = () => this.chooseScope();
     const search = store.oneAtATime(() => this.search());
-    store.subscribe(['progress', 'filter', 'scope', 'session', 'trackId'], search);
+    store.subscribe(['progress', 'filter', 'scope', 'session', 'trackId', 'connected'], search);
     store.subscribe(
-      ['cursor', 'selectedRow', 'filter', 'scope', 'session'],
+      ['cursor', 'selectedRow', 'filter', 'scope', 'session', 'trackId'],
       store.oneAtATime(() => this.followCursor()),
     );
     store.subscribe(['layout'], () => this.refresh());
   }
 
-  bindControls() {
-    const [filter, scope] = [controlById('filter'), controlById('scope')];
-    let timer = 0;
-    const apply = () => {
-      const text = filter.value.trim();
-      // As on the command line, a filter chooses among all messages.
-      if (text && !this.state.filter && scope.value === 'movement') scope.value = 'all';
-      this.store.set({ filter: text, scope: /** @type {Scope} */ (scope.value) });
-    };
-    filter.oninput = () => {
-      clearTimeout(timer);
-      timer = window.setTimeout(apply, TYPING_PAUSE_MS);
-    };
-    scope.onchange = apply;
+  /** "This object" is the selected message's, if there is one. */
+  chooseScope() {
+    const scope = /** @type {Scope} */ (controlById('scope').value);
+    const row = this.cache.get(this.state.selectedRow);
+    if (scope === 'object' && row && row.track) showTrack(this.store, row.session, row.track);
+    this.store.set({ scope, picked: this.state.picked || scope === 'object' });
   }
 
   /** @returns {Query} */
   query() {
-    const { filter, session, scope, trackId } = this.state;
-    return { filter, session, scope, track: scope === 'object' ? trackId : 0 };
+    const { filter, session, trackId, progress } = this.state;
+    const scope = scopeOf(this.state);
+    const isOfAll = scope === 'all' || (scope === 'movement' && progress.sides.length > 0);
+    return {
+      filter,
+      session: isOfAll ? 0 : session,
+      scope,
+      track: scope === 'object' ? trackId : 0,
+    };
   }
 
   isCurrent() {
@@ -112,31 +84,45 @@ export class MessageList {
     );
   }
 
+  switchSearch() {
+    const key = JSON.stringify(this.query());
+    this.matches = this.searches.get(key) || this.matches;
+    if (!this.isCurrent()) this.matches = new Matches(this.query(), this.state.progress.first_row);
+    this.searches.delete(key);
+    this.searches.set(key, this.matches);
+    if (this.searches.size > MOST_CACHED_SEARCHES) {
+      this.searches.delete(this.searches.keys().next().value);
+    }
+    this.box.showRefusal(this.matches.refusal);
+  }
+
   async search() {
-    const { progress } = this.state;
-    if (!this.isCurrent()) this.matches = new Matches(this.query(), progress.first_row);
-    const { matches } = this;
-    while (!matches.refused && matches.next < progress.end_row && this.isCurrent()) {
-      try {
+    if (!this.isCurrent()) this.switchSearch();
+    const [{ matches }, { progress }] = [this, this.state];
+    try {
+      while (!matches.refusal && matches.next < progress.end_row && this.isCurrent()) {
         const { ids, next } = await this.source.match(matches.query, matches.next);
         matches.append(ids);
         matches.next = next;
-        this.showRefusal('');
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        matches.refused = true;
-        this.showRefusal(error.message);
+        this.refresh();
       }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.box.showRefusal((matches.refusal = error.message));
+    } finally {
       this.refresh();
     }
-    this.refresh();
   }
 
-  /** @param {string} text */
-  showRefusal(text) {
-    byId('filter-error').textContent = text.split('\n').map(printable).join('\n');
-    byId('filter-error').hidden = !text;
-    byId('filter').setAttribute('aria-invalid', String(text !== ''));
+  whyEmpty() {
+    const { matches, state } = this;
+    if (matches.refusal) return '';
+    if (matches.next < state.progress.end_row)
+      return isCutOff(state) ? 'These were not loaded.' : '';
+    if (state.progress.end_row === 0) return 'No messages yet.';
+    return matches.query.filter && scopeOf(state) !== 'all'
+      ? 'Nothing matches here. Choose All to search every message of every session.'
+      : 'Nothing matches.';
   }
 
   refresh() {
@@ -144,20 +130,13 @@ export class MessageList {
       matches,
       state: { progress, following },
     } = this;
-    const searching = !matches.refused && matches.next < progress.end_row;
+    const searching = !matches.refusal && matches.next < progress.end_row;
     setText(
       byId('row-count'),
       `${formatCount(matches.length)}${searching && !following ? '…' : ''}`,
     );
     byId('rows').setAttribute('aria-busy', String(searching));
-    this.list.setLength(
-      matches.length,
-      searching || matches.refused
-        ? ''
-        : progress.end_row > 0
-          ? 'Nothing matches.'
-          : 'No messages yet.',
-    );
+    this.list.setLength(matches.length, this.whyEmpty());
     if (following) {
       this.list.scrollTo(Infinity);
     } else if (this.wanted >= 0 && this.isCurrent() && matches.next > this.wanted) {
@@ -168,12 +147,20 @@ export class MessageList {
 
   /** Scrolls to the selected row if the cursor is on it, and otherwise to the cursor's moment. */
   async followCursor() {
-    const { selectedRow, selectedFinding, cursor, following } = this.state;
-    const row = this.cache.get(selectedRow);
+    const { selectedRow, cursor, following } = this.state;
+    const finding = chosenFinding(this.state);
     const onSelection =
-      (row && row.t === cursor) || (selectedFinding && selectedFinding.t === cursor);
+      selectedRow >= 0 &&
+      [await this.rowOf(selectedRow), finding].some((it) => it && it.t === cursor);
     if (!following) this.wanted = onSelection ? selectedRow : await this.source.locate(cursor);
     this.refresh();
+  }
+
+  /** @param {number} id */
+  async rowOf(id) {
+    const row = this.cache.get(id) || (await this.source.rows([id]))[0];
+    if (row) this.cache.set(id, row);
+    return row;
   }
 
   async fetchRows() {
@@ -204,12 +191,19 @@ export class MessageList {
       ? [
           row.t.toFixed(3),
           row.packet ? String(row.packet) : '',
-          row.dir,
+          this.state.progress.sides.length > 0 ? ' AB'[row.session] : row.dir,
           row.name,
           row.who,
           row.summary,
         ]
-      : ['', '', '', '', '', row === null ? 'no longer in memory' : ''];
+      : [
+          '',
+          '',
+          '',
+          '',
+          '',
+          row === null ? 'no longer in memory' : isCutOff(this.state) ? 'not loaded' : '',
+        ];
     line.className = row ? `row ${row.dir} ${row.tone}` : 'row';
     line.title = printable(cells.slice(3).join('  '));
     line.setAttribute('aria-selected', String(id === this.state.selectedRow));
@@ -221,12 +215,15 @@ export class MessageList {
   /** @param {number} index */
   async select(index) {
     const id = this.matches.ids[index];
-    const selectedFinding = this.state.findings.find((finding) => finding.row === id) || null;
     this.pilot.hold();
-    this.store.set({ selectedRow: id, selectedFinding, playing: false });
-    const row = this.cache.get(id) || (await this.source.rows([id]))[0];
+    this.store.set({ selectedRow: id, findingRow: -1, playing: false });
+    const row = await this.rowOf(id).catch(() => null);
     if (!row || id !== this.state.selectedRow) return;
-    this.cache.set(id, row);
+    const { session, findings, progress } = this.state;
+    const isElsewhere = row.session && row.session !== session && progress.sides.length === 0;
+    if (findings.has(id) && row.track) showTrack(this.store, row.session, row.track);
+    else if (isElsewhere) showSession(this.store, row.session);
+    if (findings.has(id)) this.store.set({ findingRow: id });
     this.pilot.seek(row.t);
   }
 
@@ -235,12 +232,10 @@ export class MessageList {
    * @param {number} lines
    */
   step(lines) {
-    const {
-      matches,
-      state: { selectedRow },
-    } = this;
-    const index =
-      selectedRow < 0 ? Math.ceil(this.list.top) : matches.indexOf(selectedRow) + Math.round(lines);
+    const [{ matches }, { selectedRow }] = [this, this.state];
+    // Counting from between two matches serves a selected row that is not one of them.
+    const from = lines < 0 ? matches.indexOf(selectedRow - 1) + 1 : matches.indexOf(selectedRow);
+    const index = selectedRow < 0 ? Math.ceil(this.list.top) : from + Math.round(lines);
     if (matches.length > 0) this.select(clamp(index, 0, matches.length - 1));
   }
 }

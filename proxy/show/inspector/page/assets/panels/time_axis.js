@@ -1,13 +1,20 @@
 // The overview strip, the ruler, the flags and the cursor, with the gestures that move them.
 import { clearedSurface, themed, timeToX } from '../base/canvas.js';
-import { byId, element, onDrag, printable, setText, wheelPixels } from '../base/dom.js';
+import { chosenFinding } from '../model/choice.js';
+import {
+  WHEEL_DOUBLING_PX,
+  byId,
+  element,
+  onDrag,
+  printable,
+  setText,
+  wheelPixels,
+} from '../base/dom.js';
 import { clamp, decimalsFor, formatDuration, multiples, roundStep } from '../base/numbers.js';
 
 const TICK_SPACING_PX = 80;
 /** Flags closer than this are drawn as one. */
 const FLAG_SPACING_PX = 4;
-/** A wheel's turn of this many pixels doubles or halves a view. */
-export const WHEEL_DOUBLING_PX = 300;
 
 /**
  * The round times in view, and the step between them.
@@ -38,8 +45,8 @@ function drawRuler({ view }) {
  * @param {State} state
  * @returns {{t: number, tone: string, text: string, finding?: Finding}[]}
  */
-function flagsOf({ findings, markers, session }) {
-  const own = findings.filter((finding) => finding.session === session);
+function flagsOf({ findings, markers, session, peer }) {
+  const own = [...findings.values()].filter((finding) => peer || finding.session === session);
   return [
     ...own.map((finding) => ({
       t: finding.t,
@@ -108,7 +115,7 @@ function placeFlags(state, pilot) {
       made.onpointerdown = (event) => {
         event.stopPropagation();
         if (flag.finding) pilot.visitFinding(flag.finding);
-        else pilot.visit(flag.t);
+        else pilot.visitMarker({ t: flag.t, note: flag.text });
       };
       return made;
     }),
@@ -116,14 +123,14 @@ function placeFlags(state, pilot) {
 }
 
 /** @param {State} state */
-function shadeEpisode({ selectedFinding, view }) {
-  const shade = byId('episode');
-  shade.hidden = !selectedFinding;
-  if (!selectedFinding) return;
-  const [left, right] = [selectedFinding.since, selectedFinding.t].map((t) =>
-    clamp(timeToX(t, view, 100), 0, 100),
+function shadeEpisode(state) {
+  const [shade, finding] = [byId('episode'), chosenFinding(state)];
+  shade.hidden = !finding;
+  if (!finding) return;
+  const [left, right] = [finding.since, finding.t].map((t) =>
+    clamp(timeToX(t, state.view, 100), 0, 100),
   );
-  shade.className = selectedFinding.severity;
+  shade.className = finding.severity;
   Object.assign(shade.style, { left: `${left}%`, width: `${right - left}%` });
 }
 
@@ -179,10 +186,10 @@ export function startTimeAxis(store, pilot) {
     ['progress', 'track', 'findings', 'markers', 'session', 'theme', 'layout'],
     (state) => drawOverview(state, pilot.bounds),
   );
-  store.subscribe(['view', 'findings', 'markers', 'session', 'layout'], (state) =>
+  store.subscribe(['view', 'findings', 'markers', 'session', 'peer', 'layout'], (state) =>
     placeFlags(state, pilot),
   );
-  store.subscribe(['view', 'selectedFinding'], shadeEpisode);
+  store.subscribe(['view', 'findingRow', 'findings'], shadeEpisode);
   store.subscribe(['view', 'cursor', 'progress'], ({ view, cursor }) => {
     const [left, right] = [view.from, view.to].map((t) => timeToX(t, pilot.bounds, 100));
     Object.assign(byId('brush').style, { left: `${left}%`, width: `${right - left}%` });

@@ -1,6 +1,6 @@
-// The bar across the top: the source's state, the pickers, playback and the theme.
+// The controls across the top: the pickers, playback and the theme.
+import { sessionSpan, showTrack } from '../model/choice.js';
 import { byId, controlById, printable, setText } from '../base/dom.js';
-import { defaultTrack, showTrack } from '../model/loader.js';
 
 const THEME_KEY = 'acscope-theme';
 
@@ -24,57 +24,34 @@ function setOptions(id, options, chosen) {
   select.disabled = options.length === 0;
 }
 
+/**
+ * @param {TrackInfo} track
+ * @returns {[number, string]}
+ */
+function objectOption({ id, name, object, player }) {
+  return [id, `${name || (player ? 'Player' : '')} ${Number(object) ? object : ''}`];
+}
+
 /** @param {State} state */
-function fillPickers({ catalog, session, trackId }) {
+function fillPickers({ catalog, session, trackId, progress: { sides } }) {
   const players = new Map(
     catalog.tracks.filter((track) => track.player).map((track) => [track.session, track.name]),
   );
   setOptions(
     'session',
-    catalog.sessions.map((number) => [number, `${number} ${players.get(number) || ''}`]),
+    catalog.spans.map(({ session: number, file }) => [
+      number,
+      sides.length > 0
+        ? `${' AB'[number]} ${sides[number - 1]}`
+        : [number, players.get(number), file && `(${file})`].filter(Boolean).join(' '),
+    ]),
     session,
   );
-  const tracks = catalog.tracks
-    .filter((track) => track.session === session)
-    .sort((a, b) => Number(b.player) - Number(a.player) || (a.object < b.object ? -1 : 1));
-  setOptions(
-    'object',
-    tracks.map(({ id, name, object, player }) => [
-      id,
-      `${name || (player ? 'Player' : '')} ${Number(object) ? object : ''}`,
-    ]),
-    trackId,
-  );
-}
-
-/**
- * @param {State} state
- * @returns {[string, string]} The badge's text and tone.
- */
-function statusOf({ progress, connected }) {
-  if (!connected) return ['Disconnected', 'fault'];
-  if (!progress.writable) return ['Report', ''];
-  if (progress.finished) return [progress.live ? 'Ended' : 'Recording', ''];
-  if (progress.comparing) {
-    return [`Comparing ${Math.floor((100 * progress.compared) / (progress.end || 1))}%`, 'note'];
-  }
-  return progress.live ? ['Live', 'live'] : ['Reading', 'note'];
-}
-
-/** @param {State} state */
-function showStatus(state) {
-  const { progress, connected, problem } = state;
-  const [text, tone] = statusOf(state);
-  setText(byId('status'), text);
-  byId('status').className = `badge ${tone}`;
-  setText(byId('title'), progress.title);
-  document.title = `${printable(progress.title) || 'Live'} · acscope`;
-  const notice = connected
-    ? problem || progress.notice
-    : 'acscope is no longer answering. The page will carry on if it comes back.';
-  setText(byId('notice'), notice);
-  byId('notice').hidden = !notice;
-  byId('follow').hidden = !progress.live || progress.finished;
+  const own = (/** @type {TrackInfo[]} */ tracks) =>
+    tracks
+      .filter((track) => track.session === session)
+      .sort((a, b) => Number(b.player) - Number(a.player) || (a.object < b.object ? -1 : 1));
+  setOptions('object', [...own(catalog.tracks), ...own(catalog.still)].map(objectOption), trackId);
 }
 
 /**
@@ -110,20 +87,21 @@ function startTheme(store) {
  */
 export function startToolbar(store, pilot) {
   const picked = (/** @type {string} */ id) => Number(controlById(id).value);
-  /** @type {(session: number, trackId: number) => void} */
-  const pick = (session, trackId) => {
-    showTrack(store, session, trackId);
+  byId('session').onchange = () => {
+    const { following, progress } = store.state;
+    pilot.visitSession(picked('session'));
+    if (following && !progress.finished && sessionSpan(store.state).to === Infinity) pilot.follow();
+  };
+  byId('object').onchange = () => {
+    showTrack(store, store.state.session, picked('object'));
     store.set({ picked: true });
   };
-  byId('session').onchange = () =>
-    pick(picked('session'), defaultTrack(store.state.catalog, picked('session')));
-  byId('object').onchange = () => pick(store.state.session, picked('object'));
   byId('speed').onchange = () => store.set({ speed: picked('speed') });
   byId('play').onclick = () => pilot.togglePlay();
   byId('follow').onclick = () => (store.state.following ? pilot.hold() : pilot.follow());
   startTheme(store);
   store.subscribe(['catalog', 'session', 'trackId'], fillPickers);
-  store.subscribe(['progress', 'connected', 'problem'], showStatus);
+  store.subscribe(['speed'], ({ speed }) => (controlById('speed').value = String(speed)));
   store.subscribe(
     ['cursor', 'playing', 'following', 'progress'],
     ({ cursor, playing, following }) => {

@@ -1,22 +1,21 @@
 // The source behind a report: the parts that report.h describes, unpacked as they are needed.
 import { byId } from '../base/dom.js';
 import { parseExact } from '../base/exact_json.js';
-import { filterHolds } from '../filter/filter_match.js';
+import { filterMask } from '../filter/filter_match.js';
 import { parseFilter } from '../filter/filter_parse.js';
 import { Vocabulary } from '../filter/filter_vocabulary.js';
 import { countLeading } from '../base/numbers.js';
+import { NO_PROGRESS } from '../model/store.js';
 
 /** row_listing in history.h. */
 const LISTED = { always: 0, withAll: 1, byFilter: 2 };
 const INDEX_COLUMNS = 3;
 const MOST_CACHED_CHUNKS = 16;
-/** A filter searches this many chunks before the page gets to draw. */
-const CHUNKS_PER_SLICE = 4;
 const PART_POLL_MS = 30;
 
 /** @returns {never} */
 function reportDamage() {
-  throw new Error('This report is cut short or damaged, so some of it cannot be shown.');
+  throw new Error('This part of the report is cut short or damaged.');
 }
 
 /** @param {string} base64 */
@@ -38,7 +37,7 @@ async function unpackPart(id) {
   while (document.readyState === 'loading' && !(byId(id) && byId(id).nextSibling)) {
     await new Promise((resume) => setTimeout(resume, PART_POLL_MS));
   }
-  if (!byId(id)) return null;
+  if (!byId(id)) return byId('whole') ? null : reportDamage();
   return new Response(await inflate(byId(id).textContent || '').catch(reportDamage));
 }
 
@@ -61,7 +60,7 @@ export class ReportSource {
       async (part) => new Uint32Array(await part.arrayBuffer()),
     );
     /** @type {Promise<Vocabulary> | null} */
-    this.vocabulary = null;
+    this.words = null;
   }
 
   /** @type {Source['watch']} */
@@ -70,7 +69,7 @@ export class ReportSource {
     const omission = listsSamples
       ? ''
       : 'This long report plots its samples, but a filter cannot list them.';
-    onProgress({ ...progress, notice: progress.notice + omission });
+    onProgress({ ...NO_PROGRESS, ...progress, notice: progress.notice + omission });
   }
 
   async catalog() {
@@ -82,12 +81,27 @@ export class ReportSource {
     return this.manifest.findings.slice(from);
   }
 
+  async checks() {
+    return this.manifest.checks;
+  }
+
   async markers() {
     return this.manifest.markers;
   }
 
-  async addMarker() {
+  async changeMarker() {
     throw new Error('a report cannot be changed');
+  }
+
+  vocabulary() {
+    this.words =
+      this.words ||
+      requirePart('vocabulary-0').then(async (part) => new Vocabulary(await part.json()));
+    return this.words;
+  }
+
+  async three() {
+    return (await requirePart('three-0')).text();
   }
 
   /** @param {number} id */
@@ -102,7 +116,7 @@ export class ReportSource {
   /** @param {number} landblock */
   async geometry(landblock) {
     const part = await unpackPart(`geometry-${landblock}`);
-    return part ? part.json() : { floors: [], walls: [] };
+    return part ? part.json() : null;
   }
 
   /**
@@ -177,23 +191,20 @@ export class ReportSource {
 
   /** @type {Source['match']} */
   async match(query, from) {
-    const { progress, chunk_rows: chunkRows } = this.manifest;
+    const { progress, run_rows: size } = this.manifest;
     if (!query.filter) {
       return { ids: await this.inScope(query, from, progress.end_row), next: progress.end_row };
     }
-    this.vocabulary =
-      this.vocabulary ||
-      requirePart('vocabulary-0').then(async (part) => new Vocabulary(await part.json()));
-    const vocabulary = await this.vocabulary;
-    const test = parseFilter(query.filter, vocabulary);
-    const next = Math.min(progress.end_row, from + CHUNKS_PER_SLICE * chunkRows);
-    const rows = await this.rows([...(await this.inScope(query, from, next))]);
-    return {
-      ids: Uint32Array.from(
-        rows.filter((row) => filterHolds(test, row, vocabulary)),
-        (row) => row.id,
-      ),
-      next,
+    const vocabulary = await this.vocabulary();
+    const run = Math.floor((from - progress.first_row) / size);
+    const first = progress.first_row + run * size;
+    const next = Math.min(progress.end_row, first + size);
+    const column = async (/** @type {string} */ name) => {
+      const part = await unpackPart(`key-${name}-${run}`);
+      return part ? part.json() : { steps: [], types: [], values: [] };
     };
+    const test = parseFilter(query.filter, vocabulary);
+    const mask = await filterMask(test, { size: next - first, column }, vocabulary);
+    return { ids: (await this.inScope(query, from, next)).filter((id) => mask[id - first]), next };
   }
 }

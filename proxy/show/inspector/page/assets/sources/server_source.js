@@ -1,11 +1,20 @@
 // The source behind `--ui`: the routes in docs/inspector.md.
 import { parseExact } from '../base/exact_json.js';
 import { Refusal } from '../base/refusal.js';
+import { Vocabulary } from '../filter/filter_vocabulary.js';
+
+/** How long a page may go on asking once acscope has said that it is ending. */
+const FAREWELL_MS = 400;
 
 /** @implements {Source} */
 export class ServerSource {
   constructor() {
     this.token = new URLSearchParams(location.search).get('token');
+    /** How many requests are under way, and when the last one ended. */
+    this.asking = { count: 0, since: 0 };
+    this.isGone = false;
+    /** @type {Promise<Vocabulary> | null} */
+    this.words = null;
   }
 
   /**
@@ -26,9 +35,33 @@ export class ServerSource {
    * @param {RequestInit} [options]
    */
   async request(route, parameters, options) {
-    const response = await fetch(this.url(route, parameters), options);
-    if (!response.ok) throw new Refusal((await response.text()).trimEnd());
-    return response;
+    if (this.isGone) throw new Error('acscope has ended');
+    this.asking.count++;
+    const response = await fetch(this.url(route, parameters), options).finally(() => {
+      this.asking = { count: this.asking.count - 1, since: performance.now() };
+    });
+    if (response.ok) return response;
+    // The HTTP library answers in HTML when it refuses a request by itself.
+    const isOurs = (response.headers.get('Content-Type') || '').startsWith('text/plain');
+    throw new Refusal(isOurs ? (await response.text()).trimEnd() : response.statusText);
+  }
+
+  /**
+   * acscope waits for its streams to close. Closes this one when the page has stopped asking.
+   * @param {EventSource} stream
+   */
+  takeLeave(stream) {
+    const end = () => {
+      this.isGone = true;
+      clearInterval(timer);
+      stream.close();
+    };
+    const timer = setInterval(() => {
+      if (this.asking.count === 0 && performance.now() - this.asking.since > FAREWELL_MS) end();
+    }, FAREWELL_MS / 4);
+    this.asking.since = performance.now();
+    stream.onerror = end;
+    stream.onmessage = null;
   }
 
   /**
@@ -53,25 +86,41 @@ export class ServerSource {
 
   /** @type {Source['watch']} */
   watch(onProgress, onLost) {
-    /** @type {EventSource | null} */
-    let stream = null;
+    const tabs = new BroadcastChannel('acscope');
     let run = '';
     const connect = () => {
-      stream = new EventSource(this.url('events', {}));
-      stream.onerror = onLost;
-      stream.onmessage = (message) => {
+      const opened = new EventSource(this.url('events', {}));
+      tabs.postMessage('connected');
+      opened.onerror = onLost;
+      opened.onmessage = ({ data, lastEventId }) => {
         // The browser reconnects by itself, perhaps to a new acscope on the same port.
-        if (run && run !== message.lastEventId) location.reload();
-        else onProgress(JSON.parse(message.data));
-        run = message.lastEventId;
+        if (run && run !== lastEventId) return location.reload();
+        const progress = { ...JSON.parse(data), run: (run = lastEventId) };
+        if (progress.closing) this.takeLeave(opened);
+        onProgress(progress);
       };
+      return opened;
     };
-    // A browser allows six connections to a server, so a hidden tab gives its own up.
+    let stream = connect();
+    // A browser allows six connections to a server, so a hidden tab gives its own up to another.
+    tabs.onmessage = () => document.hidden && stream.close();
     document.addEventListener('visibilitychange', () => {
-      if (stream) stream.close();
-      if (!document.hidden) connect();
+      const isClosed = stream.readyState === EventSource.CLOSED;
+      if (!document.hidden && isClosed && !this.isGone) stream = connect();
     });
-    connect();
+  }
+
+  vocabulary() {
+    this.words = this.words || this.json('vocabulary').then((written) => new Vocabulary(written));
+    return this.words;
+  }
+
+  async three() {
+    return (await this.request('three', {})).text();
+  }
+
+  checks() {
+    return this.json('checks');
   }
 
   catalog() {
@@ -87,14 +136,11 @@ export class ServerSource {
     return this.json('markers');
   }
 
-  /** @type {Source['addMarker']} */
-  async addMarker(t, note) {
+  /** @type {Source['changeMarker']} */
+  async changeMarker(change, marker) {
     const headers = { 'Content-Type': 'application/json' };
-    await this.request(
-      'markers',
-      {},
-      { method: 'POST', headers, body: JSON.stringify({ t, note }) },
-    );
+    const route = change === 'add' ? 'markers' : 'markers/remove';
+    await this.request(route, {}, { method: 'POST', headers, body: JSON.stringify(marker) });
   }
 
   /** @type {Source['track']} */

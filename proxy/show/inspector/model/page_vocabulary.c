@@ -1,9 +1,10 @@
-#include "proxy/show/inspector/report/report_vocabulary.h"
+#include "proxy/show/inspector/model/page_vocabulary.h"
 
+#include "proxy/events/filter/key.h"
 #include "proxy/events/filter/vocabulary.h"
 #include "proxy/support/base/json.h"
 
-static const byte_set_member *add_table(report_vocabulary *self, const value_names *names) {
+static const byte_set_member *add_table(page_vocabulary *self, const value_names *names) {
     text table = {0};
     json_open(&table, NULL, '[');
     for (size_t index = 0; index < names->count; index++) {
@@ -24,27 +25,26 @@ static const byte_set_member *add_table(report_vocabulary *self, const value_nam
     return member;
 }
 
-static void add_type(text *out, const field *node, const byte_set_member *table) {
-    json_integer(out, NULL, node->kind);
-    if (table) {
-        json_integer(out, NULL, (int64_t)table->number);
-    }
+static int64_t type_of(const field *node, const byte_set_member *table) {
+    return node->kind + (table ? 16 * ((int64_t)table->number + 1) : 0);
 }
 
-void report_vocabulary_annotate(void *context, const field *node, text *out) {
-    report_vocabulary *self = context;
+int64_t page_vocabulary_type(page_vocabulary *self, const field *node) {
+    if (!node->names) {
+        return node->kind;
+    }
     const byte_set_member *table = id_map_get(&self->tables_by_address, (uintptr_t)node->names);
-    if (node->names && !table) {
+    if (!table) {
         table = add_table(self, node->names);
         if (table) {
             id_map_put(&self->tables_by_address, (uintptr_t)node->names, (void *)table);
         }
     }
-    add_type(out, node, table);
+    return type_of(node, table);
 }
 
 typedef struct key_writer {
-    report_vocabulary *vocabulary;
+    page_vocabulary *vocabulary;
     text *out;
 } key_writer;
 
@@ -53,13 +53,20 @@ static void add_key(void *context, const char *key, const field *example) {
     key_writer *writer = context;
     json_open(writer->out, NULL, '[');
     json_string(writer->out, NULL, key);
-    add_type(writer->out, example,
-             example->names ? add_table(writer->vocabulary, example->names) : NULL);
+    json_integer(
+        writer->out, NULL,
+        type_of(example, example->names ? add_table(writer->vocabulary, example->names) : NULL));
     text_add_char(writer->out, ']');
 }
 
-void report_vocabulary_json(report_vocabulary *self, const catalogue *layouts, text *out) {
+void page_vocabulary_json(page_vocabulary *self, const catalogue *layouts, text *out) {
     json_open(out, NULL, '{');
+    json_open(out, "built_in", '[');
+    field example;
+    for (size_t index = 0; event_key_builtin(index, &example); index++) {
+        json_string(out, NULL, example.name);
+    }
+    text_add_char(out, ']');
     json_open(out, "keys", '[');
     vocabulary_each_key(layouts, add_key, &(key_writer){self, out});
     text_add_char(out, ']');
@@ -68,7 +75,7 @@ void report_vocabulary_json(report_vocabulary *self, const catalogue *layouts, t
     text_add(out, "]}");
 }
 
-void report_vocabulary_free(report_vocabulary *self) {
+void page_vocabulary_free(page_vocabulary *self) {
     byte_set_free(&self->seen_tables);
     id_map_free(&self->tables_by_address);
     text_free(&self->tables);

@@ -2,7 +2,9 @@
 import { clamp } from '../base/numbers.js';
 
 const LEAST_FITTED_SPAN_M = 12;
-const FIT_PADDING_PX = 48;
+const FIT_PADDING_PX = 44;
+/** The share of the view by which a followed body may stray from the middle. */
+const FOLLOW_SHARE = 0.25;
 const SCALE_LIMITS_PX_PER_M = { low: 0.005, high: 2000 };
 
 export class Camera {
@@ -62,6 +64,20 @@ export class Camera {
         (this.height - 2 * FIT_PADDING_PX) / Math.max(north - south, LEAST_FITTED_SPAN_M),
       ),
     );
+  }
+
+  /**
+   * Moves by as little as keeps a place well within the view.
+   * @param {number} east
+   * @param {number} north
+   */
+  keepInView(east, north) {
+    if (!Number.isFinite(east + north)) return;
+    const [across, down] = [this.width, this.height].map((px) => (FOLLOW_SHARE * px) / this.scale);
+    const isLost =
+      Math.abs(east - this.east) > 4 * across || Math.abs(north - this.north) > 4 * down;
+    this.east = isLost ? east : clamp(this.east, east - across, east + across);
+    this.north = isLost ? north : clamp(this.north, north - down, north + down);
   }
 
   /** @param {number} scale */
