@@ -126,6 +126,15 @@ def in_order(messages):
     return messages
 
 
+def follow_echo(update, poses):
+    """Gives an UpdatePosition the new pose, if any, of the report whose place it has."""
+    pose = poses.get(bytes(update.data[12:28]))
+    if pose:
+        flags, packed = struct.unpack_from("<I", update.data, 8)[0], pose.pack()
+        end = 44 - 4 * bin(flags & 0x78).count("1")
+        update.data[8:end] = struct.pack("<I", flags & ~0x78) + packed
+
+
 def plant(messages, start, end, step=None, turn=None):
     """Changes each span between two reports within start..end.
 
@@ -151,9 +160,9 @@ def plant(messages, start, end, step=None, turn=None):
                     offset, extra_turn = 0j, 0.0
             last = each.t, pose
             each.pose = pose.moved(offset, turn=extra_turn) if offset or extra_turn else pose
-            echoes[key] = each.data[each.pose_at:each.pose_at + 16]
+            echoes[key] = each.pose
         elif not each.to_server and each.opcode == UPDATE_POSITION:
-            each.data[12:28] = echoes.get(bytes(each.data[12:28]), each.data[12:28])
+            follow_echo(each, echoes)
     return messages
 
 

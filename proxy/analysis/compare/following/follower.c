@@ -5,13 +5,18 @@
 
 /* Degrees of unexplained turning that mean the mouse. With no turn key the heading keeps to the
  * bit; a key's turn may show two ticks early, and any turn a frame late. */
-#define STILL_HEADING 0.5F
-#define EARLY_TURN 9.0F
-#define TURN_FRAME 3.0F
+#define STILL_HEADING (TOLERANCE_TURN_FRAME / 6.0F)
+#define EARLY_TURN (3.0F * TOLERANCE_TURN_FRAME)
+
+#define MOVEMENT PHYSICS_FOOT_CLEARANCE /* metres; less is standing still */
 
 void follower_init(follower *self, scene *objects, uint32_t id, const body_def *def,
                    bool runs_free) {
-    *self = (follower){.id = id, .scene = objects, .is_judged = true, .jump.landed = -SKID_SECONDS};
+    *self = (follower){.id = id,
+                       .scene = objects,
+                       .is_judged = true,
+                       .jump.landed = -INFINITY,
+                       .dropped = -INFINITY};
     body_surroundings around = scene_surroundings(objects);
     predictor_init(&self->predictor, def, &around, runs_free);
 }
@@ -21,11 +26,12 @@ static bool was_turned_by_mouse(const follower_report *seen, const forecast *tol
     const course *predicted = &told->predicted;
     float omega = fabsf(course_drive(predicted).omega);
     bool has_turn_key = predicted->turned != 0.0F || omega != 0.0F;
-    if (seen->ignores_heading || (has_turn_key && !seen->is_mouse_turn)) {
+    if (seen->ignores_heading || seen->is_ordered || (has_turn_key && !seen->is_mouse_turn)) {
         return false;
     }
-    float tolerance =
-        has_turn_key ? TURN_FRAME + (float)trig_degrees(omega * PHYSICS_TICK) : STILL_HEADING;
+    float tolerance = has_turn_key
+                          ? TOLERANCE_TURN_FRAME + (float)trig_degrees(omega * PHYSICS_TICK)
+                          : STILL_HEADING;
     return fabsf(course_heading_error(predicted, seen->fix.place)) >
            tolerance + (seen->starts_turn ? EARLY_TURN : 0.0F);
 }
@@ -113,24 +119,13 @@ follower_outcome follower_see(follower *self, const follower_report *seen) {
         line_writer_add_unscored(self->scene->out, self->id, seen->cause, result.reason,
                                  &seen->fix.place);
     }
-    /* The mouse cannot move a body that jumps on the spot, and nor can a spell or a stance. */
-    bool still_counts = self->jump.is_open && told.predicted.travelled < SPAN_NUDGE &&
-                        (result.reason == UNSCORED_MOUSE_TURNING ||
-                         (result.reason == UNSCORED_SERVER_CONTROL && seen->is_controlled));
-    bool is_judged =
-        self->is_judged && !self->is_falling && (result.reason == SCORED || still_counts);
-    bool is_steady = ahead->is_steady;
-    span last = is_judged ? judging_measure(self, seen, &told) : (span){0};
-    result.matched = result.reason == SCORED && is_steady && told.fit.matched &&
-                     last.obstacle.shape.kind == SWEEP_SHAPE_NONE && !course_is_idle(&told.fitted);
-
+    stretch ended = {
+        seen, &told, result.reason, ahead->last, ahead->at_fix, ahead->is_steady, ahead->around};
+    result.matched = result.reason == SCORED && ahead->is_steady && told.fit.matched &&
+                     told.fitted.wall.shape.kind == SWEEP_SHAPE_NONE &&
+                     !course_is_idle(&told.fitted);
     predictor_anchor(ahead, &seen->fix, &told, result.reason != SCORED);
-    if (is_judged) {
-        judging_run(self, seen, &last, is_steady);
-    } else {
-        self->jump.flight.jump.excuse = "part of it could not be predicted";
-        judging_interrupt(self);
-    }
+    judging_run(self, &ended);
     note_footing(self, &seen->fix);
     return result;
 }

@@ -5,23 +5,37 @@
 #include "proxy/analysis/compare/following/scene.h"
 #include "proxy/analysis/compare/judges/airborne_drift.h"
 #include "proxy/analysis/compare/judges/blocked.h"
-#include "proxy/analysis/compare/judges/speed_mismatch.h"
-#include "proxy/analysis/compare/judges/undeclared_sidestep.h"
+#include "proxy/analysis/compare/judges/casebook.h"
+#include "proxy/analysis/compare/judges/stops.h"
+
+/* After which the skid of a landing has all but ended. */
+#define FOLLOWER_SKID_SECONDS (TOLERANCE_LINK + TOLERANCE_ANSWER - TOLERANCE_HITCH)
 
 typedef struct follower {
     uint32_t id;
     scene *scene;
     predictor predictor;
-    bool is_judged;       /* a creature is not: the server itself computes its positions */
-    bool is_falling;      /* it was last reported in the air, and no launch explains that */
-    bool may_hop;         /* it has yet to run true since it last landed */
-    double behind;        /* seconds of travel that it was seen to lose lately */
+    bool is_judged;  /* a creature is not: the server itself computes its positions */
+    bool is_relayed; /* its reports come by way of the server */
+    bool is_falling; /* it was last reported in the air, and no launch explains that */
+    bool may_hop;    /* it has yet to run true since it last landed */
+
     double backlog;       /* as in a span */
     double playing_until; /* `t` until which an animation of unknown length may hold it back */
     airborne_drift_watch jump;
-    undeclared_sidestep_watch sidestep;
-    speed_mismatch_watch pace;
+    double dropped;      /* `t` at which it last came down some way */
+    float drop;          /* metres */
+    double last_leg_end; /* `t`; NAN if the last stretch was no leg */
+    motion_hold last_hold;
+    key_event last_event;
+    bool was_mistimed; /* the last leg */
+    casebook cases;
+    stops_watch stops;
     blocked_watch stall;
+    course_obstacle holder; /* the last shape that stopped it, */
+    position held_at;       /* and where */
+    span waiting_stall;     /* which may yet prove to be an unsent key */
+    bool has_waiting_stall;
 } follower;
 
 /* A report, and what the follower's owner knows of the span that it ends. */
@@ -38,7 +52,7 @@ typedef struct follower_report {
     bool starts_turn;       /* the report comes with a turn, which may have acted for a tick */
     bool ignores_heading;   /* a wrong heading is no sign of the mouse */
 
-    /* As in a span. */
+    /* As in a leg. */
     float leash_loss, toggled_speed, toggled_turn;
     const char *excuse, *gait_excuse, *rate_excuse;
 } follower_report;
@@ -58,8 +72,11 @@ static inline line_writer *follower_lines(const follower *self) {
     return self->scene->out;
 }
 
+/* When the message in hand was sent, as `t`: with the link's jitter taken out, if the client's own
+ * clock came with it. */
 static inline double follower_now(const follower *self) {
-    return line_writer_now(self->scene->out);
+    double now = line_writer_now(self->scene->out), delay = self->scene->link.delay;
+    return delay == 0.0 ? now : fmax(now - delay, self->predictor.last.time);
 }
 
 /* Sends the line writer's finding, as one about this body, if a judge has just `found` it. */

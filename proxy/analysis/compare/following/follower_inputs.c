@@ -1,10 +1,6 @@
 /* What a body is told between its reports. */
 #include "proxy/analysis/compare/following/follower.h"
 
-/* Seconds that cover getting up from lying down, or a change of stance, with something queued
- * behind it. */
-#define ANIMATION_SECONDS 3.0
-
 static void launch(course *runner, const void *velocity) {
     body *mover = &runner->body;
     body_launch(mover, quaternion_unrotate(mover->place.frame.rotation, *(const vec3 *)velocity));
@@ -29,12 +25,12 @@ static void act(course *runner, const void *argument) {
 void follower_act(follower *self, double time, const action_list *actions) {
     if (actions->count > 0) {
         predictor_apply(&self->predictor, act, actions);
-        follower_expect_delay(self, time + (double)(actions->count - 1) * ANIMATION_SECONDS);
+        follower_expect_delay(self, time + (double)(actions->count - 1) * TOLERANCE_ANIMATION);
     }
 }
 
 void follower_expect_delay(follower *self, double time) {
-    self->playing_until = fmax(self->playing_until, time + ANIMATION_SECONDS);
+    self->playing_until = fmax(self->playing_until, time + TOLERANCE_ANIMATION);
 }
 
 static void reshape(course *runner, const void *argument) {

@@ -1,104 +1,9 @@
 #include "proxy/analysis/compare/following/judging.h"
 
-#define HOP_SECONDS 10.0  /* seconds for which a landing may lead to others on rolling ground */
-#define CYCLE_TRAVEL 1.0F /* metres; more than any start or stop */
-#define FULL_PACE 0.7F    /* of the commanded travel, which only a body in its cycle reaches */
+#include <stdio.h>
 
-/* Seconds that a hitch can leave a body to make up, and how fast that is forgiven. One that began
- * at rest cannot be seen. */
-#define MOST_BACKLOG 0.4
-#define BACKLOG_AT_REST 0.2
-#define FORGIVEN_A_SECOND 0.1
-
-/* Whether the prediction met nothing that the judges must not take for granted: an obstacle, or a
- * slope that was only inferred. */
-static bool was_unhindered(const predictor *ahead, const course *fitted) {
-    if (ahead->around.world) {
-        return fitted->wall.shape.kind == SWEEP_SHAPE_NONE;
-    }
-    return ahead->around.ground.normal.z == 1.0F;
-}
-
-span judging_measure(const follower *self, const follower_report *seen, const forecast *told) {
-    const predictor *ahead = &self->predictor;
-    position from = ahead->last.place;
-    course unhindered = told->fitted;
-    if (ahead->is_steady && !was_unhindered(ahead, &told->fitted)) {
-        unhindered = predictor_unhindered(ahead, told->fitted.lived);
-    }
-    double seconds = seen->fix.time - ahead->last.time;
-    span last = {
-        .start = ahead->last.time,
-        .seconds = seconds,
-        .slip = told->fitted.lived - seconds,
-        .backlog = self->backlog,
-        .from = from,
-        .to = seen->fix.place,
-        .ends_on_ground = seen->fix.on_ground,
-        .motion = told->fitted.body.motion,
-        .drive = course_drive(&told->fitted),
-        .moved = position_offset(from, seen->fix.place),
-        .expected = vec3_horizontal(position_offset(from, unhindered.body.place)),
-        .path = unhindered.travelled,
-        .turned = told->fitted.turned,
-        .turn_error = course_heading_error(&told->fitted, seen->fix.place),
-        .is_held = ahead->last.time < self->playing_until &&
-                   !(told->fit.matched && fabs(told->fit.shift) < SPAN_TIMING / 2.0),
-        .matched = told->fit.matched,
-        .world = ahead->around.world,
-        .predicted = position_offset(from, told->fitted.body.place),
-        .obstacle = told->fitted.wall,
-        .skid = told->fitted.skid,
-        .left_ground = told->fitted.left_ground,
-        .leash_loss = seen->leash_loss,
-        .toggled_speed = seen->toggled_speed,
-        .toggled_turn = seen->toggled_turn,
-        .excuse = excuse_either(
-            seen->excuse,
-            seen->may_slide ? "retail goes on sliding after a sidestep and a turn are held together"
-                            : NULL),
-        .gait_excuse = seen->gait_excuse,
-        .rate_excuse = seen->rate_excuse,
-    };
-    if (last.world && span_is_stalled(&last)) {
-        float headway = vec3_dot(last.predicted, vec3_normalize(last.expected));
-        last.stopper = headway < COURSE_HELD_BACK * vec3_length(last.expected)
-                           ? last.obstacle
-                           : predictor_probe(ahead, &ahead->at_fix);
-    }
-    return last;
-}
-
-/* Adds what can be seen from the report itself, where the body now stands. */
-static void look_around(const follower *self, span *last) {
-    const predictor *ahead = &self->predictor;
-    if (ahead->knows_ground) {
-        last->ground_normal = ahead->course.body.footing.ground.normal;
-    }
-    if (last->world && span_is_stalled(last) && last->stopper.shape.kind == SWEEP_SHAPE_NONE) {
-        last->stopper = predictor_probe(ahead, &ahead->course);
-    }
-    if (last->matched || last->excuse) {
-        return;
-    }
-    if (scene_is_crowded(self->scene, self->id, last->from, last->to)) {
-        last->obstacle_excuse = "a creature or another player was close enough to be in the way";
-    } else if (last->world && !self->scene->is_complete) {
-        last->obstacle_excuse = "the capture began after doors and other objects were created";
-    }
-}
-
-static void note_backlog(follower *self, const span *last) {
-    float speed = span_speed(last);
-    if (speed == 0.0F) {
-        self->backlog = BACKLOG_AT_REST;
-        return;
-    }
-    double short_by = (span_commanded(last) - span_progress(last).y) / speed;
-    self->behind =
-        fmin(fmax(self->behind - FORGIVEN_A_SECOND * last->seconds + short_by, 0.0), MOST_BACKLOG);
-    self->backlog = self->behind;
-}
+/* Seconds for which a landing may lead to others on rolling ground. */
+#define HOP_SECONDS (3.0 * TOLERANCE_ANIMATION)
 
 void follower_send_if(const follower *self, bool found) {
     if (found) {
@@ -106,60 +11,250 @@ void follower_send_if(const follower *self, bool found) {
     }
 }
 
-static void judge_on_ground(follower *self, const span *last) {
-    finding *found = &self->scene->out->finding;
-    follower_send_if(self, undeclared_sidestep_judge(&self->sidestep, last, found));
-    follower_send_if(self, blocked_judge(&self->stall, last, found));
-    for (pace_slot slot = 0; slot < PACE_SLOT_COUNT; slot++) {
-        follower_send_if(self, speed_mismatch_judge(&self->pace, slot, last, found));
+static finding *draft(const follower *self) {
+    return &self->scene->out->finding;
+}
+
+static bool has_fault(const follower *self, finding_kind kind) {
+    return line_writer_has_named(self->scene->out, self->id, kind, FINDING_FAULT);
+}
+
+/* Whether the finding in hand follows from a mistake in the messages that is already named. */
+static bool follows_from_messages(const follower *self) {
+    finding_kind kind = draft(self)->kind;
+    bool is_of_keys =
+        kind == FINDING_UNEXPLAINED || kind == FINDING_SPEED_MISMATCH || kind == FINDING_UNSENT_KEY;
+    return (is_of_keys &&
+            (has_fault(self, FINDING_RAW_STATE) || has_fault(self, FINDING_CANCELLED_MOVE))) ||
+           /* The run rate is learned from the relay. */
+           (kind == FINDING_SPEED_MISMATCH && has_fault(self, FINDING_RELAY_MISMATCH)) ||
+           (kind == FINDING_UNEXPLAINED &&
+            (has_fault(self, FINDING_WRONG_CELL) || has_fault(self, FINDING_CONTACT) ||
+             has_fault(self, FINDING_UNSENT_KEY)));
+}
+
+/* Of another player, only what its own client's speed could give is worth a note. */
+static void send_explanation(const follower *self, bool found) {
+    finding_kind kind = draft(self)->kind;
+    bool is_telling =
+        !self->is_relayed || kind == FINDING_SPEED_MISMATCH || kind == FINDING_UNDECLARED_SIDESTEP;
+    follower_send_if(self, found && is_telling && !follows_from_messages(self));
+}
+
+static void judge_stall(follower *self, const span *last) {
+    bool is_found = blocked_judge(&self->stall, last, draft(self));
+    follower_send_if(self, is_found && !casebook_doubts_heading(&self->cases));
+}
+
+static void judge_waiting_stall(follower *self) {
+    if (self->has_waiting_stall) {
+        self->has_waiting_stall = false;
+        judge_stall(self, &self->waiting_stall);
     }
 }
 
 void judging_interrupt(follower *self) {
-    undeclared_sidestep_interrupt(&self->sidestep);
+    judge_waiting_stall(self);
     blocked_interrupt(&self->stall);
-    self->backlog = BACKLOG_AT_REST;
+    stops_interrupt(&self->stops);
+    self->backlog = TOLERANCE_ANSWER;
+    self->last_leg_end = NAN;
+}
+
+void follower_expire(follower *self, double time) {
+    if (isinf(time)) {
+        judge_waiting_stall(self);
+    }
+    send_explanation(self, casebook_expire(&self->cases, time, draft(self)));
+}
+
+/* ---- On the ground ---- */
+
+static void remark_on_noise(follower *self) {
+    link_noise *link = &self->scene->link;
+    if (link_noise_spread(link) > self->scene->worst_noise + TOLERANCE_TICK / 2.0) {
+        char sentence[256];
+        self->scene->worst_noise = link_noise_spread(link);
+        snprintf(sentence, sizeof sentence,
+                 "Times in this capture are uncertain by up to %.2f s, %s. That much more was "
+                 "allowed, so a small error of speed takes longer to show.",
+                 self->scene->worst_noise, noise_source_words(link->spread.source));
+        line_writer_remark(self->scene->out, "link-noise", sentence);
+    }
+}
+
+/* A leg that keeps to its route is a clock for the link, and shows how late its last report was. */
+static void time_leg(follower *self, const stretch *ended, leg *seen) {
+    bool is_timed = seen->plain.is_on_route && (!seen->is_held || seen->plain.shift > 0.0F) &&
+                    !seen->by_mouse &&
+                    (route_speed(&seen->way) > 0.0F || seen->way.pace[SLOT_TURN] != 0.0F);
+    if (!self->is_relayed) {
+        link_noise_time_stretch(&self->scene->link, seen->seconds,
+                                is_timed ? seen->seconds + seen->plain.shift : NAN,
+                                ended->seen->by_timer);
+        remark_on_noise(self);
+    }
+    float timing = (float)(TOLERANCE_TIMING + link_noise_spread(&self->scene->link));
+    if (timing > seen->timing) {
+        seen->timing = timing;
+        seen->plain = leg_try(seen, (change){0});
+    }
+    self->was_mistimed = is_timed && fabsf(seen->plain.shift) > TOLERANCE_HITCH;
+    /* The reports behind a late one come in a bunch, so only a long leg shows that none is. */
+    double made_up =
+        is_timed ? fmax(seen->plain.shift, seen->seconds > TOLERANCE_LINK ? self->backlog : 0.0)
+                 : 0.0;
+    double lost = is_timed ? fmax(-seen->plain.shift, 0.0) : TOLERANCE_ANSWER;
+    self->backlog = fmin(fmax(self->backlog - made_up, 0.0) + lost, TOLERANCE_ANSWER);
+}
+
+static void judge_on_ground(follower *self, const stretch *ended, const span *last) {
+
+    leg seen = measure_leg(self, ended, last);
+    follower_send_if(self, stops_judge_gait(&self->stops, &seen, draft(self)));
+    if (self->stops.dead_stops > 0) {
+        seen.way = route_without_links(&seen.way);
+    }
+    seen.plain = leg_try(&seen, (change){0});
+    time_leg(self, ended, &seen);
+    self->last_leg_end = ended->seen->fix.time;
+    self->last_hold = ended->start.body.keys.hold;
+
+    self->last_event = measure_key_event(ended);
+
+    /* Whether a halt was at a wall shows only in the legs after it. */
+    follower_send_if(self, stops_judge_release(&self->stops, &seen, self->last_event, draft(self)));
+    bool halts_unsent = self->stops.has_halted && has_fault(self, FINDING_UNSENT_KEY);
+    if (self->stops.explains_stall || halts_unsent) {
+        self->has_waiting_stall = false;
+        blocked_interrupt(&self->stall);
+    } else if (stops_awaits_next(&self->stops) && !self->has_waiting_stall) {
+        self->has_waiting_stall = true;
+        self->waiting_stall = *last;
+    } else if (!stops_awaits_next(&self->stops) && ended->reason == SCORED) {
+        judge_waiting_stall(self);
+        judge_stall(self, last);
+    }
+    send_explanation(self, casebook_add(&self->cases, &seen, draft(self)));
 }
 
 /* A body that is well under way is evidently playing nothing else. One that keeps some velocity
  * from a landing can leave the ground at a crest and land again, so off the level it is given
  * longer. */
-static bool is_settled(follower *self, const span *last) {
-    bool runs_true =
-        last->matched && !last->is_held && span_speed(last) > 0.0F && last->path > SPAN_NUDGE;
-    if (span_speed(last) > 0.0F && last->path > CYCLE_TRAVEL &&
-        span_progress(last).y > FULL_PACE * span_commanded(last)) {
+static bool is_settled(follower *self, const stretch *ended, const span *last) {
+    bool is_driven = span_speed(last) > 0.0F && last->path > TOLERANCE_COAST;
+    bool runs_true = is_driven && ended->told->fit.matched && !last->is_held;
+    if (is_driven && vec3_length(last->moved) > span_commanded(last) - TOLERANCE_COAST / 2.0F) {
         self->playing_until = 0.0;
     }
     if (last->left_ground) {
         self->jump.landed = last->start + last->seconds;
     }
-    bool is_level = fabsf(last->moved.z) < MOVEMENT && last->seconds > 2.0 * SPAN_TIMING;
+    bool is_level = fabsf(last->moved.z) < TOLERANCE_ROUNDING && last->seconds > TOLERANCE_HITCH;
     double since_landing = last->start - self->jump.landed;
-    self->may_hop = since_landing < SKID_SECONDS ||
+    self->may_hop = since_landing < FOLLOWER_SKID_SECONDS + last->noise ||
                     (self->may_hop && since_landing < HOP_SECONDS && !runs_true && !is_level);
-    return !self->may_hop && last->skid < MOVEMENT;
+    return !self->may_hop && last->skid < TOLERANCE_ROUNDING;
 }
 
-void judging_run(follower *self, const follower_report *seen, span *last, bool is_steady) {
-    look_around(self, last);
-    if (self->jump.is_open) {
-        if (last->is_held || seen->is_controlled) {
-            self->jump.flight.slack = SPAN_NUDGE;
-        }
-        follower_send_if(self, airborne_drift_judge(&self->jump, last, &self->scene->out->finding));
-        judging_interrupt(self);
-    } else if (is_steady && last->ends_on_ground && !seen->is_controlled &&
-               is_settled(self, last) && (last->matched || !seen->is_mouse_turn)) {
-        judge_on_ground(self, last);
-        note_backlog(self, last);
-    } else {
-        judging_interrupt(self);
+/* ---- In the air ---- */
+
+static void judge_in_air(follower *self, const stretch *ended, const span *last) {
+    if (last->is_held || ended->seen->is_controlled) {
+        self->jump.flight.slack = TOLERANCE_NUDGE;
+    }
+    bool is_found = airborne_drift_judge(&self->jump, last, draft(self));
+    bool follows = has_fault(self, FINDING_JUMP_LAUNCH) ||
+                   ((self->cases.culprit != CHANGE_NONE || self->cases.has_open_gap) &&
+                    self->jump.flight.speed > 0.0F);
+    follower_send_if(self, is_found && !follows);
+}
+
+/* ---- Which ---- */
+
+static const char *why_not_judged(const follower *self, const stretch *ended) {
+    const follower_report *seen = ended->seen;
+    /* The mouse cannot move a body that jumps on the spot, and nor can a spell or a stance. */
+    bool stays = self->jump.is_open && ended->told->predicted.travelled < TOLERANCE_NUDGE;
+    if (seen->is_ordered || ended->reason == UNSCORED_SERVER_CONTROL || seen->is_controlled) {
+        return stays && seen->is_controlled ? NULL : "the server was moving the body";
+    }
+    if (seen->excuse && !self->is_relayed) {
+        return "datagrams were lost or overtaken";
+    }
+    if (self->is_falling) {
+        return "it was falling";
+    }
+    switch (ended->reason) {
+    case SCORED:
+        return NULL;
+    case UNSCORED_MOUSE_TURNING:
+        return self->jump.is_open && !stays ? "the mouse turned it in the air" : NULL;
+    case UNSCORED_RUN_RATE_UNKNOWN:
+        return self->jump.is_open ? "the run rate was not known" : NULL;
+    case UNSCORED_LOST_PACKETS:
+    case UNSCORED_STALE_SEQUENCE:
+        return "datagrams were lost or overtaken";
+    case UNSCORED_STICKY:
+        return "the server was moving the body";
+    case UNSCORED_LONG_GAP:
+        return "it went unreported for too long";
+    default:
+        return "its keys were not known";
     }
 }
 
-void follower_expire(follower *self, double time) {
-    if (time - self->predictor.last.time > PREDICTOR_LONGEST_RUN) {
+/* Returns why it could not be, or NULL. */
+static const char *judge(follower *self, const stretch *ended) {
+    const char *why = why_not_judged(self, ended);
+    if (why) {
+        self->jump.flight.jump.excuse = "part of it could not be predicted";
+        /* Nor is it known what start or stop it is now playing. */
+        self->playing_until = fmax(self->playing_until, ended->seen->fix.time + TOLERANCE_LINK);
+        return why;
+    }
+    span last = measure_span(self, ended);
+    if (last.stopper.shape.kind != SWEEP_SHAPE_NONE) {
+        self->holder = last.stopper;
+        self->held_at = last.to;
+    }
+    if (last.moved.z < -TOLERANCE_NUDGE) {
+        bool goes_on = last.start < self->dropped + TOLERANCE_TIMING;
+        self->drop =
+            fmaxf(-last.moved.z, goes_on ? fminf(self->drop, 2.0F * HUMAN_STEP_DOWN) : 0.0F);
+        self->dropped = last.start + last.seconds;
+    }
+    if (self->jump.is_open) {
+        judge_in_air(self, ended, &last);
         judging_interrupt(self);
+        return NULL;
+    }
+    if (!ended->is_steady) {
+        return "an animation or a new run rate began part of the way";
+    }
+    if (!last.ends_on_ground || !is_settled(self, ended, &last)) {
+        return "it was in the air, or may still have been skidding";
+    }
+    judge_on_ground(self, ended, &last);
+    return NULL;
+}
+
+void judging_run(follower *self, const stretch *ended) {
+    const course *predicted = &ended->told->predicted;
+    bool is_jump = self->jump.is_open;
+    position place = ended->seen->fix.place;
+    bool is_at_rest = !is_jump && predicted->travelled == 0.0F && predicted->turned == 0.0F &&
+                      course_is_idle(predicted) &&
+                      vec3_length(position_offset(ended->last.place, place)) < TOLERANCE_ROUNDING;
+    if (!self->is_judged) {
+        return;
+    }
+    self->is_relayed = ended->seen->cause != CAUSE_CLIENT;
+    const char *why = is_at_rest ? NULL : judge(self, ended);
+    if (why || is_at_rest) {
+        judging_interrupt(self);
+    }
+    if (!is_at_rest && !self->is_relayed) {
+        line_writer_count_check(self->scene->out, is_jump ? CHECK_FLIGHT : CHECK_PATH, why);
     }
 }

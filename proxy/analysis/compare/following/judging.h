@@ -1,16 +1,11 @@
-/* Inside following/: measures the span that a report ends, and shows it to the judges it suits. */
+/* Inside following/: shows the stretch that a report ends to the judges that it suits, and counts
+ * what could be judged. */
 #pragma once
 
-#include "proxy/analysis/compare/following/follower.h"
+#include "proxy/analysis/compare/following/measuring.h"
 
-#define SKID_SECONDS 1.3 /* after which the skid of a landing has all but ended */
-#define MOVEMENT 0.005F  /* metres; less is standing still */
+/* Call it once the predictor has started again from the report. */
+void judging_run(follower *self, const stretch *ended);
 
-/* Call it before the predictor starts again from the report. */
-span judging_measure(const follower *self, const follower_report *seen, const forecast *told);
-
-/* And this after. `is_steady` is as the predictor had it before. */
-void judging_run(follower *self, const follower_report *seen, span *last, bool is_steady);
-
-/* For a span that cannot be judged. */
+/* For a stretch that cannot be judged. */
 void judging_interrupt(follower *self);

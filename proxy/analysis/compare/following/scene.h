@@ -39,6 +39,7 @@ typedef struct scene {
     world_map *world; /* NULL without game data */
     id_map objects;
     link_noise link;
+    double worst_noise;      /* seconds, as the verdict last gave it */
     double unreliable_until; /* `t`; some of what the server said lately was lost or late */
     bool is_complete;        /* the player was seen to enter the world, so no object was missed */
 } scene;

@@ -10,11 +10,12 @@ typedef struct jump_flight {
     vec3 moved, expected, predicted; /* as in a span, summed since the launch */
     float path;
     float speed;   /* metres a second: the most at which it flew or was told to run */
+    float timing;  /* seconds by which it may have lived longer or shorter */
     float slack;   /* metres that something else may have moved it */
     bool in_world; /* every span had game data */
     bool is_obstructed;
-    bool is_lost;     /* a report from the air was not where the prediction was flying */
-    bool is_mistimed; /* the Jump may have been reported late */
+    bool is_lost; /* a report from the air was not where the prediction was flying */
+
     bool veers; /* the keys lead another way than the launch, so much hangs on when it landed */
 } jump_flight;
 

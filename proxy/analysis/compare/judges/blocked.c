@@ -1,15 +1,11 @@
 #include "proxy/analysis/compare/judges/blocked.h"
 
-/* Shares of the commanded travel. With game data, a body that is turned further than 45 degrees by
- * nothing is worth telling of. */
+/* The share of the commanded travel that is left to a body turned aside by 45 degrees. With game
+ * data, one that is turned further by nothing is worth telling of. */
 #define DEFLECTED_SHARE 0.5F
-#define DEFLECTED_ACROSS 0.2F
 
-#define EPISODE_GAP 1.0      /* seconds */
-#define STILL_SECONDS 0.4    /* of not moving at all; a hitch holds a body for half of that */
-#define LEAST_SECONDS 0.6    /* of creeping */
-#define LEAST_COMMANDED 1.0F /* metres */
-#define TELLING_TRAVEL 0.1F  /* metres; a shorter span neither begins nor ends an episode */
+/* Metres; a shorter span neither begins nor ends an episode. */
+#define TELLING_TRAVEL (2.0F * TOLERANCE_FIT)
 
 bool span_is_stalled(const span *seen) {
     float reach = vec3_length(seen->expected);
@@ -17,7 +13,7 @@ bool span_is_stalled(const span *seen) {
     if (span_speed(seen) == 0.0F || seen->is_held || reach < TELLING_TRAVEL) {
         return false;
     }
-    bool is_deflected = seen->world && fabsf(progress.x) > DEFLECTED_ACROSS * reach &&
+    bool is_deflected = seen->world && fabsf(progress.x) > SPAN_STALLED_SHARE * reach &&
                         beyond_reach(progress, reach, span_bend(seen)) < TELLING_TRAVEL;
     return fabsf(progress.y) < (is_deflected ? DEFLECTED_SHARE : SPAN_STALLED_SHARE) * reach &&
            fabsf(progress.x) < DEFLECTED_SHARE * reach + TELLING_TRAVEL;
@@ -30,18 +26,21 @@ static const char *find_excuse(const span *seen) {
     return excuse_either(seen->excuse, seen->obstacle_excuse);
 }
 
-/* To be a fault, creeping must last for more than one span, which could have met something between
- * its ends, where nothing has been probed. */
+/* A report that was held up looks like a body that was. And to be a fault, creeping must last for
+ * more than one span, which could have met something between its ends, where nothing was probed. */
 static bool is_conclusive(const blockage *stop, const span *latest) {
-    if (stop->commanded < LEAST_COMMANDED) {
+    bool is_unexplained = stop->world && stop->shape.kind == SWEEP_SHAPE_NONE;
+    /* Only a link has a backlog, and only a fault must allow for a stall not yet measured. */
+    double late = fmax(latest->noise, is_unexplained ? fmin(latest->backlog, TOLERANCE_LINK) : 0.0);
+    if (stop->commanded < TOLERANCE_COAST) {
         return false;
     }
-    if (vec3_length(latest->moved) < TELLING_TRAVEL && latest->seconds >= STILL_SECONDS) {
+    if (vec3_length(latest->moved) < TELLING_TRAVEL &&
+        latest->seconds - late >= 2.0 * TOLERANCE_HITCH) {
         return true;
     }
-    bool is_unexplained = stop->world && stop->shape.kind == SWEEP_SHAPE_NONE;
-    return stop->seconds >= LEAST_SECONDS &&
-           (!is_unexplained || stop->seconds > latest->seconds + LEAST_SECONDS / 2.0);
+    return stop->seconds - late >= TOLERANCE_LINK &&
+           (!is_unexplained || stop->seconds > latest->seconds + TOLERANCE_HITCH);
 }
 
 void blocked_interrupt(blocked_watch *self) {
@@ -70,7 +69,8 @@ bool blocked_judge(blocked_watch *self, const span *seen, finding *out) {
         stop->normal = seen->stopper.normal;
     }
     if (!is_conclusive(stop, seen) ||
-        !episode_extend(&self->episode, stop->since, seen->start + seen->seconds, EPISODE_GAP)) {
+        !episode_extend(&self->episode, stop->since, seen->start + seen->seconds,
+                        TOLERANCE_ANSWER)) {
         return false;
     }
     blockage_describe(out, stop);

@@ -1,8 +1,6 @@
 #include "proxy/analysis/compare/judges/span.h"
 
-#define LEAST_TRAVEL 0.01F     /* metres; less has no direction */
-#define LEAST_DIRECTNESS 0.65F /* chord over path, of nearly a half circle */
-#define HEADING_TOLERANCE 4.0F /* degrees; a frame of turning is about 3 */
+#define LEAST_TRAVEL (5.0F * TOLERANCE_ROUNDING) /* metres; less has no direction */
 
 vec3 span_progress(const span *seen) {
     bool travels = vec3_length(seen->expected) > LEAST_TRAVEL;
@@ -14,11 +12,6 @@ float span_commanded(const span *seen) {
     float chord = vec3_length(seen->expected);
     float directness = seen->path > LEAST_TRAVEL ? chord / seen->path : 1.0F;
     return chord - (float)seen->slip * span_speed(seen) * directness;
-}
-
-bool span_is_direct(const span *seen) {
-    return vec3_length(seen->expected) + LEAST_TRAVEL >= LEAST_DIRECTNESS * seen->path &&
-           fabsf(seen->turn_error) <= HEADING_TOLERANCE;
 }
 
 float span_bend(const span *seen) {

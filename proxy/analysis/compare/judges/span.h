@@ -5,7 +5,6 @@
 #include "proxy/analysis/findings/flight.h"
 
 #define SPAN_TIMING TOLERANCE_TIMING
-#define SPAN_NUDGE TOLERANCE_NUDGE
 
 /* The share of the commanded travel below which a body is blocked, and not merely slow. It is what
  * a slide at 57 degrees to a wall leaves. */
@@ -15,7 +14,8 @@ typedef struct span {
     double start;   /* `t` of the first report, in seconds */
     double seconds; /* until the second */
     double slip;    /* how much longer the body seems to have lived, by the fit to the second */
-    double backlog; /* seconds that an earlier hitch may have left it to make up */
+    double noise;   /* seconds that the link adds to the error of timing */
+    double backlog; /* seconds by which the first report may have been held up */
     position from, to;
     bool ends_on_ground;
 
@@ -25,9 +25,8 @@ typedef struct span {
     vec3 expected;       /* in the fitted time with nothing in the way, horizontal */
     float path;          /* metres along the way to `expected` */
     float turned;        /* degrees to the right that it should have turned, in the fitted time */
-    float turn_error;    /* degrees to the right of that heading at which it ended */
-    bool is_held;        /* an animation of unknown length may have held it back, or nudged it */
-    bool matched;        /* the fit reached the report */
+
+    bool is_held; /* an animation of unknown length may have held it back, or nudged it */
 
     world_map *world;         /* NULL without game data for this place */
     vec3 predicted;           /* the displacement with the game data in the way */
@@ -37,14 +36,11 @@ typedef struct span {
     float skid;               /* metres that the prediction slid after a landing */
     bool left_ground;         /* the prediction did, with no jump */
 
-    float leash_loss;    /* the share of its travel that the leash may have taken */
-    float toggled_speed; /* the ratio of speeds if the run key changed, which is not reported */
-    float toggled_turn;  /* likewise, of turn rates */
+    float leash_loss; /* the share of its travel that the leash may have taken */
 
     /* Each is a clause that turns a fault into a note, or NULL. */
-    const char *excuse;          /* of anything */
-    const char *gait_excuse;     /* of speeds and turn rates */
-    const char *rate_excuse;     /* of speeds */
+    const char *excuse; /* of anything */
+
     const char *obstacle_excuse; /* of whether the way was clear */
 } span;
 
@@ -67,10 +63,6 @@ vec3 span_progress(const span *seen);
 
 /* Metres expected in the time between the reports, as against the fitted time. */
 float span_commanded(const span *seen);
-
-/* Whether the expected path was near enough to straight, and followed closely enough in heading,
- * for its two ends to say where the body went. */
-bool span_is_direct(const span *seen);
 
 /* Metres that the expected path is longer than the straight line between its ends. */
 float span_bend(const span *seen);

@@ -11,6 +11,9 @@
 /* A longer wait is a pause of the client's, or a clock that was set, and not the link's doing. */
 #define LONGEST_DELAY (2.0 * TOLERANCE_ANSWER)
 
+#define HEADER_TICK 0.5 /* seconds */
+#define LAG_MEMORY 8.0  /* echo requests */
+
 const char *noise_source_words(noise_source source) {
     static const char *const words[] = {
         [NOISE_NONE] = "by every sign",
@@ -68,9 +71,53 @@ static void see_grain(link_noise *self, int64_t time) {
     }
 }
 
+static void see_echo(link_noise *self, const event *happened) {
+    const link_state *link = happened->link;
+    double lag = (double)link->echo_t / MICROSECONDS_PER_SECOND - link->echo_client_time;
+    if (link->echo_t > self->echo_t) {
+        bool runs_on = self->echo_t != 0 && fabs(lag - self->last_lag) < LONGEST_DELAY;
+        if (runs_on) {
+            add_sample(self, fabs(lag - self->last_lag), NOISE_CLOCK);
+        }
+        self->usual_lag = runs_on ? self->usual_lag + (lag - self->usual_lag) / LAG_MEMORY : lag;
+        self->last_lag = lag;
+        self->echo_t = link->echo_t;
+    }
+    bool is_stamped =
+        happened->direction == TO_SERVER && link->echo_t == happened->t && !happened->late;
+    double delay = lag - self->usual_lag;
+    self->delay = is_stamped && fabs(delay) > QUIET / 2.0 && fabs(delay) <= link_noise_spread(self)
+                      ? delay
+                      : 0.0;
+}
+
+/* A header's tick can be a whole tick stale, so it shows only the end of a long stall. A clock that
+ * gains all the time is another client's idea of a tick. */
+static void see_tick(link_noise *self, const event *happened) {
+    double now = (double)happened->t / MICROSECONDS_PER_SECOND;
+    double gained =
+        HEADER_TICK * (uint16_t)(happened->sender_clock - self->tick) - (now - self->tick_time);
+    bool runs_on = self->tick_session == happened->session;
+    if (runs_on && gained > 2.0 * HEADER_TICK && self->tick_drift < 0.0) {
+        add_sample(self, gained - HEADER_TICK, NOISE_CLOCK);
+    }
+    self->tick_drift = runs_on ? self->tick_drift / 2.0 + gained : 0.0;
+    self->tick_session = happened->session;
+    self->tick = happened->sender_clock;
+    self->tick_time = now;
+}
+
 void link_noise_see(link_noise *self, const event *happened) {
-    if (happened->type == EVENT_MESSAGE) {
-        see_grain(self, happened->t);
+    if (happened->type != EVENT_MESSAGE) {
+        return;
+    }
+    see_grain(self, happened->t);
+    self->delay = 0.0;
+    if (happened->link && happened->link->echo_count != 0) {
+        see_echo(self, happened);
+    }
+    if (happened->direction == TO_SERVER && !happened->late) {
+        see_tick(self, happened);
     }
 }
 
@@ -78,10 +125,11 @@ void link_noise_time_stretch(link_noise *self, double seconds, double lived, boo
     double shift = lived - seconds;
     double before = self->last_shift;
     self->last_shift = shift;
+    self->bunched = seconds < TOLERANCE_TICK ? self->bunched + fmax(shift, 0.0) : 0.0;
     if (ends_by_timer && fabs(lived - TOLERANCE_ANSWER) < TOLERANCE_TICK) {
         add_sample(self, fmin(fabs(shift), fabs(seconds - TOLERANCE_ANSWER)), NOISE_HEARTBEAT);
-    } else if (seconds < TOLERANCE_TICK && shift > TOLERANCE_TIMING) {
-        add_sample(self, shift, NOISE_BUNCH);
+    } else if (self->bunched > TOLERANCE_TIMING && shift > 0.0) {
+        add_sample(self, self->bunched, NOISE_BUNCH);
     } else if (shift * before < 0.0 && fmin(fabs(shift), fabs(before)) > TOLERANCE_TIMING / 2.0) {
         add_sample(self, fmin(fabs(shift), fabs(before)), NOISE_BUNCH);
     }

@@ -31,12 +31,17 @@ typedef struct link_noise {
     int64_t first_time, grain; /* microseconds; every time seen is `grain`s after the first */
     bool has_time;
 
-    bool has_clock;
-    uint64_t clock_packet; /* the datagram that last carried it */
-    double usual_lag;      /* seconds by which `t` is ahead of the client's clock, on average */
+    int64_t echo_t;   /* of the client's latest echo request, which carries its clock; or 0 */
+    double usual_lag; /* seconds by which `t` is ahead of that clock, on average */
     double last_lag;
     double delay; /* seconds by which the present datagram is later than usual, if it says */
 
+    uint32_t tick_session; /* every header has the clock too, in half seconds */
+    uint16_t tick;
+    double tick_time;  /* `t` */
+    double tick_drift; /* seconds that the ticks have gained on `t`, fading with time */
+
+    double bunched;    /* seconds of travel in the latest reports that came all at once */
     double last_shift; /* of the last stretch; see link_noise_time_stretch */
 } link_noise;
 

@@ -1,0 +1,176 @@
+#include "proxy/analysis/compare/judges/casebook.h"
+
+#include <string.h>
+
+#include "proxy/analysis/compare/judges/explanation.h"
+
+/* Seconds without a mistake after which it counts again. */
+#define EPISODE_GAP (TOLERANCE_ANSWER + TOLERANCE_LINK)
+/* Seconds for which a gap waits for the legs that may explain it. */
+#define PATIENCE (5.0 * TOLERANCE_ANSWER)
+
+enum { SECOND_MISTAKE_LEGS = 5 };
+
+static bool is_of_heading(change_kind kind) {
+    return kind == CHANGE_MIRROR || kind >= CHANGE_TURNED;
+}
+
+bool casebook_doubts_heading(const casebook *self) {
+    return is_of_heading(self->culprit);
+}
+
+/* A client that reports often is judged on legs of a useful length all the same. */
+static bool extends(const leg *last, const leg *seen) {
+    return seen->follows_on && seen->keeps_keys &&
+           last->seconds < TOLERANCE_HITCH + TOLERANCE_TIMING && last->named == CHANGE_NONE &&
+           last->by_mouse == seen->by_mouse && last->is_held == seen->is_held &&
+           last->is_vouched == seen->is_vouched;
+}
+
+static leg *file(casebook *self, const leg *seen) {
+    leg *last = &self->legs[self->count > 0 ? self->count - 1 : 0];
+    if (self->count > 0 && extends(last, seen)) {
+        leg joined = *seen;
+        joined.start = last->start;
+        joined.seconds += last->seconds;
+        joined.backlog = last->backlog;
+        joined.from = last->from;
+        joined.moved = vec3_add(last->moved, seen->moved);
+        joined.way = last->way;
+        joined.follows_on = last->follows_on;
+        joined.drop = fmaxf(joined.drop, last->drop);
+        joined.plain = leg_try(&joined, (change){0});
+        *last = joined;
+        return last;
+    }
+    if (self->count == EVIDENCE_MOST_LEGS) {
+        memmove(self->legs, self->legs + 1, sizeof self->legs - sizeof *self->legs);
+        self->count--;
+    }
+    self->legs[self->count] = *seen;
+    return &self->legs[self->count++];
+}
+
+/* Whether the latest leg is off its route, or its shift adds to others beyond what timing allows.
+ */
+static bool is_suspect(const casebook *self) {
+    const leg *latest = &self->legs[self->count - 1];
+    float sum = 0.0F;
+    for (int i = self->count - 1; i >= 0 && fabsf(sum) <= latest->timing; i--) {
+        sum += self->legs[i].plain.fits ? self->legs[i].plain.shift : latest->plain.shift;
+    }
+    return !latest->plain.fits ||
+           (fabsf(latest->plain.shift) > TOLERANCE_PACE / 2.0F * latest->seconds &&
+            sum * latest->plain.shift > 0.0F && fabsf(sum) > latest->timing);
+}
+
+/* The change that best explains the first `count` legs, back from the last of them. One that is
+ * already named is not made to compete. */
+static evidence find_change(const casebook *self, int count, bool needs_proof) {
+    evidence best = {0};
+    for (change_kind kind = CHANGE_NONE + 1; kind < CHANGE_KIND_COUNT; kind++) {
+        /* A body of the wrong pace coasts wrongly too, which looks like a key. */
+        bool follows = casebook_doubts_heading(self) ||
+                       (kind == CHANGE_PRESS && change_slot(self->culprit) < SLOT_TURN);
+        if (follows && kind != self->culprit) {
+            continue;
+        }
+        evidence found = evidence_weigh(kind, self->legs, count);
+        if (found.count > 0 && kind == self->culprit && (found.is_proven || !needs_proof)) {
+            return found;
+        }
+        /* One mistake leaves odd legs behind it, so a second needs more of them. */
+        bool is_enough = self->culprit == CHANGE_NONE
+                             ? found.is_proven || !needs_proof
+                             : found.is_proven && found.count >= SECOND_MISTAKE_LEGS;
+        if (is_enough && found.explained > best.explained) {
+            best = found;
+        }
+    }
+    return best;
+}
+
+static bool name(casebook *self, const evidence *found, finding *out) {
+    change_kind kind = found->made.kind;
+    for (int i = 0; i < self->count; i++) {
+        if (found->members >> i & 1U) {
+            self->legs[i].named = kind;
+            self->legs[i].gap = 0.0F;
+        }
+    }
+    self->culprit = found->excuse ? self->culprit : kind;
+    const leg *latest = &self->legs[self->count - 1];
+    if (!episode_extend(&self->said[kind][found->excuse == NULL], fmin(latest->start, found->until),
+                        found->until, EPISODE_GAP)) {
+        return false;
+    }
+    explanation_describe(out, found);
+    return true;
+}
+
+bool casebook_add(casebook *self, const leg *seen, finding *out) {
+    /* Noise that has only now been measured was there a moment ago too. */
+    for (int i = self->count - 1; i >= 0 && seen->start - self->legs[i].start < PATIENCE; i--) {
+        leg *earlier = &self->legs[i];
+        if (earlier->timing < seen->timing) {
+            earlier->timing = seen->timing;
+            earlier->plain = leg_try(earlier, (change){0});
+            earlier->gap = fminf(earlier->gap, fmaxf(leg_gap(earlier), 0.0F));
+        }
+    }
+    leg *latest = file(self, seen);
+    latest->gap =
+        latest->plain.fits && latest->moved.z < HUMAN_STEP_UP ? 0.0F : fmaxf(leg_gap(latest), 0.0F);
+    latest->gap = latest->excuses.anything || latest->is_vouched ? 0.0F : latest->gap;
+    if (latest->gap > 0.0F && !self->has_open_gap) {
+        self->has_open_gap = true;
+        self->open_since = latest->start + latest->seconds;
+    }
+    if (!is_suspect(self)) {
+        return false;
+    }
+    evidence found = find_change(self, self->count, true);
+    return found.count > 0 && name(self, &found, out);
+}
+
+bool casebook_expire(casebook *self, double time, finding *out) {
+    if (!self->has_open_gap || time - self->open_since < PATIENCE) {
+        return false;
+    }
+    self->has_open_gap = false;
+    float total = 0.0F;
+    int worst = 0, count = 0;
+    for (int i = 0; i < self->count; i++) {
+        total += self->legs[i].gap;
+        count += self->legs[i].gap > 0.0F;
+        worst = self->legs[i].gap > self->legs[worst].gap ? i : worst;
+    }
+    if (total < TOLERANCE_COAST) {
+        return false;
+    }
+    /* On so little evidence, a change is believed only if it leaves no gap unexplained. */
+    int last = self->count - 1;
+    while (self->legs[last].gap == 0.0F) {
+        last--;
+    }
+    evidence found = find_change(self, last + 1, false);
+    float left = total;
+    for (int i = 0; i < self->count; i++) {
+        const leg *seen = &self->legs[i];
+        bool is_of_turn = leg_overturn(seen, seen->backlog) * LEG_METRES_A_DEGREE >= seen->gap;
+        bool is_explained =
+            (found.members >> i & 1U) && (is_of_turn || !change_is_of_turn(found.made.kind));
+        left -= is_explained ? seen->gap : 0.0F;
+    }
+    bool is_lone_leap = found.count == 1 && !found.is_round && found.made.kind != self->culprit;
+    if (found.count > 0 && !is_lone_leap && left < total / 4.0F &&
+        found.made.kind != CHANGE_STRAY) {
+        found.excuse = NULL;
+        return name(self, &found, out);
+    }
+    explanation_describe_gap(out, &self->legs[worst], count);
+    for (int i = 0; i < self->count; i++) {
+        self->legs[i].gap = 0.0F;
+    }
+    return self->culprit == CHANGE_NONE;
+}

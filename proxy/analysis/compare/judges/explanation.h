@@ -1,0 +1,11 @@
+/* Puts what the legs show into words. */
+#pragma once
+
+#include "proxy/analysis/compare/judges/evidence.h"
+#include "proxy/analysis/findings/finding.h"
+
+/* Starts `out` as `facing`, `undeclared-sidestep`, `unsent-key` or `speed-mismatch`. */
+void explanation_describe(finding *out, const evidence *found);
+
+/* Starts `out` as `unexplained`, for the worst of `count` legs that have a gap. */
+void explanation_describe_gap(finding *out, const leg *worst, int count);

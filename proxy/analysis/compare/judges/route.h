@@ -1,0 +1,27 @@
+/* The way that a body's keys take it from one report on, over level ground with nothing on it. It
+ * is kept in the body's own axes, so that it can be walked again with one thing changed. */
+#pragma once
+
+#include "proxy/analysis/compare/prediction/course.h"
+
+/* Metres to the right, metres ahead, and degrees to the right. */
+typedef enum route_slot { SLOT_SIDESTEP, SLOT_FORWARD, SLOT_TURN, SLOT_COUNT } route_slot;
+
+enum { ROUTE_STEPS = 16 };
+
+typedef struct route {
+    float step_seconds;
+    float steps[ROUTE_STEPS][SLOT_COUNT]; /* through its starts and stops */
+    float pace[SLOT_COUNT];               /* for each second after those */
+} route;
+
+/* `seconds` is about how much of it will be wanted. */
+route route_trace(const course *from, double seconds);
+
+/* At full pace at once, and with no coasting. */
+route route_without_links(const route *self);
+
+/* Metres a second, once under way. */
+static inline float route_speed(const route *self) {
+    return vec3_length(vec3_make(self->pace[SLOT_SIDESTEP], self->pace[SLOT_FORWARD], 0.0F));
+}

@@ -1,0 +1,155 @@
+"""Mistakes that a client can make in its positions, planted throughout recorded play.
+
+Each takes a list of play.Message, may change them, and gives the new list.
+"""
+
+import dataclasses
+import math
+import struct
+
+import captures
+import play
+
+OPTIONAL_SIZES = {0x100: 8, 0x200: 16, 0x800: 32, 0x4000: 4, 0x20000: 8, 0x40000: 32, 0x80000: 8,
+                  0x100000: 8, 0x200000: 8, 0x400000: 8, 0x1000000: 8, 0x2000000: 4, 0x4000000: 8,
+                  0x8000000: 6}
+SLOTS = ("forward", "sidestep", "turn")
+
+
+def messages_of(path):
+    """The messages of any pcap, as if they had all come over one connection."""
+    datagrams, messages, pieces = captures.read_pcap(path.read_bytes()), [], {}
+    for each in datagrams:
+        data, flags = each.payload, struct.unpack_from("<I", each.payload, 4)[0]
+        at = 20 + sum(size for bit, size in OPTIONAL_SIZES.items() if flags & bit)
+        while flags & 0x3005 == 0x4 and at < len(data):
+            number, _, count, size, index = struct.unpack_from("<IIHHH", data, at)
+            parts = pieces.setdefault((each.source, each.destination, number, count), {})
+            parts[index], at = data[at + 16:at + size], at + size
+            if len(parts) == count:
+                messages.append(play.Message(
+                    (each.time - datagrams[0].time) / 1e6, 9000 <= each.destination[1] < 9100,
+                    bytearray(b"".join(parts.pop(index) for index in range(count)))))
+    return [each for each in messages if not each.to_server or each.data[:2] == b"\xb1\xf7"]
+
+
+def placed(messages):
+    """The reports that have a position, which the short form of Jump does not."""
+    return [each for each in play.reports(messages)
+            if each.opcode != play.JUMP or len(each.data) > 60]
+
+
+def reposed(change):
+    """change(pose, report) gives each report's new pose. The server's echoes follow."""
+    def plant(messages):
+        echoes, reports = {}, set(map(id, placed(messages)))
+        for each in messages:
+            if id(each) in reports:
+                key = bytes(each.data[each.pose_at:each.pose_at + 16])
+                each.pose = change(each.pose, each)
+                echoes[key] = each.pose
+            elif not each.to_server and each.opcode == play.UPDATE_POSITION:
+                play.follow_echo(each, echoes)
+        return messages
+    return plant
+
+
+def heading(change):
+    return reposed(lambda pose, _: dataclasses.replace(pose, heading=change(pose.heading % 360)))
+
+
+def travel(step=None, turn=None):
+    def plant(messages):
+        whole = set(map(id, placed(messages)))
+        play.plant([each for each in messages if not each.is_report or id(each) in whole],
+                   0, math.inf, step, turn)
+        return messages
+    return plant
+
+
+def raw_of(report):
+    """A MoveToState's fields by name, as words, and the offset at which they end."""
+    flags = struct.unpack_from("<I", report.data, 12)[0]
+    names = [name for bit, name in enumerate(play.RAW_FIELDS) if flags >> bit & 1]
+    return dict(zip(names, struct.unpack_from(f"<{len(names)}I", report.data, 16)))
+
+
+def key_reports(messages):
+    return [each for each in play.reports(messages) if each.opcode == play.MOVE_TO_STATE]
+
+
+def rekeyed(change):
+    """change(raw) edits each MoveToState's fields."""
+    def plant(messages):
+        for report in key_reports(messages):
+            raw = raw_of(report)
+            end = 16 + 4 * len(raw)
+            change(raw)
+            flags = struct.unpack_from("<I", report.data, 12)[0] & ~0x7FF
+            flags |= sum(1 << bit for bit, name in enumerate(play.RAW_FIELDS) if name in raw)
+            report.data[12:end] = struct.pack(
+                f"<{len(raw) + 1}I", flags, *(raw[name] for name in play.RAW_FIELDS if name in raw))
+        return messages
+    return plant
+
+
+def omitted(slot):
+    return rekeyed(lambda raw: [raw.pop(name) for name in list(raw) if name.startswith(slot)])
+
+
+def swapped(slot, first, second):
+    other = {play.COMMANDS[first]: play.COMMANDS[second],
+             play.COMMANDS[second]: play.COMMANDS[first]}
+    return rekeyed(lambda raw: raw.get(slot) in other and raw.update({slot: other[raw[slot]]}))
+
+
+def unsent(is_dropped):
+    """is_dropped(before, after) is given the slots that are down, as sets."""
+    def plant(messages):
+        before, dropped = set(), set()
+        for report in key_reports(messages):
+            after = set(SLOTS) & set(raw_of(report))
+            if is_dropped(before, after):
+                dropped.add(id(report))
+                report.data = play.position(0, report.pose, report.data[-12:-4]).data
+            before = after
+        return play.in_order(messages)
+    return plant
+
+
+def leaping(metres, every):
+    """Jumps to the east now and then."""
+    def plant(messages):
+        first = placed(messages)[1].t
+        return reposed(lambda pose, report: pose.moved(
+            metres * math.ceil((report.t - first) / every)))(messages)
+    return plant
+
+
+def scaled(factor):
+    return travel(lambda moved, *_: moved * factor)
+
+
+# Each with the kind of finding that it should give.
+MISTAKES = {
+    "mirrored": (heading(lambda degrees: -degrees), "facing"),
+    "turned-90": (heading(lambda degrees: degrees + 90), "facing"),
+    "turned-180": (heading(lambda degrees: degrees + 180), "facing"),
+    "turned-35": (heading(lambda degrees: degrees - 35), "facing"),
+    "axes-swapped": (heading(lambda degrees: 90 - degrees), "facing"),
+    "angle-not-halved": (heading(lambda degrees: 2 * degrees + 60), "facing"),
+    "heading-frozen": (heading(lambda _: 130), "facing"),
+    "slow": (scaled(0.75), "speed-mismatch"),
+    "fast": (scaled(1.2), "speed-mismatch"),
+    "feet": (scaled(3.28), "speed-mismatch"),
+    "turns-fast": (travel(turn=lambda degrees: degrees * 1.25), "speed-mismatch"),
+    "turn-swapped": (swapped("turn", "TurnLeft", "TurnRight"), "speed-mismatch"),
+    "sidestep-swapped": (swapped("sidestep", "SideStepLeft", "SideStepRight"), "speed-mismatch"),
+    "run-key-omitted": (omitted("hold"), "speed-mismatch"),
+    "sidestep-omitted": (omitted("sidestep"), "undeclared-sidestep"),
+    "forward-omitted": (omitted("forward"), "unsent-key"),
+    "stop-unsent": (unsent(lambda before, after: before and not after), "unsent-key"),
+    "releases-unsent": (unsent(lambda before, after: after < before), "unsent-key"),
+    "leaps": (leaping(25, 20), "unexplained"),
+    "climbs": (reposed(lambda pose, report: pose.moved(0j, rise=2 * report.t)), "unexplained"),
+}
