@@ -195,7 +195,7 @@ class Rules(CompareCase):
                                 ("neither", [(0, 1, 0), (90, 1, 0)]),
                                 ("undecided", [(0, 1, 0), (0, 1, 0)])):
             self.assertEqual([line["evidence"]["follows"] for line in self.jumps(drifts)],
-                             ["undecided", follows])
+                             list(dict.fromkeys(["undecided", follows])))
 
     def test_a_skid_goes_downhill_and_only_so_far(self):
         self.assertEqual(self.jumps([(0, 0.9, -0.33)]), [])

@@ -24,13 +24,11 @@ static bool follows_from_messages(const follower *self) {
     finding_kind kind = draft(self)->kind;
     bool is_of_keys =
         kind == FINDING_UNEXPLAINED || kind == FINDING_SPEED_MISMATCH || kind == FINDING_UNSENT_KEY;
-    return (is_of_keys &&
-            (has_fault(self, FINDING_RAW_STATE) || has_fault(self, FINDING_CANCELLED_MOVE))) ||
+    return (is_of_keys && has_fault(self, FINDING_CANCELLED_MOVE)) ||
            /* The run rate is learned from the relay. */
            (kind == FINDING_SPEED_MISMATCH && has_fault(self, FINDING_RELAY_MISMATCH)) ||
            (kind == FINDING_UNEXPLAINED &&
-            (has_fault(self, FINDING_WRONG_CELL) || has_fault(self, FINDING_CONTACT) ||
-             has_fault(self, FINDING_UNSENT_KEY)));
+            (has_fault(self, FINDING_WRONG_CELL) || has_fault(self, FINDING_UNSENT_KEY)));
 }
 
 /* Of another player, only what its own client's speed could give is worth a note. */
@@ -181,6 +179,9 @@ static const char *why_not_judged(const follower *self, const stretch *ended) {
     }
     if (seen->excuse && !self->is_relayed) {
         return "datagrams were lost or overtaken";
+    }
+    if (has_fault(self, FINDING_RAW_STATE) || has_fault(self, FINDING_CONTACT)) {
+        return "its keys or its contact byte are at fault";
     }
     if (self->is_falling) {
         return "it was falling";

@@ -56,7 +56,7 @@ static void add_span(jump_flight *flight, const span *seen) {
     flight->speed = fmaxf(flight->speed, vec3_length(keys_velocity(seen)));
     flight->in_world &= seen->world != NULL;
     flight->is_obstructed |= span_is_obstructed(seen);
-    flight->veers |= veers(flight, seen);
+    flight->veers |= veers(flight, seen) && (seen->ends_on_ground || !seen->world);
     flight->jump.skid += seen->skid;
     flight->jump.ground_normal = seen->ground_normal;
     flight->jump.excuse = excuse_either(flight->jump.excuse, seen->excuse);

@@ -100,8 +100,11 @@ static bool name(casebook *self, const evidence *found, finding *out) {
     }
     self->culprit = found->excuse ? self->culprit : kind;
     const leg *latest = &self->legs[self->count - 1];
-    if (!episode_extend(&self->said[kind][found->excuse == NULL], fmin(latest->start, found->until),
-                        found->until, EPISODE_GAP)) {
+    /* What has been shown to be a fault needs no note when it next has an excuse. */
+    bool is_known = found->excuse && change_slot(kind) == change_slot(self->culprit) &&
+                    (kind == self->culprit || change_slot(kind) != SLOT_COUNT);
+    if (is_known || !episode_extend(&self->said[kind][found->excuse == NULL],
+                                    fmin(latest->start, found->until), found->until, EPISODE_GAP)) {
         return false;
     }
     explanation_describe(out, found);

@@ -152,12 +152,15 @@ typedef struct tally {
     float error, miss, drift; /* metres: by the keys alone, with the change, and by its shifts */
     float timing, backlog;    /* seconds: the most of any leg, and that of the oldest */
     float outside;            /* metres beyond their circles, in the time on the wire */
+    float furthest;           /* the most of that on one leg */
     float growth;             /* metres by which a circle grows in a second, at most */
     float slack;              /* metres that something else may have moved them */
     float overturn;           /* degrees */
     float leash;              /* seconds' worth */
     float excess[EVIDENCE_MOST_LEGS], worth[EVIDENCE_MOST_LEGS]; /* seconds of each, for a pace */
     float excess_sum, worth_sum;
+    float astray; /* metres from their routes, of those in whose way the game data has nothing */
+    int strays;   /* how many of those */
     int restated;
     bool by_mouse, is_driven;
     leg_excuses excuses;
@@ -187,6 +190,7 @@ static void add_reach(tally *self, const leg *seen, change made) {
     float seconds = seen->seconds + (seen->timing - (float)TOLERANCE_TIMING) / 2.0F;
     float outside = leg_outside(seen, seconds);
     self->outside += outside;
+    self->furthest = fmaxf(self->furthest, outside);
     self->growth =
         fmaxf(self->growth, (outside - leg_outside(seen, seconds + seen->timing)) / seen->timing);
     self->overturn += leg_overturn(seen, (float)TOLERANCE_HITCH);
@@ -254,6 +258,11 @@ static void add_leg(tally *self, const leg *legs, int index, change made, leg_fi
     self->backlog = fminf(seen->backlog, (float)TOLERANCE_HITCH);
     add_excuses(&self->excuses, &seen->excuses);
     add_reach(self, seen, made);
+    if (seen->is_clear && !seen->by_mouse && !seen->is_held && !seen->is_unsure &&
+        seen->drop == 0.0F && plain.miss > TOLERANCE_COAST / 2.0F) {
+        self->astray += plain.miss;
+        self->strays++;
+    }
     found->count++;
 }
 
@@ -262,14 +271,19 @@ static float timing_of(const tally *self) {
     return self->timing * sqrtf((float)self->found.presses);
 }
 
+/* A hitch before the first leg lends its time to one leg only, so the rest may speak without it. */
 static bool is_beyond_reach(const tally *self) {
-    float timing = timing_of(self) + (self->found.count < 3 ? self->backlog : 0.0F);
+    float lent = fminf(self->growth * self->backlog,
+                       self->furthest - self->growth * (float)TOLERANCE_TIMING / 2.0F);
+    lent = self->found.count == 1 ? self->growth * self->backlog : lent;
     /* With no key down, each may be the end of an animation that we do not know of. */
     float margin = self->slack + (float)self->found.count * TOLERANCE_FIT +
                    (self->is_driven ? 0.0F : (float)self->found.presses * TOLERANCE_NUDGE);
-    return self->overturn * LEG_METRES_A_DEGREE > TOLERANCE_COAST ||
+    /* One leg may have grazed what ours just missed. Ours starts the next from there. */
+    bool left_clear_way = self->strays >= 2 && self->astray > 2.0F * TOLERANCE_COAST;
+    return left_clear_way || self->overturn * LEG_METRES_A_DEGREE > TOLERANCE_COAST ||
            (self->error > TOLERANCE_COAST + self->slack &&
-            self->outside - self->growth * timing > margin);
+            self->outside - lent - self->growth * timing_of(self) > margin);
 }
 
 /* Whether the legs share one ratio that is off, and is so even without the worst of them, which
@@ -294,7 +308,11 @@ static bool keeps_wrong_pace(const tally *self) {
     /* A wall may cut any one press short, but then holds the body for the next leg too. */
     bool may_be_walls =
         share < 0.0F && self->found.slot != SLOT_TURN && self->found.presses == self->found.count;
-    fewest *= may_be_walls || fabsf(share) < 2.0F * TOLERANCE_PACE + TOLERANCE_FACTOR ? 2.0F : 1.0F;
+    /* Each tap is a frame out at either end, so it takes more of them to measure a ratio. */
+    bool is_tapped = self->worth_sum < (float)TOLERANCE_HITCH * (float)self->found.count;
+    fewest *= may_be_walls || is_tapped || fabsf(share) < 2.0F * TOLERANCE_PACE + TOLERANCE_FACTOR
+                  ? 2.0F
+                  : 1.0F;
     return agreeing >= fewest && fabsf(share) > TOLERANCE_PACE &&
            fabsf(self->excess_sum) - worst > allowed;
 }
@@ -336,6 +354,16 @@ static const char *excuse_for_pace(const tally *self, const leg *latest) {
     return self->excuses.obstacle;
 }
 
+/* By least squares: every leg is out by about a frame, so the long ones say the most. */
+static float fitted_ratio(const tally *self) {
+    float products = 0.0F, squares = 0.0F;
+    for (int i = 0; i < self->found.count; i++) {
+        products += self->excess[i] * self->worth[i];
+        squares += self->worth[i] * self->worth[i];
+    }
+    return 1.0F + products / squares;
+}
+
 static evidence conclude(const tally *self, const leg *latest) {
     evidence found = self->found;
     change_kind kind = found.made.kind;
@@ -344,20 +372,27 @@ static evidence conclude(const tally *self, const leg *latest) {
         kind == CHANGE_SIDESTEP_PACE
             ? fabsf(found.made.amount + 1.0F) < 2.0F * TOLERANCE_PACE
             : is_angle(kind) && kind != CHANGE_STRAY && fmodf(found.made.amount, 90.0F) == 0.0F;
-    found.is_round = is_round || kind == CHANGE_MIRROR || kind == CHANGE_RELEASE_TURN ||
-                     kind == CHANGE_TURN_REVERSED;
+    bool is_square = (kind == CHANGE_SIDESTEP || kind == CHANGE_PRESS) && !self->is_driven &&
+                     self->miss < TOLERANCE_FIT;
+    found.is_round = is_round || is_square || kind == CHANGE_MIRROR ||
+                     kind == CHANGE_RELEASE_TURN || kind == CHANGE_TURN_REVERSED;
     found.explained = (CHANGES[kind].weight + (is_round ? 0.15F : 0.0F)) *
                       (self->error - self->miss - fabsf(self->drift));
-    found.is_proven = found.count >= CHANGES[kind].fewest * (self->by_mouse ? 2 : 1) &&
-                      (is_pace && found.made.amount > -TOLERANCE_PACE ? keeps_wrong_pace(self)
-                                                                      : is_beyond_reach(self));
+    found.is_proven =
+        (is_square || found.count >= CHANGES[kind].fewest * (self->by_mouse ? 2 : 1)) &&
+        (is_pace && found.made.amount > -TOLERANCE_PACE ? keeps_wrong_pace(self)
+                                                        : is_beyond_reach(self));
     found.excuse =
         excuse_either(self->excuses.anything, is_pace ? excuse_for_pace(self, latest)
                                               : kind == CHANGE_SIDESTEP || kind == CHANGE_STRAY
                                                   ? self->excuses.sidestep
                                                   : NULL);
+    /* A turn at its own pace is not what put a body off its route. */
+    if (kind == CHANGE_TURN_PACE && fabsf(found.made.amount - 1.0F) < TOLERANCE_PACE) {
+        found.explained = 0.0F;
+    }
     if (is_pace && found.made.amount > 0.0F) {
-        found.made.amount = 1.0F + self->excess_sum / self->worth_sum;
+        found.made.amount = fitted_ratio(self);
     }
     return found;
 }

@@ -1,6 +1,7 @@
 #include "proxy/analysis/compare/link/link_noise.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "proxy/analysis/tolerances.h"
 
@@ -10,6 +11,8 @@
 #define QUIET TOLERANCE_TICK
 /* A longer wait is a pause of the client's, or a clock that was set, and not the link's doing. */
 #define LONGEST_DELAY (2.0 * TOLERANCE_ANSWER)
+
+enum { GRAIN_MOMENTS = 8 }; /* fewer times than this may share a short step by chance */
 
 #define HEADER_TICK 0.5 /* seconds */
 #define LAG_MEMORY 8.0  /* echo requests */
@@ -30,7 +33,7 @@ const char *noise_source_words(noise_source source) {
 static double grain_seconds(const link_noise *self) {
     double seconds = (double)self->grain / MICROSECONDS_PER_SECOND;
     if (seconds <= TOLERANCE_HITCH) {
-        return seconds > QUIET ? seconds : 0.0;
+        return seconds > QUIET && self->moments >= GRAIN_MOMENTS ? seconds : 0.0;
     }
     return self->grain % MICROSECONDS_PER_SECOND == 0 ? 1.0 : 0.0;
 }
@@ -55,17 +58,15 @@ static void add_sample(link_noise *self, double seconds, noise_source source) {
 }
 
 static void see_grain(link_noise *self, int64_t time) {
-    if (!self->has_time) {
-        self->has_time = true;
-        self->first_time = time;
-    }
-    int64_t grain = self->grain;
-    for (int64_t rest = time - self->first_time; rest > 0;) {
+    int64_t grain = self->grain, step = self->moments > 0 ? llabs(time - self->last_time) : 0;
+    self->moments += self->moments == 0 || step > 0;
+    self->last_time = time;
+    for (int64_t rest = step; rest > 0;) {
         int64_t next = grain % rest;
         grain = rest;
         rest = next;
     }
-    if (grain != self->grain) {
+    if (grain != self->grain || self->moments == GRAIN_MOMENTS) {
         self->grain = grain;
         sum_up(self);
     }

@@ -28,8 +28,8 @@ typedef struct link_noise {
     size_t count;        /* of all so far */
     noise_sample spread; /* what the latest come to */
 
-    int64_t first_time, grain; /* microseconds; every time seen is `grain`s after the first */
-    bool has_time;
+    int64_t last_time, grain; /* microseconds; all times seen are whole `grain`s apart */
+    size_t moments;           /* different times seen */
 
     int64_t echo_t;   /* of the client's latest echo request, which carries its clock; or 0 */
     double usual_lag; /* seconds by which `t` is ahead of that clock, on average */
