@@ -6,9 +6,10 @@ WINDOWS_NAME := acscope-$(VERSION)-windows-x64
 WINDOWS_BUILD = BUILD=build/windows PLATFORM=windows EXE=.exe CC=$(MINGW)-gcc AR=$(MINGW)-ar \
 	CFLAGS='-O2 -Wno-float-conversion' \
 	CPPFLAGS='-isystem $(WINDOWS_LIBRARIES)/include -D__USE_MINGW_ANSI_STDIO=1 \
-		-DCJSON_HIDE_SYMBOLS -DLIBARCHIVE_STATIC' \
+		-DCJSON_HIDE_SYMBOLS -DLIBARCHIVE_STATIC -DNCURSES_STATIC' \
 	LDFLAGS='-static -s -L$(WINDOWS_LIBRARIES)/lib -Wl,--stack,8388608' \
-	LDLIBS='-levent -lcjson -larchive -llzma -lbz2 -llz4 -lzstd -lz -lws2_32 -liphlpapi -lshell32 -ladvapi32 -lbcrypt'
+	LDLIBS='-levent -lcjson -larchive -llzma -lbz2 -llz4 -lzstd -lz -lncursesw \
+		-lws2_32 -liphlpapi -lshell32 -ladvapi32 -lbcrypt'
 
 .PHONY: windows test-windows
 
@@ -18,7 +19,7 @@ $(WINDOWS_LIBRARIES)/built: packaging/build-windows-libraries
 	@touch $@
 
 windows:
-	@scripts/install-packages windows
+	@scripts/install-packages build windows
 	+@$(SUBMAKE) -s $(WINDOWS_LIBRARIES)/built
 	+@$(SUBMAKE) -s $(WINDOWS_BUILD) build/windows/acscope.exe build/windows/acscope.dll
 	@rm -rf build/windows/$(WINDOWS_NAME) build/$(WINDOWS_NAME).zip
