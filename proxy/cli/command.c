@@ -3,6 +3,7 @@
 #include "proxy/cli/arguments.h"
 #include "proxy/cli/command_list.h"
 #include "proxy/cli/help.h"
+#include "proxy/cli/output_paths.h"
 #include "proxy/cli/standard_output.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/base/nearest.h"
@@ -55,7 +56,7 @@ static int run_one(const char *name, int count, const char *const *words) {
         notice("%s\nSee `acscope %s --help`.", why.text, chosen->name);
         return EXIT_TROUBLE;
     }
-    int status = chosen->run(given, &why);
+    int status = output_paths_spare_inputs(given, &why) ? chosen->run(given, &why) : EXIT_TROUBLE;
     arguments_destroy(given);
     if (why.text[0] != '\0') {
         notice("%s", why.text);

@@ -29,14 +29,28 @@ static void list_game_files(const char *folder, source_list *inputs) {
     text_free(&pattern);
 }
 
+/* How many of the operands, from the first, name files to read. */
+static size_t count_inputs(const arguments *given) {
+    static const char *const take_words[] = {"decode", "fields", "manual", "world"};
+    const char *name = arguments_command(given);
+    for (size_t i = 0; i < COUNT_OF(take_words); i++) {
+        if (strcmp(name, take_words[i]) == 0) {
+            return 0;
+        }
+    }
+    return arguments_count(given) - (strcmp(name, "convert") == 0);
+}
+
 bool output_paths_spare_inputs(const arguments *given, failure *why) {
+    static const char *const read_options[] = {"script", "login"};
     source_list inputs = {.lists_only_files = true};
-    size_t count = arguments_count(given) - (strcmp(arguments_command(given), "convert") == 0);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count_inputs(given); i++) {
         source_list_add(&inputs, arguments_operand(given, i));
     }
-    if (arguments_has(given, "script")) {
-        source_list_add(&inputs, arguments_text(given, "script", ""));
+    for (size_t i = 0; i < COUNT_OF(read_options); i++) {
+        if (arguments_has(given, read_options[i])) {
+            source_list_add(&inputs, arguments_text(given, read_options[i], ""));
+        }
     }
     if (arguments_has(given, "dat")) {
         list_game_files(arguments_text(given, "dat", ""), &inputs);
@@ -135,6 +149,5 @@ static bool check_outputs(const arguments *given, failure *why) {
 }
 
 bool output_paths_check(const arguments *given, failure *why) {
-    return output_paths_spare_inputs(given, why) && check_inputs(given, why) &&
-           check_outputs(given, why);
+    return check_inputs(given, why) && check_outputs(given, why);
 }

@@ -13,6 +13,7 @@ import live_rig
 from capture_case import CaptureCase, summary
 
 WALK = captures.pcap(captures.walk(200))
+TOWN = harness.BUILD / "tests/town"
 MARKER = '{"t": 1, "note": "mine"}\n'
 
 
@@ -53,6 +54,25 @@ class Inputs(CaptureCase):
                           f"compare {source} --report {file}"):
                 self.assert_refused(words + " --force", "would overwrite the input")
             self.assert_refused(f"convert {source} - >> {file}", "both read and redirected to")
+
+    def test_a_file_that_feeds_the_pipe_is_replaced_only_at_the_end(self):
+        long = captures.pcap(captures.walk(2000, start=captures.START + 10**9))
+        for words in "convert - y.pcap", "replay /dev/stdin -q --record y.pcap":
+            self.write("y.pcap", long)
+            subprocess.run(["sh", "-c", f'cat in/x.pcap y.pcap | "$@" {words} --force', "-",
+                            *harness.ACSCOPE], cwd=self.folder, capture_output=True, check=True)
+            self.assertEqual(summary(self.folder / "y.pcap")["datagrams"], 4400)
+            self.assertEqual(list(self.folder.glob("*.unfinished")), [])
+
+    def test_scripts_traces_and_game_files_are_input_too(self):
+        self.write("s.jsonl", '{"t": 0, "keys": "W"}\n')
+        self.write("dat/client_portal.dat", (TOWN / "client_portal.dat").read_bytes())
+        self.write("dat/client_cell_1.dat", (TOWN / "client_cell_1.dat").read_bytes())
+        for words in ("world check --dat dat --output dat/client_cell_1.dat",
+                      "compare in/x.pcap --dat dat --report dat/client_portal.dat"):
+            self.assert_refused(words + " --force", "would overwrite the input")
+        for words in "predict s.jsonl", "diff in/x.pcap s.jsonl":
+            self.assert_refused(words + " >> s.jsonl", "both read and redirected to")
 
     def test_markers_are_input_too(self):
         self.assert_refused("replay in/x.pcap --timeline in/x.pcap.markers.jsonl --force",

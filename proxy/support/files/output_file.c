@@ -12,6 +12,7 @@ enum { PENDING_LIMIT_BYTES = 128 << 10 /* one zstd block */ };
 
 struct output_file {
     char *path;
+    char *aside; /* where it is until it takes its name, or NULL */
     FILE *file;
     bool ordinary;          /* not a pipe or a device */
     compressor *compressor; /* or NULL */
@@ -36,7 +37,6 @@ static void start_compressing(output_file *self) {
     }
 }
 
-/* `location` is where the file is for now. */
 static output_file *create(const char *path, const char *location, bool force, failure *why) {
     bool standard = strcmp(path, "-") == 0;
     FILE *file = standard ? stdout : os_file_create(location, force);
@@ -57,8 +57,43 @@ static output_file *create(const char *path, const char *location, bool force, f
     return self;
 }
 
+/* A link, a pipe or a device can only be written in place. */
+static output_file *create_aside(const char *path, bool force, failure *why) {
+    os_path_kind kind = os_path_kind_of(path);
+    if (kind == OS_PATH_STREAM || kind == OS_PATH_FOLDER || os_path_is_link(path)) {
+        return create(path, path, force, why);
+    }
+    text location = {0};
+    text_printf(&location, "%s.unfinished", path);
+    const char *aside = text_string(&location);
+    output_file *self = overwriting_check(aside, true, why) ? create(path, aside, true, why) : NULL;
+    if (self) {
+        self->aside = memory_copy_string(aside);
+    }
+    text_free(&location);
+    return self;
+}
+
+static void take_name(output_file *self) {
+    if (!self->aside || self->error != 0) {
+        return;
+    }
+    if (os_file_is_taken(self->path)) {
+        self->error = EBUSY;
+    } else if (!os_file_rename(self->aside, self->path)) {
+        self->error = errno;
+    } else {
+        free(self->aside);
+        self->aside = NULL;
+    }
+}
+
 output_file *output_file_create(const char *path, bool force, failure *why) {
-    return overwriting_check(path, force, why) ? create(path, path, force, why) : NULL;
+    if (!overwriting_check(path, force, why)) {
+        return NULL;
+    }
+    return overwriting_may_feed_input(path) ? create_aside(path, force, why)
+                                            : create(path, path, force, why);
 }
 
 /* Takes back the part of a failed write that reached the file. */
@@ -155,6 +190,7 @@ static void destroy(output_file *self) {
     text_free(&self->pending);
     text_free(&self->compressed);
     free(self->path);
+    free(self->aside);
     free(self);
 }
 
@@ -168,7 +204,11 @@ bool output_file_close(output_file *self, failure *why) {
         return false;
     }
     close_stream(self);
+    take_name(self);
     bool written = output_file_check(self, why);
+    if (self->aside) {
+        fail(why, "%s; it is as it was, and what was written is in %s", why->text, self->aside);
+    }
     destroy(self);
     return written;
 }
@@ -179,31 +219,24 @@ void output_file_discard(output_file *self) {
     }
     close_stream(self);
     if (self->ordinary && !os_path_is_link(self->path)) {
-        os_file_remove(self->path);
+        os_file_remove(self->aside ? self->aside : self->path);
     }
     destroy(self);
 }
 
 output_file *output_file_begin(const char *path, bool force, const text *start, failure *why) {
-    text location = {0};
-    os_path_kind kind = os_path_kind_of(path);
-    bool is_aside = kind != OS_PATH_STREAM && kind != OS_PATH_FOLDER && !os_path_is_link(path);
-    text_printf(&location, "%s%s", path, is_aside ? ".unfinished" : "");
-    bool may = overwriting_check(path, force, why) &&
-               overwriting_check(text_string(&location), force || is_aside, why);
-    output_file *self = may ? create(path, text_string(&location), force || is_aside, why) : NULL;
-    if (self) {
-        output_file_write(self, start->bytes, start->size);
-        drain(self, false);
+    output_file *self = overwriting_check(path, force, why) ? create_aside(path, force, why) : NULL;
+    if (!self) {
+        return NULL;
     }
-    if (self && is_aside && (self->error != 0 || !os_file_rename(text_string(&location), path))) {
-        self->error = self->error != 0 ? self->error : errno;
-        output_file_check(self, why);
-        close_stream(self);
-        destroy(self);
-        os_file_remove(text_string(&location));
-        self = NULL;
+    output_file_write(self, start->bytes, start->size);
+    drain(self, false);
+    if (!overwriting_may_feed_input(path)) {
+        take_name(self);
     }
-    text_free(&location);
+    if (self->aside && !output_file_check(self, why)) {
+        output_file_discard(self);
+        return NULL;
+    }
     return self;
 }

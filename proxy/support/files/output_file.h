@@ -6,7 +6,8 @@
 
 typedef struct output_file output_file;
 
-/* Refuses what overwriting_check does. "-" is stdout. */
+/* Refuses what overwriting_check does. "-" is stdout. A file that may be feeding the command's
+ * input stays as it is until the new one, PATH.unfinished meanwhile, is closed. */
 output_file *output_file_create(const char *path, bool force, failure *why);
 
 /* Likewise, but the file takes its name only once it holds `start`, its first write. Neither a kill

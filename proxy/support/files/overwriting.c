@@ -7,6 +7,7 @@
 #include "proxy/support/os/file.h"
 
 static id_map inputs; /* a set */
+static bool reads_a_pipe;
 
 /* 0 for anything but an ordinary file. */
 static uint64_t key_of_stream(FILE *file) {
@@ -24,7 +25,15 @@ static uint64_t key_of_path(const char *path) {
 }
 
 void overwriting_spare_input(const char *path) {
-    id_map_put(&inputs, key_of_path(path), &inputs);
+    uint64_t key = key_of_path(path);
+    id_map_put(&inputs, key, &inputs);
+    reads_a_pipe |= key == 0 && (strcmp(path, "-") == 0 || os_path_kind_of(path) == OS_PATH_STREAM);
+}
+
+bool overwriting_may_feed_input(const char *path) {
+    uint64_t size = 0;
+    return reads_a_pipe && strcmp(path, "-") != 0 && os_path_kind_of(path) == OS_PATH_FILE &&
+           os_file_size(path, &size) && size > 0;
 }
 
 bool overwriting_is_redirected_to(const char *path) {

@@ -8,6 +8,10 @@
  * the process's, and is made before any thread starts. */
 void overwriting_spare_input(const char *path);
 
+/* Whether `path` holds data and the command reads a pipe, which might be fed from that very file.
+ */
+bool overwriting_may_feed_input(const char *path);
+
 /* Whether stdout or stderr was redirected to this file, or for "-" to stdin's. */
 bool overwriting_is_redirected_to(const char *path);
 
