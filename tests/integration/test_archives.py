@@ -56,13 +56,13 @@ class Folders(CaptureCase):
         return [line["file"].replace("\\", "/").split(self.folder.name + "/")[1] for line in lines]
 
     def test_a_member_opens_by_the_name_that_a_search_prints(self):
-        archive = self.write("c.zip", zipped({"d/a.pcap": SHORT, "d/a.pcap.old": b"junk"}))
-        plain, member = self.write("a.pcap", SHORT), f"{archive}/d/a.pcap"
+        plain = harness.PCAPS / "w-plus-d.pcap"
+        archive = self.write("c.zip", zipped({"d/a.pcap": plain.read_bytes(), "d/a.pcap~": b"x"}))
+        member = f"{archive}/d/a.pcap"
         for command in "replay", "compare":
             self.assertEqual(harness.jsonl(command, member, "--force"),
                              harness.jsonl(command, plain))
-        self.assertIn("B is the player in session 1. Their movement was not compared.",
-                      harness.run("diff", plain, member).stderr)  # it presses no key
+        self.assertIn("No difference", harness.run("diff", plain, member).stderr)
         harness.run("convert", member, self.folder / "out.pcap")
         self.assertEqual(messages(self.folder / "out.pcap"), messages(plain))
         self.assertIn("the archive has no file of that name",

@@ -37,8 +37,7 @@ class Usage(harness.Case):
             (["replay", SAMPLE, "--fields", "t,nmae"], "did you mean name?"),
             (["replay", SAMPLE, "--record", self.folder / "r.jsonl"], "--timeline writes"),
             (["convert", SAMPLE, "-o", "out.pcap"], "has no option -o\n"),
-            (["compare", SAMPLE, "other.pcap"], 'does not expect "other.pcap" after FILE'),
-            (["compare", SAMPLE.parent], "`acscope replay --compare` reads many"),
+            (["predict", SAMPLE, "other.jsonl"], 'does not expect "other.jsonl" after SCRIPT'),
             (["replay", SAMPLE, "--rotate-size", "5M"], "needs --record"),
         ]:
             done = run(*arguments, status=2)
