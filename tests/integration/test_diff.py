@@ -147,6 +147,13 @@ class Samples(harness.Case):
         self.assertIn("motion.sidestep_command: SideStepRight in A, absent in B", done.stdout)
         self.assertIn("FAULT   undeclared-sidestep", done.stdout)
 
+    def test_a_pcap_whose_first_printable_byte_is_a_brace_is_no_trace(self):
+        data = W_PLUS_D.read_bytes()
+        path = self.folder / "brace.pcap"
+        path.write_bytes(shifted(data, (ord("{") - data[24]) % 256))
+        self.assertEqual(next(byte for byte in path.read_bytes() if 32 < byte < 127), ord("{"))
+        self.assertGreater(summary(W_PLUS_D, path)["matched"], 2)
+
     def test_wrong_usage_is_explained(self):
         (self.folder / "notes.txt").write_text("nothing of interest\n")
         for words, expected in [

@@ -133,6 +133,17 @@ class Engines(Case):
         self.diff(scaled(1.2)(self.poses), "--tolerance", "15")
         self.diff(self.lines("poses.jsonl"), "--tolerance", "0")
 
+    def test_our_own_engine_may_be_traced_too(self):
+        traced = harness.run("predict", self.fixture / "inputs.jsonl", "--trace").stdout
+        self.diff(harness.parse_lines(traced))
+
+    def test_a_jump_from_the_tick_of_a_landing_is_not_lost(self):
+        hop = [SCRIPT[0], {"t": 1, "raw": RUN}, {"t": 2, "jump": 0.5}]
+        lands = next(pose["k"] for pose in harness.jsonl(
+            "predict", "-", stdin=traces.as_text(hop).encode()) if pose["k"] > 62 and pose["ground"])
+        self.diff(self.play(self.simulate(hop + [{"k": lands, "jump": 0.5}])))
+        self.assertIn("landing", [pose.get("placed") for pose in self.lines("poses.jsonl")])
+
     def test_an_empty_trace_is_trouble(self):
         done = harness.run("diff", self.fixture / "poses.jsonl", "-", stdin=b"", status=2)
         self.assertIn("stdin", done.stderr)
@@ -160,6 +171,15 @@ class Retail(Case):
             with self.subTest(name, stretch=stretch):
                 poses = self.play(harness.SHARED / "retail" / name, *stretch)
                 self.assertGreaterEqual(self.diff(poses)[-1]["positions"], least)
+
+    def test_another_players_moves_are_a_fixture_that_gates_an_engine(self):
+        other = harness.SHARED / "retail" / "observer.pcap", "--object", "0x5000001E"
+        self.assertGreater(self.diff(self.play(*other))[-1]["positions"], 25)
+        poses = self.play(*other, "--from", "420", "--to", "427")
+        self.assertEqual(sum("jump" in line for line in self.lines("inputs.jsonl")), 3)
+        self.diff(poses)
+        self.diff(changed(z=lambda p: 0.005, ground=lambda p: 1)(poses), status=1)
+        self.diff(changed(x=lambda p: p["x"] + 0.96 * (1 - p["ground"]))(poses), status=1)
 
     def test_our_engine_passes_on_every_key(self):
         # These meet the stone or the obstacle.

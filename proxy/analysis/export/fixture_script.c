@@ -1,6 +1,7 @@
 #include "proxy/analysis/export/fixture_script.h"
 
 #include "physics/motion/rates.h"
+#include "proxy/analysis/findings/flight.h"
 #include "proxy/game/script/command_json.h"
 #include "proxy/support/base/json.h"
 
@@ -217,6 +218,22 @@ static void add_floor(script_writer *self, const trajectory_pose *pose, bool is_
     text_add(out, "}}\n");
 }
 
+/* A jump from the very tick of a landing is lost by a body that lands a tick later. */
+static bool jumps_on_landing(const trajectory *body, const trajectory_pose *pose) {
+    const trajectory_action *jump = trajectory_jump_near(body, pose->when.t, TOLERANCE_TICK);
+    for (size_t i = jump != NULL ? (size_t)(jump - body->actions) : 0;
+         i-- > 0 && body->actions[i].when.t > jump->when.t - TOLERANCE_ANIMATION;) {
+        const trajectory_action *before = &body->actions[i];
+        if (before->is_jump) {
+            const position launch = trajectory_estimate_at(body, before->when.t).place;
+            const double flight =
+                flight_seconds(before->velocity.z, position_offset(launch, pose->place).z);
+            return fabs(before->when.t + flight - jump->when.t) < TOLERANCE_TIMING;
+        }
+    }
+    return false;
+}
+
 /* Why the inputs do not lead to the pose, or NULL. */
 static const char *why_placed(script_writer *self, const trajectory_pose *pose) {
     const bool is_first = pose == self->body->poses;
@@ -228,6 +245,8 @@ static const char *why_placed(script_writer *self, const trajectory_pose *pose) 
     } else if (reason == NULL && is_first && held != NULL &&
                (action_travels(held) || held->when.t > pose->when.t - TOLERANCE_LINK)) {
         reason = "moving";
+    } else if (reason == NULL && jumps_on_landing(self->body, pose)) {
+        reason = "landing";
     }
     self->is_lost = reason != NULL && pose->footing != FOOTING_GROUND;
     return reason;

@@ -242,11 +242,14 @@ static void report_coverage(diff_report *out, const route *way, bool must_cover_
         found.first_missed != NULL ? found.first_missed : &way->stations[way->count - 1];
     const char *cause = "sparse";
     report_at_times(out, missed->pose->when, missed->t);
-    text_printf(&out->summary, "B covers %zu of the %zu positions of A that count: ", found.covered,
-                found.wanted);
+    if (found.wanted > 0) {
+        text_printf(&out->summary,
+                    "B covers %zu of the %zu positions of A that count: ", found.covered,
+                    found.wanted);
+    }
     if (found.wanted == 0) {
         cause = "placed";
-        text_add(&out->summary, "no input leads to any of them");
+        text_add(&out->summary, "A has nothing to check: none of its positions follows from keys");
     } else if (missed->t < trace->poses->when.t) {
         cause = "starts-late";
         text_printf(&out->summary, "it starts %.2f s after this one",

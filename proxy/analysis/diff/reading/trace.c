@@ -39,7 +39,9 @@ static void infer_footing(trajectory *body) {
 }
 
 static bool read_object(trace_reader *self, const cJSON *line, failure *why) {
-    const bool is_sweep = member_find(line, "input") != NULL || member_find(line, "result") != NULL;
+    const bool is_sweep =
+        member_find(line, "input") != NULL ||
+        (member_find(line, "result") != NULL && member_find(line, "type") == NULL);
     const diff_side *into = self->into;
     if (into->trajectory_count > 0 &&
         is_sweep != (into->trajectories[0]->kind == TRAJECTORY_RESOLVE_LOG)) {

@@ -1,5 +1,6 @@
 #include "proxy/analysis/diff/route/route.h"
 
+#include "physics/gait/human.h"
 #include "physics/math/trig.h"
 #include "proxy/analysis/diff/reading/limits.h"
 #include "proxy/support/base/memory.h"
@@ -26,6 +27,23 @@ static float squared(float value) {
     return value * value;
 }
 
+static route_motion motion_by_keys(const trajectory *a, const trajectory_action *held) {
+    const float turn = action_turns(held) ? held->state.turn.speed : 0.0F;
+    return (route_motion){motion_launch_velocity(&held->state, fmaxf(a->run_rate, 1.0F)),
+                          (float)trig_degrees(HUMAN_TURN_RATE) * turn};
+}
+
+/* An observer is told of keys more often than of places, so the poses do not show every change. */
+static void add_unseen_changes(const trajectory *a, const route_station *from, route_station *to) {
+    const trajectory_action *held = trajectory_action_at(a, nextafter(to->pose->when.t, -INFINITY));
+    for (; held != NULL && held > a->actions && held->when.t > from->pose->when.t; held--) {
+        const route_motion before = motion_by_keys(a, held - 1);
+        const route_motion after = motion_by_keys(a, held);
+        to->unseen_speed += vec3_length_squared(vec3_sub(after.velocity, before.velocity));
+        to->unseen_turning += squared(after.turning - before.turning);
+    }
+}
+
 static void find_corners(route *self) {
     const bool is_sparse = self->a->is_fixture || !trajectory_is_trace(self->a);
     size_t last = 0;
@@ -37,6 +55,9 @@ static void find_corners(route *self) {
                         t - self->stations[last].pose->when.t >= TOLERANCE_HITCH ||
                         at[1].pose->when.t - t >= TOLERANCE_HITCH;
         at->before = motion_between(&self->stations[last], at);
+        if (self->a->is_fixture) {
+            add_unseen_changes(self->a, &self->stations[last], at);
+        }
         last = at->is_corner ? i : last;
     }
     for (size_t i = self->count; i-- > 0;) {
@@ -227,6 +248,10 @@ route_verdict route_judge(const route *self, const route_station *at, const rout
             }
             break;
         }
+        sum.xx += from->unseen_speed;
+        sum.yy += from->unseen_speed;
+        add_turning(&sum, sqrtf(from->unseen_turning),
+                    vec3_sub(at->place, self->stations[from->previous].place));
         from = &self->stations[from->previous];
         if (from->is_covered && from->is_clear &&
             strays_since(self, at, from, sum, with_headings, &found)) {

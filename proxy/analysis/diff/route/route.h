@@ -21,9 +21,11 @@ typedef struct route_station {
     float heading;
     route_motion before, after; /* the means of the legs on either side */
     float turning_so_far;       /* the sum of the squares of its changes, since it was placed */
-    size_t previous; /* the last corner before it; its own index where the route begins */
-    bool is_corner;  /* one of those that travel is measured from: few in a dense A */
-    bool is_clear;   /* neither it nor a pose within a moment of it was placed */
+    float unseen_speed,
+        unseen_turning; /* likewise of keys that changed, with no pose, since the last */
+    size_t previous;    /* the last corner before it; its own index where the route begins */
+    bool is_corner;     /* one of those that travel is measured from: few in a dense A */
+    bool is_clear;      /* neither it nor a pose within a moment of it was placed */
 
     /* The trace, at the same moment. */
     bool is_covered;
