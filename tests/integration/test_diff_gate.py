@@ -139,8 +139,8 @@ class Engines(Case):
 
     def test_a_jump_from_the_tick_of_a_landing_is_not_lost(self):
         hop = [SCRIPT[0], {"t": 1, "raw": RUN}, {"t": 2, "jump": 0.5}]
-        lands = next(pose["k"] for pose in harness.jsonl(
-            "predict", "-", stdin=traces.as_text(hop).encode()) if pose["k"] > 62 and pose["ground"])
+        poses = harness.jsonl("predict", "-", stdin=traces.as_text(hop).encode())
+        lands = next(pose["k"] for pose in poses if pose["k"] > 62 and pose["ground"])
         self.diff(self.play(self.simulate(hop + [{"k": lands, "jump": 0.5}])))
         self.assertIn("landing", [pose.get("placed") for pose in self.lines("poses.jsonl")])
 

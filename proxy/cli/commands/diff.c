@@ -1,7 +1,9 @@
 #include "proxy/analysis/diff/diff.h"
 
 #include "proxy/cli/command.h"
+#include "proxy/cli/event_outputs.h"
 #include "proxy/cli/offline_options.h"
+#include "proxy/cli/output_paths.h"
 #include "proxy/game/gamedata/gamedata.h"
 #include "proxy/run/diff/read_side.h"
 #include "proxy/support/base/number.h"
@@ -46,6 +48,14 @@ static bool read_settings(const arguments *given, diff_settings *settings, failu
     return is_read;
 }
 
+static bool check_outputs(const arguments *given, failure *why) {
+    if (arguments_has(given, "scrub") && !arguments_has(given, "report") &&
+        !arguments_has(given, "ui")) {
+        return fail(why, "--scrub needs --report or --ui; `acscope convert` scrubs a recording");
+    }
+    return output_paths_check(given, why);
+}
+
 static bool read_sides(const arguments *given, const diff_settings *settings, gamedata *files,
                        diff_side sides[SIDE_COUNT], failure *why) {
     pipeline_settings reading = {
@@ -70,11 +80,47 @@ static bool read_sides(const arguments *given, const diff_settings *settings, ga
     return side_add_inputs(&sides[SIDE_A], why);
 }
 
-static int compare_files(const arguments *given, const diff_settings *settings, gamedata *files,
+/* Leaves `*page` NULL if none is wanted. */
+static bool open_page(const arguments *given, const diff_side sides[SIDE_COUNT],
+                      diff_settings *settings, inspector **page, failure *why) {
+    if (!arguments_has(given, "ui") && !arguments_has(given, "report")) {
+        return true;
+    }
+    const inspector_settings wanted = {
+        .layouts = settings->layouts,
+        .title = "diff",
+        .dat_folder = arguments_text(given, "dat", NULL),
+        .sides = {sides[SIDE_A].path != NULL ? side_name(&sides[SIDE_A]) : "none",
+                  side_name(&sides[SIDE_B])},
+        .scrub = arguments_has(given, "scrub")};
+    *page = inspector_create(&wanted, why);
+    settings->page = *page != NULL ? inspector_sink(*page) : (event_sink){0};
+    return *page != NULL;
+}
+
+static bool show_page(const arguments *given, inspector *page, const char *summary, failure *why) {
+    inspector_tell(page, summary);
+    inspector_finish(page);
+    const char *report = arguments_text(given, "report", NULL);
+    const char *address = arguments_text(given, "ui", NULL);
+    if ((report != NULL &&
+         !inspector_write_report(page, report, arguments_has(given, "force"), why)) ||
+        (address != NULL && !inspector_serve(page, address, why))) {
+        return false;
+    }
+    if (address != NULL) {
+        event_outputs_serve_until_stopped();
+    }
+    return true;
+}
+
+static int compare_files(const arguments *given, diff_settings *settings, gamedata *files,
                          failure *why) {
     diff_side sides[SIDE_COUNT] = {0};
     diff_outcome outcome = {0};
+    inspector *page = NULL;
     bool is_done = read_sides(given, settings, files, sides, why) &&
+                   open_page(given, sides, settings, &page, why) &&
                    diff_sides(sides, settings, &outcome, why);
     if (is_done && !arguments_has(given, "quiet")) {
         fflush(stdout);
@@ -83,9 +129,12 @@ static int compare_files(const arguments *given, const diff_settings *settings, 
     if (is_done && settings->world != NULL && world_damage(settings->world) != NULL) {
         is_done = gamedata_explain(files, world_damage(settings->world), why);
     }
-    text_free(&outcome.summary);
     side_free(&sides[SIDE_A]);
     side_free(&sides[SIDE_B]);
+    is_done =
+        is_done && (page == NULL || show_page(given, page, text_string(&outcome.summary), why));
+    inspector_destroy(page);
+    text_free(&outcome.summary);
     if (!is_done) {
         return EXIT_TROUBLE;
     }
@@ -93,11 +142,12 @@ static int compare_files(const arguments *given, const diff_settings *settings, 
 }
 
 static int run(const arguments *given, failure *why) {
+    const bool is_stdout_taken = strcmp(arguments_text(given, "report", ""), "-") == 0;
     diff_settings settings = {.as_json =
                                   strcmp(arguments_text(given, "format", "text"), "text") != 0,
                               .shows_all = arguments_has(given, "all"),
-                              .out = {write_out, stdout}};
-    if (!read_settings(given, &settings, why)) {
+                              .out = {write_out, is_stdout_taken ? stderr : stdout}};
+    if (!read_settings(given, &settings, why) || !check_outputs(given, why)) {
         return EXIT_TROUBLE;
     }
     gamedata *files = NULL;
@@ -132,6 +182,10 @@ static const option options[] = {
     {"session-a", "N", "the session of A, in place of its busiest", 0},
     {"session-b", "N", "the session of B", 0},
     {"server-port", "N", "the server's login port, when it cannot be worked out", 0},
+    {"ui", "[ADDR:PORT]", "serve a page with both sides on one clock, on loopback unless told", 0},
+    {"report", "OUT.html", "write that page as one file", 0},
+    {"scrub", NULL, "keep names and paths out of the page, so that it can be published", 0},
+    {"force", NULL, "overwrite the report if it exists", 0},
     {"quiet", NULL, "leave out the closing summary on stderr", 0},
     {0},
 };

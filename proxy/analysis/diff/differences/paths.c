@@ -162,6 +162,20 @@ static void report_parting(diff_report *out, const parting *first) {
     report_difference(out, DIFFERENCE_PATH, NULL);
 }
 
+/* At the poses of the side that has fewer. */
+static void plot_leg(diff_report *out, const track sides[SIDE_COUNT]) {
+    const track *own = &sides[sides[SIDE_B].body->pose_count < sides[SIDE_A].body->pose_count];
+    const double start = own->action->when.t;
+    const size_t end = trajectory_poses_until(own->body, start + own->seconds);
+    for (size_t i = trajectory_poses_until(own->body, start); i < end; i++) {
+        const double after = own->body->poses[i].when.t - start;
+        const glimpse a = glimpse_at(&sides[SIDE_A], after);
+        const glimpse b = glimpse_at(&sides[SIDE_B], after);
+        report_apart(out, sides[SIDE_A].action->when.t + after, vec3_sub(b.travel, a.travel),
+                     heading_difference(b.turned, a.turned));
+    }
+}
+
 void diff_leg_paths(diff_report *out, lineup_leg along) {
     track sides[SIDE_COUNT];
     for (size_t i = 0; i < SIDE_COUNT; i++) {
@@ -181,6 +195,9 @@ void diff_leg_paths(diff_report *out, lineup_leg along) {
         if (!sides[i].body->has_headings) {
             sides[i].start.frame.rotation = sides[1 - i].start.frame.rotation;
         }
+    }
+    if (out->keeps_marks) {
+        plot_leg(out, sides);
     }
     parting first = {.after = INFINITY};
     for (size_t i = 0; i < SIDE_COUNT; i++) {

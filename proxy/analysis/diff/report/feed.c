@@ -21,6 +21,7 @@ typedef struct feed {
     const catalogue *layouts;
     event_sink page;
     double origin;
+    int64_t breaks[SIDE_COUNT];
     field_tree tree;
     feed_item *items;
     size_t count, capacity;
@@ -47,7 +48,10 @@ static void add_vector(field_tree *tree, vec3 vector) {
     field_add_f32(tree, "z", vector.z);
 }
 
-static void add_pose(field_tree *tree, const trajectory_pose *pose) {
+/* The page breaks a path where the count of `breaks` changes. */
+static void add_pose(field_tree *tree, const trajectory_pose *pose, int64_t *breaks) {
+    *breaks += pose->follows_break;
+    field_add_integer(tree, "teleport_sequence", *breaks);
     field_add_integer(tree, "line", (int64_t)pose->when.item);
     field_open_record(tree, "pose");
     field_add_id(tree, "cell", pose->place.cell);
@@ -138,7 +142,7 @@ static void send_item(feed *self, const feed_item *item) {
     if (item->mark != NULL) {
         send_mark(self, line, item->mark);
     } else if (trajectory_is_trace(body)) {
-        item->pose != NULL ? add_pose(&self->tree, item->pose)
+        item->pose != NULL ? add_pose(&self->tree, item->pose, &self->breaks[item->side])
                            : add_action(&self->tree, item->action);
         line.details = field_tree_finish(&self->tree);
         event_send(self->page, &line);

@@ -145,11 +145,14 @@ static void end_mark(text *out) {
 }
 
 void report_error(diff_report *self, double t, position a, position b) {
-    if (!self->keeps_marks) {
-        return;
+    if (self->keeps_marks) {
+        const float heading = position_heading(a);
+        report_apart(self, t, along_and_across(position_offset(a, b), heading_direction(heading)),
+                     heading_difference(position_heading(b), heading));
     }
-    const vec3 error =
-        along_and_across(position_offset(a, b), heading_direction(position_heading(a)));
+}
+
+void report_apart(diff_report *self, double t, vec3 error, float turned) {
     text *out = begin_mark(self, (diff_mark){.t = t});
     json_string(out, "source", "diff");
     json_open(out, "error", '{');
@@ -158,8 +161,7 @@ void report_error(diff_report *self, double t, position a, position b) {
     json_rounded(out, "across", error.x, MILLIMETRES);
     json_rounded(out, "z", error.z, MILLIMETRES);
     if (self->trajectories[SIDE_B]->has_headings) {
-        json_rounded(out, "heading", heading_difference(position_heading(b), position_heading(a)),
-                     1);
+        json_rounded(out, "heading", turned, 1);
     }
     text_add_char(out, '}');
     end_mark(out);

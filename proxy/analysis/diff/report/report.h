@@ -82,6 +82,10 @@ void report_finding(diff_report *self, const side_finding *found, bool is_shared
 /* Where the two bodies were at `t` on A's clock, for the page's plot of errors. */
 void report_error(diff_report *self, double t, position a, position b);
 
+/* The same for bodies that may be in different places: B's travel less A's, in the body's axes.
+ * Only if `keeps_marks`. */
+void report_apart(diff_report *self, double t, vec3 error, float turned);
+
 /* A time of B's on the page's clock, which is A's. */
 double report_time_in_a(const diff_report *self, double t);
 
