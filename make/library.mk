@@ -1,6 +1,7 @@
 # libacscope: proxy/library/ and the modules that it needs, with only acscope.h's symbols exported.
 LIBRARY_OBJECTS := $(call objects,$(wildcard proxy/library/*.c))
 LIBRARY_NEEDS ?= -lcjson -lzstd -lz -lm
+LIBRARY_EXPORTS = $(shell sed -nE 's/^ACSCOPE_API .*\b(acscope_\w+)[()].*/\1/p' proxy/library/acscope.h)
 SONAME := libacscope.so.0
 OBJCOPY ?= objcopy
 
@@ -20,8 +21,6 @@ $(BUILD)/$(SONAME): $(LIBRARY_OBJECTS) $(MODULES)
 $(BUILD)/libacscope.so: $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 
-# The names are those that acscope.h declares.
 $(BUILD)/acscope.dll: $(LIBRARY_OBJECTS) $(MODULES)
-	(echo EXPORTS; grep -o 'acscope_[a-z_]*(' proxy/library/acscope.h | tr -d '(' | sort -u) \
-		> $(BUILD)/acscope.def
+	printf '%s\n' EXPORTS $(LIBRARY_EXPORTS) > $(BUILD)/acscope.def
 	$(LINK) -shared -o $@ $(BUILD)/acscope.def $^ $(LDLIBS)

@@ -1,16 +1,9 @@
+#include "proxy/library/decoder.h"
+
 #include <stdlib.h>
 
 #include "proxy/events/timeline/event_json.h"
-#include "proxy/events/timeline/reporter.h"
-#include "proxy/library/export.h"
 #include "proxy/support/base/memory.h"
-
-struct acscope_decoder {
-    catalogue *layouts;
-    field_tree tree;
-    reporter report;
-    text line;
-};
 
 static void keep(void *context, const event *happened) {
     acscope_decoder *decoder = context;
@@ -55,6 +48,7 @@ void acscope_decoder_destroy(acscope_decoder *decoder) {
         field_tree_free(&decoder->tree);
         field_tree_free(&decoder->report.tree);
         text_free(&decoder->line);
+        text_free(&decoder->encoded);
         free(decoder);
     }
 }
