@@ -23,4 +23,7 @@ typedef struct catalogue_entry {
 const catalogue_entry *catalogue_look_up(const catalogue *layouts, envelope wrapper,
                                          uint32_t opcode);
 
+/* The field of that name that an envelope adds before the layout's, or NULL. */
+const field *message_envelope_field(envelope wrapper, const char *name);
+
 const step *catalogue_program(const catalogue *layouts, const message_type *type);

@@ -15,6 +15,15 @@ static size_t first_envelope_field(envelope wrapper) {
     return wrapper == ENVELOPE_EVENT ? 0 : wrapper == ENVELOPE_ACTION ? 1 : ENVELOPE_FIELD_COUNT;
 }
 
+const field *message_envelope_field(envelope wrapper, const char *name) {
+    for (size_t i = first_envelope_field(wrapper); i < ENVELOPE_FIELD_COUNT; i++) {
+        if (strcmp(envelope_fields[i].name, name) == 0) {
+            return &envelope_fields[i];
+        }
+    }
+    return NULL;
+}
+
 /* Adds them with the values in a message's `bytes`, or with zeros if that is NULL. */
 static void add_envelope_fields(field_tree *tree, envelope wrapper, const uint8_t *bytes) {
     uint32_t offset = 4;

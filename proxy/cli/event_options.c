@@ -23,6 +23,7 @@ const option event_options[] = {
     {"dat", "DIR", "collide with the world in these game files", 0},
     {"run-rate", "N", "the player's run rate, in place of the one learned from the wire", 0},
     {"ui", "[ADDR:PORT]", "serve the inspector page, on loopback unless told", 0},
+    {"tui", NULL, "watch in a full-screen view of the terminal", 0},
     {"server-port", "N", "the server's login port, when it cannot be worked out", 0},
     {"ignore-checksums", NULL, "decode a datagram even when its checksum is wrong", 0},
     {0},
@@ -51,18 +52,17 @@ static bool read_quantity(const arguments *given, const char *name, const char *
 
 /* Each --filter must hold. */
 static bool read_filter(event_outputs *outputs, const arguments *given, failure *why) {
+    text *joined = &outputs->filter_source;
     bool are_several = arguments_nth(given, "filter", 1) != NULL;
-    text joined = {0};
     for (size_t i = 0; arguments_nth(given, "filter", i); i++) {
-        text_printf(&joined, are_several ? "%s(%s)" : "%s%s", i > 0 ? " && " : "",
+        text_printf(joined, are_several ? "%s(%s)" : "%s%s", i > 0 ? " && " : "",
                     arguments_nth(given, "filter", i));
     }
     bool is_wanted = arguments_has(given, "filter");
     if (is_wanted) {
         outputs->settings.filter = outputs->filter =
-            filter_compile(text_string(&joined), outputs->layouts, why);
+            filter_compile(text_string(joined), outputs->layouts, why);
     }
-    text_free(&joined);
     return !is_wanted || outputs->filter;
 }
 
@@ -74,6 +74,7 @@ static bool read_view(event_outputs *outputs, const arguments *given, failure *w
                                                     : FORMAT_TEXT;
     settings->selection = arguments_has(given, "all") ? SELECT_ALL : SELECT_MOVEMENT;
     settings->verbose = arguments_has(given, "verbose");
+    settings->screen_width = standard_output_width;
     settings->colour = standard_output_has_colour();
 
     if (!read_filter(outputs, given, why)) {
@@ -97,8 +98,9 @@ static bool read_analysis(event_outputs *outputs, const arguments *given, failur
     settings->server_port = (uint16_t)server_port;
     settings->keep_secrets = arguments_has(given, "keep-secrets");
     settings->ignore_checksums = arguments_has(given, "ignore-checksums");
-    /* The page plots predictions, so it implies them. */
-    settings->compare = arguments_has(given, "compare") || arguments_has(given, "ui");
+    /* The page and the full-screen view show predictions, so they imply them. */
+    settings->compare = arguments_has(given, "compare") || arguments_has(given, "ui") ||
+                        arguments_has(given, "tui");
     bool compares = settings->compare || strcmp(arguments_command(given), "compare") == 0;
     if (!compares && outputs->filter && filter_is_about_comparison(outputs->filter)) {
         notice("the filter asks about samples or findings, and there are none without --compare");

@@ -9,6 +9,9 @@
 
 static bool open_page(event_outputs *outputs, const arguments *given, const char *source,
                       failure *why) {
+    if (arguments_has(given, "scrub") && !arguments_has(given, "report")) {
+        return fail(why, "--scrub needs --report; `acscope convert --scrub` scrubs a capture");
+    }
     const char *address = arguments_text(given, "ui", NULL);
     if (!address && !arguments_has(given, "report")) {
         return true;
@@ -21,14 +24,49 @@ static bool open_page(event_outputs *outputs, const arguments *given, const char
         .recording = recording && strcmp(recording, "-") != 0 ? recording : NULL,
         .live = !source,
         .paced = arguments_has(given, "speed"),
+        .scrub = arguments_has(given, "scrub"),
     };
     outputs->inspector = inspector_create(&page, why);
     if (!outputs->inspector) {
         return false;
     }
     outputs->settings.observer = inspector_sink(outputs->inspector);
+    outputs->settings.verdict = inspector_verdict_sink(outputs->inspector);
+    outputs->settings.comparison.watcher = inspector_sweep_watcher(outputs->inspector);
     outputs->serves_after_end = address && source;
     return !address || inspector_serve(outputs->inspector, address, why);
+}
+
+static void show_in_both(void *context, const event *happened) {
+    const event_outputs *outputs = context;
+    event_send(outputs->page, happened);
+    event_send(tui_sink(outputs->tui), happened);
+}
+
+static bool open_tui(event_outputs *outputs, const arguments *given, const char *source,
+                     failure *why) {
+    static const char *const clashes[][2] = {{"format", NULL}, {"fields", NULL},  {"quiet", NULL},
+                                             {"record", "-"},  {"timeline", "-"}, {NULL, NULL}};
+    if (!arguments_has(given, "tui")) {
+        return true;
+    }
+    for (size_t i = 0; clashes[i][0]; i++) {
+        const char *value = arguments_text(given, clashes[i][0], NULL);
+        if (value && (!clashes[i][1] || strcmp(value, clashes[i][1]) == 0)) {
+            return fail(why, "--tui and --%s both decide what stdout shows", clashes[i][0]);
+        }
+    }
+    outputs->tui = tui_open(&(tui_settings){.layouts = outputs->layouts,
+                                            .source = source,
+                                            .filter = text_string(&outputs->filter_source),
+                                            .shows_all = arguments_has(given, "all"),
+                                            .colour = outputs->settings.colour},
+                            why);
+    outputs->page = outputs->settings.observer;
+    outputs->settings.observer = (event_sink){show_in_both, outputs};
+    outputs->is_offline = source != NULL;
+    outputs->serves_after_end = false;
+    return outputs->tui != NULL;
 }
 
 static bool open_files(event_outputs *outputs, const arguments *given,
@@ -43,7 +81,7 @@ static bool open_files(event_outputs *outputs, const arguments *given,
     }
     bool stdout_is_taken = (timeline && strcmp(timeline, "-") == 0) ||
                            (recording->path && strcmp(recording->path, "-") == 0);
-    if (!arguments_has(given, "quiet") && !stdout_is_taken) {
+    if (!arguments_has(given, "quiet") && !stdout_is_taken && !outputs->tui) {
         outputs->settings.screen = standard_output_sink();
     }
     if (recording->path) {
@@ -53,6 +91,8 @@ static bool open_files(event_outputs *outputs, const arguments *given,
 }
 
 static void release(event_outputs *outputs) {
+    tui_close(outputs->tui, outputs->is_offline);
+    text_free(&outputs->filter_source);
     if (outputs->inspector) {
         inspector_destroy(outputs->inspector);
     }
@@ -73,9 +113,11 @@ bool event_outputs_open(event_outputs *outputs, const arguments *given, const ch
     recorder_settings recording = {0};
     bool opened = event_options_read(given, outputs, &recording, why) &&
                   output_paths_check(given, why) && open_page(outputs, given, source, why) &&
+                  open_tui(outputs, given, source, why) &&
                   open_files(outputs, given, &recording, why);
     if (!opened) {
         output_file_discard(outputs->timeline);
+        outputs->is_offline = false;
         release(outputs);
     }
     return opened;
@@ -101,6 +143,7 @@ bool event_outputs_close(event_outputs *outputs, failure *why) {
     if (outputs->serves_after_end && !had_failed) {
         event_outputs_serve_until_stopped();
     }
+    outputs->is_offline &= !had_failed;
     release(outputs);
     return timeline_is_whole && recording_is_whole;
 }

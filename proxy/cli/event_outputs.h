@@ -4,6 +4,7 @@
 #include "proxy/cli/command.h"
 #include "proxy/run/pipeline/pipeline.h"
 #include "proxy/show/inspector/inspector.h"
+#include "proxy/show/tui/tui.h"
 #include "proxy/support/files/output_file.h"
 #include "proxy/traffic/record/recorder.h"
 
@@ -14,11 +15,15 @@ typedef struct event_outputs {
     recorder *recorder;    /* or NULL. The caller feeds it */
     output_file *timeline; /* or NULL */
     inspector *inspector;  /* or NULL. Made for --ui, which it is already serving, and --report */
-    catalogue *layouts;    /* these four are what `settings` borrows */
+    tui *tui;              /* or NULL */
+    event_sink page;       /* the inspector's, when both watch */
+    text filter_source;
+    catalogue *layouts; /* these four are what `settings` borrows */
     filter *filter;
     columns *columns;
     gamedata *game_files;
     bool serves_after_end;
+    bool is_offline;
 } event_outputs;
 
 /* `source` is the capture being read, or NULL when live. On failure nothing is left open and no

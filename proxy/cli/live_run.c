@@ -7,11 +7,12 @@ live_settings live_run_settings(const event_outputs *outputs, live_source source
                            .pipeline = outputs->settings,
                            .recorder = outputs->recorder,
                            .timeline = outputs->timeline,
-                           .inspector = outputs->inspector};
+                           .inspector = outputs->inspector,
+                           .tui = outputs->tui};
 }
 
 int live_run(event_outputs *outputs, live_source source, failure *why) {
-    if (os_is_terminal(stdin)) {
+    if (os_is_terminal(stdin) && !outputs->tui) {
         notice("Enter sets a marker, with any note typed before it; Ctrl-C stops");
     }
     live_settings settings = live_run_settings(outputs, source);

@@ -76,19 +76,32 @@ bool relay_options_read_address(const char *name, const char *word, uint16_t usu
     return os_address_parse(word, usual_port, where, why) || fail(why, "--%s: %s", name, why->text);
 }
 
+bool relay_options_read_allowed(const arguments *given, allow_list *allowed, failure *why) {
+    const char *networks = NULL;
+    for (size_t i = 0; (networks = arguments_nth(given, "allow", i)); i++) {
+        if (!allow_list_add(allowed, networks, why)) {
+            return fail(why, "--allow: %s", why->text);
+        }
+    }
+    return true;
+}
+
+void relay_options_invite(const endpoint *listen) {
+    endpoint_name name = endpoint_format(listen);
+    if (os_address_is_any(listen)) {
+        snprintf(name.text, sizeof name.text, "THIS-MACHINE:%u", listen->port);
+    }
+    notice("start the client with: acclient.exe -a ACCOUNT -v PASSWORD -h %s", name.text);
+}
+
 static bool read_addresses(const arguments *given, relay_settings *settings, failure *why) {
     const char *server = arguments_text(given, "server", NULL);
     if (!server) {
         return fail(why, "say where the game server is, as in --server 127.0.0.1:%d",
                     USUAL_SERVER_PORT);
     }
-    const char *networks = NULL;
-    for (size_t i = 0; (networks = arguments_nth(given, "allow", i)); i++) {
-        if (!allow_list_add(&settings->allowed, networks, why)) {
-            return fail(why, "--allow: %s", why->text);
-        }
-    }
-    return relay_options_read_address("server", server, USUAL_SERVER_PORT, &settings->server,
+    return relay_options_read_allowed(given, &settings->allowed, why) &&
+           relay_options_read_address("server", server, USUAL_SERVER_PORT, &settings->server,
                                       why) &&
            relay_options_read_address("listen", arguments_text(given, "listen", "127.0.0.1"),
                                       USUAL_LISTEN_PORT, &settings->listen, why);

@@ -18,5 +18,10 @@ bool relay_options_read_link(const arguments *given, impairment_settings *link, 
 bool relay_options_read_address(const char *name, const char *word, uint16_t usual_port,
                                 endpoint *where, failure *why);
 
+bool relay_options_read_allowed(const arguments *given, allow_list *allowed, failure *why);
+
+/* Says how to start a client that connects to `listen`. */
+void relay_options_invite(const endpoint *listen);
+
 /* Reads both tables and binds the ports. */
 relay *relay_options_open(const arguments *given, failure *why);

@@ -13,6 +13,10 @@ bool standard_output_has_colour(void) {
            !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
+unsigned standard_output_width(void) {
+    return os_terminal_width(stdout);
+}
+
 static atomic_int first_error;
 
 static void write_through(void *context, const char *bytes, size_t size) {

@@ -6,6 +6,9 @@
 /* True on a terminal, unless NO_COLOR is set or the terminal is a dumb one. */
 bool standard_output_has_colour(void);
 
+/* The terminal's columns just now, or 0 for a pipe or a file. */
+unsigned standard_output_width(void);
+
 /* Writes at once, from any thread. After a failed write it takes no more. */
 byte_sink standard_output_sink(void);
 

@@ -2,7 +2,6 @@
 
 #include "proxy/analysis/findings/verdict_forms.h"
 #include "proxy/cli/standard_output.h"
-#include "proxy/support/os/terminal.h"
 
 const option verdict_options[] = {
     {"fail-on", "KIND", "exit 1 on a finding of this kind, or on any fault for 'fault'", 0},
@@ -84,7 +83,7 @@ void verdict_print(const verdict *reached, const scoreboard *scores, output_form
             scoreboard_add_jsonl(scores, NULL, &out);
         }
     } else {
-        verdict_add_text(reached, os_terminal_width(stdout), &out);
+        verdict_add_text(reached, standard_output_width(), &out);
         if (scores) {
             scoreboard_add_text(scores, &out);
         }

@@ -138,7 +138,7 @@ static int compare_files(const arguments *given, const source_list *sources,
     if (!options_read_jobs(given, &batch.jobs, why)) {
         return EXIT_TROUBLE;
     }
-    batch.jobs = outputs->recorder || outputs->inspector ? 1 : batch.jobs;
+    batch.jobs = outputs->recorder || outputs->settings.observer.accept ? 1 : batch.jobs;
     bool is_whole = batch_run(&batch, why);
     if (verdict_is_shown(joint.settings)) {
         fputs(joint.settings->format == FORMAT_TEXT ? "\n" : "", stdout);
@@ -196,6 +196,7 @@ static const option compare_options[] = {
     {"samples", NULL, "list every sample and unscored span in text, as JSONL does", 0},
     {"free-run", NULL, "do not start again from each report, so that drift adds up", 0},
     {"report", "OUT.html", "write the inspector page as one file", 0},
+    {"scrub", NULL, "leave accounts, names, chat, addresses and paths out of the report", 0},
     {"export", "DIR", "write the player's inputs and poses as a fixture for another engine", 0},
     {"session", "N", "the session to export", 0},
     {"object", "ID", "the body to export, in place of the session's own player", 0},

@@ -4,6 +4,7 @@
 
 #include "proxy/cli/offline_options.h"
 #include "proxy/cli/output_paths.h"
+#include "proxy/cli/rewrite_options.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/base/number.h"
 #include "proxy/support/os/file.h"
@@ -83,6 +84,7 @@ static bool read_settings(const arguments *given, convert_settings *settings, fa
     return (!game_files || settings->world) &&
            options_read_span(given, &settings->from, &settings->to, why) &&
            options_read_server_port(given, &settings->server_port, why) &&
+           rewrite_options_read(given, &settings->rules, why) &&
            read_sessions(given, settings, why) && read_format(given, &settings->output, why);
 }
 
@@ -96,6 +98,7 @@ static int run(const arguments *given, failure *why) {
         source_list_free(&sources);
     }
     gamedata_close(settings.world);
+    rewrite_options_free(&settings.rules);
     free(settings.sessions);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }
@@ -115,7 +118,7 @@ static const option convert_options[] = {
 
 const command command_convert = {
     .name = "convert",
-    .summary = "cut, merge, scrub, annotate or change the format of captures",
+    .summary = "cut, merge, scrub, rewrite or annotate captures, or change their format",
     .operands = "IN... OUT",
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,
@@ -125,6 +128,6 @@ const command command_convert = {
     .example = "acscope convert play.pcapng bug.pcap --from 60 --to 75 --scrub\n"
                "acscope convert play.pcap play.pcapng --annotate\n"
                "acscope convert parts/ whole.pcap.zst",
-    .options = {convert_options, span_options, server_port_options},
+    .options = {convert_options, rewrite_options, span_options, server_port_options},
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "proxy/cli/live_run.h"
 #include "proxy/cli/relay_options.h"
-#include "proxy/support/os/address.h"
+#include "proxy/cli/rewrite_options.h"
+#include "proxy/events/rewrite/in_flight.h"
 #include "proxy/support/os/stop.h"
 
 static void announce(const relay *forwarder) {
@@ -14,17 +15,20 @@ static void announce(const relay *forwarder) {
         text_printf(&lines, "each way: %g ms of delay, %g ms of jitter, %g%% loss\n",
                     (double)link->delay / 1000, (double)link->jitter / 1000, link->loss * 100);
     }
-    if (os_address_is_any(&settings->listen)) {
-        snprintf(listen.text, sizeof listen.text, "THIS-MACHINE:%u", settings->listen.port);
-    }
-    text_printf(&lines, "start the client with: acclient.exe -a ACCOUNT -v PASSWORD -h %s\n",
-                listen.text);
     notice("%s", text_string(&lines));
     text_free(&lines);
+    relay_options_invite(&settings->listen);
 }
 
 static int run(const arguments *given, failure *why) {
-    relay *forwarder = relay_options_open(given, why);
+    rule_list rules = {0};
+    in_flight *editing = NULL;
+    relay *forwarder =
+        rewrite_options_read(given, &rules, why) ? relay_options_open(given, why) : NULL;
+    if (forwarder && rules.count > 0) {
+        editing = in_flight_create(&rules, relay_settings_of(forwarder)->server.port);
+        relay_set_editor(forwarder, in_flight_editor(editing));
+    }
     event_outputs outputs;
     int status = EXIT_TROUBLE;
     if (forwarder && event_outputs_open(&outputs, given, NULL, why)) {
@@ -33,6 +37,8 @@ static int run(const arguments *given, failure *why) {
         status = live_run(&outputs, relay_source(forwarder), why);
     }
     relay_destroy(forwarder);
+    in_flight_destroy(editing);
+    rewrite_options_free(&rules);
     return status;
 }
 
@@ -41,10 +47,11 @@ const command command_proxy = {
     .summary = "relay between game clients and a server, and show what passes",
     .operands = "--server HOST:PORT",
     .description = "Point the client at the proxy instead of the server. Every byte is forwarded "
-                   "unchanged, and forwarding never waits for the disk or the screen. Enter sets a "
+                   "unchanged unless --rewrite asks, and forwarding never waits for the disk or "
+                   "the screen. Enter sets a "
                    "marker, and Ctrl-C finishes the files and prints a summary.",
     .example = "acscope proxy --server 127.0.0.1:9000 --record session.pcap.zst --compare\n"
                "acscope proxy --server 127.0.0.1:9000 --delay 80 --jitter 20 --loss 2",
-    .options = {relay_address_options, relay_link_options, event_options},
+    .options = {relay_address_options, relay_link_options, rewrite_options, event_options},
     .run = run,
 };

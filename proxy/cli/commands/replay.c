@@ -40,7 +40,7 @@ static bool replay(const arguments *given, batch_settings settings, int64_t from
                              !arguments_has(given, "no-progress");
     settings.output_failed = output_failed;
     settings.context = &outputs;
-    bool is_serial = settings.speed > 0 || outputs.recorder || outputs.inspector;
+    bool is_serial = settings.speed > 0 || outputs.recorder || outputs.settings.observer.accept;
     settings.jobs = is_serial ? 1 : settings.jobs;
     if (is_serial || outputs.timeline || settings.sources->has_pipe) {
         os_stop_watch(); /* otherwise there is nothing to finish, and Ctrl-C may simply end it */

@@ -138,6 +138,31 @@ bool filter_matches(const filter *compiled, const event *happened) {
     return matched;
 }
 
+/* Whether the test can come out as `wanted` for a message of which only the name is known. */
+static bool may_give(trial *self, const expression *node, const event *named, bool wanted) {
+    if (node->operation == NOT) {
+        return may_give(self, node->first, named, !wanted);
+    }
+    if (node->operation != ANY_OF && node->operation != ALL_OF) {
+        return strcmp(node->word, "name") != 0 || holds(self, node, named) == wanted;
+    }
+    bool one_is_enough = (node->operation == ANY_OF) == wanted;
+    for (const expression *child = node->first; child; child = child->next) {
+        if (may_give(self, child, named, wanted) == one_is_enough) {
+            return one_is_enough;
+        }
+    }
+    return !one_is_enough;
+}
+
+bool filter_may_match(const filter *compiled, const message_type *type) {
+    trial self = {0};
+    event named = {.type = EVENT_MESSAGE, .message = &(message){.type = type, .name = type->name}};
+    bool may = may_give(&self, compiled->root, &named, true);
+    text_free(&self.scratch);
+    return may;
+}
+
 static bool starts_with_any(const char *word, const char *const *starts) {
     while (*starts && compare_ignoring_case(word, strnlen(word, strlen(*starts)), *starts,
                                             strlen(*starts)) != 0) {

@@ -248,18 +248,16 @@ static expression *parse_chain(parser *self, expression_operation joiner) {
     return chain;
 }
 
-/* Shows the part of the expression around the mistake, and a caret. */
-static void point_at_mistake(const parser *self) {
+bool filter_point_at(failure *why, const char *label, const char *source, const char *mistake) {
     enum { CONTEXT = 100 };
-    const char *from =
-        self->mistake - self->source > CONTEXT ? self->mistake - CONTEXT : self->source;
+    const char *from = mistake - source > CONTEXT ? mistake - CONTEXT : source;
     char shown[2 * CONTEXT];
     snprintf(shown, sizeof shown, "%s", from);
     for (char *at = strpbrk(shown, "\t\r\n"); at; at = strpbrk(at, "\t\r\n")) {
         *at = ' ';
     }
-    fail(self->why, "filter: %s\n  %s\n  %*s^", self->why->text, shown,
-         (int)unicode_length(from, (size_t)(self->mistake - from)), "");
+    return fail(why, "%s: %s\n  %s\n  %*s^", label, why->text, shown,
+                (int)unicode_length(from, (size_t)(mistake - from)), "");
 }
 
 filter *filter_compile(const char *source, const catalogue *layouts, failure *why) {
@@ -273,7 +271,7 @@ filter *filter_compile(const char *source, const catalogue *layouts, failure *wh
         expected(&self, "an operator, && or ||");
     }
     if (self.mistake) {
-        point_at_mistake(&self);
+        filter_point_at(why, "filter", source, self.mistake);
         expression_destroy(root);
         return NULL;
     }

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "proxy/events/rewrite/rewriter.h"
+#include "proxy/events/rewrite/window.h"
 #include "proxy/events/timeline/tracker.h"
 #include "proxy/run/annotate/annotator.h"
 #include "proxy/run/convert/merge.h"
@@ -15,6 +17,9 @@ enum { FLUSH_INTERVAL = 16384 }; /* datagrams; how soon a failed write is notice
 
 typedef struct conversion {
     const convert_settings *settings;
+    rewriter editing;
+    marker_list changes;
+    tracker *sessions;
     scrubber *scrub;     /* or NULL */
     annotator *comments; /* or NULL */
     recorder *output;    /* NULL until the first datagram is written */
@@ -92,6 +97,43 @@ static void on_event(void *context, const event *happened) {
     }
 }
 
+static void rewrite_message(void *context, splicer *into, const event *happened) {
+    conversion *self = context;
+    const convert_settings *settings = self->settings;
+    bool is_written = is_chosen(settings, happened->session) && happened->t >= settings->from &&
+                      (settings->to == 0 || happened->t <= settings->to);
+    failure unheard;
+    if (rewriter_splice(&self->editing, into, happened) && is_written &&
+        self->changes.count < REWRITE_MARKER_LIMIT) {
+        marker change = {happened->time, MARKER_NO_TIME, text_string(&self->editing.note)};
+        marker_list_add(&self->changes, change, &unheard);
+    }
+}
+
+static void feed_rewritten(void *context, const datagram *edited, const session_placement *label) {
+    (void)label;
+    tracker_feed(((conversion *)context)->sessions, edited);
+}
+
+/* A marker tells what a field was before, which a scrub would not make fit to publish. */
+static void keep_changes(conversion *self) {
+    char *path = self->scrub ? NULL : markers_path(self->settings->output.path);
+    for (size_t i = 0; path && !self->failed && i < self->changes.count; i++) {
+        self->failed = !markers_append(path, self->changes.items[i], &self->problem);
+    }
+    text summary = {0};
+    rewriter_add_summary(&self->editing, &summary);
+    if (path && self->changes.count > 0) {
+        text_printf(&summary, "%s marks %s\n", path,
+                    self->changes.count < REWRITE_MARKER_LIMIT ? "each" : "as many as it can hold");
+    }
+    if (!self->settings->quiet) {
+        notice("%s", text_string(&summary));
+    }
+    text_free(&summary);
+    free(path);
+}
+
 static bool go_idle(void *context) {
     conversion *self = context;
     if (self->comments) {
@@ -149,10 +191,21 @@ static void pump(conversion *self, merge *input, const catalogue *layouts) {
         .datagram_placed = on_placed,
         .placement_context = self,
     });
+    self->sessions = sessions;
+    window_settings editing = {
+        layouts, self->settings->server_port, rewrite_message, NULL, feed_rewritten, self};
+    edit_window *window = self->settings->rules.count > 0 ? window_create(&editing) : NULL;
     datagram next;
     while (!self->failed && !self->is_past_span && !os_stop_requested() &&
            merge_next(input, &next)) {
-        tracker_feed(sessions, &next);
+        if (window) {
+            window_feed(window, &next, (session_placement){0});
+        } else {
+            tracker_feed(sessions, &next);
+        }
+    }
+    if (window) {
+        window_close(window);
     }
     tracker_finish(sessions);
     if (self->scrub && !self->failed &&
@@ -169,18 +222,21 @@ static void pump(conversion *self, merge *input, const catalogue *layouts) {
         explain_empty_output(self, tracker_totals(sessions));
     } else if (!self->failed) {
         report(self, tracker_totals(sessions));
+        if (window) {
+            keep_changes(self);
+        }
     }
     tracker_destroy(sessions);
 }
 
 static bool convert_with(const catalogue *layouts, const source_list *sources,
                          const convert_settings *settings, failure *why) {
-    conversion self = {.settings = settings};
+    conversion self = {.settings = settings, .editing.rules = &settings->rules};
     merge *input = merge_open(sources, (stream_watcher){NULL, go_idle, &self}, why);
     if (!input) {
         return false;
     }
-    self.scrub = settings->scrub ? scrub_create(layouts) : NULL;
+    self.scrub = settings->scrub ? scrub_create(layouts, settings->server_port) : NULL;
     if (settings->annotate) {
         pipeline_settings decoding = {.layouts = layouts,
                                       .server_port = settings->server_port,
@@ -191,6 +247,8 @@ static bool convert_with(const catalogue *layouts, const source_list *sources,
     pump(&self, input, layouts);
     bool is_sound = merge_close(input);
     scrub_destroy(self.scrub);
+    rewriter_free(&self.editing);
+    marker_list_free(&self.changes);
     if (self.failed) {
         return fail(why, "%s", self.problem.text);
     }

@@ -1,8 +1,10 @@
 /* Makes one capture from others:
  *
- *     merge -> session tracker -> cut by session -> scrub -> cut by time -> annotate -> recorder */
+ *     merge -> rewrite -> tracker -> cut by session -> scrub -> cut by time -> annotate -> recorder
+ */
 #pragma once
 
+#include "proxy/events/rewrite/rules.h"
 #include "proxy/game/gamedata/gamedata.h"
 #include "proxy/traffic/capture/source.h"
 #include "proxy/traffic/record/recorder.h"
@@ -15,6 +17,7 @@ typedef struct convert_settings {
     size_t session_count; /* 0 for all */
     uint16_t server_port; /* 0 to work it out */
     gamedata *world;      /* for the findings of `annotate`, or NULL */
+    rule_list rules;
     bool annotate;
     bool scrub;
     bool keep_secrets;

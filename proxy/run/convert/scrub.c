@@ -4,7 +4,8 @@
 
 #include "protocol/transport/checksum.h"
 #include "protocol/transport/login.h"
-#include "proxy/run/convert/scrub_pieces.h"
+#include "proxy/events/rewrite/window.h"
+#include "proxy/run/convert/scrub_message.h"
 #include "proxy/run/convert/stand_ins.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/files/spool.h"
@@ -13,33 +14,22 @@
 /* Where the IPv4 address lies in the two optional headers that have one. */
 enum { LOGON_ADDRESS_AT = 4, REFERRAL_ADDRESS_AT = 12, IPV4_SIZE = 4 };
 
-/* A datagram that waits in the window, in case it holds a piece of a longer message. */
-typedef struct held_datagram {
-    struct held_datagram *next;
-    placed_datagram placed;
-    packet parsed;
-    uint32_t key;
-    uint8_t bytes[];
-} held_datagram;
-
 struct scrubber {
     message_scrubber messages;
+    uint16_t server_port;
     stand_ins addresses;
     redactor learning;
     spool first_pass;
     text record;
 
     redactor passwords;
-    piece_table pieces;
-    held_datagram *oldest;
-    held_datagram *newest;
-    size_t held_bytes;
     placed_sink out;
 };
 
-scrubber *scrub_create(const catalogue *layouts) {
+scrubber *scrub_create(const catalogue *layouts, uint16_t server_port) {
     scrubber *self = memory_new(1, sizeof *self);
     self->messages.layouts = layouts;
+    self->server_port = server_port;
     return self;
 }
 
@@ -52,7 +42,6 @@ void scrub_destroy(scrubber *self) {
         redactor_free(&self->passwords);
         spool_free(&self->first_pass);
         text_free(&self->record);
-        pieces_free(&self->pieces);
         free(self);
     }
 }
@@ -98,107 +87,96 @@ void scrub_learn_message(scrubber *self, const message *decoded) {
     scrub_learn_fields(&self->messages, decoded->fields);
 }
 
+static uint8_t *copy_into(text *room, const void *bytes, size_t size) {
+    room->size = 0;
+    text_add_bytes(room, bytes, size);
+    return (uint8_t *)text_reserve(room, 1) - size;
+}
+
 bool scrub_add(scrubber *self, const placed_datagram *placed, failure *why) {
-    self->record.size = 0;
-    text_add_bytes(&self->record, placed, sizeof *placed);
+    copy_into(&self->record, placed, sizeof *placed);
     text_add_bytes(&self->record, placed->seen.bytes, placed->seen.size);
     return spool_add(&self->first_pass, 0, self->record.bytes, self->record.size, why);
 }
 
-static uint8_t *writable(held_datagram *held, const uint8_t *inside) {
-    return held->bytes + (inside - held->bytes);
+/* The second pass */
+
+static void scrub_whole(void *context, splicer *into, const event *happened) {
+    scrubber *self = context;
+    size_t size = happened->message->size;
+    uint8_t *bytes = copy_into(&self->record, happened->message->bytes, size);
+    scrub_message(&self->messages, bytes, size, happened->direction);
+    splicer_change(into, happened, bytes, size);
 }
 
-static void blot_login_text(held_datagram *held, login_text name) {
-    if (name.size > 0) {
-        letters_blot((secret_letters){writable(held, name.bytes), name.size, 1});
-    }
-}
-
-static void scrub_login(held_datagram *held) {
-    byte_reader whole = packet_option(&held->parsed, PACKET_LOGIN_REQUEST);
-    login_request login;
-    if (login_read(&held->parsed, &login)) {
-        blot_login_text(held, login.account);
-        blot_login_text(held, login.acting_as);
-    } else if (!whole.failed) {
-        memset(writable(held, whole.bytes), 0, whole.size);
-    }
-}
-
-static void scrub_address_option(scrubber *self, held_datagram *held, packet_flag flag, size_t at) {
-    byte_reader option = packet_option(&held->parsed, flag);
-    if (!option.failed) {
-        endpoint where = {.version = 4};
-        memcpy(where.address, option.bytes + at, IPV4_SIZE);
-        stand_ins_replace(&self->addresses, &where);
-        memcpy(writable(held, option.bytes + at), where.address, IPV4_SIZE);
-    }
-}
-
-/* Zeroes whatever follows the last thing that could be parsed. */
-static void blank_remainder(scrubber *self, held_datagram *held) {
-    size_t parsed = held->parsed.fragments_end;
-    if (parsed < held->placed.seen.size) {
-        memset(held->bytes + parsed, 0, held->placed.seen.size - parsed);
+/* A piece of a message that never came whole, or a damaged copy of one that did. */
+static void scrub_stray(void *context, uint8_t *data, const fragment *piece, direction way) {
+    scrubber *self = context;
+    if (piece->count == 1) {
+        scrub_message(&self->messages, data, piece->size, way);
+    } else {
+        memset(data, 0, piece->size);
         self->messages.blanked++;
     }
 }
 
-static void scrub_arrival(scrubber *self, held_datagram *held) {
-    const session_placement *where = &held->placed.where;
-    stand_ins_replace(&self->addresses, &held->placed.seen.source);
-    stand_ins_replace(&self->addresses, &held->placed.seen.destination);
-    scrub_address_option(self, held, PACKET_LOGON_SERVER_ADDRESS, LOGON_ADDRESS_AT);
-    scrub_address_option(self, held, PACKET_REFERRAL, REFERRAL_ADDRESS_AT);
-    scrub_login(held);
-    blank_remainder(self, held);
-    fragment piece;
-    for (size_t at = held->parsed.options_end; packet_next_fragment(&held->parsed, &at, &piece);) {
-        uint8_t *data = writable(held, piece.data);
-        if (piece.count == 1) {
-            scrub_message(&self->messages, data, piece.size, where->direction);
-        } else {
-            pieces_note(&self->pieces, where, &piece, data);
-        }
+static void blot_login_text(login_text name) {
+    if (name.size > 0) {
+        letters_blot((secret_letters){(uint8_t *)name.bytes, name.size, 1});
     }
 }
 
-static void release_oldest(scrubber *self) {
-    held_datagram *held = self->oldest;
-    fragment piece;
-    for (size_t at = held->parsed.options_end; packet_next_fragment(&held->parsed, &at, &piece);) {
-        if (piece.count > 1) {
-            pieces_settle(&self->pieces, &held->placed.where, &piece, &self->messages);
-        }
+static void scrub_login(const packet *parsed) {
+    byte_reader whole = packet_option(parsed, PACKET_LOGIN_REQUEST);
+    login_request login;
+    if (login_read(parsed, &login)) {
+        blot_login_text(login.account);
+        blot_login_text(login.acting_as);
+    } else if (!whole.failed) {
+        memset((uint8_t *)whole.bytes, 0, whole.size);
     }
-    packet_sign_as_is(held->bytes, held->placed.seen.size, held->key);
-    self->out.accept(self->out.context, &held->placed);
-    self->oldest = held->next;
-    self->held_bytes -= sizeof *held + held->placed.seen.size;
-    free(held);
 }
 
-static void hold(void *context, uint32_t tag, const uint8_t *record, size_t record_size) {
-    (void)tag;
+static void scrub_address_option(scrubber *self, const packet *parsed, packet_flag flag,
+                                 size_t at) {
+    byte_reader option = packet_option(parsed, flag);
+    if (!option.failed) {
+        endpoint where = {.version = 4};
+        memcpy(where.address, option.bytes + at, IPV4_SIZE);
+        stand_ins_replace(&self->addresses, &where);
+        memcpy((uint8_t *)option.bytes + at, where.address, IPV4_SIZE);
+    }
+}
+
+/* All that lies outside the messages. `parsed` points into a copy, which is ours to write on. */
+static void scrub_envelope(void *context, const datagram *edited, const session_placement *label) {
     scrubber *self = context;
-    size_t size = record_size - sizeof(placed_datagram);
-    held_datagram *held = memory_new(1, sizeof *held + size);
-    memcpy(&held->placed, record, sizeof held->placed);
-    datagram *seen = &held->placed.seen;
-    seen->bytes = record + sizeof held->placed;
-    seen->bytes = memcpy(held->bytes, redactor_pass(&self->passwords, seen).bytes, size);
-    if (packet_parse(&held->parsed, held->bytes, size) != PACKET_TOO_SHORT) {
-        held->key = packet_key(&held->parsed);
+    placed_datagram placed = {*edited, *label};
+    size_t size = edited->size;
+    uint8_t *bytes = copy_into(&self->record, redactor_pass(&self->passwords, edited).bytes, size);
+    placed.seen.bytes = bytes;
+    packet parsed;
+    uint32_t key = packet_parse(&parsed, bytes, size) == PACKET_TOO_SHORT ? 0 : packet_key(&parsed);
+    stand_ins_replace(&self->addresses, &placed.seen.source);
+    stand_ins_replace(&self->addresses, &placed.seen.destination);
+    scrub_address_option(self, &parsed, PACKET_LOGON_SERVER_ADDRESS, LOGON_ADDRESS_AT);
+    scrub_address_option(self, &parsed, PACKET_REFERRAL, REFERRAL_ADDRESS_AT);
+    scrub_login(&parsed);
+    if (parsed.fragments_end < size) {
+        memset(bytes + parsed.fragments_end, 0, size - parsed.fragments_end);
+        self->messages.blanked++;
     }
-    scrub_arrival(self, held);
+    packet_sign_as_is(bytes, size, key);
+    self->out.accept(self->out.context, &placed);
+}
 
-    *(self->oldest ? &self->newest->next : &self->oldest) = held;
-    self->newest = held;
-    self->held_bytes += sizeof *held + size;
-    while (self->oldest && self->held_bytes > SCRUB_WINDOW_BYTES) {
-        release_oldest(self);
-    }
+static void feed_window(void *context, uint32_t tag, const uint8_t *record, size_t size) {
+    (void)tag;
+    (void)size;
+    placed_datagram placed;
+    memcpy(&placed, record, sizeof placed);
+    placed.seen.bytes = record + sizeof placed;
+    window_feed(context, &placed.seen, placed.where);
 }
 
 bool scrub_finish(scrubber *self, placed_sink out, failure *why) {
@@ -207,9 +185,9 @@ bool scrub_finish(scrubber *self, placed_sink out, failure *why) {
                     SECRET_LETTER_LIMIT);
     }
     self->out = out;
-    bool read_back = spool_drain(&self->first_pass, hold, self, why);
-    while (self->oldest) {
-        release_oldest(self);
-    }
+    edit_window *window = window_create(&(window_settings){
+        self->messages.layouts, self->server_port, scrub_whole, scrub_stray, scrub_envelope, self});
+    bool read_back = spool_drain(&self->first_pass, feed_window, window, why);
+    window_close(window);
     return read_back;
 }

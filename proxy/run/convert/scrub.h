@@ -8,12 +8,9 @@
 #include "protocol/codec/message.h"
 #include "proxy/run/convert/placed.h"
 
-/* How far apart, in a capture's bytes, the pieces of one message may lie. */
-enum { SCRUB_WINDOW_BYTES = 8 << 20 };
-
 typedef struct scrubber scrubber;
 
-scrubber *scrub_create(const catalogue *layouts);
+scrubber *scrub_create(const catalogue *layouts, uint16_t server_port);
 void scrub_destroy(scrubber *self);
 
 /* The first pass: give these every datagram and message of the capture, kept or not. */

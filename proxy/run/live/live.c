@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "proxy/events/rewrite/rewriter.h"
 #include "proxy/run/live/decoding.h"
 #include "proxy/run/live/recording.h"
 #include "proxy/run/live/screen.h"
@@ -16,7 +17,7 @@
 #include "proxy/traffic/record/redactor.h"
 
 enum {
-    NOTICE_QUEUE_BYTES = 64 << 10,
+    NOTICE_QUEUE_BYTES = 4 << 20,
     /* As long as a repeated request to stop is ignored, so the advice holds when it is given. */
     QUIET_WAIT_MICROSECONDS = OS_STOP_REPEAT_MICROSECONDS,
 };
@@ -39,6 +40,7 @@ struct live {
     pthread_t source_thread;
     live_stamps clock;
     uint64_t frames;
+    unsigned source_markers;
     bool source_succeeded;
     failure source_failure;
     redactor secrets;
@@ -62,9 +64,28 @@ static void accept_datagram(void *context, const datagram *seen) {
     stage_offer_datagram(&self->decoding.stage, &kept);
 }
 
+/* The watcher's items: a marker's time and note, or MARKER_NO_TIME and a sentence to print. */
+static void queue_words(live *self, int64_t time, const char *words) {
+    worker_offer(self->watcher, &time, sizeof time, words, strlen(words) + 1);
+}
+
 static void queue_sentence(void *context, const char *sentence) {
+    queue_words(context, MARKER_NO_TIME, sentence);
+}
+
+static void queue_marker(void *context, const char *note) {
     live *self = context;
-    worker_offer(self->watcher, NULL, 0, sentence, strlen(sentence) + 1);
+    int64_t time = stamps_next(&self->clock, 0);
+    self->clock.latest++; /* so that a replay too has it before the next datagram */
+    decoding_offer_marker(&self->decoding, time, note);
+    if (!self->recording.file || self->source_markers > REWRITE_MARKER_LIMIT) {
+        return;
+    }
+    if (self->source_markers++ < REWRITE_MARKER_LIMIT) {
+        queue_words(self, time, note);
+    } else {
+        tap_tell(&self->out, "the markers file is full; later changes are in the timeline alone");
+    }
 }
 
 static bool wants_more(void *context) {
@@ -87,18 +108,8 @@ static void *run_source(void *context) {
 
 /* The watcher's thread */
 
-static void say(void *context, const uint8_t *sentence, size_t size) {
-    (void)size;
-    const live *self = context;
-    if (!self->settings.serves_reader) {
-        notice("%s", (const char *)sentence);
-    }
-}
-
-static void set_marker(live *self, const char *note) {
-    int64_t time = stamps_now(&self->clock);
+static void keep_marker(live *self, int64_t time, const char *note) {
     int64_t origin = self->first_time;
-    decoding_offer_marker(&self->decoding, time, note);
     char *path = recording_markers_path(&self->recording);
     failure why;
     if (path && !markers_append(path, (marker){time, origin ? time - origin : MARKER_NO_TIME, note},
@@ -108,6 +119,26 @@ static void set_marker(live *self, const char *note) {
         notice("markers are kept in %s", path);
     }
     free(path);
+}
+
+static void take_words(void *context, const uint8_t *item, size_t size) {
+    (void)size;
+    live *self = context;
+    int64_t time;
+    memcpy(&time, item, sizeof time);
+    const char *words = (const char *)item + sizeof time;
+    if (time != MARKER_NO_TIME) {
+        keep_marker(self, time, words);
+    } else if (!self->settings.serves_reader) {
+        notice("%s", words);
+    }
+}
+
+static bool take_note(const live_settings *settings, char note[MARKER_NOTE_LIMIT]) {
+    if (settings->tui) {
+        return tui_take_marker(settings->tui, note, MARKER_NOTE_LIMIT);
+    }
+    return settings->enter_sets_marker && os_terminal_take_line(note, MARKER_NOTE_LIMIT);
 }
 
 static void watch(void *context) {
@@ -121,9 +152,10 @@ static void watch(void *context) {
         stage_watch(screen_stage(self->screen));
     }
     char note[MARKER_NOTE_LIMIT];
-    if (self->settings.enter_sets_marker && !self->source_ended &&
-        os_terminal_take_line(note, sizeof note)) {
-        set_marker(self, note);
+    if (!self->source_ended && take_note(&self->settings, note)) {
+        int64_t time = stamps_now(&self->clock);
+        decoding_offer_marker(&self->decoding, time, note);
+        keep_marker(self, time, note);
     }
 }
 
@@ -132,7 +164,7 @@ static void watch(void *context) {
 live *live_start(const live_settings *settings) {
     live *self = memory_new(1, sizeof *self);
     self->settings = *settings;
-    self->out = (tap){accept_datagram, queue_sentence, wants_more, self};
+    self->out = (tap){accept_datagram, queue_sentence, queue_marker, wants_more, self};
     self->clock = stamps_start();
     pipeline_settings wiring = settings->pipeline;
     if (wiring.screen.write) {
@@ -143,7 +175,7 @@ live *live_start(const live_settings *settings) {
                     settings->annotates ? &settings->pipeline : NULL);
     decoding_start(&self->decoding, &wiring, settings->timeline);
     self->watcher = worker_start(&(worker_job){
-        .take = say, .pause = watch, .context = self, .queue_bytes = NOTICE_QUEUE_BYTES});
+        .take = take_words, .pause = watch, .context = self, .queue_bytes = NOTICE_QUEUE_BYTES});
     self->source_thread = thread_start(run_source, self);
     return self;
 }

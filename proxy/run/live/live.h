@@ -9,6 +9,7 @@
 
 #include "proxy/run/pipeline/pipeline.h"
 #include "proxy/show/inspector/inspector.h"
+#include "proxy/show/tui/tui.h"
 #include "proxy/support/base/tap.h"
 #include "proxy/support/files/output_file.h"
 #include "proxy/traffic/record/recorder.h"
@@ -20,6 +21,7 @@ typedef struct live_settings {
     recorder *recorder;         /* these three may be NULL */
     output_file *timeline;
     inspector *inspector;
+    tui *tui; /* if there is one, markers come from it */
     bool enter_sets_marker;
     bool annotates; /* the recording, which is a pcapng */
     /* Another program reads the recording as it is made: the run ends when that program stops

@@ -17,13 +17,14 @@ static int compare_markers(const void *first, const void *second) {
     const marker *a = first;
     const marker *b = second;
     return a->time != b->time ? (a->time > b->time) - (a->time < b->time)
-                              : strcmp(a->note, b->note);
+                              : (a->t > b->t) - (a->t < b->t);
 }
 
 static void place(marker_queue *queue, int64_t origin) {
     marker_list *list = &queue->list;
     for (size_t i = 0; i < list->count; i++) {
         list->items[i].time = origin + marker_place(&list->items[i], origin);
+        list->items[i].t = (int64_t)i; /* markers of one moment keep the file's order */
     }
     qsort(list->items, list->count, sizeof *list->items, compare_markers);
     queue->is_placed = true;

@@ -31,7 +31,7 @@ struct progress_bar {
 };
 
 progress_bar *progress_create(const source_list *sources) {
-    if (sources->size == 0 || !os_is_terminal(stderr)) {
+    if (sources->size == 0 || !os_is_terminal(stderr) || notice_is_diverted()) {
         return NULL;
     }
     progress_bar *self = memory_new(1, sizeof *self);

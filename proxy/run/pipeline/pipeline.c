@@ -47,10 +47,24 @@ static char separator_of(const pipeline_settings *settings) {
     return settings->format == FORMAT_CSV ? ',' : '\t';
 }
 
+/* Beside the messages, a repeat is left out, and so on a terminal is a sample with nothing to say.
+ */
+static void add_as_text(pipeline *self, const event *happened) {
+    const pipeline_settings *settings = &self->settings;
+    if (self->screen.size == 0 && settings->screen_width) {
+        self->terminal.width = settings->screen_width();
+    }
+    bool is_log = !settings->filter && settings->selection == SELECT_MOVEMENT;
+    bool is_sifted = is_log && (self->terminal.width > 0 || happened->type == EVENT_REPEAT);
+    if (!is_sifted || terminal_is_news(happened)) {
+        terminal_view_add(&self->terminal, &self->screen, happened);
+    }
+}
+
 static void add_to_screen(pipeline *self, const event *happened) {
     const pipeline_settings *settings = &self->settings;
     if (!settings->columns && settings->format == FORMAT_TEXT) {
-        terminal_view_add(&self->terminal, &self->screen, happened);
+        add_as_text(self, happened);
     } else if (!settings->columns) {
         event_json(&self->screen, happened);
     } else if (happened->type == EVENT_TRANSPORT && !settings->filter) {
@@ -81,11 +95,7 @@ static void show(void *context, const event *happened) {
         return;
     }
     event_send(settings->observer, happened);
-    bool is_clutter = happened->type == EVENT_REPEAT && settings->format == FORMAT_TEXT &&
-                      !settings->filter && !settings->columns &&
-                      settings->selection == SELECT_MOVEMENT;
-    if (settings->screen.write && !is_clutter &&
-        is_selected(settings, settings->selection, happened)) {
+    if (settings->screen.write && is_selected(settings, settings->selection, happened)) {
         add_to_screen(self, happened);
     }
     pipeline_selection kept =

@@ -42,7 +42,8 @@ typedef struct pipeline_settings {
     const columns *columns; /* --fields; may be NULL */
     bool verbose;
     bool colour;
-    bool omit_header; /* of JSONL or CSV, when another pipeline has written it */
+    unsigned (*screen_width)(void); /* asked for each batch of text; NULL or 0 for no limit */
+    bool omit_header;               /* of JSONL or CSV, when another pipeline has written it */
 
     /* These two are given whole lines, in batches. */
     byte_sink screen;    /* the selected events, in `format` */

@@ -19,8 +19,8 @@ static const motion_part parts[MOTION_PARTS] = {
     {"style", "current_style", NULL, NULL, 0},
 };
 
-/* Such as "WalkForward/Run x1.5". Adds nothing when the wire has none of the part's fields. */
-static void add_value(pen *line, const field *state, const motion_part *part) {
+void motion_line_add_slot(pen *line, const field *state, size_t slot) {
+    const motion_part *part = &parts[slot];
     const field *hold_key = part->hold_key ? field_find(state, part->hold_key) : NULL;
     const field *speed = part->speed ? field_find(state, part->speed) : NULL;
     pen_field(line, field_find(state, part->command), 0);
@@ -52,20 +52,34 @@ static void add_part(pen *line, const motion_part *part, text *value, bool chang
     pen_pad(line, start, aligned ? part->width : 0);
 }
 
+/* A command's name tells its slot, so an empty slot is shown only when it has just emptied. */
+static void add_narrow_part(pen *line, const motion_part *part, text *value, bool changed) {
+    if (value->size > 0 || changed) {
+        pen_ink(line, changed ? INK_CHANGED : INK_PLAIN);
+        text_printf(line->out, "%s%s%s ", changed && !line->colour ? "*" : "",
+                    value->size > 0 ? "" : "-", value->size > 0 ? text_string(value) : part->label);
+        pen_ink(line, INK_PLAIN);
+    }
+}
+
 void motion_line_add(pen *line, const field *state, motion_memory *memory) {
+    size_t start = line->out->size;
     text value = {0};
     for (size_t i = 0; i < MOTION_PARTS; i++) {
         value.size = 0;
-        add_value(&(pen){&value, false}, state, &parts[i]);
+        motion_line_add_slot(&(pen){.out = &value}, state, i);
         bool changed = memory && memory->fingerprints[i] != fingerprint(&value);
         if (memory) {
             memory->fingerprints[i] = fingerprint(&value);
         }
-        if (parts[i].width > 0 || value.size > 0 || changed) {
+        if (line->is_narrow) {
+            add_narrow_part(line, &parts[i], &value, changed);
+        } else if (parts[i].width > 0 || value.size > 0 || changed) {
             add_part(line, &parts[i], &value, changed, memory != NULL);
         }
     }
     text_free(&value);
+    text_add(line->out, line->out->size == start ? "at rest " : "");
 
     const field *actions = field_find(state, "actions");
     if (actions && actions->span > 1) {

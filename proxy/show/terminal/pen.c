@@ -4,26 +4,64 @@
 #include "proxy/support/base/number.h"
 #include "proxy/support/base/unicode.h"
 
+static const char *const CODES[INK_COUNT] = {
+    [INK_PLAIN] = "\x1b[0m",   [INK_FAINT] = "\x1b[2m",      [INK_CLIENT] = "\x1b[36m",
+    [INK_SERVER] = "\x1b[35m", [INK_CHANGED] = "\x1b[1;32m", [INK_NOTE] = "\x1b[33m",
+    [INK_FAULT] = "\x1b[1;31m"};
+static const char ELLIPSIS[] = "\xE2\x80\xA6";
+
 void pen_ink(pen *self, pen_colour chosen) {
-    static const char *const codes[] = {
-        [INK_PLAIN] = "\x1b[0m",   [INK_FAINT] = "\x1b[2m",      [INK_CLIENT] = "\x1b[36m",
-        [INK_SERVER] = "\x1b[35m", [INK_CHANGED] = "\x1b[1;32m", [INK_NOTE] = "\x1b[33m",
-        [INK_FAULT] = "\x1b[1;31m"};
     if (self->colour) {
-        text_add(self->out, codes[chosen]);
+        text_add(self->out, CODES[chosen]);
     }
 }
 
-size_t pen_width_since(const pen *self, size_t start) {
+bool pen_read_ink(const char **at, const char *end, pen_colour *ink) {
+    for (pen_colour each = 0; **at == '\x1b' && each < INK_COUNT; each++) {
+        size_t size = strlen(CODES[each]);
+        if (size <= (size_t)(end - *at) && memcmp(*at, CODES[each], size) == 0) {
+            *at += size;
+            *ink = each;
+            return true;
+        }
+    }
+    return false;
+}
+
+size_t pen_width_of(const char *start, const char *end) {
     size_t width = 0;
     bool in_escape = false;
-    for (size_t at = start; at < self->out->size; at++) {
-        char byte = self->out->bytes[at];
-        in_escape |= byte == '\x1b';
-        width += !in_escape && (byte & 0xC0) != 0x80;
-        in_escape &= byte != 'm';
+    for (const char *at = start; at < end; at++) {
+        in_escape |= *at == '\x1b';
+        width += !in_escape && (*at & 0xC0) != 0x80;
+        in_escape &= *at != 'm';
     }
     return width;
+}
+
+size_t pen_width_since(const pen *self, size_t start) {
+    const text *out = self->out;
+    return start < out->size ? pen_width_of(out->bytes + start, out->bytes + out->size) : 0;
+}
+
+void pen_cut(pen *self, size_t start, size_t width) {
+    text *out = self->out;
+    if (width == 0 || pen_width_since(self, start) <= width) {
+        return;
+    }
+    const char *end = out->bytes + start;
+    pen_colour ink = INK_PLAIN;
+    for (size_t kept = 1; kept < width;) {
+        if (!pen_read_ink(&end, out->bytes + out->size, &ink)) {
+            unicode_next(&end, out->bytes + out->size);
+            kept++;
+        }
+    }
+    out->size = (size_t)(end - out->bytes);
+    text_add(out, ELLIPSIS);
+    if (ink != INK_PLAIN) {
+        pen_ink(self, INK_PLAIN);
+    }
 }
 
 void pen_pad(pen *self, size_t start, size_t width) {
@@ -34,18 +72,9 @@ void pen_pad(pen *self, size_t start, size_t width) {
 }
 
 void pen_text(pen *self, const char *utf8, size_t size, size_t width) {
-    text *out = self->out;
-    size_t start = out->size;
-    text_add_printable(out, utf8, size);
-    if (width == 0 || pen_width_since(self, start) <= width) {
-        return;
-    }
-    const char *end = out->bytes + start;
-    for (size_t kept = 1; kept < width; kept++) {
-        unicode_next(&end, out->bytes + out->size);
-    }
-    out->size = (size_t)(end - out->bytes);
-    text_add(out, "\xE2\x80\xA6"); /* an ellipsis */
+    size_t start = self->out->size;
+    text_add_printable(self->out, utf8, size);
+    pen_cut(self, start, width);
 }
 
 void pen_field(pen *self, const field *node, size_t width) {

@@ -12,18 +12,27 @@ typedef enum pen_colour {
     INK_CHANGED,
     INK_NOTE,
     INK_FAULT,
+    INK_COUNT,
 } pen_colour;
 
 typedef struct pen {
     text *out;
     bool colour;
+    bool is_narrow; /* labels that a value makes plain are left out */
 } pen;
 
 /* Switches to an ink until the next switch. A line must end in INK_PLAIN. */
 void pen_ink(pen *self, pen_colour chosen);
 
-/* The columns taken by what was written from byte `start` on. */
+/* If a switch of ink stands at `*at`, reads it and moves past it. */
+bool pen_read_ink(const char **at, const char *end, pen_colour *ink);
+
+/* The columns taken by a pen's writing, or by what was written from byte `start` on. */
+size_t pen_width_of(const char *start, const char *end);
 size_t pen_width_since(const pen *self, size_t start);
+
+/* Cuts what was written from `start` on to `width` columns, unless that is 0. */
+void pen_cut(pen *self, size_t start, size_t width);
 
 /* Pads what was written from `start` on to `width` columns, and by at least one space. */
 void pen_pad(pen *self, size_t start, size_t width);

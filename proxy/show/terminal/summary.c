@@ -15,13 +15,13 @@ static void add_label(pen *line, const char *label) {
 
 static void add_numbers(pen *line, const field *record, const char *const *names) {
     for (; *names; names++) {
-        text_add_fixed(line->out, field_number(field_find(record, *names), 0), 3);
+        text_add_fixed(line->out, field_number(field_find(record, *names), 0),
+                       line->is_narrow ? 2 : 3);
         text_add_char(line->out, names[1] ? ' ' : ']');
     }
 }
 
-/* Such as "0xA9B40019 [84.000 7.100 94.005] 90.0°", less what the record lacks. */
-static void add_place(pen *line, const field *place) {
+void summary_write_place(pen *line, const field *place) {
     const field *cell = field_find(place, "cell");
     const field *heading = field_find(place, "heading");
     pen_field(line, cell, 0);
@@ -77,7 +77,7 @@ static void add_value(pen *line, const field *node, const event *happened) {
     bool is_text = node->kind >= FIELD_CP1252 && node->kind != FIELD_BYTES;
     size_t start = line->out->size;
     if (node->kind == FIELD_RECORD) {
-        add_place(line, node);
+        summary_write_place(line, node);
     } else if (node->kind == FIELD_LIST) {
         add_list(line, node);
     } else if (node->traits & FIELD_OBJECT) {
@@ -145,13 +145,13 @@ static void add_movement(pen *line, const event *happened, const field *state,
     if (state) {
         motion_line_add(line, state, memory);
     }
-    if (position) {
-        add_place(line, position);
+    if (position && !(state && line->is_narrow)) {
+        summary_write_place(line, position);
         text_add(line->out, "  ");
     }
     if (velocity) {
         add_label(line, "velocity");
-        add_place(line, velocity);
+        summary_write_place(line, velocity);
         text_add(line->out, "  ");
     }
     add_flag(line, field_find(fields, "contact") && !is_true(fields, "contact"), "in the air");
@@ -191,8 +191,8 @@ static void add_sample(pen *line, const field *details) {
         double value = field_number(field_find(error, *name), 0);
         add_label(line, *name);
         size_t start = line->out->size;
-        text_add_fixed(line->out, value, name[1] ? 3 : 1);
-        pen_pad(line, start, 8);
+        text_add_fixed(line->out, value, !name[1] ? 1 : line->is_narrow ? 2 : 3);
+        pen_pad(line, start, line->is_narrow ? 0 : 8);
     }
     add_label(line, "travelled");
     text_add_fixed(line->out, field_number(field_find(details, "travelled"), 0), 2);
@@ -220,5 +220,5 @@ void summary_write(pen *line, const event *happened, motion_memory *memory) {
 }
 
 void summary_add(text *out, const event *happened) {
-    summary_write(&(pen){out, false}, happened, NULL);
+    summary_write(&(pen){.out = out}, happened, NULL);
 }

@@ -1,6 +1,7 @@
 #include "proxy/support/base/failure.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "proxy/support/base/unicode.h"
@@ -15,6 +16,20 @@ bool fail(failure *why, const char *format, ...) {
     return false;
 }
 
+static notice_sink diversion;
+static atomic_bool is_diverted;
+
+void notice_divert(notice_sink sink) {
+    if (sink.take) {
+        diversion = sink;
+    }
+    is_diverted = sink.take != NULL;
+}
+
+bool notice_is_diverted(void) {
+    return is_diverted;
+}
+
 void notice(const char *format, ...) {
     char raw[2048];
     va_list values;
@@ -22,6 +37,10 @@ void notice(const char *format, ...) {
     vsnprintf(raw, sizeof raw, format, values);
     va_end(values);
 
+    if (is_diverted) {
+        diversion.take(diversion.context, raw);
+        return;
+    }
     text line = {0};
     text_add(&line, "acscope: ");
     for (const char *at = raw; *at;) {

@@ -18,5 +18,14 @@ typedef struct failure {
 /* Sets the text, which may quote the old one, and returns false. */
 bool fail(failure *why, const char *format, ...) PRINTF_LIKE(2);
 
+typedef struct notice_sink {
+    void (*take)(void *context, const char *sentence);
+    void *context;
+} notice_sink;
+
+/* Sends later notices there in place of stderr, until it is called with a zeroed sink. */
+void notice_divert(notice_sink sink);
+bool notice_is_diverted(void);
+
 /* Prints "acscope: " and the text on stderr, with control characters made harmless. */
 void notice(const char *format, ...) PRINTF_LIKE(1);

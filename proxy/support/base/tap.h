@@ -1,4 +1,4 @@
-/* Where a live source puts what it sees. All three functions are called on the source's thread, and
+/* Where a live source puts what it sees. Its functions are called on the source's thread, and
  * none of them ever waits. */
 #pragma once
 
@@ -9,6 +9,8 @@ typedef struct tap {
     void (*accept)(void *context, const datagram *seen);
     /* Something that the user should be told. */
     void (*tell)(void *context, const char *sentence);
+    /* Sets a marker just before the next datagram. */
+    void (*mark)(void *context, const char *note);
     /* Asked several times a second. */
     bool (*wants_more)(void *context);
     void *context;

@@ -20,11 +20,7 @@ bool addressing_would_loop(const relay_settings *settings, const endpoint *where
     return addressing_in_pair(&settings->server, where) || reaches_relay(&settings->listen, where);
 }
 
-bool addressing_check(const relay_settings *settings, failure *why) {
-    const endpoint *listen = &settings->listen;
-    const endpoint *server = &settings->server;
-    endpoint second = *server;
-    second.port++;
+bool addressing_check_server(const endpoint *server, failure *why) {
     if (server->port == 0 || server->port == UINT16_MAX) {
         return fail(why, "the server's port must be from 1 to 65534: the game uses the next too");
     }
@@ -32,13 +28,11 @@ bool addressing_check(const relay_settings *settings, failure *why) {
         return fail(why, "%s names no machine; for a server on this one, use 127.0.0.1:%u",
                     endpoint_format(server).text, server->port);
     }
-    if (listen->port != 0 && (reaches_relay(listen, server) || reaches_relay(listen, &second))) {
-        return fail(why,
-                    "the proxy would point at itself: it listens on %s and the server is %s, and "
-                    "each also uses the next port",
-                    endpoint_format(listen).text, endpoint_format(server).text);
-    }
-    if (!os_address_is_loopback(listen) && settings->allowed.count == 0) {
+    return true;
+}
+
+bool addressing_check_listener(const endpoint *listen, const allow_list *allowed, failure *why) {
+    if (!os_address_is_loopback(listen) && allowed->count == 0) {
         return fail(why,
                     "other machines can reach %s, so say which may connect, as in "
                     "--allow 192.168.1.0/24",
@@ -47,9 +41,26 @@ bool addressing_check(const relay_settings *settings, failure *why) {
     return true;
 }
 
+bool addressing_check(const relay_settings *settings, failure *why) {
+    const endpoint *listen = &settings->listen;
+    const endpoint *server = &settings->server;
+    endpoint second = *server;
+    second.port++;
+    if (!addressing_check_server(server, why)) {
+        return false;
+    }
+    if (listen->port != 0 && (reaches_relay(listen, server) || reaches_relay(listen, &second))) {
+        return fail(why,
+                    "the proxy would point at itself: it listens on %s and the server is %s, and "
+                    "each also uses the next port",
+                    endpoint_format(listen).text, endpoint_format(server).text);
+    }
+    return addressing_check_listener(listen, &settings->allowed, why);
+}
+
 /* The system could hand out the very port of a local server that is down. That would loop, and keep
  * the server from coming back, so such a socket is held until a better one is found. */
-os_socket addressing_open_towards(const endpoint *server, failure *why) {
+os_socket addressing_open_towards(const endpoint *server, endpoint *bound, failure *why) {
     os_socket unwanted[GAME_PORTS] = {OS_NO_SOCKET, OS_NO_SOCKET};
     os_socket socket = OS_NO_SOCKET;
     for (;;) {
@@ -61,6 +72,7 @@ os_socket addressing_open_towards(const endpoint *server, failure *why) {
         socket = os_udp_open(&local, why);
         unsigned port_offset = (unsigned)(local.port - server->port);
         if (socket == OS_NO_SOCKET || port_offset >= GAME_PORTS) {
+            *bound = local;
             break;
         }
         unwanted[port_offset] = socket;

@@ -75,9 +75,11 @@ relay_client *relay_connect_client(relay *self, const endpoint *address, int64_t
     failure why = {"libevent cannot watch it"};
     relay_client *who = client_table_add(&self->clients, address, now);
     relay_upstream *through = who->upstream = memory_new(1, sizeof *through);
-    *through = (relay_upstream){.owner = self,
-                                .user = who,
-                                .socket = addressing_open_towards(&self->settings.server, &why)};
+    endpoint bound;
+    *through =
+        (relay_upstream){.owner = self,
+                         .user = who,
+                         .socket = addressing_open_towards(&self->settings.server, &bound, &why)};
     if (through->socket != OS_NO_SOCKET) {
         through->readable = relay_watch(self, through->socket, on_upstream_readable, through);
     }

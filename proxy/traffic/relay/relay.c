@@ -28,6 +28,9 @@ static void on_chores_due(evutil_socket_t unused, short what, void *context) {
         tap_tell(self->out, "the server at %s does not answer; is it running, and on that port?",
                  endpoint_format(&self->settings.server).text);
     }
+    if (self->editor.tick) {
+        self->editor.tick(self->editor.context, now, &self->edited);
+    }
     self->stopping = !self->out->wants_more(self->out->context);
 }
 
@@ -46,10 +49,16 @@ static void pass_on_the_rest(relay *self) {
     for (int round = 0; round < FINAL_ROUNDS; round++) {
         run_round(self, EVLOOP_NONBLOCK);
     }
+    if (self->editor.finish) {
+        text summary = {0};
+        self->editor.finish(self->editor.context, &self->edited, &summary);
+        tap_tell(self->out, "%s", text_string(&summary));
+        text_free(&summary);
+    }
     if (self->link) {
         relay_release_until(self, INT64_MAX);
-        relay_send_outgoing(self);
     }
+    relay_send_outgoing(self);
 }
 
 static void forget_all(relay *self) {

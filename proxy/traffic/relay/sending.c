@@ -86,7 +86,7 @@ void relay_on_release_due(evutil_socket_t unused, short what, void *context) {
     release_and_rearm(context);
 }
 
-void relay_forward(relay *self, const relay_client *who, const passage *moving, int64_t now) {
+static void pass_on(relay *self, const relay_client *who, const passage *moving, int64_t now) {
     if (!self->link) {
         deliver(self, who, moving);
         return;
@@ -98,4 +98,42 @@ void relay_forward(relay *self, const relay_client *who, const passage *moving, 
         relay_refuse(self, REFUSED_LINK_FULL, sender_of(self, moving), NULL);
     }
     release_and_rearm(self);
+}
+
+static void send_edited(void *context, const datagram *edited) {
+    relay *self = context;
+    bool is_answer = addressing_in_pair(&self->settings.server, &edited->source);
+    const endpoint *server = is_answer ? &edited->source : &edited->destination;
+    passage moving = {
+        is_answer ? edited->destination : edited->source, is_answer ? TO_CLIENT : TO_SERVER,
+        (unsigned)(server->port - self->settings.server.port), edited->bytes, edited->size};
+    const relay_client *who = client_table_find(&self->clients, &moving.client);
+    if (who) {
+        pass_on(self, who, &moving, os_monotonic_microseconds());
+    }
+}
+
+/* What is waiting to leave is shown first, so that the marker comes just before its datagram. */
+static void mark_edit(void *context, const char *note) {
+    relay *self = context;
+    relay_send_outgoing(self);
+    self->out->mark(self->out->context, note);
+}
+
+void relay_set_editor(relay *self, relay_editor editor) {
+    self->editor = editor;
+    self->edited = (relay_outlet){send_edited, mark_edit, self};
+}
+
+void relay_forward(relay *self, const relay_client *who, const passage *moving, int64_t now) {
+    if (!self->editor.take) {
+        pass_on(self, who, moving, now);
+        return;
+    }
+    endpoint server = server_port(self, moving->port_offset);
+    datagram seen = {.source = moving->way == TO_SERVER ? moving->client : server,
+                     .destination = moving->way == TO_SERVER ? server : moving->client,
+                     .bytes = moving->bytes,
+                     .size = moving->size};
+    self->editor.take(self->editor.context, &seen, now, &self->edited);
 }

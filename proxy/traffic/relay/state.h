@@ -31,6 +31,8 @@ struct relay {
     struct event *listener_readable[GAME_PORTS];
     struct event *chores_due;
     struct event *release_due;
+    relay_editor editor;
+    relay_outlet edited;
     client_table clients;
     impairment *link; /* NULL for a perfect one */
     silence server_silence;
@@ -75,7 +77,7 @@ static inline void relay_unwatch(struct event *watched) {
 
 /* sending.c */
 
-/* Puts a datagram in the outbox, or on the impaired link. */
+/* Gives a datagram to the editor, or else puts it in the outbox or on the impaired link. */
 void relay_forward(relay *self, const relay_client *who, const passage *moving, int64_t now);
 void relay_send_outgoing(relay *self);
 
