@@ -117,8 +117,8 @@ class Live(harness.Case):
         self.addCleanup(server.close)
         terminal = Terminal(self, "proxy", "--listen", "127.0.0.1:0", "--server", server.address,
                             "--record", "live.pcap", "--tui")
-        shown = terminal.wait_for(r"WAITING(.*\n)+.*-h 127.0.0.1:\d+")
-        port = int(re.search(r"start the client with", shown)[1])
+        shown = terminal.wait_for(r"WAITING(.*\n)+start the client with.* -h 127.0.0.1:\d+")
+        port = int(re.search(r"-h 127.0.0.1:(\d+)", shown)[1])
         with live_rig.udp_socket() as client:
             for datagram in live_rig.login(), live_rig.position(1), live_rig.position(2):
                 client.sendto(datagram, ("127.0.0.1", port))

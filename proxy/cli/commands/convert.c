@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "proxy/cli/offline_options.h"
-#include "proxy/cli/output_paths.h"
 #include "proxy/cli/rewrite_options.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/base/number.h"
@@ -90,7 +89,7 @@ static bool read_settings(const arguments *given, convert_settings *settings, fa
 
 static int run(const arguments *given, failure *why) {
     convert_settings settings = {0};
-    bool done = output_paths_spare_inputs(given, why) && read_settings(given, &settings, why);
+    bool done = read_settings(given, &settings, why);
     if (done) {
         source_list sources = options_list_sources(given, arguments_count(given) - 1);
         os_stop_watch();
