@@ -93,6 +93,8 @@ typedef struct joint_verdict {
     const pipeline_settings *settings;
     pthread_mutex_t lock;
     verdict total;
+    size_t unchecked; /* captures in which there was nothing at all to check */
+    text unchecked_name;
 } joint_verdict;
 
 static void take_verdict(void *context, size_t number, const char *name, const pipeline *finished,
@@ -102,6 +104,9 @@ static void take_verdict(void *context, size_t number, const char *name, const p
     const verdict *reached = comparer_verdict(comparison);
     pthread_mutex_lock(&joint->lock);
     verdict_merge(&joint->total, reached, number);
+    if (!verdict_has_checked(reached, false) && joint->unchecked++ == 0) {
+        text_add(&joint->unchecked_name, name);
+    }
     pthread_mutex_unlock(&joint->lock);
     if (!verdict_is_shown(joint->settings)) {
         return;
@@ -145,6 +150,12 @@ static int compare_files(const arguments *given, const source_list *sources,
         verdict_print(&joint.total, NULL, joint.settings->format);
     }
     int status = is_whole ? fail_on_status(wanted, &joint.total, why) : EXIT_TROUBLE;
+    if (status == EXIT_DONE && joint.unchecked > 0 && arguments_has(given, "fail-on")) {
+        status = EXIT_TROUBLE;
+        fail(why, "there was nothing to check in %s%s, so this is no pass",
+             text_string(&joint.unchecked_name), joint.unchecked > 1 ? " and others" : "");
+    }
+    text_free(&joint.unchecked_name);
     verdict_free(&joint.total);
     return status;
 }
