@@ -254,7 +254,7 @@ static void take_message(compared_session *self, const message *received) {
     if (self->scene.data->trace) {
         label_trace(self, &given);
     }
-    self->player.server = server_traits_kind(&self->checks.context.link.server);
+    player_set_server(&self->player, server_traits_kind(&self->checks.context.link.server));
     player_expire(&self->player, line_writer_now(self->scene.out));
     message_checks_expire(&self->checks, line_writer_now(self->scene.out));
     if (is_movement) {

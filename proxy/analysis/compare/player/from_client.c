@@ -44,6 +44,13 @@ static bool needs_run_rate(const player *self) {
            (slow.forward.speed != fast.forward.speed || slow.sidestep.speed != fast.sidestep.speed);
 }
 
+/* Whether the body is not where the last keys that were seen would have taken it. */
+static bool has_strayed(const player *self, const client_report *report) {
+    course expected = predictor_peek(&self->follower.predictor, follower_now(&self->follower));
+    float timing = vec3_length(course_drive(&expected).velocity) * (float)TOLERANCE_TIMING;
+    return fit_miss(expected.body.place, report->place) > timing + TOLERANCE_NUDGE;
+}
+
 static unscored_reason find_reason(player *self, const client_report *report) {
     unscored_reason relocated = follow_relocation(self, report);
     if (relocated != SCORED) {
@@ -58,7 +65,7 @@ static unscored_reason find_reason(player *self, const client_report *report) {
     if (control->has_stuck) {
         return UNSCORED_STICKY;
     }
-    if (self->lost_packets) {
+    if (self->lost_packets || (self->lost_keys && has_strayed(self, report))) {
         return UNSCORED_LOST_PACKETS;
     }
     if (!self->has_keys && !control->is_active) {
@@ -128,8 +135,7 @@ static follower_report sight(player *self, const client_report *report, double n
         .is_mouse_turn = turn->command != MOTION_NONE &&
                          (turn->hold != MOTION_HOLD_UNSET || turn->speed != 1.0F),
         .starts_turn = report->keys.turn.command != MOTION_NONE,
-        .leash_loss = leash_advance(&self->leash, self->follower.predictor.last.time, now,
-                                    vec3_length(moved), cell_is_indoor(report->place.cell)),
+        .leash_loss = leash_most_loss(&self->follower.predictor.leash, vec3_length(moved), cell_is_indoor(report->place.cell)),
         .excuse = find_excuse(self),
         .gait_excuse = find_gait_excuse(self),
         .rate_excuse = needs_run_rate(self) ? run_rate_excuse(&self->rate) : NULL,
@@ -211,7 +217,6 @@ static void see_position(player *self, const client_report *report, double now) 
     server_view_report(&self->view, now, report->place,
                        is_first || result.reason == UNSCORED_TELEPORT || !player_is_computed(self));
     if (was_moved) {
-        self->leash = (leash){0};
         self->speed = 0.0F;
     } else if (seconds > PHYSICS_TICK) {
         self->speed = vec3_length(vec3_horizontal(moved)) / (float)seconds;

@@ -46,6 +46,9 @@ void player_hear_motion(player *self, const server_motion *update) {
         control_begin(self, update);
         return;
     }
+    if (self->keys.forward.command == MOTION_RUN_FORWARD) {
+        return; /* ACE relays a raw RunForward at speed 1, whatever the rate */
+    }
     run_rate_hear(&self->rate, run_rate_in(update));
     float rate = run_rate_value(&self->rate);
     predictor_apply(&self->follower.predictor, correct_run_rate, &rate);
@@ -169,7 +172,7 @@ void player_hear_position(player *self, const server_position *update, bool is_l
     if (!self->follower.predictor.has_fix) {
         return;
     }
-    leash_reset(&self->leash, now, distance_between(player_last_place(self), update->place));
+    predictor_hear_position(&self->follower.predictor, now, update->place);
     if (cause == CAUSE_TELEPORT && update->stamps.teleport != self->stamps.teleport) {
         self->relocation = (player_relocation){UNSCORED_TELEPORT, true, update->place};
     } else if (cause == CAUSE_FORCED) {

@@ -9,6 +9,7 @@ void player_init(player *self, scene *objects, float run_rate, bool runs_free) {
     self->has_known_gait = scene_describe_body(objects, 0, &def);
     def.run_rate = run_rate_value(&self->rate);
     follower_init(&self->follower, objects, 0, &def, runs_free);
+    self->follower.predictor.is_leashed = true;
 }
 
 void player_become(player *self, uint32_t id) {
@@ -20,7 +21,14 @@ void player_become(player *self, uint32_t id) {
     body_def def;
     self->follower.id = id;
     self->has_known_gait = scene_describe_body(self->follower.scene, id, &def);
+    def.scale = self->has_known_gait ? def.scale : 1.0F; /* every heritage runs as a human does */
     follower_reshape(&self->follower, &def);
+}
+
+void player_set_server(player *self, server_kind kind) {
+    /* Most recordings of a server that computes are of retail, which has the leash. */
+    self->follower.predictor.leash.trust += kind == SERVER_COMPUTES && !player_is_computed(self);
+    self->server = kind;
 }
 
 void player_extend_way(player *self) {

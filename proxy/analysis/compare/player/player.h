@@ -3,7 +3,6 @@
 #pragma once
 
 #include "proxy/analysis/compare/following/follower.h"
-#include "proxy/analysis/compare/player/leash.h"
 #include "proxy/analysis/compare/player/report_log.h"
 #include "proxy/analysis/compare/player/run_key.h"
 #include "proxy/analysis/compare/player/run_rate.h"
@@ -74,9 +73,8 @@ typedef struct player {
     uint16_t position_sequence;
     server_control control;
     player_relocation relocation;
-    server_kind server; /* whoever owns the player keeps it up to date */
+    server_kind server;
     server_view view;
-    leash leash;
 
     bool jump_was_noted;
 } player;
@@ -99,6 +97,9 @@ static inline position player_last_place(const player *self) {
 static inline bool player_is_computed(const player *self) {
     return self->server == SERVER_COMPUTES;
 }
+
+/* Takes what is now known of the server. */
+void player_set_server(player *self, server_kind kind);
 
 /* Call it before the body is given anything new. */
 void player_extend_way(player *self);

@@ -103,6 +103,11 @@ course predictor_peek(const predictor *self, double time) {
     return ahead;
 }
 
+void predictor_hear_position(predictor *self, double time, position place) {
+    course now = predictor_peek(self, time);
+    leash_reset(&self->leash, self->last.place, &now, place);
+}
+
 static float distance_between(position a, position b) {
     return vec3_length(vec3_horizontal(position_offset(a, b)));
 }
@@ -180,8 +185,8 @@ static void try_rival(predictor *self, const reported_pose *seen, forecast *out)
     }
 }
 
-/* The predicted place also allows for what the earlier reports showed of the client's timing, and
- * of a wall. The fitted one, which is what the judges are given, does not. */
+/* The predicted place also allows for what the earlier reports showed of the client's timing, its
+ * leash and a wall. The fitted one, which is what the judges are given, does not. */
 void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out) {
     find_fit(self, &self->course, seen, out);
     self->rival_won = false;
@@ -192,6 +197,12 @@ void predictor_forecast(predictor *self, const reported_pose *seen, forecast *ou
     out->missed_frame = distance_between(mover->place, seen->place) > FIT_MATCH;
     if (tick_filter_is_rough(&self->timing) && out->predicted.travelled > 0.0F) {
         mover->place = course_between_frames(&out->predicted);
+    }
+    out->was_leashed = false;
+    if (self->is_leashed) {
+        position held = leash_hold(&self->leash, self->last.place, &out->predicted);
+        out->was_leashed = leash_see(&self->leash, self->last.place, &out->predicted, seen->place);
+        mover->place = held;
     }
     float beyond = -vec3_dot(position_offset(self->last.place, mover->place), self->wall);
     if (beyond > 0.0F) {
@@ -218,8 +229,11 @@ course_obstacle predictor_probe(const predictor *self, const course *from) {
  * report's lag. A hitch that leaves it behind by whole frames of a run will be made up. */
 static void set_clock(predictor *self, const reported_pose *seen, const forecast *told) {
     double shift = told->fit.shift;
+    bool was_behind = self->is_behind;
     self->clock = told->due;
-    if (!told->fit.matched || told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE) {
+    self->is_behind = false;
+    if (!told->fit.matched || told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE ||
+        told->was_leashed) {
         return;
     }
     if (told->predicted.travelled > 2.0F * FIT_MATCH) {
@@ -227,9 +241,10 @@ static void set_clock(predictor *self, const reported_pose *seen, const forecast
     }
     if (fabs(shift) < HITCH) {
         self->clock += tick_filter_see(&self->timing, shift, told->fitted.lived, seen->phase);
-    } else if (shift < 0.0 && told->fitted.travelled > TOLERANCE_COAST &&
+    } else if (shift < 0.0 && !was_behind && told->fitted.travelled > TOLERANCE_COAST &&
                is_same_pose(told->fitted.body.place, seen->place)) {
         self->clock += shift;
+        self->is_behind = true;
     } else {
         tick_filter_forget(&self->timing);
     }
@@ -313,6 +328,7 @@ void predictor_anchor(predictor *self, const reported_pose *seen, const forecast
     } else {
         play_until(self, seen->time);
         self->wall = VEC3_ZERO;
+        self->leash = (leash){.trust = self->leash.trust};
         if (self->has_fix) {
             gait_drop_links(&self->course.body.gait);
         }

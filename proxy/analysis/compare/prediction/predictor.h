@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proxy/analysis/compare/prediction/fit.h"
+#include "proxy/analysis/compare/prediction/leash.h"
 #include "proxy/analysis/compare/prediction/ticks.h"
 
 /* Seconds of movement with no report beyond which nothing is predicted. */
@@ -21,6 +22,7 @@ typedef struct predictor {
     course course;
     double clock; /* the time at which an ordinary report would show `course` */
     tick_filter timing;
+    bool is_behind; /* the last report showed a hitch, which the next should make up */
     course at_fix;  /* as it left the last report, with that moment's inputs */
     bool has_rival; /* the body may be doing something that the wire has not said, */
     course rival;   /* which is then predicted until the next report or input */
@@ -35,6 +37,8 @@ typedef struct predictor {
 
     bool knows_ground; /* from the game data or the terrain, and not from the way there */
     vec3 wall; /* the normal of one that it last ran along indoors, with no game data; or zero */
+    bool is_leashed; /* the server's positions for it are seen, as its own client sees them */
+    leash leash;
     bool skips_fit; /* a server computes its positions, so they have no lag to fit */
     bool runs_free; /* also keep a body that is never put right */
     course free;
@@ -47,6 +51,7 @@ typedef struct forecast {
     course fitted;    /* the same, for the duration that suits the report */
     fit fit;
     bool missed_frame; /* the likeliest frame was not the reported one */
+    bool was_leashed; /* so the fit's shift is not time */
     double due;        /* the clock that `predicted` stands for */
 } forecast;
 
@@ -66,8 +71,11 @@ void predictor_apply(predictor *self, void (*input)(course *, const void *), con
 /* Where the body should be at `time`. Nothing changes. */
 course predictor_peek(const predictor *self, double time);
 
-/* Needs an earlier fix. The free body moves on, and a rival that the report bears out takes over.
- */
+/* The server sends a leashed body the position `place`. */
+void predictor_hear_position(predictor *self, double time, position place);
+
+/* Needs an earlier fix. The free body and the leash move on, and a rival that the report bears out
+ * takes over. */
 void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out);
 
 /* The way from the last fix, over `seconds`, on level ground with nothing on it. */

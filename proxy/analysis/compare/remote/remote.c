@@ -3,11 +3,13 @@
 void remote_init(remote *self, scene *objects, uint32_t id, bool runs_free) {
     *self = (remote){.jump_time = -1.0};
     body_def def;
-    self->learns_gait = !scene_describe_body(objects, id, &def) && !is_player_id(id);
+    bool is_known = scene_describe_body(objects, id, &def);
+    /* A pace that is learned has the scale in it, and every heritage runs as a human does. */
+    def.scale = is_known ? def.scale : 1.0F;
+    self->learns_gait = !is_known && !is_player_id(id);
     if (self->learns_gait) {
         learned_gait_init(&self->gait);
         def.gait = &self->gait.table;
-        def.scale = 1.0F;
     }
     def.rules = is_player_id(id) ? BODY_RULES_RETAIL : BODY_RULES_ACE;
     follower_init(&self->follower, objects, id, &def, runs_free);
