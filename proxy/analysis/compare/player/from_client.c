@@ -65,7 +65,7 @@ static unscored_reason find_reason(player *self, const client_report *report) {
     if (control->has_stuck) {
         return UNSCORED_STICKY;
     }
-    if (self->lost_packets || (self->lost_keys && has_strayed(self, report))) {
+    if (self->lost_packets || self->has_strayed) {
         return UNSCORED_LOST_PACKETS;
     }
     if (!self->has_keys && !control->is_active) {
@@ -205,6 +205,7 @@ static void see_position(player *self, const client_report *report, double now) 
     if (scene_is_hidden(self->follower.scene, self->follower.id, now - seconds)) {
         follower_expect_delay(&self->follower, now);
     }
+    self->has_strayed = self->lost_keys && !is_first && has_strayed(self, report);
     follower_report seen = sight(self, report, now, moved);
     learn_from_run(self, moved, seconds);
     player_extend_way(self);

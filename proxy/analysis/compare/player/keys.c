@@ -39,7 +39,7 @@ motion_raw keys_running_ahead(const player *self) {
         .hold = MOTION_HOLD_RUN, .style = self->keys.style, .forward.command = MOTION_WALK_FORWARD};
 }
 
-/* The first keys of a capture find a body under way. Its pace says which cycle it is in. */
+/* The first keys of a capture, or after some were lost, find a body under way. Its pace says which cycle it is in. */
 static void take_over(player *self) {
     motion_raw was = keys_running_ahead(self);
     if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
@@ -60,7 +60,7 @@ bool keys_hold_posture(const motion_raw *keys) {
 void keys_obey(player *self, const client_report *report, double now) {
     const server_control *control = &self->control;
     const motion_raw *keys = &report->keys;
-    bool is_unseen = !self->has_keys && !control->is_active;
+    bool is_unseen = (!self->has_keys || self->has_strayed) && !control->is_active;
     if (keys_hold_posture(&self->keys) || (self->has_keys && self->keys.style != keys->style) ||
         (control->is_active && !control->is_idle) ||
         (!self->has_keys && !self->follower.scene->is_complete)) {
