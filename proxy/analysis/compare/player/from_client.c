@@ -135,7 +135,8 @@ static follower_report sight(player *self, const client_report *report, double n
         .is_mouse_turn = turn->command != MOTION_NONE &&
                          (turn->hold != MOTION_HOLD_UNSET || turn->speed != 1.0F),
         .starts_turn = report->keys.turn.command != MOTION_NONE,
-        .leash_loss = leash_most_loss(&self->follower.predictor.leash, vec3_length(moved), cell_is_indoor(report->place.cell)),
+        .leash_loss = leash_most_loss(&self->follower.predictor.leash, vec3_length(moved),
+                                      cell_is_indoor(report->place.cell)),
         .excuse = find_excuse(self),
         .gait_excuse = find_gait_excuse(self),
         .rate_excuse = needs_run_rate(self) ? run_rate_excuse(&self->rate) : NULL,

@@ -39,7 +39,8 @@ motion_raw keys_running_ahead(const player *self) {
         .hold = MOTION_HOLD_RUN, .style = self->keys.style, .forward.command = MOTION_WALK_FORWARD};
 }
 
-/* The first keys of a capture, or after some were lost, find a body under way. Its pace says which cycle it is in. */
+/* The first keys of a capture, or after some were lost, find a body under way. Its pace says which
+ * cycle it is in. */
 static void take_over(player *self) {
     motion_raw was = keys_running_ahead(self);
     if (self->speed < UNDER_WAY * keys_speed(self, &was)) {

@@ -43,7 +43,8 @@ void server_view_extend(server_view *self, const predictor *client, double time)
         double next = i == steps ? time : from + i * TICK;
         course_run(&runner, &around, next - clock);
         clock = fmax(clock, next);
-        *point_at(self, self->count++) = (server_view_point){next, leash_hold(&client->leash, client->last.place, &runner)};
+        *point_at(self, self->count++) =
+            (server_view_point){next, leash_hold(&client->leash, client->last.place, &runner)};
     }
 }
 

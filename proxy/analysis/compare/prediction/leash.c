@@ -40,8 +40,9 @@ static leash follow(const leash *self, const course *runner) {
 static position held_place(const leash *self, position from, const course *runner) {
     position place = runner->body.place;
     return self->lost > 0.0F
-               ? position_moved(place, vec3_scale(position_offset(place, from),
-                                                  self->lost / fmaxf(self->asked, runner->travelled)))
+               ? position_moved(place,
+                                vec3_scale(position_offset(place, from),
+                                           self->lost / fmaxf(self->asked, runner->travelled)))
                : place;
 }
 

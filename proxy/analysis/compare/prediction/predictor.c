@@ -226,12 +226,10 @@ course_obstacle predictor_probe(const predictor *self, const course *from) {
 }
 
 /* The body's clock goes where the fit says, less the part of the shift that was only this one
- * report's lag. A hitch that leaves it behind by whole frames of a run will be made up. */
+ * report's lag. */
 static void set_clock(predictor *self, const reported_pose *seen, const forecast *told) {
     double shift = told->fit.shift;
-    bool was_behind = self->is_behind;
     self->clock = told->due;
-    self->is_behind = false;
     if (!told->fit.matched || told->fitted.wall.shape.kind != SWEEP_SHAPE_NONE ||
         told->was_leashed) {
         return;
@@ -241,10 +239,6 @@ static void set_clock(predictor *self, const reported_pose *seen, const forecast
     }
     if (fabs(shift) < HITCH) {
         self->clock += tick_filter_see(&self->timing, shift, told->fitted.lived, seen->phase);
-    } else if (shift < 0.0 && !was_behind && told->fitted.travelled > TOLERANCE_COAST &&
-               is_same_pose(told->fitted.body.place, seen->place)) {
-        self->clock += shift;
-        self->is_behind = true;
     } else {
         tick_filter_forget(&self->timing);
     }

@@ -22,7 +22,6 @@ typedef struct predictor {
     course course;
     double clock; /* the time at which an ordinary report would show `course` */
     tick_filter timing;
-    bool is_behind; /* the last report showed a hitch, which the next should make up */
     course at_fix;  /* as it left the last report, with that moment's inputs */
     bool has_rival; /* the body may be doing something that the wire has not said, */
     course rival;   /* which is then predicted until the next report or input */
@@ -51,7 +50,7 @@ typedef struct forecast {
     course fitted;    /* the same, for the duration that suits the report */
     fit fit;
     bool missed_frame; /* the likeliest frame was not the reported one */
-    bool was_leashed; /* so the fit's shift is not time */
+    bool was_leashed;  /* so the fit's shift is not time */
     double due;        /* the clock that `predicted` stands for */
 } forecast;
 

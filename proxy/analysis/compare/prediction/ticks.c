@@ -10,6 +10,10 @@
 /* Square seconds: of a lag that is spread evenly over a tick. */
 #define LAG_VARIANCE (TOLERANCE_TICK * TOLERANCE_TICK / 12.0)
 
+/* Of a tick, by which an ordinary report lags. It is under half, since reports too are sent on
+ * drawn frames, and one frame in each tick has no lag. */
+#define USUAL_LAG 0.4
+
 #define LEARNING_RATE 0.03 /* the weight of the latest in a running average */
 
 /* Of predictions. Retail recordings at an even frame rate miss the frame in a quarter to a third.
@@ -34,7 +38,7 @@ tick_phase tick_tracker_see(tick_tracker *self, double time, bool is_prompted) {
     double length = PHYSICS_TICK + self->excess;
     double since = time - self->last_tick;
     double certainty = self->has_tick ? fmax(1.0 - since / PHASE_MEMORY, 0.0) : 0.0;
-    return (tick_phase){certainty * (length / 2.0 - fmod(since, length)), certainty};
+    return (tick_phase){certainty * (USUAL_LAG * length - fmod(since, length)), certainty};
 }
 
 void tick_filter_forget(tick_filter *self) {
