@@ -80,7 +80,10 @@ void run_key_follow(run_key_watch *self, follower *runner, const run_key_span *l
     predictor *ahead = &runner->predictor;
     course changed;
     double after = 0.0;
-    if (last->matched && self->suspects > 0) {
+    if (line_writer_has_named(follower_lines(runner), runner->id, FINDING_SPEED_MISMATCH,
+                              FINDING_FAULT)) {
+        *self = (run_key_watch){0}; /* its pace says nothing of its keys */
+    } else if (last->matched && self->suspects > 0) {
         say(self, runner, !ahead->rival_won);
     } else if (last->matched) {
         self->kept_pace |= !motion_is_stationary(&last->start->body.motion) ||

@@ -1,0 +1,92 @@
+"""How near compare's predictions come: the figures of docs/compare.md, each held to its bar."""
+
+import statistics
+
+import captures
+import harness
+import play
+from compare_case import DAT, CompareCase, compare, percentile, pick
+
+SWEEP, RETAIL = harness.SHARED / "sweep", harness.SHARED / "retail"
+ACADEMY = harness.SHARED / "turbine" / "academy.pcap"
+MOVEMENT = 0.005  # metres, as for the table's "while moving"
+
+
+def players_lines(lines, source):
+    players = {line["object"] for line in lines if line.get("source") == "client"}
+    return [line for line in lines if line["type"] in ("sample", "unscored")
+            and line["source"] == source and line["object"] in players]
+
+
+def moving_errors(lines, source="client"):
+    """Of the player's samples in which the body moved, or should have."""
+    own = players_lines(lines, source)
+    return [line["error"]["xy"] for before, line in zip(own, own[1:])
+            if line["type"] == "sample" and max(
+                line["travelled"], *(abs(line["reported"][axis] - before["reported"][axis])
+                                     for axis in "xy")) > MOVEMENT]
+
+
+def swept(*folders):
+    return [error for folder in folders for path in sorted((SWEEP / folder).iterdir())
+            for error in moving_errors(compare(path))]
+
+
+@harness.needs_shared
+class Bars(CompareCase):
+    def assert_within(self, errors, samples, median, p90):
+        self.assertGreaterEqual(len(errors), samples)
+        self.assertLessEqual(statistics.median(errors), median)
+        self.assertLessEqual(percentile(errors, 0.9), p90)
+
+    def assert_unscored(self, lines, share):
+        self.assertLessEqual(len(pick(lines, "unscored")), share * len(lines))
+
+    def test_keys(self):
+        self.assert_within(swept("keys"), 270, 0.04, 0.14)
+
+    def test_jumps_magic_and_actions(self):
+        self.assert_within(swept("jump", "magic", "action"), 80, 0.10, 0.30)
+
+    def test_turbines_client_and_server(self):
+        lines = compare(ACADEMY)
+        self.assert_within(moving_errors(lines), 1300, 0.08, 0.25)
+        self.assert_within(moving_errors(lines, "server"), 950, 0.25, 1.0)
+        self.assert_unscored(players_lines(lines, "client"), 0.08)
+        remark, = pick(lines, "remark", topic="server-position")
+        self.assertRegex(remark["summary"], r"about 0\.2\d s behind the client")
+
+    def test_few_reports_to_ace_are_unscored(self):
+        self.assert_unscored([line for path in RETAIL.glob("*.pcap")
+                              for line in players_lines(compare(path), "client")], 0.04)
+
+    def test_outdoors_with_the_moves_that_the_server_orders(self):
+        lines = compare(RETAIL / "outdoors.pcap")
+        self.assertEqual(pick(lines, "unscored", source="client", reason="server-control"), [])
+        self.assert_within(moving_errors(lines), 85, 0.02, 0.30)
+
+    def test_aces_physics_with_3_ms_of_jitter(self):
+        for name, p90 in (("flat", 0.20), ("bumpy", 0.20), ("obstacles", 0.40)):
+            path = harness.SHARED / "oracle" / "played" / f"{name}.pcap"
+            datagrams = captures.read_pcap(path.read_bytes())
+            for seed in range(5):
+                with self.subTest(name, seed=seed):
+                    lines = compare(play.jittered(datagrams, seed, False, 0.003), "--dat", DAT)
+                    self.assert_within(moving_errors(lines), 100, 0.04, p90)
+
+    def test_a_heritage_with_a_scale_runs_as_a_human_does(self):
+        samples = pick(compare(ACADEMY), "sample", object="0x5014025C")
+        self.assertLess(abs(statistics.median(line["error"]["along"] for line in samples)), 0.4)
+
+    def test_each_change_of_the_run_key_is_said(self):
+        for path in sorted((SWEEP / "run-key").iterdir()):
+            with self.subTest(path.name):
+                lines = compare(path)
+                self.assert_no_fault(lines)
+                notes = [line for line in pick(lines, "finding") if "run key" in line["summary"]]
+                # With autorun, the forward slot has a run key of its own.
+                self.assertEqual(len(notes), 0 if path.stem.startswith("auto") else 1)
+
+    def test_keys_that_were_cut_off_predict_nothing(self):
+        lines = compare(harness.SHARED / "cases" / "links" / "snaplen-144.pcapng")
+        self.assertLess(percentile(moving_errors(lines), 0.9), 0.2)
