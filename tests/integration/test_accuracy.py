@@ -1,11 +1,12 @@
 """How near compare's predictions come: the figures of docs/compare.md, each held to its bar."""
 
+import re
 import statistics
 
 import captures
 import harness
 import play
-from compare_case import DAT, CompareCase, compare, percentile, pick
+from compare_case import DAT, CompareCase, compare, percentile, pick, reasons
 
 SWEEP, RETAIL = harness.SHARED / "sweep", harness.SHARED / "retail"
 ACADEMY = harness.SHARED / "turbine" / "academy.pcap"
@@ -89,4 +90,75 @@ class Bars(CompareCase):
 
     def test_keys_that_were_cut_off_predict_nothing(self):
         lines = compare(harness.SHARED / "cases" / "links" / "snaplen-144.pcapng")
-        self.assertLess(percentile(moving_errors(lines), 0.9), 0.2)
+        self.assertLess(statistics.median(moving_errors(lines)), 0.14)
+
+
+CORRIDOR, FIELD = play.Pose(0x01000100, 10, -100, 0.005), play.Pose(0x20200001, 12, 1, 20.005)
+FRAME = 4 / 30  # metres of running
+RUN = {"hold": "Run", "forward": "WalkForward"}
+
+
+def run_north(start, rate, seconds, pace=lambda t, since_echo: 1.0):
+    """A run that is reported and echoed every 1.01 s. pace() scales each step of it."""
+    messages = [play.entering(), play.running(0, rate), play.keys(1, start, **RUN),
+                play.update_position(1.001, start, 1)]
+    north, echoed = -0.567, 0.0
+    for step in range(1, seconds * 101 + 1):
+        t = 1 + step / 100
+        north += 4 * rate / 100 * pace(t, north - echoed)
+        if step % 101 == 0:
+            pose, echoed = start.moved(north * 1j), north
+            messages += [play.position(t, pose), play.update_position(t + 0.001, pose, step)]
+    return play.in_order(messages)
+
+
+class Structure(CompareCase):
+    """The same, on play that is made up here."""
+
+    def test_the_leash_is_predicted_once_it_has_shown(self):
+        def leashed(t, length):
+            return min(1.0, (20 - length) / 15)
+
+        lines = compare(run_north(CORRIDOR, 3, 8, leashed))
+        errors = moving_errors(lines)
+        self.assertGreater(errors[0], 0.8)
+        self.assertLess(max(errors[2:]), 2 * FRAME)
+        self.assert_no_fault(lines)
+
+    def test_a_client_with_no_leash_is_not_held_to_one(self):
+        self.assertLess(max(moving_errors(compare(run_north(CORRIDOR, 3, 8)))), 2 * FRAME)
+
+    def test_the_run_key_is_followed_and_said(self):
+        lines = compare(run_north(FIELD, 2, 8, lambda t, _: 1.0 if t < 4.5 else 2.602 / 8))
+        found = self.assert_finds(lines, "speed-mismatch", 4.5, 7.2, "note")
+        self.assertEqual(found["evidence"]["slot"], "run-key")
+        self.assertAlmostEqual(found["evidence"]["since"], 4.5, delta=0.15)
+        self.assertLess(max(moving_errors(lines)[4:]), 2 * FRAME)
+
+    def test_a_lost_key_leaves_the_run_unscored_until_the_next(self):
+        messages = run_north(FIELD, 2, 5)
+        messages.insert(2, play.keys(0.5, FIELD, hold="Run"))
+        last = play.reports(messages)[-1]
+        messages += [play.keys(last.t, last.pose, hold="Run"),
+                     play.position(last.t + 1.01, last.pose.moved(0.7884j))]
+        datagrams = play.datagrams_of(play.in_order(messages))
+        del datagrams[3]
+        lines = compare(datagrams)
+        self.assertEqual(reasons(lines, source="client"), ["first-report"] + ["lost-packets"] * 6)
+        self.assertLess(max(moving_errors(lines)), FRAME)
+
+    def test_a_computing_servers_lag_is_learned(self):
+        for lag in (0.1, 0.4):
+            messages = [each for each in run_north(FIELD, 2, 20)
+                        if each.opcode != play.UPDATE_POSITION]
+            for number in range(1, 36):
+                t = 2 + number * 0.53
+                pose = FIELD.moved((8 * (t - lag - 1) - 0.567) * 1j)
+                messages.append(play.update_position(t, pose, number))
+            with self.subTest(lag):
+                lines = compare(play.in_order(messages))
+                self.assertLess(max(moving_errors(lines, "server")[-20:]), 2 * FRAME)
+                said = pick(lines, "remark", topic="server-position")[0]["summary"]
+                behind, apart = map(float, re.findall(r"\d\.\d+", said)[:2])
+                self.assertAlmostEqual(behind, lag, delta=0.04)
+                self.assertAlmostEqual(apart, 8 * lag, delta=0.2)

@@ -206,7 +206,7 @@ static void see_position(player *self, const client_report *report, double now) 
     if (scene_is_hidden(self->follower.scene, self->follower.id, now - seconds)) {
         follower_expect_delay(&self->follower, now);
     }
-    self->has_strayed = self->lost_keys && !is_first && has_strayed(self, report);
+    self->has_strayed |= self->lost_keys && !is_first && has_strayed(self, report);
     follower_report seen = sight(self, report, now, moved);
     learn_from_run(self, moved, seconds);
     player_extend_way(self);

@@ -72,7 +72,7 @@ void keys_obey(player *self, const client_report *report, double now) {
     self->keys_time = now;
     self->long_jump = report->long_jump;
     self->has_keys = true;
-    self->lost_keys = false;
+    self->lost_keys = self->has_strayed = false;
     self->may_slide |= keys->sidestep.command != MOTION_NONE && keys->turn.command != MOTION_NONE;
     if (control_is_crossed(self, report)) {
         control_hold_keys(self);

@@ -56,7 +56,7 @@ typedef struct player {
     bool may_slide;    /* a sidestep and a turn were held together */
     bool lost_packets; /* since the last report */
     bool lost_keys;    /* since the last MoveToState */
-    bool has_strayed;  /* from those keys since, as the latest report shows */
+    bool has_strayed;  /* from those keys, as a report has shown since */
 
     bool has_report;
     uint64_t packet; /* that brought the latest */
