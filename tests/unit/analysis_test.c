@@ -2,9 +2,9 @@
 #include <criterion/criterion.h>
 
 #include "proxy/analysis/compare/judges/span.h"
-#include "proxy/analysis/compare/player/leash.h"
 #include "proxy/analysis/compare/prediction/fit.h"
 #include "proxy/analysis/compare/prediction/ground.h"
+#include "proxy/analysis/compare/prediction/leash.h"
 #include "proxy/analysis/compare/prediction/ticks.h"
 #include "proxy/analysis/compare/results/scoreboard.h"
 #include "proxy/analysis/findings/drift.h"
@@ -77,13 +77,18 @@ Test(analysis, a_slide_ends_on_the_circle_and_a_sidestep_beyond_it) {
 Test(analysis, the_leash_tightens_only_without_echoes) {
     leash echoed = {0};
     leash unanswered = {0};
-    float loss = 0.0F;
-    for (int second = 0; second < 10; second++) {
-        leash_reset(&echoed, second + 0.01, 0.0F);
-        cr_expect_eq(leash_advance(&echoed, second, second + 1, 6.0F, false), 0.0F);
-        loss = leash_advance(&unanswered, second, second + 1, 6.0F, false);
+    position from = position_make(0xA9B40001, VEC3_ZERO, 0.0F);
+    course still = {.body = {.place = from, .footing.walkable = true}};
+    course ran = still;
+    ran.body.place = position_moved(from, vec3_make(0, 6, 0));
+    ran.travelled = 6.0F;
+    for (int second = 0; second < 20; second++) {
+        leash_reset(&echoed, from, &still, from);
+        cr_expect_eq(leash_most_loss(&echoed, 6.0F, false), 0.0F);
+        leash_see(&echoed, from, &ran, ran.body.place);
+        leash_see(&unanswered, from, &ran, ran.body.place);
     }
-    cr_expect_eq(loss, 1.0F);
+    cr_expect_gt(leash_most_loss(&unanswered, 6.0F, false), 0.9F);
 }
 
 Test(analysis, a_drift_that_keeps_to_the_slope_follows_it) {
