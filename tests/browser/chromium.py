@@ -16,7 +16,7 @@ import live_rig
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
-         "--disable-dev-shm-usage"]
+         "--disable-dev-shm-usage", "--enable-unsafe-swiftshader"]  # WebGL with no graphics card
 ENTER, ESCAPE, END, LEFT, RIGHT, DOWN = "\ue007\ue00c\ue010\ue012\ue014\ue015"
 
 

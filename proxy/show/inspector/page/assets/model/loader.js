@@ -52,8 +52,9 @@ function listLoader(store, source) {
       loaded.markers = progress.marker_revision;
     }
     if (findings.size < progress.findings) {
-      for (const finding of await source.findings(findings.size))
+      for (const finding of await source.findings(findings.size)) {
         findings.set(finding.row, finding);
+      }
       store.touch('findings');
     }
     if (progress.finished && !loaded.checks) {

@@ -50,7 +50,7 @@ export class MessageList {
     const search = store.oneAtATime(() => this.search());
     store.subscribe(['progress', 'filter', 'scope', 'session', 'trackId', 'connected'], search);
     store.subscribe(
-      ['cursor', 'selectedRow', 'filter', 'scope', 'session', 'trackId'],
+      ['cursor', 'selectedRow', 'filter', 'scope', 'session', 'trackId', 'scene'],
       store.oneAtATime(() => this.followCursor()),
     );
     store.subscribe(['layout'], () => this.refresh());
@@ -117,8 +117,9 @@ export class MessageList {
   whyEmpty() {
     const { matches, state } = this;
     if (matches.refusal) return '';
-    if (matches.next < state.progress.end_row)
+    if (matches.next < state.progress.end_row) {
       return isCutOff(state) ? 'These were not loaded.' : '';
+    }
     if (state.progress.end_row === 0) return 'No messages yet.';
     return matches.query.filter && scopeOf(state) !== 'all'
       ? 'Nothing matches here. Choose All to search every message of every session.'

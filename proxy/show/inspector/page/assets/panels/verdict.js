@@ -79,10 +79,8 @@ function causeCard(cause, state, pilot) {
 function whyNoCause({ progress, checks }) {
   if (!progress.finished) return 'No findings so far.';
   if (progress.sides.length > 0) return 'No differences.';
-  const topics = checks.filter((line) => line.type === 'check');
-  return topics.length > 0 && topics.every(({ checked }) => checked === 0)
-    ? 'Nothing could be checked.'
-    : 'No findings.';
+  const isAnyChecked = checks.some((line) => line.type === 'check' && line.checked > 0);
+  return checks.length > 0 && !isAnyChecked ? 'Nothing could be checked.' : 'No findings.';
 }
 
 /**

@@ -72,8 +72,9 @@ class MapView {
     if (path.length === 0) return;
     if (state.mapScale > 0) {
       camera.setScale(state.mapScale);
-      if (this.followed !== path.rows[index])
+      if (this.followed !== path.rows[index]) {
         camera.keepInView(path.east(index), path.north(index));
+      }
     } else {
       const { first, end } = this.shownPart();
       camera.fit(path, first < end ? first : index, first < end ? end : index + 1);

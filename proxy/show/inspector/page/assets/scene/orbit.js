@@ -20,11 +20,31 @@ const PATH_REACH_S = 6;
 const GHOST_REACH_M = 3;
 const ORBIT_DEGREES_PER_PX = 0.4;
 /** The first view looks across the body's way from a little behind, which shows a slope best. */
-const FIRST_ORBIT = { turn: -62, pitch: 20, distance: 11 };
+const FIRST_ORBIT = { turn: -66, pitch: 20, distance: 11 };
 
 /** @param {Point} normal */
 function describeNormal({ x, y, z }) {
   return `normal (${[x, y, z].map(formatBrief).join(', ')})`;
+}
+
+/**
+ * Draws the normals of the prediction's sweep, and says what they belong to.
+ * @param {OrbitOverlay} overlay
+ * @param {ReturnType<typeof predictedAt>} predicted
+ */
+function showContacts(overlay, predicted) {
+  const lines = [];
+  if (predicted) {
+    const { place, ground, hit } = predicted;
+    if (ground) overlay.arrow(place, ground, 'text');
+    lines.push(ground ? element('div', '', `ground, ${describeNormal(ground)}`) : '');
+    if (hit) {
+      const shape = hit.shape ? `${hit.shape} 0x${formatHex(hit.id, 8)}` : 'a surface';
+      overlay.arrow({ ...place, z: place.z + 0.5 }, hit.normal, 'fault');
+      lines.push(element('div', 'hit', `meets ${shape}, ${describeNormal(hit.normal)}`));
+    }
+  }
+  byId('orbit-contacts').replaceChildren(...lines.filter(Boolean));
 }
 
 class OrbitView {
@@ -42,8 +62,10 @@ class OrbitView {
     this.scene = new THREE.Scene();
     const sun = new THREE.DirectionalLight(0xffffff, 0.35);
     sun.position.set(0.35, -0.6, 1);
-    /** The landblocks' meshes, the bodies' spheres, and the shape that was clicked. */
-    [this.world, this.bodies, this.picked] = [0, 1, 2].map(() => new THREE.Group());
+    this.world = new THREE.Group();
+    this.bodies = new THREE.Group();
+    /** The shape that was clicked. */
+    this.picked = new THREE.Group();
     this.scene.add(
       new THREE.AmbientLight(0xffffff, 0.7),
       sun,
@@ -127,13 +149,13 @@ class OrbitView {
     this.usual = this.usual || {
       bearing: heading + FIRST_ORBIT.turn,
       pitch: FIRST_ORBIT.pitch,
-      distance: FIRST_ORBIT.distance + (takesBoth ? 0.8 * gap : 0),
+      distance: Math.max(FIRST_ORBIT.distance, takesBoth ? 1.75 * gap : 0),
     };
     const { bearing, pitch, distance } = state.orbit || this.usual;
     const [round, down] = [bearing, pitch].map((degrees) => (degrees * Math.PI) / 180);
     const target = this.local(body).lerp(this.local(other), takesBoth ? 0.5 : 0);
     const look = new THREE.Vector3(Math.sin(round), Math.cos(round), -Math.tan(down));
-    target.z += 0.9;
+    target.z += 1;
     camera.position.copy(target).sub(look.setLength(distance));
     camera.lookAt(target);
     camera.aspect = byId('orbit').clientWidth / byId('orbit').clientHeight;
@@ -150,22 +172,6 @@ class OrbitView {
 
   /**
    * @param {OrbitOverlay} overlay
-   * @param {NonNullable<ReturnType<typeof predictedAt>>} predicted
-   */
-  drawContacts(overlay, { place, ground, hit }) {
-    if (ground) {
-      overlay.arrow(place, ground, 'text');
-      overlay.label(place, `ground, ${describeNormal(ground)}`, 'muted', -26);
-    }
-    if (hit) {
-      const tip = overlay.arrow({ ...place, z: place.z + 0.5 }, hit.normal, 'fault');
-      const shape = hit.shape ? `${hit.shape} 0x${formatHex(hit.id, 8)}` : 'what it last hit';
-      overlay.label(tip, `meets ${shape}, ${describeNormal(hit.normal)}`, 'fault');
-    }
-  }
-
-  /**
-   * @param {OrbitOverlay} overlay
    * @param {Point} body
    */
   nameGhost(overlay, body) {
@@ -173,7 +179,7 @@ class OrbitView {
     const near = geometry && nearestGhost(geometry, this.local(body), GHOST_REACH_M);
     if (!near) return;
     const corner = this.origin.clone().add(near.corner);
-    overlay.label(corner, `only drawn: ${near.shape.part}`, 'ghost', -24);
+    overlay.label(corner, `only drawn: ${near.shape.part}`, 'ghost', -34);
   }
 
   draw() {
@@ -213,7 +219,7 @@ class OrbitView {
     for (const { place, ...body } of bodies) {
       overlay.label({ ...place, z: place.z + height }, body.name, body.tint);
     }
-    if (predicted) this.drawContacts(overlay, predicted);
+    showContacts(overlay, predicted);
     this.nameGhost(overlay, bodies[0].place);
   }
 

@@ -92,8 +92,11 @@ function vectorOf(series, index, column) {
 export function hitOf({ sweep, hit }, index) {
   const found = hit.indexAt(sweep.times[index]);
   if (found < 0 || hit.times[found] !== sweep.times[index]) return null;
-  const shape = SWEEP_SHAPES[hit.value(found, HIT.kind)];
-  return { normal: vectorOf(hit, found, HIT.normal), shape, id: hit.words[found] };
+  // A sweep that presses on against the normal of the one before names no shape of its own.
+  let named = found;
+  while (named > 0 && hit.value(named, HIT.kind) === 0) named--;
+  const shape = SWEEP_SHAPES[hit.value(named, HIT.kind)];
+  return { normal: vectorOf(hit, found, HIT.normal), shape, id: hit.words[named] };
 }
 
 /**
@@ -112,8 +115,9 @@ export function predictedAt(side, t) {
     predicted.times[sample] || -Infinity,
   );
   if (t - last > PREDICTION_HOLD_S) return null;
-  if (isSampleLater || swept < 0)
+  if (isSampleLater || swept < 0) {
     return { place: pointOf(predicted, sample), ground: null, hit: null };
+  }
   const ground = vectorOf(sweep, swept, SWEEP.normal);
   return {
     place: pointOf(sweep, swept),

@@ -6,7 +6,7 @@ const FACE_SORTS = /** @type {const} */ ([
   { list: 'floors', words: 'walkable', tint: 'walkable', opacity: 1 },
   { list: 'walls', words: 'too steep to walk on', tint: 'steep', opacity: 1 },
   { list: 'ceilings', words: 'a ceiling', tint: 'steep', opacity: 1 },
-  { list: 'ghosts', words: 'only drawn: nothing collides with it', tint: 'ghost', opacity: 0.2 },
+  { list: 'ghosts', words: 'only drawn: nothing collides with it', tint: 'ghost', opacity: 0.12 },
 ]);
 
 /** @param {string} tint */

@@ -50,7 +50,6 @@ export class OrbitOverlay {
   }
 
   /**
-   * Returns the arrow's tip.
    * @param {Point} from
    * @param {Point} normal
    * @param {string} tint
@@ -59,14 +58,13 @@ export class OrbitOverlay {
     const tip = { x: x + normal.x * length, y: y + normal.y * length, z: z + normal.z * length };
     const [tail, head] = [this.project({ x, y, z }), this.project(tip)];
     this.line([{ x, y, z }, tip], tint, length < NORMAL_LENGTH_M ? 1 : 2);
-    if (!tail || !head || length < NORMAL_LENGTH_M) return tip;
+    if (!tail || !head || length < NORMAL_LENGTH_M) return;
     this.pen.save();
     this.pen.translate(head.x, head.y);
     this.pen.rotate(Math.atan2(head.y - tail.y, head.x - tail.x));
     this.pen.fillStyle = themed(tint);
     this.pen.fill(new Path2D('M3 0L-7 4.5V-4.5Z'));
     this.pen.restore();
-    return tip;
   }
 
   /**
