@@ -83,8 +83,10 @@ class Chromium:
 
     def _go(self, url):
         self.command("url", url=url)
-        live_rig.wait_until(lambda: self.command("execute/sync", script="return location.href",
-                                                 args=[]) == url, url)
+        live_rig.wait_until(lambda: self.url().split("#")[0] == url.split("#")[0], url)
+
+    def url(self):
+        return self.command("execute/sync", script="return location.href", args=[])
 
     def leave(self):
         """Closes the page, and forgets what it logged."""

@@ -1,6 +1,7 @@
 #include "proxy/show/inspector/inspector.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "proxy/show/inspector/report/report.h"
@@ -74,9 +75,21 @@ void inspector_await_comparison(inspector *self) {
 }
 
 void inspector_tell(inspector *self, const char *sentence) {
+    pthread_mutex_lock(&self->model.lock);
+    finding_list_remark(&self->model.findings, sentence, self->model.scrub);
+    pthread_mutex_unlock(&self->model.lock);
+}
+
+void inspector_notice(inspector *self, const char *format, ...) {
+    failure sentence;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(sentence.text, sizeof sentence.text, format, values);
+    va_end(values);
     if (self) {
-        page_model_tell(&self->model, sentence);
+        page_model_tell(&self->model, sentence.text);
     }
+    notice("%s", sentence.text);
 }
 
 void inspector_set_address(inspector *self, const char *address) {

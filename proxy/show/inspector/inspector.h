@@ -32,10 +32,13 @@ bool inspector_is_waited_for(const inspector *self);
 /* The messages have all come. From the events that follow, only the comparison's are taken. */
 void inspector_await_comparison(inspector *self);
 
-/* These four are safe on any thread, and do nothing for a NULL inspector. */
-
-/* Shows a notice that stderr gets too. */
+/* Gives the sentence of a diff that says what was compared. */
 void inspector_tell(inspector *self, const char *sentence);
+
+/* These four are safe on any thread, and accept a NULL inspector. */
+
+/* As notice(), and the page shows it too. */
+void inspector_notice(inspector *self, const char *format, ...) PRINTF_LIKE(2);
 /* Where a client should connect, for the page to say while it waits. */
 void inspector_set_address(inspector *self, const char *address);
 /* A later part of a rotated recording, and the Unix time of its first datagram. */

@@ -92,14 +92,15 @@ void finding_list_add(finding_list *self, const event *happened, const history_r
     text_add(out, "},");
 }
 
-static void add_remark(text *out, const cJSON *line, const event_scrub *scrub) {
-    char *summary = cJSON_GetStringValue(cJSON_GetObjectItem(line, "summary"));
+void finding_list_remark(finding_list *self, const char *sentence, const event_scrub *scrub) {
+    char *summary = memory_copy_string(sentence);
     if (scrub) {
         event_scrub_sentence(scrub, summary, strlen(summary));
     }
-    json_open_line(out, "remark");
-    json_string(out, "summary", summary);
-    text_add_char(out, '}');
+    json_open_line(&self->closing, "remark");
+    json_string(&self->closing, "summary", summary);
+    text_add_char(&self->closing, '}');
+    free(summary);
 }
 
 void finding_list_close(finding_list *self, const char *lines, size_t size,
@@ -112,7 +113,8 @@ void finding_list_close(finding_list *self, const char *lines, size_t size,
             json_separate(&self->closing);
             text_add_bytes(&self->closing, lines, (size_t)(next - lines));
         } else if (type && strcmp(type, "remark") == 0) {
-            add_remark(&self->closing, line, scrub);
+            finding_list_remark(self, cJSON_GetStringValue(cJSON_GetObjectItem(line, "summary")),
+                                scrub);
         }
         cJSON_Delete(line);
     }

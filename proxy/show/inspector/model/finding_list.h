@@ -24,6 +24,9 @@ void finding_list_add(finding_list *self, const event *happened, const history_r
 void finding_list_close(finding_list *self, const char *lines, size_t size,
                         const event_scrub *scrub);
 
+/* Adds a sentence to those lines. */
+void finding_list_remark(finding_list *self, const char *sentence, const event_scrub *scrub);
+
 /* Adds an array of those from the one with that index. */
 void finding_list_json(const finding_list *self, size_t from, text *out);
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "proxy/show/inspector/model/trace_line.h"
 #include "proxy/support/base/field_text.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/os/clock.h"
@@ -130,9 +131,8 @@ static row_listing listing_of(const page_model *self, const event *happened) {
     if (is_finding(happened)) {
         return self->read_ahead ? LISTED_BY_FILTER : LISTED_ALWAYS; /* it would be out of order */
     }
-    bool is_trace_line = self->objects.is_diff && field_find(happened->details, "line");
-    return event_is_of_comparison(happened->type) && !is_trace_line ? LISTED_BY_FILTER
-                                                                    : LISTED_ALWAYS;
+    return event_is_of_comparison(happened->type) && !trace_line_number(happened) ? LISTED_BY_FILTER
+                                                                                  : LISTED_ALWAYS;
 }
 
 static row_range ordered_part(const page_model *self, row_range range) {

@@ -1,6 +1,7 @@
 #include "proxy/show/inspector/model/row_reader.h"
 
 #include "proxy/events/timeline/event_json.h"
+#include "proxy/show/inspector/model/trace_line.h"
 #include "proxy/show/terminal/summary.h"
 #include "proxy/support/base/field_text.h"
 #include "proxy/support/base/json.h"
@@ -63,6 +64,8 @@ static void add_name(const event *happened, text *out) {
     const field *kind = field_find(happened->details, "kind");
     if (event_is_of_comparison(happened->type) && kind) {
         json_field(out, "name", kind);
+    } else if (trace_line_number(happened)) {
+        json_string(out, "name", trace_line_name(happened));
     } else {
         json_string(out, "name",
                     happened->message ? happened->message->name : event_type_name(happened->type));
@@ -82,9 +85,12 @@ static void add_who(const revived_event *revived, text *out) {
 void row_reader_add_line(row_reader *self, uint32_t id, text *out) {
     const event *happened = &self->revived.happened;
     bool has_direction = happened->direction != DIRECTION_UNKNOWN;
+    /* A marker that is set on a live page comes later than its moment. */
+    bool is_back_dated = self->model->live && happened->type == EVENT_MARKER;
+    uint64_t line = trace_line_number(happened);
     json_integer(out, "id", id);
-    json_seconds(out, "t", self->row->at);
-    json_integer(out, "packet", (int64_t)happened->packet);
+    json_seconds(out, "t", is_back_dated ? happened->t : self->row->at);
+    json_integer(out, "packet", (int64_t)(line ? line : happened->packet));
     json_string(out, "dir", has_direction ? direction_name(happened->direction) : "");
     add_name(happened, out);
     add_who(&self->revived, out);
@@ -92,7 +98,9 @@ void row_reader_add_line(row_reader *self, uint32_t id, text *out) {
     json_integer(out, "track", self->row->track);
     json_string(out, "tone", tone_of(self));
     self->scratch.size = 0;
-    if (happened->type == EVENT_SAMPLE && !field_find(happened->details, "reported")) {
+    if (line) {
+        trace_line_summarize(&self->scratch, happened, self->model->layouts);
+    } else if (happened->type == EVENT_SAMPLE && !field_find(happened->details, "reported")) {
         json_members(&self->scratch, happened->details); /* of a diff */
     } else {
         summary_add(&self->scratch, happened);

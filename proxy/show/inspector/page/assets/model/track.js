@@ -231,7 +231,8 @@ export class Track {
    * @param {Side} side
    */
   has(side) {
-    return RECORD_KINDS.some((kind) => this[side][kind].length > 0);
+    const { position, motion, jump } = this[side];
+    return position.length + motion.length + jump.length > 0;
   }
 }
 

@@ -187,12 +187,13 @@ export class MessageList {
    * @param {number} id
    */
   fill(line, id) {
-    const row = this.cache.get(id);
+    const [row, { progress, session }] = [this.cache.get(id), this.state];
+    const isDiff = progress.sides.length > 0;
     const cells = row
       ? [
           row.t.toFixed(3),
           row.packet ? String(row.packet) : '',
-          this.state.progress.sides.length > 0 ? ' AB'[row.session] : row.dir,
+          isDiff ? ' AB'[row.session] : row.dir,
           row.name,
           row.who,
           row.summary,
@@ -205,7 +206,8 @@ export class MessageList {
           '',
           row === null ? 'no longer in memory' : isCutOff(this.state) ? 'not loaded' : '',
         ];
-    line.className = row ? `row ${row.dir} ${row.tone}` : 'row';
+    const side = row && (isDiff ? (row.session === session ? 'own' : 'other') : row.dir);
+    line.className = row ? `row ${side} ${row.tone}` : 'row';
     line.title = printable(cells.slice(3).join('  '));
     line.setAttribute('aria-selected', String(id === this.state.selectedRow));
     cells.forEach((text, column) =>

@@ -23,7 +23,7 @@ function statusOf({ progress, connected, following, playing, cursor }, isTrouble
   if (progress.end_row === 0) return ['Waiting', tone];
   if (playing) return [`${Math.ceil(progress.end - cursor)} s behind`, tone];
   if (!following) return ['Paused', tone];
-  return isTroubled ? ['Live, in trouble', tone] : ['Live', 'live'];
+  return isTroubled ? ['Live, see the notice', tone] : ['Live', 'live'];
 }
 
 /** @param {State} state */

@@ -105,13 +105,13 @@ function showCauses(state, pilot) {
  * Adds up the checks of several captures.
  * @param {State} state
  */
-function showChecks({ checks }) {
+function showChecks({ checks, progress }) {
   /** @type {Map<string, {checked: number, reasons: Map<string, number>}>} */
   const topics = new Map();
   const remarks = [];
   let [checked, unchecked] = [0, 0];
   for (const line of checks) {
-    if (line.type === 'remark') remarks.push(element('p', '', line.summary));
+    if (line.type === 'remark') remarks.push(...line.summary.trim().split('\n'));
     if (line.type !== 'check' || line.checked + line.unchecked === 0) continue;
     const topic = topics.get(line.topic) || { checked: 0, reasons: new Map() };
     topics.set(line.topic, topic);
@@ -127,9 +127,16 @@ function showChecks({ checks }) {
       element('p', '', `not ${formatCount(count)}: ${why}`),
     ),
   ]);
-  const headline = `${formatCount(checked)} checked, ${formatCount(unchecked)} could not be`;
+  const isDiff = progress.sides.length > 0;
+  const counts = `${formatCount(checked)} checked, ${formatCount(unchecked)} could not be`;
+  const headline = isDiff ? 'What was compared' : counts;
+  byId('checks').toggleAttribute('open', isDiff);
   byId('checks').hidden = checks.length === 0;
-  byId('checks').replaceChildren(element('summary', '', headline), ...lines, ...remarks);
+  byId('checks').replaceChildren(
+    element('summary', '', headline),
+    ...lines,
+    ...remarks.map((remark) => element('p', '', remark)),
+  );
 }
 
 /**

@@ -11,6 +11,7 @@ const MOST_PATH_POINTS = 6000;
 /** Each report gets a dot while no more than this many are in view. */
 const MOST_PATH_DOTS = 400;
 const PICK_RADIUS_PX = 12;
+const NEARBY_M = 50;
 
 /**
  * @param {CanvasRenderingContext2D} pen
@@ -65,6 +66,22 @@ class MapView {
     return { first: Math.max(whole.first, near.first), end: Math.min(whole.end, near.end) };
   }
 
+  /**
+   * In a diff, the shown part of the other side's path, unless that was made in another place.
+   * @param {number} start Where the shown part of this side's begins.
+   */
+  nearbyPeer(start) {
+    const { peer, side } = this.state;
+    if (!peer) return [];
+    const path = shownPath({ track: peer, side });
+    const { first, end } = this.shownPart(path);
+    const gap = Math.hypot(
+      path.east(first) - this.path.east(start),
+      path.north(first) - this.path.north(start),
+    );
+    return gap < NEARBY_M ? [{ path, first, end }] : [];
+  }
+
   /** Fits the path, or else keeps to the user's zoom and follows the body. */
   aim() {
     const { camera, path, index, state } = this;
@@ -76,8 +93,9 @@ class MapView {
         camera.keepInView(path.east(index), path.north(index));
       }
     } else {
-      const { first, end } = this.shownPart();
-      camera.fit(path, first < end ? first : index, first < end ? end : index + 1);
+      const shown = this.shownPart();
+      const own = shown.first < shown.end ? shown : { first: index, end: index + 1 };
+      camera.fit([{ path, ...own }, ...this.nearbyPeer(own.first)]);
     }
     this.followed = path.rows[index];
   }

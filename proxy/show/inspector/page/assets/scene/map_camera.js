@@ -39,21 +39,21 @@ export class Camera {
   }
 
   /**
-   * Frames the positions from `first` up to `end`.
-   * @param {Path} path
-   * @param {number} first
-   * @param {number} end
+   * Frames the positions of each path from `first` up to `end`.
+   * @param {{path: Path, first: number, end: number}[]} parts
    */
-  fit(path, first, end) {
+  fit(parts) {
     let [west, east, south, north] = [Infinity, -Infinity, Infinity, -Infinity];
-    for (let index = first; index < end; index++) {
-      const x = path.east(index);
-      const y = path.north(index);
-      if (!Number.isFinite(x + y)) continue;
-      west = Math.min(west, x);
-      east = Math.max(east, x);
-      south = Math.min(south, y);
-      north = Math.max(north, y);
+    for (const { path, first, end } of parts) {
+      for (let index = first; index < end; index++) {
+        const x = path.east(index);
+        const y = path.north(index);
+        if (!Number.isFinite(x + y)) continue;
+        west = Math.min(west, x);
+        east = Math.max(east, x);
+        south = Math.min(south, y);
+        north = Math.max(north, y);
+      }
     }
     if (west > east) return;
     this.east = (west + east) / 2;
