@@ -1,11 +1,11 @@
+#include "proxy/cli/credential.h"
 #include "proxy/cli/relay_options.h"
 #include "proxy/run/sim/simulation.h"
 #include "proxy/support/base/json.h"
-#include "proxy/support/base/unicode.h"
 #include "proxy/support/os/address.h"
 #include "proxy/support/os/stop.h"
 
-enum { LONGEST_DURATION = 7 * 24 * 3600 /* seconds */, USUAL_SEED = 1, LONGEST_CREDENTIAL = 60 };
+enum { LONGEST_DURATION = 7 * 24 * 3600 /* seconds */, USUAL_SEED = 1 };
 
 static bool refuse_together(const arguments *given, const char *one, const char *other,
                             failure *why) {
@@ -65,30 +65,6 @@ static bool read_request(const arguments *given, sim_setup_request *request,
         .seed = ~link->seed, /* so that the keys pressed do not follow the datagrams lost */
     };
     return arguments_number(given, "duration", 0.1, LONGEST_DURATION, &request->duration, why);
-}
-
-/* As the wire has them, in Windows-1252. */
-typedef struct credentials {
-    char account[LONGEST_CREDENTIAL + 1];
-    char password[LONGEST_CREDENTIAL + 1];
-} credentials;
-
-/* `cp1252` starts as zeros. */
-static bool read_credential(const arguments *given, const char *name, char *cp1252, failure *why) {
-    const char *at = arguments_text(given, name, SIM_CREDENTIAL);
-    const char *end = at + strlen(at);
-    for (size_t length = 0; at < end; length++) {
-        if (length == LONGEST_CREDENTIAL) {
-            return fail(why, "--%s may have at most %d characters", name, LONGEST_CREDENTIAL);
-        }
-        uint8_t byte = 0;
-        if (!unicode_to_cp1252(unicode_next(&at, end), &byte)) {
-            return fail(why, "character %zu of --%s is not in Windows-1252, the game's alphabet",
-                        length + 1, name);
-        }
-        cp1252[length] = (char)byte;
-    }
-    return true;
 }
 
 /* Leaves `where` alone if the option was not given. */
@@ -165,19 +141,22 @@ static bool simulate(const arguments *given, const simulation_settings *settings
 static int run(const arguments *given, failure *why) {
     sim_setup_request request;
     sim_setup players;
-    credentials login = {0};
+    credential account;
+    credential password;
     simulation_settings settings = {.setup = &players};
     if (!check_usage(given, why) || !read_request(given, &request, &settings.link, why) ||
-        !read_credential(given, "account", login.account, why) ||
-        !read_credential(given, "password", login.password, why) ||
+        !credential_read(&account, "account", arguments_text(given, "account", SIM_CREDENTIAL),
+                         why) ||
+        !credential_read(&password, "password", arguments_text(given, "password", SIM_CREDENTIAL),
+                         why) ||
         !sim_setup_open(&players, &request, why)) {
         return EXIT_TROUBLE;
     }
     if (!has_client(given)) {
         players.server.game.fault.from = 0; /* it cannot know how long a client will play */
     }
-    players.client.account = login.account;
-    players.client.password = login.password;
+    players.client.account = account.cp1252;
+    players.client.password = password.cp1252;
     recorder_settings recording = {.path = arguments_text(given, "record", NULL),
                                    .force = arguments_has(given, "force")};
     if (recording.path != NULL) {

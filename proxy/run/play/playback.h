@@ -1,0 +1,26 @@
+/* Runs one side of a recording on UDP sockets, as a live source: what it sends and receives is
+ * shown and recorded like the proxy's traffic. */
+#pragma once
+
+#include "proxy/run/pipeline/pipeline.h"
+#include "proxy/run/play/as_client.h"
+#include "proxy/run/play/as_server.h"
+#include "proxy/traffic/relay/allow_list.h"
+
+typedef struct playback playback;
+
+/* These borrow what their settings point to. */
+
+/* Binds two ports. Port 0 asks for a free pair, which is written back. `server->controls` is set
+ * here. */
+playback *playback_as_server(const as_server *server, endpoint *listen, const allow_list *allowed,
+                             double speed, failure *why);
+
+/* It hears no host but the server. */
+playback *playback_as_client(const as_client_settings *client, double speed, failure *why);
+
+void playback_destroy(playback *self); /* accepts NULL */
+
+/* `judge`, unless NULL, is fed every datagram on the source's thread. With `takes_keys`,
+ * os_keys_begin must have succeeded. */
+live_source playback_source(playback *self, pipeline *judge, bool takes_keys);
