@@ -10,10 +10,11 @@ javascript: wasm
 	@echo "Made the package. Use it with: npm install $(abspath $(JAVASCRIPT))"
 
 # The type declarations are made from the sources' JSDoc.
-$(JAVASCRIPT)/package.json: $(JAVASCRIPT_SOURCES) build/wasm/wasm.js
+$(JAVASCRIPT)/package.json: $(JAVASCRIPT_SOURCES) build/wasm/library.js
 	@rm -rf $(@D)
 	@tsc --project bindings/javascript --emitDeclarationOnly --outDir $(@D)/src
-	@cp bindings/javascript/src/* build/wasm/wasm.js $(@D)/src/
+	@cp bindings/javascript/src/* $(@D)/src/
+	@cp build/wasm/library.js $(@D)/src/wasm.js
 	@cp -r build/wasm/libraries/licenses bindings/javascript/package.json $(@D)/
 
 # ONLY=rust runs tests/bindings/test_rust*.py alone.

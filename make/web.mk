@@ -1,6 +1,6 @@
 # make web builds build/web/index.html: one file, which works from a disk or any static host.
 WEB := build/web
-WEB_WORKER := $(WASM)/wasm.js bindings/javascript/src/machine.js web/worker.js
+WEB_WORKER := $(WASM)/web.js bindings/javascript/src/machine.js web/worker.js
 
 .PHONY: web test-web
 

@@ -1,5 +1,4 @@
-/* What the web page runs in WebAssembly: `acscope compare - --report -`, without the command line.
- */
+/* What the web page runs: `acscope compare --report`, from stdin to stdout. */
 #include "web/inspect.h"
 
 #include "proxy/analysis/findings/verdict_forms.h"
@@ -27,6 +26,10 @@ static void write_out(void *context, const char *bytes, size_t size) {
 
 static void show(void *model, const event *happened) {
     page_model_accept(model, happened);
+}
+
+static void show_verdict(void *model, const char *lines, size_t size) {
+    page_model_accept_verdict(model, lines, size);
 }
 
 static capture_status feed(pipeline *events, capture *file, failure *why) {
@@ -69,6 +72,7 @@ static bool inspect(const char *name, capture *file, text *out, failure *why) {
         .selection = SELECT_ERRORS,
         .screen = {keep_first_lines, &words},
         .observer = {show, &model},
+        .verdict = {show_verdict, &model},
     });
     capture_status status = feed(events, file, why);
     if (pipeline_totals(events)->health.datagrams == 0) {

@@ -96,11 +96,11 @@ function hear(file, news) {
 function open([file, ...others]) {
   if (!file) return;
   if (others.length) {
-    startOver('Drop one capture at a time. `acscope compare` takes several.');
+    startOver('Drop one capture at a time. The command line takes several.');
   } else if (file.size > LIMIT_BYTES) {
     startOver(`${file.name} is ${megabytes(file.size)}, and this page takes up to ` +
-      `${megabytes(LIMIT_BYTES)}. Cut it with editcap or \`acscope convert\`, ` +
-      'or run `acscope compare` on the whole.');
+      `${megabytes(LIMIT_BYTES)}. Cut it with editcap or "acscope convert", ` +
+      'or run "acscope compare" on the whole.');
   } else {
     startOver();
     showProgress(`Reading ${file.name}`, 0);

@@ -1,4 +1,4 @@
-// Runs one capture through acscope.wasm, off the page's thread.
+// Runs one capture through web.wasm, off the page's thread.
 /* eslint-env worker */
 import { Machine } from '../bindings/javascript/src/machine.js';
 import { WASM_BASE64 } from '../bindings/javascript/src/wasm.js';

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 import harness
@@ -10,13 +11,20 @@ HERE = harness.ROOT / "tests/bindings"
 BINDINGS = harness.ROOT / "bindings"
 CAPTURE = harness.PCAPS / "w-plus-d-undeclared.pcap"
 TOUR_ARGUMENTS = [harness.BUILD / "tests/town", CAPTURE]
-# Debian's toolchains, whatever else is on PATH.
+# Debian's toolchains are used, whatever else is on PATH.
 ENVIRONMENT = {**os.environ, "PATH": "/usr/bin:/bin", "LD_LIBRARY_PATH": ""}
 
 
 def comparable(printed):
     """JavaScript hands over objects, so a line of JSON is compared by its values."""
     return [json.loads(line) if line.startswith("{") else line for line in printed.splitlines()]
+
+
+def search_paths(program):
+    """A PATH for Debian's `program`, and one for the user's own if that is another."""
+    found = {os.path.realpath(shutil.which(program, path=path)): path
+             for path in (os.environ["PATH"], ENVIRONMENT["PATH"])}
+    return list(found.values())
 
 
 class Case(harness.Case):

@@ -31,7 +31,8 @@ class JavaScript(binding_case.Case):
 
     def test_same_bits(self):
         shutil.copy(binding_case.HERE / "tour.mjs", self.folder)
-        self.check_tour(self.call("node", "tour.mjs", *binding_case.TOUR_ARGUMENTS))
+        for path in binding_case.search_paths("node"):
+            self.check_tour(self.call("node", "tour.mjs", *binding_case.TOUR_ARGUMENTS, PATH=path))
 
     def test_example(self):
         shutil.copy(binding_case.BINDINGS / "javascript/example/engine.test.mjs", self.folder)

@@ -17,17 +17,22 @@ acscope = {{ path = "{SOURCE}" }}
 
 
 class Rust(binding_case.Case):
-    def cargo(self, verb, source, place, *arguments, **options):
+    def each_cargo(self, verb, source, place, *arguments, **options):
+        """What each toolchain prints."""
         (self.folder / "Cargo.toml").write_text(MANIFEST)
         (self.folder / place).parent.mkdir()
         shutil.copy(source, self.folder / place)
-        return self.call("cargo", verb, "--offline", "--quiet", *arguments, RUSTFLAGS="-D warnings",
-                         CARGO_HOME=self.folder / "home", ACSCOPE_LIB_DIR=harness.BUILD, **options)
+        for path in binding_case.search_paths("cargo"):
+            (self.folder / "Cargo.lock").unlink(missing_ok=True)
+            yield self.call("cargo", verb, "--offline", "--quiet", *arguments, PATH=path,
+                            RUSTFLAGS="-D warnings", CARGO_HOME=self.folder / "home", **options)
 
     def test_same_bits(self):
-        self.check_tour(self.cargo("run", binding_case.HERE / "tour.rs", "src/main.rs",
-                                   *binding_case.TOUR_ARGUMENTS))
+        for printed in self.each_cargo("run", binding_case.HERE / "tour.rs", "src/main.rs",
+                                       *binding_case.TOUR_ARGUMENTS, ACSCOPE_LIB_DIR=harness.BUILD):
+            self.check_tour(printed)
 
     def test_example(self):
-        self.check_example(self.cargo("test", SOURCE / "example/engine.rs", "tests/engine.rs",
-                                      succeeds=False))
+        for printed in self.each_cargo("test", SOURCE / "example/engine.rs", "tests/engine.rs",
+                                       succeeds=False):
+            self.check_example(printed)

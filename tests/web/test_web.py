@@ -7,6 +7,7 @@ import zipfile
 
 import captures
 import harness
+import live_rig
 
 sys.path.append(str(harness.ROOT / "tests/browser"))
 import chromium  # noqa: E402
@@ -57,6 +58,16 @@ class Web(harness.Case):
         finally:
             self.browser.command("frame", id=None)
 
+    def check_saved_report(self, path):
+        """So the inspector has all that the command line gives it."""
+        self.browser.devtools("Browser.setDownloadBehavior", behavior="allow",
+                              downloadPath=str(self.folder))
+        self.browser.click("#save")
+        saved, written = self.folder / f"{path.name}.html", self.folder / "written.html"
+        harness.run("compare", path, "--report", written, "--force")
+        live_rig.wait_until(lambda: saved.exists() and saved.stat().st_size, "the download")
+        self.assertEqual(saved.read_text().splitlines(), written.read_text().splitlines())
+
     def test_our_own_capture(self):
         self.picture("start")
         self.browser.run(WATCH_STAGES)
@@ -64,6 +75,8 @@ class Web(harness.Case):
         self.assertRegex("\n".join(self.browser.run("return stages")),
                          r"Reading .* MB of .* MB\n(.*\n)*Making the inspector")
         self.assertIn("undeclared-sidestep", self.check_inspector())
+        self.picture("fault")
+        self.check_saved_report(FAULTY)
         # Another may be dropped on the inspector itself.
         self.assertIn("airborne-drift", self.check_verdict(harness.PCAPS / "jump-drift.pcap"))
 
@@ -74,6 +87,7 @@ class Web(harness.Case):
         self.picture("verdict")
         self.check_inspector()
         self.picture("inspector")
+        self.check_saved_report(outdoors)
         self.check_verdict(harness.SHARED / "retail/first-login-walk-jump.jsonl")
 
     def test_each_format(self):

@@ -1,4 +1,4 @@
-// An instance of acscope.wasm, and the little of WASI that it needs. It has no files or network.
+// A running WebAssembly module, and the little of WASI that it needs. It has no files or network.
 
 const WASI_BAD_DESCRIPTOR = 8;
 const WASI_NOT_SUPPORTED = 52;

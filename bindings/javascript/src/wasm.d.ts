@@ -1,2 +1,2 @@
-/** acscope.wasm. The build writes wasm.js, so that no bundler or server has a file to find. */
+/** The module. The build writes wasm.js, so that no bundler or server has a file to find. */
 export const WASM_BASE64: string;
