@@ -3,6 +3,7 @@
 #include "physics/motion/rates.h"
 #include "proxy/analysis/compare/player/control.h"
 #include "proxy/analysis/compare/player/keys.h"
+#include "proxy/analysis/compare/player/moves.h"
 #include "proxy/game/retail/retail.h"
 
 /* Seconds. A position that is sent sooner than this was prompted by a tick. */
@@ -121,7 +122,6 @@ static reported_pose fix_of(player *self, const client_report *report, double no
 }
 
 static follower_report sight(player *self, const client_report *report, double now, vec3 moved) {
-    const motion_raw_slot *turn = &self->keys.turn;
     follower_report seen = {
         .fix = fix_of(self, report, now),
         .reason = find_reason(self, report),
@@ -132,8 +132,7 @@ static follower_report sight(player *self, const client_report *report, double n
         .may_slide = self->may_slide,
         .is_controlled = self->control.is_active && !self->control.has_moved &&
                          keys_speed(self, &self->keys) == 0.0F,
-        .is_mouse_turn = turn->command != MOTION_NONE &&
-                         (turn->hold != MOTION_HOLD_UNSET || turn->speed != 1.0F),
+        .is_mouse_turn = keys_turn_by_mouse(&self->keys),
         .starts_turn = report->keys.turn.command != MOTION_NONE,
         .leash_loss = leash_most_loss(&self->follower.predictor.leash, vec3_length(moved),
                                       cell_is_indoor(report->place.cell)),
@@ -210,7 +209,11 @@ static void see_position(player *self, const client_report *report, double now) 
     follower_report seen = sight(self, report, now, moved);
     learn_from_run(self, moved, seconds);
     player_extend_way(self);
+    move_set moves = moves_in_hand(self);
     follower_outcome result = follow(self, &seen, moved);
+    if (!is_first && seconds > 0.0) {
+        moves_count(self, moves, &result);
+    }
 
     bool was_moved = result.reason == UNSCORED_TELEPORT || result.reason == UNSCORED_FORCED ||
                      result.reason == UNSCORED_STALE_SEQUENCE || is_first;

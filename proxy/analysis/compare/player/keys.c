@@ -2,6 +2,7 @@
 
 #include "physics/motion/rates.h"
 #include "proxy/analysis/compare/player/control.h"
+#include "proxy/analysis/compare/player/moves.h"
 
 #define UNDER_WAY 0.6F /* of a pace, by which a body is taken to be in that cycle */
 #define SAME_JUMP 0.05 /* as a ratio of launch speeds */
@@ -20,8 +21,13 @@ void keys_press_long_ago(player *self, const motion_raw *keys) {
 }
 
 bool keys_are_down(const motion_raw *keys) {
-    return keys->forward.command != MOTION_NONE || keys->sidestep.command != MOTION_NONE ||
-           keys->turn.command != MOTION_NONE;
+    return (keys->forward.command != MOTION_NONE && keys->forward.command != MOTION_READY) ||
+           keys->sidestep.command != MOTION_NONE || keys->turn.command != MOTION_NONE;
+}
+
+bool keys_turn_by_mouse(const motion_raw *keys) {
+    const motion_raw_slot *turn = &keys->turn;
+    return turn->command != MOTION_NONE && (turn->hold != MOTION_HOLD_UNSET || turn->speed != 1.0F);
 }
 
 gait_drive keys_drive(const player *self, const motion_raw *keys) {
@@ -133,6 +139,9 @@ static void check_jump_speed(player *self, const client_report *report) {
 }
 
 void keys_jump(player *self, const client_report *report, double now) {
+    if (!vec3_is_zero(report->velocity)) {
+        moves_launch(self, report->velocity);
+    }
     self->long_jump = false;
     if (vec3_is_zero(report->velocity)) {
         follower_set_long_jump(&self->follower, false);

@@ -21,6 +21,9 @@ bool keys_are_down(const motion_raw *keys);
 /* Whether the forward slot holds sitting, an emote or the like. */
 bool keys_hold_posture(const motion_raw *keys);
 
+/* Whether the turn is at a speed of its own, which changes with no report. */
+bool keys_turn_by_mouse(const motion_raw *keys);
+
 motion_raw keys_running_ahead(const player *self);
 
 /* The pace that the body would keep with these keys, and its speed in metres a second. */

@@ -9,7 +9,7 @@ void player_init(player *self, scene *objects, float run_rate, bool runs_free) {
     self->has_known_gait = scene_describe_body(objects, 0, &def);
     def.run_rate = run_rate_value(&self->rate);
     follower_init(&self->follower, objects, 0, &def, runs_free);
-    self->follower.predictor.is_leashed = true;
+    self->follower.predictor.is_own = true;
 }
 
 void player_become(player *self, uint32_t id) {

@@ -78,6 +78,7 @@ typedef struct player {
     server_view view;
 
     bool jump_was_noted;
+    move_set last_moves, jump_moves; /* of the last span, and of the last launch */
 } player;
 
 /* `run_rate` is the user's, or 0. */

@@ -53,7 +53,7 @@ static void say(run_key_watch *self, follower *runner, bool is_back) {
                 self->since, self->was_run ? "run" : "walk", self->was_run ? "walk" : "run",
                 is_back ? " and back" : "");
     follower_send_if(runner, true);
-    *self = (run_key_watch){.kept_pace = true};
+    *self = (run_key_watch){.kept_pace = true, .has_said = true};
 }
 
 static void suspect(run_key_watch *self, predictor *ahead, const course *changed, double time) {
@@ -80,6 +80,7 @@ void run_key_follow(run_key_watch *self, follower *runner, const run_key_span *l
     predictor *ahead = &runner->predictor;
     course changed;
     double after = 0.0;
+    self->has_said = false;
     if (line_writer_has_named(follower_lines(runner), runner->id, FINDING_SPEED_MISMATCH,
                               FINDING_FAULT)) {
         *self = (run_key_watch){0}; /* its pace says nothing of its keys */
@@ -106,7 +107,7 @@ void run_key_follow(run_key_watch *self, follower *runner, const run_key_span *l
         say(self, runner, false);
     }
     if (last->keys) {
-        *self = (run_key_watch){0};
+        *self = (run_key_watch){.has_said = self->has_said};
         ahead->has_rival = false;
     }
 }

@@ -9,6 +9,7 @@ typedef struct run_key_watch {
     int suspects;   /* the spans since then, each of which a change of the run key explains */
     double since;   /* `t` of the first such change */
     bool was_run;   /* before it */
+    bool has_said;  /* a change, at the latest report */
 } run_key_watch;
 
 /* A span in which nothing but the keys should have moved the body. */

@@ -199,14 +199,18 @@ void predictor_forecast(predictor *self, const reported_pose *seen, forecast *ou
         mover->place = course_between_frames(&out->predicted);
     }
     out->was_leashed = false;
-    if (self->is_leashed) {
+    if (self->is_own) {
         position held = leash_hold(&self->leash, self->last.place, &out->predicted);
         out->was_leashed = leash_see(&self->leash, self->last.place, &out->predicted, seen->place);
         mover->place = held;
     }
     float beyond = -vec3_dot(position_offset(self->last.place, mover->place), self->wall);
-    if (beyond > 0.0F) {
+    if (beyond > 0.0F && body_is_on_ground(mover) && !out->predicted.has_landed) {
         mover->place = position_moved(mover->place, vec3_scale(self->wall, beyond));
+    }
+    if (self->is_own) {
+        self->miss = distance_between(mover->place, seen->place);
+        self->heading_miss = course_heading_error(&out->predicted, seen->place);
     }
 }
 

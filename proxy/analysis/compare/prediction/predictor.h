@@ -27,6 +27,7 @@ typedef struct predictor {
     course rival;   /* which is then predicted until the next report or input */
     bool rival_won; /* the last report bore it out, and it has become the course */
     reported_pose last;
+    float miss, heading_miss; /* metres and degrees, by which it was last predicted wrong */
     bool has_fix;
     bool is_steady;  /* no input has come since */
     bool is_overdue; /* it has run for too long to mean anything */
@@ -35,8 +36,8 @@ typedef struct predictor {
     body_surroundings around; /* whose world is NULL where the data has no ground for the body */
 
     bool knows_ground; /* from the game data or the terrain, and not from the way there */
-    vec3 wall; /* the normal of one that it last ran along indoors, with no game data; or zero */
-    bool is_leashed; /* the server's positions for it are seen, as its own client sees them */
+    vec3 wall;   /* the normal of one that it last ran along indoors, with no game data; or zero */
+    bool is_own; /* it is the session's own player, for whom the leash and the misses are kept */
     leash leash;
     bool skips_fit; /* a server computes its positions, so they have no lag to fit */
     bool runs_free; /* also keep a body that is never put right */
@@ -70,7 +71,7 @@ void predictor_apply(predictor *self, void (*input)(course *, const void *), con
 /* Where the body should be at `time`. Nothing changes. */
 course predictor_peek(const predictor *self, double time);
 
-/* The server sends a leashed body the position `place`. */
+/* The server sends the session's own player the position `place`. */
 void predictor_hear_position(predictor *self, double time, position place);
 
 /* Needs an earlier fix. The free body and the leash move on, and a rival that the report bears out

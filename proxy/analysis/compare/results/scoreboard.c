@@ -235,5 +235,6 @@ void scoreboard_free(scoreboard *self) {
     free(self->rows);
     id_map_free(&self->by_key);
     id_map_free(&self->players);
+    move_tally_free(&self->moves);
     *self = (scoreboard){0};
 }

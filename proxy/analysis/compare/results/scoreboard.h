@@ -1,6 +1,7 @@
 /* The closing table: how well each object was predicted, and what could not be. */
 #pragma once
 
+#include "proxy/analysis/compare/results/move_tally.h"
 #include "proxy/support/base/id_map.h"
 #include "proxy/support/base/text.h"
 
@@ -50,6 +51,7 @@ typedef struct scoreboard {
     size_t count, capacity;
     id_map players;       /* the session and id of each, as keys */
     uint64_t off_the_map; /* samples that were predicted without game data */
+    move_tally moves;
     bool has_game_data;
     bool is_of_a_span; /* and not of the whole capture */
 } scoreboard;
