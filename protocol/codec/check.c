@@ -3,7 +3,7 @@
 #include "protocol/codec/cursor.h"
 #include "protocol/codec/engine.h"
 
-static bool check_steps(codec_cursor *in, const step *next);
+static bool check_steps(codec_cursor *in, const step *first, uint64_t times);
 
 static inline bool pass(codec_cursor *in, uint64_t size) {
     if (size > cursor_left(in)) {
@@ -41,11 +41,8 @@ static bool check_list(codec_cursor *in, const step *list) {
     if (item[item->fixed_span].op == STEP_END) {
         return pass(in, items.size);
     }
-    bool fits = items.size <= cursor_left(in) && pass(in, items.prefix);
-    for (uint64_t i = 0; fits && i < items.count; i++) {
-        fits = check_steps(in, item);
-    }
-    return fits;
+    return items.size <= cursor_left(in) && pass(in, items.prefix) &&
+           (items.count == 0 || check_steps(in, item, items.count));
 }
 
 static bool check_sized(codec_cursor *in, const step *sized) {
@@ -54,13 +51,24 @@ static bool check_sized(codec_cursor *in, const step *sized) {
     }
     size_t outer_end = in->end;
     in->end = in->at + in->slots[sized->slot];
-    bool fits = cursor_left(in) == 0 || check_steps(in, sized + 1);
+    bool fits = cursor_left(in) == 0 || check_steps(in, sized + 1, 1);
     in->at = in->end;
     in->end = outer_end;
     return fits;
 }
 
-static bool check_steps(codec_cursor *in, const step *next) {
+/* A flag word guards a long row of fields, most of them absent. */
+static inline const step *after_bit_tests(const codec_cursor *in, const step *test) {
+    for (; test->op == STEP_IF_BITS; test += test->span) {
+        if (in->slots[test->source] & test->operand) {
+            return test + 1;
+        }
+    }
+    return test;
+}
+
+static bool check_steps(codec_cursor *in, const step *first, uint64_t times) {
+    const step *next = first;
     for (bool fits = true; fits;) {
         if (!pass(in, next->fixed_size)) {
             break;
@@ -69,9 +77,13 @@ static bool check_steps(codec_cursor *in, const step *next) {
         next = current + current->span;
         switch ((step_op)current->op) {
         case STEP_END:
-            return true;
+            if (--times == 0) {
+                return true;
+            }
+            next = first;
+            break;
         case STEP_IF_BITS:
-            next = in->slots[current->source] & current->operand ? current + 1 : next;
+            next = after_bit_tests(in, current);
             break;
         case STEP_IF_EQUAL:
             next = in->slots[current->source] == current->operand ? current + 1 : next;
@@ -116,8 +128,13 @@ static bool check_steps(codec_cursor *in, const step *next) {
 }
 
 bool layout_check(const step *program, message *result) {
+    if (program[program->fixed_span].op == STEP_END) {
+        bool fits = program->fixed_size <= result->size - result->used;
+        result->used += fits ? program->fixed_size : 0;
+        return fits;
+    }
     codec_cursor in = {.bytes = result->bytes, .at = result->used, .end = result->size};
-    if (!check_steps(&in, program)) {
+    if (!check_steps(&in, program, 1)) {
         return false;
     }
     result->used = in.at;

@@ -20,15 +20,15 @@ static int by_order_number(const void *first, const void *second) {
 }
 
 void fragment_order_read(fragment_order *self, const packet *parsed) {
+    /* Room for as many as could fit, and as many again in which to sort. */
+    size_t most = (parsed->fragments_end - parsed->options_end) / FRAGMENT_HEADER_SIZE + 1;
+    self->pieces = memory_grow(self->pieces, &self->capacity, 2 * most, sizeof(fragment));
     size_t action_count = 0;
-    self->count = 0;
-    fragment piece;
-    for (size_t at = parsed->options_end; packet_next_fragment(parsed, &at, &piece);) {
-        self->pieces =
-            memory_grow(self->pieces, &self->capacity, 2 * (self->count + 1), sizeof piece);
-        self->pieces[self->count++] = piece;
-        action_count += is_action(&piece);
+    fragment *piece = self->pieces;
+    for (size_t at = parsed->options_end; packet_next_fragment(parsed, &at, piece); piece++) {
+        action_count += is_action(piece);
     }
+    self->count = (size_t)(piece - self->pieces);
     if (action_count < 2) {
         return;
     }
@@ -38,7 +38,7 @@ void fragment_order_read(fragment_order *self, const packet *parsed) {
             actions[next++] = self->pieces[i];
         }
     }
-    qsort(actions, action_count, sizeof piece, by_order_number);
+    qsort(actions, action_count, sizeof *actions, by_order_number);
     for (size_t i = 0; i < self->count; i++) {
         if (is_action(&self->pieces[i])) {
             self->pieces[i] = *actions++;
