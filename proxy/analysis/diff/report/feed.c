@@ -50,8 +50,6 @@ static void add_vector(field_tree *tree, vec3 vector) {
 
 /* The page breaks a path where the count of `breaks` changes. */
 static void add_pose(field_tree *tree, const trajectory_pose *pose, int64_t *breaks) {
-    *breaks += pose->follows_break;
-    field_add_integer(tree, "teleport_sequence", *breaks);
     field_add_integer(tree, "line", (int64_t)pose->when.item);
     field_open_record(tree, "pose");
     field_add_id(tree, "cell", pose->place.cell);
@@ -59,6 +57,8 @@ static void add_pose(field_tree *tree, const trajectory_pose *pose, int64_t *bre
     field_add_rounded(tree, "heading", position_heading(pose->place), DECIMALS);
     field_close(tree);
     field_add_bool(tree, "contact", pose->footing == FOOTING_GROUND);
+    *breaks += pose->follows_break;
+    field_add_integer(tree, "teleport_sequence", *breaks);
 }
 
 static void add_slot(field_tree *tree, const char *command, const char *speed,

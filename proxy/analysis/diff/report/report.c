@@ -179,7 +179,9 @@ static void mark_difference(diff_report *self, diff_kind kind, const char *field
     json_string(out, "kind", kind_names[kind]);
     json_string(out, "severity", "fault");
     json_string(out, "summary", text_string(&self->summary));
-    json_string(out, "cause", field != NULL ? field : "");
+    if (field != NULL) {
+        json_string(out, "cause", field);
+    }
     json_open(out, "evidence", '{');
     text_add(out, text_string(&self->evidence));
     if (field != NULL && kind <= DIFFERENCE_VALUE) {
