@@ -90,13 +90,17 @@ static frame walk(body *self, float seconds) {
     return target;
 }
 
-static vec3 after_friction(const body *self, float seconds) {
+static vec3 after_friction(body *self, float seconds) {
     vec3 normal = self->footing.ground.normal;
     if (!body_is_on_ground(self) || vec3_dot(self->velocity, normal) >= FRICTION_RELEASE_SPEED) {
         return self->velocity;
     }
-    float kept = (float)trig_pow(1.0F - self->def.friction, seconds);
-    return vec3_scale(vec3_reject(self->velocity, normal), kept);
+    if (self->braking.seconds != seconds || self->braking.friction != self->def.friction) {
+        self->braking.seconds = seconds;
+        self->braking.friction = self->def.friction;
+        self->braking.kept = (float)trig_pow(1.0F - self->def.friction, seconds);
+    }
+    return vec3_scale(vec3_reject(self->velocity, normal), self->braking.kept);
 }
 
 /* Advances the free velocity, and returns the displacement that it gives. A body that begins a
@@ -164,8 +168,6 @@ static void take_step(body *self, const body_surroundings *around, float seconds
         report->obstructed = true;
         report->normal = swept.normal;
     }
-    vec3 intended = vec3_sub(target.origin, self->place.frame.origin);
-    report->intended += vec3_length(vec3_horizontal(intended));
     report->travelled += vec3_length(vec3_horizontal(position_offset(self->place, swept.position)));
 
     /* By members, as they were written: a wider load would wait for those stores to land. */

@@ -51,13 +51,16 @@ typedef struct body {
     double waited;   /* seconds that body_advance() has yet to step; may be changed */
     sweep_shape struck; /* the last thing that stopped or deflected it */
     gait gait;
+    /* The last share of its velocity that friction left, and what that was worked out from. */
+    struct {
+        float friction, seconds, kept;
+    } braking;
 } body;
 
 /* What happened in a step, or in all the steps of one body_advance(). */
 typedef struct body_report {
     int steps;
     sweep_status status; /* of the last step */
-    float intended;      /* metres, horizontal, that it would have gone with nothing in the way */
     float travelled;     /* metres, horizontal, that it went */
     bool obstructed;     /* it hit something or landed, or was refused a move; see body.struck */
     vec3 normal;         /* if obstructed: the last such surface's */

@@ -238,6 +238,24 @@ static inline bool search_any(ask_round *round, struct world_objects objects) {
     return objects.count > 0 && search_objects(round, objects);
 }
 
+/* In the same order. An observer is told of the far ones too. */
+static inline bool search_solids(ask_round *round, const world_cell *cell) {
+    const world_objects solids = cell->solids;
+    if (solids.count == 0 || solids.count > WORLD_STRIP_BOXES || state_is_watched(round->state)) {
+        return search_any(round, solids);
+    }
+    for (uint64_t near = world_strips_near(&cell->solid_strips, round->asked.bounds); near != 0;) {
+        const int last = WORLD_STRIP_BOXES - 1 - __builtin_clzll(near);
+        const struct world_object *object = solids.items[last];
+        if (reaches(round, object) &&
+            search_object(round, object, block_offset(round, object->cell))) {
+            return true;
+        }
+        near ^= UINT64_C(1) << last;
+    }
+    return false;
+}
+
 /* ---- One cell ---- */
 
 static inline bool ask_terrain(ask_round *round, const probe_terrain_shape *terrain) {
@@ -279,7 +297,7 @@ static bool search_cell(ask_round *round, const world_cell *cell) {
     return (cell->indoors ? search_room(round, cell) : search_land(round, cell)) ||
            search_any(round, cell->buildings) ||
            search_any(round, world_server_objects(round->state->request->world, cell)) ||
-           search_any(round, cell->solids) ||
+           search_solids(round, cell) ||
            (state_is_watched(round->state) && search_any(round, cell->drawn));
 }
 

@@ -202,7 +202,7 @@ static bool is_spent(vec3 piece) {
 }
 
 bool piecewise_travel(piecewise_move *move, vec3 offset, int count) {
-    vec3 share = vec3_scale(offset, 1.0F / (float)count);
+    vec3 share = count == 1 ? offset : vec3_scale(offset, 1.0F / (float)count);
     do {
         vec3 piece = aim(move, share);
         if (is_spent(piece) && move->pieces == 0 && move->state.request->footing.may_yield) {

@@ -20,11 +20,11 @@ static void postpone(face_search *search, const dat_bsp_node *node) {
     }
 }
 
-static void search_begin(face_search *search, const dat_mesh *mesh) {
+static void search_begin(face_search *search, const dat_mesh *mesh, sphere ball) {
     search->pending_count = 0;
     search->faces = NULL;
     search->face_count = 0;
-    postpone(search, mesh->root);
+    postpone(search, probe_reaches(ball, &mesh->box) ? mesh->root : NULL);
 }
 
 static void open_node(face_search *search, const dat_bsp_node *node, sphere ball) {
@@ -106,7 +106,7 @@ static meeting meet(const probe *asked, const probe_mesh_shape *shape, int which
     sphere ball = local_sphere(shape, asked->body.spheres[which]);
     meeting met = {NULL, false};
     face_search search;
-    search_begin(&search, shape->mesh);
+    search_begin(&search, shape->mesh, ball);
     for (const dat_polygon *face; !met.head_on && (face = search_next(&search, ball));) {
         met.face = face;
         met.head_on = vec3_dot(local_direction(shape, asked->motion), face->plane.normal) < 0.0F;
@@ -154,7 +154,7 @@ static probe_answer_kind find_perch(const probe *asked, const probe_mesh_shape *
     float retreat = 0.0F;
     const dat_polygon *perch = NULL;
     face_search search;
-    search_begin(&search, shape->mesh);
+    search_begin(&search, shape->mesh, ball);
     for (const dat_polygon *face; (face = search_next(&search, ball));) {
         float rise = vec3_dot(way_back, face->plane.normal);
         if (vec3_dot(up, face->plane.normal) <= asked->least_normal_z || rise <= PHYSICS_EPSILON) {
@@ -185,7 +185,7 @@ static probe_answer_kind find_overlap(const probe *asked, const probe_mesh_shape
     for (int which = 0; which < asked->body.count; which++) {
         sphere ball = local_sphere(shape, asked->body.spheres[which]);
         face_search search;
-        search_begin(&search, shape->mesh);
+        search_begin(&search, shape->mesh, ball);
         const dat_polygon *face = search_next(&search, ball);
         if (face != NULL || (!shape->hollow && center_is_in_solid(shape->mesh, ball))) {
             out->normal = face != NULL ? outer_normal(shape, face) : VEC3_ZERO;
@@ -200,7 +200,7 @@ static probe_answer_kind find_floor_beneath(const probe *asked, const probe_mesh
     sphere ball = local_sphere(shape, asked->body.spheres[0]);
     vec3 up = local_direction(shape, VEC3_UP);
     face_search search;
-    search_begin(&search, shape->mesh);
+    search_begin(&search, shape->mesh, ball);
     for (const dat_polygon *face; (face = search_next(&search, ball));) {
         if (vec3_dot(up, face->plane.normal) > asked->least_normal_z &&
             face_is_beneath(face, ball.center, up, ball.radius * PROBE_FOOTPRINT)) {

@@ -80,7 +80,10 @@ static sweep_result run(const sweep_request *request) {
     if (piecewise_is_negligible(offset)) {
         return unmoved(request, SWEEP_STILL);
     }
-    float radii = vec3_length(offset) / request->mover->spheres[0].radius;
+    /* Most moves are well within one piece, and need no root to tell. */
+    float radius = request->mover->spheres[0].radius;
+    float radii =
+        vec3_length_squared(offset) < 0.9F * radius * radius ? 1.0F : vec3_length(offset) / radius;
     if (radii > MOST_PIECES) {
         return unmoved(request, SWEEP_BAD_INPUT);
     }

@@ -5,7 +5,6 @@
 
 #define LN_2 0.69314718055994530942
 #define SQRT_HALF 0.70710678118654752440
-#define TAN_EIGHTH_PI 0.41421356237309504880
 
 /* Beyond this power of two, a double is infinite or zero. */
 #define MAX_BINARY_EXPONENT 1100.0
@@ -31,9 +30,22 @@ static const double ATANH_SERIES[] = {
     1.0 / 19, 1.0 / 21, 1.0 / 23, 1.0 / 25, 1.0 / 27, 1.0 / 29, 1.0 / 31, 1.0 / 33,
 };
 
+/* The arctangents of 0, 1/8, 2/8 and so on to 1. */
+static const double EIGHTHS_ARCTANGENT[] = {
+    0.0,
+    0.12435499454676144,
+    0.24497866312686414,
+    0.35877067027057225,
+    0.4636476090008061,
+    0.5585993153435624,
+    0.6435011087932844,
+    0.7188299996216245,
+    0.7853981633974483,
+};
+
 static inline double polynomial(double x, const double *coefficients, size_t count) {
-    double sum = 0.0;
-    for (size_t i = count; i-- > 0;) {
+    double sum = coefficients[count - 1];
+    for (size_t i = count - 1; i-- > 0;) {
         sum = sum * x + coefficients[i];
     }
     return sum;
@@ -60,14 +72,13 @@ trig_pair trig_sincos(double radians) {
     }
 }
 
-/* The arctangent of a ratio in [0, 1]. Its series is that of atanh with alternating signs. */
-static double arctangent(double ratio) {
-    double base = 0.0;
-    if (ratio > TAN_EIGHTH_PI) {
-        base = TRIG_PI / 4;
-        ratio = (ratio - 1) / (ratio + 1);
-    }
-    return base + ratio * POLYNOMIAL(-ratio * ratio, ATANH_SERIES);
+/* The arctangent of a ratio in [0, 1]: that of the nearest eighth, and of what is left, which is
+ * under 1/16. The series for that is atanh's with alternating signs. */
+static inline double arctangent(double ratio) {
+    enum { TERMS = 6 };
+    int eighths = ratio <= 1 ? (int)(8 * ratio + 0.5) : 0; /* NaN passes through */
+    double rest = (8 * ratio - eighths) / (8 + ratio * eighths);
+    return EIGHTHS_ARCTANGENT[eighths] + rest * polynomial(-rest * rest, ATANH_SERIES, TERMS);
 }
 
 double trig_atan2(double y, double x) {

@@ -150,6 +150,8 @@ static bool list_in(block_loader *loader, world_cell *cell, const world_object *
         list = &cell->drawn;
     } else if (object->source == WORLD_BUILDING) {
         list = &cell->buildings;
+    } else {
+        world_strips_add(&cell->solid_strips, list->count, object->box);
     }
     return spend(loader, 1) &&
            have_memory(loader, world_objects_append(&loader->cache->arena, list, object));

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "physics/dat/records.h"
+#include "physics/world/strips.h"
 
 /* The bits of an object's physics state that bear on collision. */
 #define WORLD_STATE_STATIC 0x1U
@@ -108,6 +109,7 @@ struct world_cell {
     world_objects buildings; /* shells; outdoors only */
     world_objects solids;    /* statics and scenery that have a shape */
     world_objects drawn;     /* those that have none */
+    world_strips solid_strips;
 
     const world_portal *portals; /* outdoors, the ways into the cell's buildings */
     uint32_t portal_count;

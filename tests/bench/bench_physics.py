@@ -13,7 +13,7 @@ import sys
 from harness import BUILD, SHARED
 
 ACE_TICKS_A_SECOND = {"long_flat_1": 749_000, "long_bumpy_1": 269_000, "long_obstacles_1": 318_000}
-BAR = 5
+BAR = 8
 WINDOWS = 5
 WINDOW_SECONDS = 2
 
