@@ -34,6 +34,8 @@ static int run(const arguments *given, failure *why) {
     if (forwarder && event_outputs_open(&outputs, given, NULL, why)) {
         os_stop_watch();
         announce(forwarder);
+        inspector_set_address(outputs.inspector,
+                              endpoint_format(&relay_settings_of(forwarder)->listen).text);
         status = live_run(&outputs, relay_source(forwarder), why);
     }
     relay_destroy(forwarder);

@@ -114,7 +114,7 @@ static void keep_marker(live *self, int64_t time, const char *note) {
     failure why;
     if (path && !markers_append(path, (marker){time, origin ? time - origin : MARKER_NO_TIME, note},
                                 &why)) {
-        notice("%s", why.text);
+        inspector_notice(self->settings.inspector, "%s", why.text);
     } else if (path && self->markers_kept++ == 0) {
         notice("markers are kept in %s", path);
     }
@@ -130,7 +130,7 @@ static void take_words(void *context, const uint8_t *item, size_t size) {
     if (time != MARKER_NO_TIME) {
         keep_marker(self, time, words);
     } else if (!self->settings.serves_reader) {
-        notice("%s", words);
+        inspector_notice(self->settings.inspector, "%s", words);
     }
 }
 
@@ -146,10 +146,10 @@ static void watch(void *context) {
     if (self->settings.serves_reader) {
         return;
     }
-    stage_watch(&self->recording.stage);
-    stage_watch(&self->decoding.stage);
+    stage_watch(&self->recording.stage, self->settings.inspector);
+    stage_watch(&self->decoding.stage, self->settings.inspector);
     if (self->screen) {
-        stage_watch(screen_stage(self->screen));
+        stage_watch(screen_stage(self->screen), self->settings.inspector);
     }
     char note[MARKER_NOTE_LIMIT];
     if (!self->source_ended && take_note(&self->settings, note)) {
@@ -157,6 +157,12 @@ static void watch(void *context) {
         decoding_offer_marker(&self->decoding, time, note);
         keep_marker(self, time, note);
     }
+}
+
+/* The page's thread, which has put the marker in its file */
+
+static void take_page_marker(void *context, int64_t time, const char *note) {
+    decoding_offer_marker(context, time, note);
 }
 
 /* The caller's thread */
@@ -174,6 +180,7 @@ live *live_start(const live_settings *settings) {
     recording_start(&self->recording, settings->recorder, settings->inspector,
                     settings->annotates ? &settings->pipeline : NULL);
     decoding_start(&self->decoding, &wiring, settings->timeline);
+    inspector_relay_markers(settings->inspector, (marker_sink){take_page_marker, &self->decoding});
     self->watcher = worker_start(&(worker_job){
         .take = take_words, .pause = watch, .context = self, .queue_bytes = NOTICE_QUEUE_BYTES});
     self->source_thread = thread_start(run_source, self);
@@ -227,6 +234,7 @@ static bool close_stages(live *self, text *losses) {
 }
 
 bool live_finish(live *self, failure *why) {
+    inspector_relay_markers(self->settings.inspector, (marker_sink){0});
     self->stopping = true;
     pthread_join(self->source_thread, NULL);
     wait_for(self, &self->recording.stage);

@@ -7,6 +7,19 @@
 /* Hours of one client's play, or a minute of 200 clients'. */
 enum { RECORDING_QUEUE_BYTES = 64 << 20 };
 
+/* The page keeps each marker beside the part that holds its moment. */
+static void write_datagram(live_recording *self, const datagram *seen, const char *comment) {
+    recorder_write_labelled(self->file, seen, &(datagram_label){.comment = comment});
+    unsigned part = recorder_parts(self->file);
+    if (part != self->part) {
+        text path = {0};
+        recorder_add_part_path(&path, recorder_path(self->file), part);
+        inspector_add_recording(self->page, text_string(&path), seen->time);
+        text_free(&path);
+        self->part = part;
+    }
+}
+
 static void take(void *context, const uint8_t *item, size_t size) {
     (void)size;
     live_recording *self = context;
@@ -14,24 +27,12 @@ static void take(void *context, const uint8_t *item, size_t size) {
     if (self->comments) {
         annotator_add(self->comments, &seen, true);
     } else {
-        recorder_write(self->file, &seen);
+        write_datagram(self, &seen, NULL);
     }
 }
 
 static void write_annotated(void *context, const datagram *seen, const char *comment) {
-    live_recording *self = context;
-    recorder_write_labelled(self->file, seen, &(datagram_label){.comment = comment});
-}
-
-static void follow_rotation(live_recording *self) {
-    unsigned part = recorder_parts(self->file);
-    if (part != self->part && self->page) {
-        text path = {0};
-        recorder_add_part_path(&path, recorder_path(self->file), part);
-        inspector_set_recording(self->page, text_string(&path));
-        text_free(&path);
-    }
-    self->part = part;
+    write_datagram(context, seen, comment);
 }
 
 static void flush(live_recording *self) {
@@ -39,9 +40,7 @@ static void flush(live_recording *self) {
         annotator_flush(self->comments);
     }
     failure why;
-    if (recorder_flush(self->file, &why)) {
-        follow_rotation(self);
-    } else {
+    if (!recorder_flush(self->file, &why)) {
         stage_note_failed_write(&self->stage, &why);
     }
 }

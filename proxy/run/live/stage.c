@@ -22,34 +22,35 @@ void stage_note_failed_write(live_stage *self, const failure *why) {
     self->write_failed = true;
 }
 
-static void watch_for_stall(live_stage *self) {
+static void watch_for_stall(live_stage *self, inspector *page) {
     uint64_t pulse = worker_pulse(self->worker);
     if (pulse == self->pulse && !worker_has_finished(self->worker)) {
         if (++self->still_rounds == STALL_ROUNDS) {
-            notice("%s is stalled; its %s are being queued", self->name, self->unit);
+            inspector_notice(page, "%s is stalled; its %s are being queued", self->name,
+                             self->unit);
         }
         return;
     }
     if (self->still_rounds >= STALL_ROUNDS) {
-        notice("%s is moving again", self->name);
+        inspector_notice(page, "%s is moving again", self->name);
     }
     self->pulse = pulse;
     self->still_rounds = 0;
 }
 
-void stage_watch(live_stage *self) {
+void stage_watch(live_stage *self, inspector *page) {
     if (!self->worker) {
         return;
     }
     if (!self->told_of_failure && self->write_failed) {
         self->told_of_failure = true;
-        notice("%s; what was written is kept, and everything else goes on",
-               self->write_failure.text);
+        inspector_notice(page, "%s; what was written is kept, and everything else goes on",
+                         self->write_failure.text);
     }
-    watch_for_stall(self);
+    watch_for_stall(self, page);
     if (!self->told_of_drops && worker_dropped(self->worker) > 0) {
         self->told_of_drops = true;
-        notice("%s cannot keep up, and is missing %s", self->name, self->unit);
+        inspector_notice(page, "%s cannot keep up, and is missing %s", self->name, self->unit);
     }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proxy/run/live/worker.h"
+#include "proxy/show/inspector/inspector.h"
 #include "proxy/support/base/datagram.h"
 
 /* Five times within the second that may be lost when the process is killed. */
@@ -30,9 +31,9 @@ bool stage_flush_is_due(live_stage *self);
 /* At most once. */
 void stage_note_failed_write(live_stage *self, const failure *why);
 
-/* Tells of a failed write, a stall, its end and the first drop, on stderr. One other thread calls
- * it once a round. */
-void stage_watch(live_stage *self);
+/* Tells of a failed write, a stall, its end and the first drop, on stderr and on the page, which
+ * may be NULL. One other thread calls it once a round. */
+void stage_watch(live_stage *self, inspector *page);
 
 /* False if the stage has dropped anything, which is then added to `why` as a line. */
 bool stage_took_everything(const live_stage *self, text *why);
