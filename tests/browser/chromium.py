@@ -17,7 +17,8 @@ import live_rig
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
          "--disable-dev-shm-usage", "--enable-unsafe-swiftshader"]  # WebGL with no graphics card
-ENTER, ESCAPE, END, LEFT, RIGHT, DOWN = "\ue007\ue00c\ue010\ue012\ue014\ue015"
+TAB, ENTER, ESCAPE, END, HOME = "\ue004\ue007\ue00c\ue010\ue011"
+LEFT, UP, RIGHT, DOWN = "\ue012\ue013\ue014\ue015"
 
 
 def _program(setting, *names):
@@ -120,15 +121,30 @@ class Chromium:
             const found = [...document.querySelectorAll(args[0])]
                 .find((each) => each.textContent.includes(args[1]));
             if (!found) return null;
+            found.scrollIntoView({block: 'nearest'});
             const box = found.getBoundingClientRect();
             return {x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2)};
             """, selector, text), f"{text!r} in {selector}")
 
-    def click(self, selector, text=""):
+    def click(self, selector, text="", times=1):
         """Presses the mouse in the middle of the first match that holds the text."""
-        steps = [{"type": "pointerMove", **self._point(selector, text)},
-                 {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]
+        steps = [{"type": "pointerMove", **self._point(selector, text)}]
+        steps += [{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}] * times
         self.command("actions", actions=[{"type": "pointer", "id": "mouse", "actions": steps}])
+
+    def choose(self, selector, text):
+        """Picks the option that holds the text. A headless browser's lists take no clicks."""
+        self.wait_for(f"{selector} option", re.escape(text))
+        self.run("""const select = document.querySelector(args[0]);
+            select.value = [...select.options].find((each) => each.text.includes(args[1])).value;
+            select.dispatchEvent(new Event('change', {bubbles: true}));""", selector, text)
+
+    def back(self, steps):
+        self.run("history.go(-args[0])", steps)
+
+    def settle(self):
+        """Waits for the page to draw what it has been asked to."""
+        self.run("for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame)")
 
     def wheel(self, selector, pixels):
         step = {"type": "scroll", **self._point(selector, ""), "deltaX": 0, "deltaY": pixels}

@@ -9,9 +9,9 @@ import captures
 import chromium
 import harness
 import live_rig
+import page_case
 import page_rig
-
-SELECTED_ROW = '#rows [aria-selected="true"]'
+from page_case import SELECTED_ROW
 
 # Gives each filter's events, or its refusal. The page's code is a module with no exports, so this
 # loads a second copy of it that hands over the report's source instead of starting the page.
@@ -31,34 +31,7 @@ RUN_FILTERS = """
 """
 
 
-class PageCase(live_rig.Case):
-    def setUp(self):
-        super().setUp()
-        self.browser = chromium.shared()
-        self.capture = page_rig.Scene().write(self.folder / "scene.pcap")
-
-    def tearDown(self):
-        if "SCREENSHOTS" in os.environ:
-            self.browser.screenshot(f"{os.environ['SCREENSHOTS']}/{self.id()}.png")
-        self.assertEqual(self.browser.errors(), [])
-        self.browser.leave()
-
-    def open_served(self, *arguments):
-        page = page_rig.serve(self, "compare", self.capture, *arguments).wait_until_finished()
-        self.browser.open(page.url)
-        self.browser.wait_for("#rows .row", "MoveToState")
-        return page
-
-    def open_report(self, *arguments):
-        report = self.folder / "report.html"
-        harness.run("compare", self.capture, "--report", report, *arguments)
-        self.browser.open(report.as_uri())
-        self.browser.wait_for("#rows .row", "MoveToState")
-        return report
-
-    def type_filter(self, expression):
-        self.browser.press(f"/{expression}{chromium.ENTER}")
-
+class PageCase(page_case.PageCase):
     def check_a_click_on_a_finding_moves_every_view(self):
         found = harness.jsonl("compare", self.capture, kind="finding")
         finding = next(each for each in found if each["kind"] == "undeclared-sidestep")
@@ -89,15 +62,9 @@ class Live(PageCase):
         recording = self.folder / "live.pcap"
         keyboard, terminal = (self.kept(open(each, "r+b", buffering=0)) for each in os.openpty())
         # A session leader's first terminal becomes its own.
-        self.start_proxy("--quiet", "--ui", "127.0.0.1:0", "--record", recording, stdin=terminal,
-                         start_new_session=True,
-                         preexec_fn=lambda: os.close(os.open(os.ttyname(0), os.O_RDWR)))
-        self.browser.open(page_rig.Inspector(self.proxy).url)
-        self.browser.wait_for("#status", "Waiting")
-        talk = captures.Conversation()
-        talk.send(True, page_rig.move_to_state(
-            page_rig.position(84, 30), 1, page_rig.WALK_FORWARD, page_rig.SIDESTEP_RIGHT))
-        self.send_up(self.client(), talk.datagrams[0].payload)
+        self.open_live("--record", recording, stdin=terminal, start_new_session=True,
+                       preexec_fn=lambda: os.close(os.open(os.ttyname(0), os.O_RDWR)))
+        self.log_in(page_rig.WALK_FORWARD, page_rig.SIDESTEP_RIGHT)
 
         self.browser.wait_for("#lane-forward .segment", "^W  WalkForward$")
         self.browser.wait_for("#lane-sidestep .segment", "^D  SideStepRight$")
@@ -187,7 +154,7 @@ class Report(PageCase):
 
     def test_it_carries_the_collision_geometry(self):
         page_rig.Scene(page_rig.TOWN).write(self.capture)
-        self.open_report("--dat", harness.BUILD / "tests/town")
+        self.open_report("--dat", page_case.TOWN_FILES)
         live_rig.wait_until(lambda: self.browser.run("""
             const canvas = document.getElementById('map-ground');
             const { data } = canvas.getContext('2d').getImageData(100, 100, 60, 60);

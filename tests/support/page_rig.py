@@ -35,8 +35,8 @@ def move_to_state(place, order, forward=0, sidestep=0, turn=0):
     return captures.action(0xF61C, state + place + struct.pack("<4HI", 1, 0, 0, 0, 1), order)
 
 
-def autonomous_position(place, order):
-    return captures.action(0xF753, place + struct.pack("<4HI", 1, 0, 0, 0, 1), order)
+def autonomous_position(place, order, teleports=0):
+    return captures.action(0xF753, place + struct.pack("<4HI", 1, 0, teleports, 0, 1), order)
 
 
 def jump(place, order):
@@ -119,6 +119,11 @@ class Scene:
             self.x, self.y = self.x + drift, self.y + RUN_SPEED
             if second < seconds:
                 self.report(start + second)
+
+    def teleport(self, t, x, y, z=94.005):
+        self.at(t - 0.5, False, struct.pack("<IH2x", 0xF751, 1))
+        self.at(t, True, autonomous_position(position(x, y, z), self.next_order(), teleports=1))
+        self.at(t + 1, True, autonomous_position(position(x, y, z), self.next_order(), teleports=1))
 
     def write(self, path):
         path.write_bytes(captures.pcap(self.talk.datagrams))
