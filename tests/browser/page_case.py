@@ -7,6 +7,7 @@ import chromium
 import harness
 import live_rig
 import page_rig
+from browser import ENTER
 
 SELECTED_ROW = '#rows [aria-selected="true"]'
 TOWN_FILES = harness.BUILD / "tests/town"
@@ -69,7 +70,7 @@ class PageCase(live_rig.Case):
         return send
 
     def type_filter(self, expression):
-        self.browser.press(f"/{expression}{chromium.ENTER}")
+        self.browser.press(f"/{expression}{ENTER}")
 
     def go_to(self, **view):
         """Follows a link within the page."""

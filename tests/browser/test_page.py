@@ -6,11 +6,11 @@ import pathlib
 import struct
 
 import captures
-import chromium
 import harness
 import live_rig
 import page_case
 import page_rig
+from browser import DOWN, END, ENTER
 from page_case import SELECTED_ROW
 
 # Gives each filter's events, or its refusal. The page's code is a module with no exports, so this
@@ -74,7 +74,7 @@ class Live(PageCase):
 
         keyboard.write(b"from the terminal\n")
         self.browser.wait_for(".marker", "from the terminal")
-        self.browser.press(f"mstairs, second try{chromium.ENTER}")
+        self.browser.press(f"mstairs, second try{ENTER}")
         self.browser.wait_for(".marker", "stairs, second try")
         self.browser.leave()
         self.proxy.stop()
@@ -107,7 +107,7 @@ class Recording(PageCase):
         self.open_served()
         self.type_filter("motion.sidestep_command")
         self.browser.wait_for("#row-count", "^1$")
-        self.browser.press(chromium.DOWN)
+        self.browser.press(DOWN)
         self.browser.click(".field", "sidestep_command")
         self.browser.wait_for("#bytes .chosen")
         self.assertEqual(self.browser.texts("#bytes .chosen"), ["0f", "00", "00", "65"])
@@ -127,12 +127,12 @@ class Recording(PageCase):
         browser.wait_for("#lane-sidestep .segment", "SideStepRight")
         browser.press(" ")
         browser.wait_for("#clock", r"^(1[3-9]|2\d)\.")
-        browser.press(chromium.END)
+        browser.press(END)
         browser.wait_for("#clock", "^24.000 s")
 
         background = "return getComputedStyle(document.body).backgroundColor"
         before = browser.run(background)
-        browser.press(f"to{chromium.DOWN}")
+        browser.press(f"to{DOWN}")
         browser.wait_for("#map-where", "91.00  40.00")
         self.assertNotEqual(browser.run(background), before)
 

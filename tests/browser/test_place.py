@@ -4,10 +4,10 @@ import json
 import re
 import time
 
-import chromium
 import harness
 import live_rig
 import page_rig
+from browser import DOWN, END, ENTER, ESCAPE, HOME, UP
 from page_case import SELECTED_ROW, PageCase
 
 RUN_FORWARD = 0x44000007  # which a client never sends
@@ -86,10 +86,10 @@ class Controls(PageCase):
 
     def test_a_picker_leaves_the_pages_keys_alone(self):
         self.open_served()
-        pick = f"o{chromium.DOWN}"
-        self.browser.press(f"{pick}{chromium.END}")
+        pick = f"o{DOWN}"
+        self.browser.press(f"{pick}{END}")
         self.browser.wait_for("#clock", "^24.000 s")
-        self.browser.press(chromium.HOME)
+        self.browser.press(HOME)
         self.browser.wait_for("#clock", "^0.000 s")
         self.browser.wait_for("#map-where", "90.00  40.00")
         self.browser.press(" ")
@@ -102,10 +102,10 @@ class Controls(PageCase):
         self.type_filter("name == Jump")
         self.browser.click("#rows .row", "Jump")
         self.browser.wait_for(SELECTED_ROW, "Jump")
-        self.browser.press(f"/{chromium.ESCAPE}")
+        self.browser.press(f"/{ESCAPE}")
         self.type_filter("name == MoveToState")
         self.browser.wait_for("#row-count", "^5$")
-        self.browser.press(chromium.UP)
+        self.browser.press(UP)
         self.browser.wait_for(SELECTED_ROW, "^9.000")
 
 
@@ -123,7 +123,7 @@ class Markers(PageCase):
         self.browser.settle()
         promised = self.browser.texts("#marker-add")[0].removeprefix("Mark ")
         time.sleep(0.3)
-        self.browser.press(chromium.ENTER)
+        self.browser.press(ENTER)
         self.browser.wait_for(".marker", f"^here\t{promised}")
         self.browser.wait_for('#play[aria-pressed="true"]')
 
@@ -171,10 +171,10 @@ class Markers(PageCase):
         second = self.folder / "live_00002.pcap"
         live_rig.wait_until(second.exists, "the second part")
         self.browser.wait_for("#rows .row", "AutonomousPosition")
-        self.browser.press(f"mlate{chromium.ENTER}")
+        self.browser.press(f"mlate{ENTER}")
         self.browser.wait_for(".marker", "late")
         self.go_to(t=0.25)
-        self.browser.press(f"mearly{chromium.ENTER}")
+        self.browser.press(f"mearly{ENTER}")
         self.browser.wait_for("#rows .row", "^0.250\t.*early")
         self.assertEqual(len(self.browser.texts(".marker")), 2)
         self.proxy.stop()

@@ -3,9 +3,9 @@
 import resource
 
 import captures
-import chromium
 import live_rig
 import page_rig
+from browser import END, ESCAPE
 from page_case import TOWN_FILES, PageCase
 
 
@@ -20,7 +20,7 @@ class LiveRun(PageCase):
         self.browser.wait_for("#status", "^Ended$")
         self.browser.wait_for("#notice", f"acscope replay {recording} --ui")
         self.browser.choose("#session", "1")
-        self.browser.wait_for("#lane-forward .segment", "^W")
+        self.browser.wait_for("#now-forward", "^W")
         self.browser.wait_for("#map-where", "84.00  30.00")
         self.browser.wait_for("#rows .row", "MoveToState\t.*fwd WalkForward")
         self.assertEqual(self.browser.texts("#status"), ["Ended"])
@@ -35,7 +35,9 @@ class LiveRun(PageCase):
         def limit_file_size():
             resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
         self.open_live("--record", self.folder / "live.pcap", preexec_fn=limit_file_size)
-        self.play(self.client(), range(1, 40))
+        client = self.client()
+        self.send_down(client, self.send_up(client, live_rig.position(1)), live_rig.position(1))
+        self.play(client, range(2, 40))
         said = self.proxy.wait_for("acscope: (cannot write .*)")[1]
         self.assertIn(said, self.browser.wait_for("#notice .told"))
         self.browser.wait_for("#status.fault")
@@ -65,7 +67,7 @@ class LiveRun(PageCase):
         self.browser.choose("#speed", "¼")
         self.browser.press(" ")
         self.browser.wait_for("#status.note", r"^\d+ s behind$")
-        self.browser.press(chromium.END)
+        self.browser.press(END)
         self.browser.wait_for("#status.live", "^Live$")
 
 
@@ -95,23 +97,22 @@ class Errors(PageCase):
 
 class Controls(PageCase):
     def test_the_filter_box_and_the_list_agree_after_escape_and_after_back(self):
-        page = self.open_served()
+        self.open_served()
         whole = self.browser.wait_for("#row-count", r"^\d\d+$")
         self.type_filter("name == Jump")
         self.browser.wait_for("#row-count", "^1$")
-        self.browser.press(f"/{chromium.ESCAPE}")
+        self.browser.press(f"/{ESCAPE}")
         self.browser.wait_for("#row-count", f"^{whole}$")
         self.wait_for_choice("#filter", "")
 
         self.browser.choose("#scope", "This object")
         self.type_filter("name == Jump")
-        self.wait_until_true("location.hash.includes('filter=name')")
-        self.browser.open(f"{page.url}api/progress")
-        self.browser.back(2)
+        self.wait_until_true("location.hash.includes('Jump&scope=object')")
+        self.browser.leave()
+        self.browser.back()
         self.browser.wait_for("#row-count", "^1$")
         self.wait_for_choice("#filter", "name == Jump")
         self.wait_for_choice("#scope", "object")
-        self.browser.errors()  # the other page had no icon
 
 
 class SeveralCaptures(PageCase):
@@ -124,7 +125,7 @@ class SeveralCaptures(PageCase):
         self.open_served(second)
         self.browser.wait_for("#title", "^first.pcap$")
         self.browser.wait_for("#keys .held", "W")
-        self.browser.press(chromium.END)
+        self.browser.press(END)
         self.wait_until_true("!document.querySelector('#keys .held')")
         self.type_filter("name == Jump")
         self.browser.click("#rows .row", "Jump")

@@ -8,7 +8,6 @@
 #include "proxy/show/inspector/server/server.h"
 #include "proxy/support/base/memory.h"
 #include "proxy/support/files/output_file.h"
-#include "proxy/support/os/clock.h"
 
 struct inspector {
     page_model model;
@@ -113,10 +112,6 @@ void inspector_relay_markers(inspector *self, marker_sink sink) {
         self->model.marker_relay = sink;
         pthread_mutex_unlock(&self->model.lock);
     }
-}
-
-void inspector_set_recording(inspector *self, const char *recording) {
-    inspector_add_recording(self, recording, os_wall_microseconds());
 }
 
 void inspector_finish(inspector *self) {

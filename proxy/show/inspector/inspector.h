@@ -47,8 +47,6 @@ void inspector_add_recording(inspector *self, const char *path, int64_t time);
  */
 void inspector_relay_markers(inspector *self, marker_sink sink);
 
-void inspector_set_recording(inspector *self, const char *recording);
-
 /* Says that no more events will come. */
 void inspector_finish(inspector *self);
 

@@ -56,9 +56,11 @@ export class VirtualList {
 
   onScroll() {
     if (this.scroller.scrollTop === this.offset) return;
+    // A list that is at its end is scrolled back by the browser when it gets more room.
+    const isByBrowser = this.offset > this.travel && this.scroller.scrollTop >= this.travel - 1;
     this.offset = this.scroller.scrollTop;
     this.top = clamp(this.offset / this.travel, 0, 1) * this.lastTop;
-    if (this.owner.onScrolled) this.owner.onScrolled();
+    if (this.owner.onScrolled && !isByBrowser) this.owner.onScrolled();
     this.render();
   }
 

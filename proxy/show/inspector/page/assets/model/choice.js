@@ -1,5 +1,7 @@
 // Which session, object and finding the page is about, and when it may choose them by itself.
 
+const MOST_FOLLOWED_SESSIONS = 8;
+
 /** @param {State} state */
 export function chosenFinding({ findings, findingRow }) {
   return findings.get(findingRow) || null;
@@ -41,6 +43,14 @@ export function defaultTrack(catalog, session) {
 export function playedSessions({ sessions, tracks }) {
   const played = new Set(tracks.filter((track) => track.player).map((track) => track.session));
   return played.size > 0 ? sessions.filter((session) => played.has(session)) : sessions;
+}
+
+/**
+ * The sessions that a live page loads unasked, so as to have them when acscope has ended.
+ * @param {State} state
+ */
+export function followedSessions({ progress, catalog }) {
+  return progress.live ? playedSessions(catalog).slice(-MOST_FOLLOWED_SESSIONS) : [];
 }
 
 /**

@@ -96,7 +96,7 @@ function readLink(link) {
     if (value !== undefined) Object.assign(view, { [key]: value });
   }
   view.untouched = !link.has('t') && !link.has('span');
-  if (link.has('t') && !link.has('span')) {
+  if (!view.untouched && view.view === FIRST_VIEW.view) {
     view.view = { from: Math.max(0, view.cursor - 10), to: view.cursor + 10 };
   }
   return view;

@@ -1,5 +1,5 @@
 // Keeps the store's catalog, findings, markers, tracks and geometry up with the source.
-import { defaultTrack, playedSessions, trackInfo } from './choice.js';
+import { defaultTrack, followedSessions, trackInfo } from './choice.js';
 import { multiples } from '../base/numbers.js';
 import { Track, shownPath } from './track.js';
 
@@ -9,8 +9,6 @@ import { Track, shownPath } from './track.js';
  */
 export const RELOAD_AFTER_DROPPED_ROWS = 500000;
 const MOST_KEPT_TRACKS = 16;
-/** A live page keeps up with this many sessions' players, to have them when acscope has ended. */
-const MOST_FOLLOWED_PLAYERS = 8;
 /** Outdoors, geometry is shown this many landblocks around the body's own. */
 const LANDBLOCK_REACH = 1;
 const FIRST_INDOOR_CELL = 0x100;
@@ -116,8 +114,8 @@ class TrackShelf {
   }
 
   async load() {
-    const { progress, catalog, track, peer } = this.store.state;
-    const followed = progress.live ? playedSessions(catalog).slice(-MOST_FOLLOWED_PLAYERS) : [];
+    const { catalog, track, peer } = this.store.state;
+    const followed = followedSessions(this.store.state);
     const players = followed.map((session) => this.take(defaultTrack(catalog, session)));
     for (const each of new Set([track, peer || track, ...players])) await this.fill(each);
   }

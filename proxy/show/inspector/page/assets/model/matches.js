@@ -16,8 +16,15 @@ export class Matches {
     this.refusal = '';
   }
 
-  /** @param {Uint32Array} ids */
-  append(ids) {
+  /**
+   * Searches one slice further. Of calls that overlap, the first to be answered counts.
+   * @param {Source} source
+   */
+  async extend(source) {
+    const from = this.next;
+    const { ids, next } = await source.match(this.query, from);
+    if (this.next !== from) return;
+    this.next = next;
     if (this.length + ids.length > this.ids.length) {
       this.ids = grown(this.ids, 2 * (this.length + ids.length));
     }

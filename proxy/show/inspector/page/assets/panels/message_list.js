@@ -1,6 +1,6 @@
 // The filtered list of messages. It holds the ids of the matching rows, and fetches only the rows
 // near the view.
-import { chosenFinding, showSession, showTrack } from '../model/choice.js';
+import { chosenFinding, followedSessions, showSession, showTrack } from '../model/choice.js';
 import { byId, controlById, element, printable, setText } from '../base/dom.js';
 import { FilterBox, scopeOf } from './filter_box.js';
 import { RELOAD_AFTER_DROPPED_ROWS } from '../model/loader.js';
@@ -14,7 +14,9 @@ const ROW_HEIGHT_PX = 22;
 /** Rows are fetched this far beyond the view, so that steady scrolling never shows a blank. */
 const ROWS_AHEAD = 80;
 const MOST_CACHED_ROWS = 5000;
-const MOST_CACHED_SEARCHES = 8;
+const MOST_CACHED_SEARCHES = 16;
+/** How many of each session's last rows are fetched while a live run is ending. */
+const PARTING_ROWS = 250;
 
 export class MessageList {
   /**
@@ -54,6 +56,8 @@ export class MessageList {
       store.oneAtATime(() => this.followCursor()),
     );
     store.subscribe(['layout'], () => this.refresh());
+    const keepLatest = store.oneAtATime(() => this.keepLatest());
+    store.subscribe(['progress', 'catalog'], ({ progress }) => progress.closing && keepLatest());
   }
 
   /** "This object" is the selected message's, if there is one. */
@@ -65,8 +69,8 @@ export class MessageList {
   }
 
   /** @returns {Query} */
-  query() {
-    const { filter, session, trackId, progress } = this.state;
+  query(session = this.state.session) {
+    const { filter, trackId, progress } = this.state;
     const scope = scopeOf(this.state);
     const isOfAll = scope === 'all' || (scope === 'movement' && progress.sides.length > 0);
     return {
@@ -77,33 +81,37 @@ export class MessageList {
     };
   }
 
-  isCurrent() {
+  isCurrent(matches = this.matches, query = this.query()) {
     return (
-      JSON.stringify(this.query()) === JSON.stringify(this.matches.query) &&
-      this.state.progress.first_row - this.matches.from <= RELOAD_AFTER_DROPPED_ROWS
+      JSON.stringify(query) === JSON.stringify(matches.query) &&
+      this.state.progress.first_row - matches.from <= RELOAD_AFTER_DROPPED_ROWS
     );
   }
 
-  switchSearch() {
-    const key = JSON.stringify(this.query());
-    this.matches = this.searches.get(key) || this.matches;
-    if (!this.isCurrent()) this.matches = new Matches(this.query(), this.state.progress.first_row);
+  /** @param {Query} query */
+  searchFor(query) {
+    const key = JSON.stringify(query);
+    let matches = this.searches.get(key) || this.matches;
+    if (!this.isCurrent(matches, query)) {
+      matches = new Matches(query, this.state.progress.first_row);
+    }
     this.searches.delete(key);
-    this.searches.set(key, this.matches);
+    this.searches.set(key, matches);
     if (this.searches.size > MOST_CACHED_SEARCHES) {
       this.searches.delete(this.searches.keys().next().value);
     }
-    this.box.showRefusal(this.matches.refusal);
+    return matches;
   }
 
   async search() {
-    if (!this.isCurrent()) this.switchSearch();
+    if (!this.isCurrent()) {
+      this.matches = this.searchFor(this.query());
+      this.box.showRefusal(this.matches.refusal);
+    }
     const [{ matches }, { progress }] = [this, this.state];
     try {
       while (!matches.refusal && matches.next < progress.end_row && this.isCurrent()) {
-        const { ids, next } = await this.source.match(matches.query, matches.next);
-        matches.append(ids);
-        matches.next = next;
+        await matches.extend(this.source);
         this.refresh();
       }
     } catch (error) {
@@ -111,6 +119,15 @@ export class MessageList {
       this.box.showRefusal((matches.refusal = error.message));
     } finally {
       this.refresh();
+    }
+  }
+
+  /** A live run waits a moment for its pages before it ends, which is their last chance to ask. */
+  async keepLatest() {
+    for (const session of followedSessions(this.state).reverse()) {
+      const matches = this.searchFor(this.query(session));
+      while (matches.next < this.state.progress.end_row) await matches.extend(this.source);
+      await this.fetch([...matches.ids.subarray(0, matches.length).subarray(-PARTING_ROWS)]);
     }
   }
 
@@ -175,7 +192,11 @@ export class MessageList {
       ].filter((id) => !this.cache.has(id));
     if (missing(ROWS_AHEAD / 2).length === 0) return;
     if (this.cache.size > MOST_CACHED_ROWS) this.cache.clear();
-    const ids = missing(ROWS_AHEAD);
+    await this.fetch(missing(ROWS_AHEAD));
+  }
+
+  /** @param {number[]} ids */
+  async fetch(ids) {
     const rows = await this.source.rows(ids);
     for (const id of ids) this.cache.set(id, null);
     for (const row of rows) this.cache.set(row.id, row);
