@@ -188,14 +188,15 @@ class Rules(CompareCase):
             messages += [play.keys(t, pose), play.jump(t + 5, pose, (0, 0, 5))]
             pose = pose.moved(drift, rise)
             messages.append(play.position(t + 8, pose))
-        return pick(compare(play.in_order(messages)), "finding")
+        lines = compare(play.in_order(messages), "--all")
+        return pick(lines, "finding") + pick(lines, "repeat")
 
     def test_what_the_drift_of_several_jumps_follows(self):
         for follows, drifts in (("facing", [(0, 1, 0), (90, -1j, 0)]),
                                 ("neither", [(0, 1, 0), (90, 1, 0)]),
                                 ("undecided", [(0, 1, 0), (0, 1, 0)])):
             self.assertEqual([line["evidence"]["follows"] for line in self.jumps(drifts)],
-                             list(dict.fromkeys(["undecided", follows])))
+                             ["undecided", follows])
 
     def test_a_skid_goes_downhill_and_only_so_far(self):
         self.assertEqual(self.jumps([(0, 0.9, -0.33)]), [])
@@ -221,7 +222,7 @@ class Rules(CompareCase):
                             struct.pack("<4f", 1, 0, 4, 4.9) + play.stamps() + bytes(8))
         messages = [play.entering(), play.keys(1, START), short, play.position(3, START.moved(4j))]
         lines = compare(play.in_order(messages))
-        self.assert_no_finding(lines)
+        self.assert_finds(lines, "jump-form", 2, 3, "note")
         self.assertLess(pick(lines, "sample")[-1]["error"]["xy"], 0.2)
 
 

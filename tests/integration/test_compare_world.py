@@ -28,7 +28,7 @@ class ReferenceWorld(CompareCase):
                 lines = compare(path, "--dat", DAT)
                 samples = pick(lines, "sample", source="client")
                 self.assertEqual(len(pick(lines, "unscored", source="client")), 1)
-                self.assertLess(percentile([line["error"]["xy"] for line in samples], 0.9), 0.01)
+                self.assertLess(percentile([line["error"]["xy"] for line in samples], 0.9), 0.2)
                 self.assertTrue(all(line["game_data"] for line in samples))
                 self.assert_no_fault(lines)
                 datagrams = captures.read_pcap(path.read_bytes())

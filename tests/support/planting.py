@@ -13,6 +13,7 @@ import play
 OPTIONAL_SIZES = {0x100: 8, 0x200: 16, 0x800: 32, 0x4000: 4, 0x20000: 8, 0x40000: 32, 0x80000: 8,
                   0x100000: 8, 0x200000: 8, 0x400000: 8, 0x1000000: 8, 0x2000000: 4, 0x4000000: 8,
                   0x8000000: 6}
+VECTOR_UPDATE = 0xF74E
 SLOTS = ("forward", "sidestep", "turn")
 
 
@@ -54,8 +55,33 @@ def reposed(change):
     return plant
 
 
+def unanswered(messages, reports):
+    """Leaves out the server's relay of each of these reports, which would no longer suit it."""
+    relays = {play.JUMP: VECTOR_UPDATE, play.MOVE_TO_STATE: play.UPDATE_MOTION}
+    waiting, kept = [], []
+    reports = set(map(id, reports))
+    for each in messages:
+        if each.is_report and each.opcode in relays:
+            waiting.append(each)
+        elif not each.to_server and each.data[7:8] == b"\x50" and (
+                each.opcode != play.UPDATE_MOTION or each.data[14]):
+            waiting = [report for report in waiting if each.t - report.t < 0.5]
+            answered = [report for report in waiting if relays[report.opcode] == each.opcode]
+            if answered:
+                waiting.remove(answered[0])
+            if any(id(report) in reports for report in answered):
+                continue
+        kept.append(each)
+    return kept
+
+
+def jumps(messages):
+    return [each for each in play.reports(messages) if each.opcode == play.JUMP]
+
+
 def heading(change):
-    return reposed(lambda pose, _: dataclasses.replace(pose, heading=change(pose.heading % 360)))
+    turn = reposed(lambda pose, _: dataclasses.replace(pose, heading=change(pose.heading % 360)))
+    return lambda messages: unanswered(turn(messages), jumps(messages))
 
 
 def travel(step=None, turn=None):
@@ -63,7 +89,7 @@ def travel(step=None, turn=None):
         whole = set(map(id, placed(messages)))
         play.plant([each for each in messages if not each.is_report or id(each) in whole],
                    0, math.inf, step, turn)
-        return messages
+        return unanswered(messages, jumps(messages) if turn else [])
     return plant
 
 
@@ -81,15 +107,17 @@ def key_reports(messages):
 def rekeyed(change):
     """change(raw) edits each MoveToState's fields."""
     def plant(messages):
+        changed = []
         for report in key_reports(messages):
             raw = raw_of(report)
             end = 16 + 4 * len(raw)
             change(raw)
+            changed += [report] * (raw != raw_of(report))
             flags = struct.unpack_from("<I", report.data, 12)[0] & ~0x7FF
             flags |= sum(1 << bit for bit, name in enumerate(play.RAW_FIELDS) if name in raw)
             report.data[12:end] = struct.pack(
                 f"<{len(raw) + 1}I", flags, *(raw[name] for name in play.RAW_FIELDS if name in raw))
-        return messages
+        return unanswered(messages, changed)
     return plant
 
 
@@ -103,16 +131,25 @@ def swapped(slot, first, second):
     return rekeyed(lambda raw: raw.get(slot) in other and raw.update({slot: other[raw[slot]]}))
 
 
-def unsent(is_dropped):
-    """is_dropped(before, after) is given the slots that are down, as sets."""
+def unsent(is_dropped, as_position=True):
+    """is_dropped(before, after) is given the slots that are down, as sets. A position report takes
+    the place of the MoveToState, or nothing does."""
     def plant(messages):
-        before, dropped = set(), set()
+        before, dropped = set(), []
         for report in key_reports(messages):
             after = set(SLOTS) & set(raw_of(report))
             if is_dropped(before, after):
-                dropped.add(id(report))
-                report.data = play.position(0, report.pose, report.data[-12:-4]).data
+                dropped.append(report)
             before = after
+        messages = unanswered(messages, dropped)
+        places = {bytes(report.data[report.pose_at:][:16]): report.t for report in dropped}
+        for report in dropped:
+            report.data = play.position(0, report.pose, report.data[-12:-4]).data
+        if not as_position:
+            gone = set(map(id, dropped))
+            messages = [each for each in messages if id(each) not in gone and not (
+                0 <= each.t - places.get(bytes(each.data[12:28]), math.inf) < 0.5
+                and not each.to_server)]
         return play.in_order(messages)
     return plant
 
@@ -148,6 +185,9 @@ MISTAKES = {
     "run-key-omitted": (omitted("hold"), "speed-mismatch"),
     "sidestep-omitted": (omitted("sidestep"), "undeclared-sidestep"),
     "forward-omitted": (omitted("forward"), "unsent-key"),
+    "stop-dropped": (unsent(lambda before, after: before == {"forward"} and not after, False),
+                     "unsent-key"),
+    "stops-dropped": (unsent(lambda before, after: before and not after, False), "unsent-key"),
     "stop-unsent": (unsent(lambda before, after: before and not after), "unsent-key"),
     "releases-unsent": (unsent(lambda before, after: after < before), "unsent-key"),
     "leaps": (leaping(25, 20), "unexplained"),

@@ -71,7 +71,7 @@ static void list_drawn_parts(finding *out, const blockage *stop) {
 
 void blockage_describe(finding *out, const blockage *stop) {
     bool has_shape = stop->shape.kind != SWEEP_SHAPE_NONE;
-    bool is_fault = stop->world && !has_shape && !stop->excuse;
+    bool is_fault = blockage_is_fault(stop);
     finding_start(out, FINDING_BLOCKED, is_fault ? FINDING_FAULT : FINDING_NOTE, stop->place);
     finding_add_seconds(out, "since", stop->since);
     finding_add_seconds(out, "seconds", stop->seconds);

@@ -20,6 +20,10 @@ typedef struct blockage {
     const char *excuse; /* another reason why a healthy client might stop, as a clause; or NULL */
 } blockage;
 
-/* Starts `out` as the finding. It is a fault when there is a world, no shape and no excuse, and it
- * then lists the drawn-only parts nearby. More evidence may be added. */
+static inline bool blockage_is_fault(const blockage *stop) {
+    return stop->world && stop->shape.kind == SWEEP_SHAPE_NONE && !stop->excuse;
+}
+
+/* Starts `out` as the finding. A fault lists the drawn-only parts nearby. More evidence may be
+ * added. */
 void blockage_describe(finding *out, const blockage *stop);

@@ -89,7 +89,7 @@ void drift_describe(finding *out, const drifted_jump *jump, drift_history *histo
     pattern follows = find_pattern(history);
     field_add_integer(&out->tree, "jumps", (int64_t)history->count);
     field_add_text(&out->tree, "follows", patterns[follows].name);
-    finding_cause(out, patterns[follows].name);
+    out->sums_up = true;
     if (jump->excuse) {
         text_printf(&out->summary, ", but %s.", jump->excuse);
     } else {

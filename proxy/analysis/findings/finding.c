@@ -46,6 +46,7 @@ void finding_start(finding *self, finding_kind kind, finding_severity severity, 
     self->severity = severity;
     self->blame = KINDS[kind].usual_blame;
     self->cause = DIGEST_START;
+    self->sums_up = false;
     self->summary.size = 0;
     field_tree_start(&self->tree);
     field_add_text(&self->tree, "kind", finding_kind_name(kind));

@@ -26,6 +26,7 @@ typedef struct finding {
     finding_severity severity;
     finding_party blame;
     uint64_t cause; /* a digest of what tells it from others of its kind */
+    bool sums_up; /* it takes in the earlier ones of its cause, and replaces them in the verdict */
     text summary;
     text mismatch;
     text teleloc;

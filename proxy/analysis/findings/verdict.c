@@ -104,7 +104,7 @@ static void add_member(text *out, const char *before, const field *details, cons
     }
 }
 
-static verdict_cause *describe_cause(verdict *self, verdict_cause first, const event *line) {
+static verdict_cause *describe_cause(verdict_cause *kept, verdict_cause first, const event *line) {
     enum { FILE_NAME, SUMMARY, MISMATCH, TELELOC, MEMBERS, STRING_COUNT };
     text strings[STRING_COUNT] = {0};
     text_add(&strings[FILE_NAME], line->file ? line->file : "");
@@ -122,8 +122,7 @@ static verdict_cause *describe_cause(verdict *self, verdict_cause first, const e
         text_string(&strings[i]);
         *slots[i] = strings[i].bytes;
     }
-    verdict_cause *kept = copy_example(new_cause(self), &first);
-    kept->files = 1;
+    copy_example(kept, &first)->files = 1;
     for (size_t i = 0; i < STRING_COUNT; i++) {
         text_free(&strings[i]);
     }
@@ -140,7 +139,10 @@ void verdict_add_finding(verdict *self, const finding *found, const event *line)
                            .object = line->object,
                            .packet = line->packet};
     verdict_cause *known = find_cause(self, &first);
-    count_cause(self, known ? known : describe_cause(self, first, line), 1);
+    if (!known || (found->sums_up && known->key == first.key)) {
+        known = describe_cause(known ? known : new_cause(self), first, line);
+    }
+    count_cause(self, known, 1);
 }
 
 static bool is_commoner(verdict_reason a, verdict_reason b) {

@@ -27,14 +27,14 @@ typedef struct follower {
     float drop;          /* metres */
     double last_leg_end; /* `t`; NAN if the last stretch was no leg */
     motion_hold last_hold;
-    key_event last_event;
+    bool has_new_keys; /* the last report was a MoveToState */
     bool was_mistimed; /* the last leg */
     casebook cases;
     stops_watch stops;
     blocked_watch stall;
     course_obstacle holder; /* the last shape that stopped it, */
     position held_at;       /* and where */
-    span waiting_stall;     /* which may yet prove to be an unsent key */
+    blockage waiting_stall; /* which may yet prove to be an unsent key */
     bool has_waiting_stall;
 } follower;
 

@@ -19,40 +19,62 @@ static bool has_fault(const follower *self, finding_kind kind) {
     return line_writer_has_named(self->scene->out, self->id, kind, FINDING_FAULT);
 }
 
-/* Whether the finding in hand follows from a mistake in the messages that is already named. */
-static bool follows_from_messages(const follower *self) {
+/* Whether the finding in hand follows from a mistake that is already named. */
+static bool follows_from_named(const follower *self) {
     finding_kind kind = draft(self)->kind;
-    bool is_of_keys =
-        kind == FINDING_UNEXPLAINED || kind == FINDING_SPEED_MISMATCH || kind == FINDING_UNSENT_KEY;
-    return (is_of_keys && has_fault(self, FINDING_CANCELLED_MOVE)) ||
-           /* The run rate is learned from the relay. */
-           (kind == FINDING_SPEED_MISMATCH && has_fault(self, FINDING_RELAY_MISMATCH)) ||
-           (kind == FINDING_UNEXPLAINED &&
-            (has_fault(self, FINDING_WRONG_CELL) || has_fault(self, FINDING_UNSENT_KEY)));
+    bool doubts_keys = has_fault(self, FINDING_CANCELLED_MOVE) ||
+                       (kind != FINDING_UNSENT_KEY && has_fault(self, FINDING_UNSENT_KEY));
+    switch (kind) {
+    case FINDING_SPEED_MISMATCH:
+        /* The run rate is learned from the relay. */
+        return doubts_keys || has_fault(self, FINDING_RELAY_MISMATCH);
+    case FINDING_UNEXPLAINED:
+        return doubts_keys || has_fault(self, FINDING_WRONG_CELL);
+    case FINDING_UNSENT_KEY:
+    case FINDING_BLOCKED:
+        return doubts_keys || casebook_doubts_heading(&self->cases);
+    default:
+        return false;
+    }
 }
 
 /* Of another player, only what its own client's speed could give is worth a note. */
 static void send_explanation(const follower *self, bool found) {
     finding_kind kind = draft(self)->kind;
-    bool is_telling =
-        !self->is_relayed || kind == FINDING_SPEED_MISMATCH || kind == FINDING_UNDECLARED_SIDESTEP;
-    follower_send_if(self, found && is_telling && !follows_from_messages(self));
+    bool is_telling = !self->is_relayed || kind == FINDING_SPEED_MISMATCH ||
+                      kind == FINDING_UNDECLARED_SIDESTEP || kind == FINDING_BLOCKED;
+    follower_send_if(self, found && is_telling && !follows_from_named(self));
 }
 
-static void judge_stall(follower *self, const span *last) {
-    bool is_found = blocked_judge(&self->stall, last, draft(self));
-    follower_send_if(self, is_found && !casebook_doubts_heading(&self->cases));
-}
-
-static void judge_waiting_stall(follower *self) {
+static void send_waiting_stall(follower *self) {
     if (self->has_waiting_stall) {
         self->has_waiting_stall = false;
-        judge_stall(self, &self->waiting_stall);
+        blockage_describe(draft(self), &self->waiting_stall);
+        send_explanation(self, true);
+    }
+}
+
+/* Whether a halt was at a wall may show only in the legs after it. A note need not wait for them.
+ */
+static void judge_stall(follower *self, const span *last, bool is_scored) {
+    const stops_watch *stops = &self->stops;
+    if (stops->explains_stall) {
+        self->has_waiting_stall = false;
+        blocked_interrupt(&self->stall);
+        return;
+    }
+    if (is_scored && blocked_judge(&self->stall, last, draft(self))) {
+        self->has_waiting_stall = true;
+        self->waiting_stall = self->stall.stop;
+    }
+    if (!stops_awaits_next(stops) &&
+        !(stops->has_halted && blockage_is_fault(&self->waiting_stall))) {
+        send_waiting_stall(self);
     }
 }
 
 void judging_interrupt(follower *self) {
-    judge_waiting_stall(self);
+    send_waiting_stall(self);
     blocked_interrupt(&self->stall);
     stops_interrupt(&self->stops);
     self->backlog = TOLERANCE_ANSWER;
@@ -61,7 +83,7 @@ void judging_interrupt(follower *self) {
 
 void follower_expire(follower *self, double time) {
     if (isinf(time)) {
-        judge_waiting_stall(self);
+        send_waiting_stall(self);
     }
     send_explanation(self, casebook_expire(&self->cases, time, draft(self)));
 }
@@ -118,21 +140,10 @@ static void judge_on_ground(follower *self, const stretch *ended, const span *la
     self->last_leg_end = ended->seen->fix.time;
     self->last_hold = ended->start.body.keys.hold;
 
-    self->last_event = measure_key_event(ended);
-
-    /* Whether a halt was at a wall shows only in the legs after it. */
-    follower_send_if(self, stops_judge_release(&self->stops, &seen, self->last_event, draft(self)));
-    bool halts_unsent = self->stops.has_halted && has_fault(self, FINDING_UNSENT_KEY);
-    if (self->stops.explains_stall || halts_unsent) {
-        self->has_waiting_stall = false;
-        blocked_interrupt(&self->stall);
-    } else if (stops_awaits_next(&self->stops) && !self->has_waiting_stall) {
-        self->has_waiting_stall = true;
-        self->waiting_stall = *last;
-    } else if (!stops_awaits_next(&self->stops) && ended->reason == SCORED) {
-        judge_waiting_stall(self);
-        judge_stall(self, last);
-    }
+    send_explanation(
+        self, stops_judge_release(&self->stops, &seen, measure_key_event(ended), draft(self)));
+    /* No wall stops a turn. */
+    judge_stall(self, last, ended->reason == SCORED && leg_overturn(&seen, seen.backlog) == 0.0F);
     send_explanation(self, casebook_add(&self->cases, &seen, draft(self)));
 }
 
@@ -163,7 +174,8 @@ static void judge_in_air(follower *self, const stretch *ended, const span *last)
     }
     bool is_found = airborne_drift_judge(&self->jump, last, draft(self));
     bool follows = has_fault(self, FINDING_JUMP_LAUNCH) ||
-                   ((self->cases.culprit != CHANGE_NONE || self->cases.has_open_gap) &&
+                   ((self->cases.culprit.kind != CHANGE_NONE || self->cases.has_open_gap ||
+                     has_fault(self, FINDING_UNSENT_KEY)) &&
                     self->jump.flight.speed > 0.0F);
     follower_send_if(self, is_found && !follows);
 }
@@ -255,6 +267,7 @@ void judging_run(follower *self, const stretch *ended) {
     if (why || is_at_rest) {
         judging_interrupt(self);
     }
+    self->has_new_keys = ended->seen->keys != NULL;
     if (!is_at_rest && !self->is_relayed) {
         line_writer_count_check(self->scene->out, is_jump ? CHECK_FLIGHT : CHECK_PATH, why);
     }

@@ -89,6 +89,13 @@ span measure_span(const follower *self, const stretch *ended) {
     return last;
 }
 
+static float sidestep_speed(const body *mover) {
+    motion_raw keys = {.hold = mover->keys.hold,
+                       .sidestep = {.command = MOTION_SIDESTEP_RIGHT, .speed = 1.0F}};
+    return MOTION_SIDESTEP_SPEED * motion_interpret(&keys, mover->def.run_rate).sidestep.speed *
+           mover->def.scale;
+}
+
 leg measure_leg(const follower *self, const stretch *ended, const span *measured) {
     const follower_report *seen = ended->seen;
     const motion_raw *held = &ended->start.body.keys;
@@ -105,7 +112,7 @@ leg measure_leg(const follower *self, const stretch *ended, const span *measured
         .moved = measured->moved,
         .way = way,
         .follows_on = measured->start == self->last_leg_end,
-        .keeps_keys = self->last_event == KEYS_UNCHANGED && held->hold == self->last_hold,
+        .has_new_keys = self->has_new_keys || held->hold != self->last_hold,
         .is_held = measured->is_held,
         .is_unsure = gait_is_linking(&ended->start.body.gait) &&
                      (self->was_mistimed || measured->noise > TOLERANCE_TIMING),
@@ -124,6 +131,7 @@ leg measure_leg(const follower *self, const stretch *ended, const span *measured
                         (ended->start.body.def.run_rate == 1.0F && seen->toggled_speed > 1.0F
                              ? RATES_RUN_AT_SKILL_800
                              : 1.0F),
+        .sidestep_speed = sidestep_speed(&ended->start.body),
         .leash_loss = seen->leash_loss,
         .toggled = {[SLOT_SIDESTEP] = seen->toggled_speed,
                     [SLOT_FORWARD] = seen->toggled_speed,

@@ -11,17 +11,17 @@
 
 enum { SECOND_MISTAKE_LEGS = 5 };
 
-static bool is_of_heading(change_kind kind) {
-    return kind == CHANGE_MIRROR || kind >= CHANGE_TURNED;
+static bool is_of_speed(change_kind kind) {
+    return change_slot(kind) < SLOT_TURN;
 }
 
 bool casebook_doubts_heading(const casebook *self) {
-    return is_of_heading(self->culprit);
+    return change_is_of_heading(self->culprit);
 }
 
 /* A client that reports often is judged on legs of a useful length all the same. */
 static bool extends(const leg *last, const leg *seen) {
-    return seen->follows_on && seen->keeps_keys &&
+    return seen->follows_on && !seen->has_new_keys &&
            last->seconds < TOLERANCE_HITCH + TOLERANCE_TIMING && last->named == CHANGE_NONE &&
            last->by_mouse == seen->by_mouse && last->is_held == seen->is_held &&
            last->is_vouched == seen->is_vouched;
@@ -38,6 +38,7 @@ static leg *file(casebook *self, const leg *seen) {
         joined.moved = vec3_add(last->moved, seen->moved);
         joined.way = last->way;
         joined.follows_on = last->follows_on;
+        joined.has_new_keys = last->has_new_keys;
         joined.drop = fmaxf(joined.drop, last->drop);
         joined.plain = leg_try(&joined, (change){0});
         *last = joined;
@@ -67,27 +68,32 @@ static bool is_suspect(const casebook *self) {
 /* The change that best explains the first `count` legs, back from the last of them. One that is
  * already named is not made to compete. */
 static evidence find_change(const casebook *self, int count, bool needs_proof) {
-    evidence best = {0};
+    evidence best = {0}, likeliest = {0};
     for (change_kind kind = CHANGE_NONE + 1; kind < CHANGE_KIND_COUNT; kind++) {
-        /* A body of the wrong pace coasts wrongly too, which looks like a key. */
-        bool follows = casebook_doubts_heading(self) ||
-                       (kind == CHANGE_PRESS && change_slot(self->culprit) < SLOT_TURN);
-        if (follows && kind != self->culprit) {
+        bool is_of_heading = change_is_of_heading((change){kind, 1.0F});
+        if (kind != self->culprit.kind &&
+            (casebook_doubts_heading(self) ||
+             (is_of_heading && change_is_of_turn(self->culprit.kind)))) {
             continue;
         }
         evidence found = evidence_weigh(kind, self->legs, count);
-        if (found.count > 0 && kind == self->culprit && (found.is_proven || !needs_proof)) {
+        if (found.count > 0 && kind == self->culprit.kind && (found.is_proven || !needs_proof)) {
             return found;
         }
         /* One mistake leaves odd legs behind it, so a second needs more of them. */
-        bool is_enough = self->culprit == CHANGE_NONE
+        bool is_enough = self->culprit.kind == CHANGE_NONE
                              ? found.is_proven || !needs_proof
                              : found.is_proven && found.count >= SECOND_MISTAKE_LEGS;
         if (is_enough && found.explained > best.explained) {
             best = found;
         }
+        likeliest = found.explained > likeliest.explained ? found : likeliest;
     }
-    return best;
+    /* One change may prove that something is wrong, while another explains the same legs and more.
+     */
+    bool is_outdone = best.count > 0 && (best.members & ~likeliest.members) == 0 &&
+                      likeliest.explained > 2.0F * best.explained && !likeliest.excuse;
+    return is_outdone ? likeliest : best;
 }
 
 static bool name(casebook *self, const evidence *found, finding *out) {
@@ -98,11 +104,16 @@ static bool name(casebook *self, const evidence *found, finding *out) {
             self->legs[i].gap = 0.0F;
         }
     }
-    self->culprit = found->excuse ? self->culprit : kind;
+    /* A fault needs no note when it next has an excuse, and one ratio is one cause in any slot. */
+    change named = self->culprit;
+    bool is_alike = is_of_speed(kind) && is_of_speed(named.kind);
+    bool is_known =
+        found->excuse ? kind == named.kind || is_alike
+                      : is_alike && change_slot(kind) != change_slot(named.kind) &&
+                            fabsf(found->made.amount / named.amount - 1.0F) < 3.0F * TOLERANCE_PACE;
+    self->culprit = found->excuse || is_known ? named : found->made;
     const leg *latest = &self->legs[self->count - 1];
-    /* What has been shown to be a fault needs no note when it next has an excuse. */
-    bool is_known = found->excuse && change_slot(kind) == change_slot(self->culprit) &&
-                    (kind == self->culprit || change_slot(kind) != SLOT_COUNT);
+
     if (is_known || !episode_extend(&self->said[kind][found->excuse == NULL],
                                     fmin(latest->start, found->until), found->until, EPISODE_GAP)) {
         return false;
@@ -156,6 +167,9 @@ bool casebook_expire(casebook *self, double time, finding *out) {
     while (self->legs[last].gap == 0.0F) {
         last--;
     }
+    while (last > 0 && leg_coasts(&self->legs[last]) && self->legs[last].follows_on) {
+        last--;
+    }
     evidence found = find_change(self, last + 1, false);
     float left = total;
     for (int i = 0; i < self->count; i++) {
@@ -163,9 +177,11 @@ bool casebook_expire(casebook *self, double time, finding *out) {
         bool is_of_turn = leg_overturn(seen, seen->backlog) * LEG_METRES_A_DEGREE >= seen->gap;
         bool is_explained =
             (found.members >> i & 1U) && (is_of_turn || !change_is_of_turn(found.made.kind));
+        is_explained |= is_of_speed(found.made.kind) && leg_coasts(seen);
         left -= is_explained ? seen->gap : 0.0F;
     }
-    bool is_lone_leap = found.count == 1 && !found.is_round && found.made.kind != self->culprit;
+    bool is_lone_leap =
+        found.count == 1 && !found.is_round && found.made.kind != self->culprit.kind;
     if (found.count > 0 && !is_lone_leap && left < total / 4.0F &&
         found.made.kind != CHANGE_STRAY) {
         found.excuse = NULL;
@@ -175,5 +191,5 @@ bool casebook_expire(casebook *self, double time, finding *out) {
     for (int i = 0; i < self->count; i++) {
         self->legs[i].gap = 0.0F;
     }
-    return self->culprit == CHANGE_NONE;
+    return self->culprit.kind == CHANGE_NONE;
 }

@@ -12,7 +12,7 @@ typedef struct casebook {
     leg legs[EVIDENCE_MOST_LEGS]; /* oldest first */
     int count;
     episode said[CHANGE_KIND_COUNT][2]; /* by severity */
-    change_kind culprit;                /* the change that the latest fault named */
+    change culprit;                     /* that the latest fault named */
     double open_since; /* `t` of the first gap that is waiting for an explanation */
     bool has_open_gap;
 } casebook;

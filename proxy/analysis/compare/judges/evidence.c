@@ -4,6 +4,9 @@
 #include "physics/motion/rates.h"
 #include "proxy/analysis/compare/judges/span.h"
 
+/* Degrees between two headings, beyond which one wall cannot turn both aside by the same angle. */
+#define ANOTHER_WALL (5.0F * TOLERANCE_TURN_FRAME)
+
 /* A slip is made on some legs, by its own amount on each. A habit holds for all, by one amount. */
 typedef enum manner { SLIP, HABIT_OF_HEADING, HABIT_OF_PACE } manner;
 
@@ -57,8 +60,7 @@ static gauge read_gauge(change_kind kind, const leg *seen) {
         float sign = kind == CHANGE_TURN_REVERSED ? -1.0F : 1.0F;
         leg_point due = leg_walk(seen, (change){CHANGE_TURN_PACE, sign}, seen->seconds);
         float error = leg_turn_error(seen, &due);
-        /* A heading that has not changed at all has not gone full circle. */
-        float turned = leg_turn_error(seen, &none) == 0.0F ? 0.0F : due.turned + error;
+        float turned = leg_keeps_heading(seen) ? 0.0F : due.turned + error;
         if (kind == CHANGE_RELEASE_TURN) {
             return (gauge){
                 fmodf(copysignf(1.0F, pace) * turned + 720.0F + TOLERANCE_TURN_FRAME, 360.0F) -
@@ -104,11 +106,12 @@ static bool bears_on(change_kind kind, const leg *seen, const leg *latest) {
     case CHANGE_SIDESTEP:
         return is_free && fabsf(pace[SLOT_SIDESTEP]) < PHYSICS_REST_SPEED && !seen->by_mouse;
     case CHANGE_PRESS:
-        return is_free && fabsf(pace[SLOT_FORWARD]) < PHYSICS_REST_SPEED && !seen->is_held;
+        /* A body of the wrong pace coasts wrongly too. */
+        return is_free && fabsf(pace[SLOT_FORWARD]) < PHYSICS_REST_SPEED && !seen->is_held &&
+               !leg_coasts(seen);
     case CHANGE_RELEASE_TURN:
         return is_free && pace[SLOT_TURN] != 0.0F && !seen->by_mouse &&
-               (!seen->ends_turn || seen->end_heading == position_heading(seen->from)) &&
-               !seen->is_held;
+               (!seen->ends_turn || leg_keeps_heading(seen)) && !seen->is_held;
     case CHANGE_STRAY:
         return is_free && !seen->by_mouse && route_speed(&seen->way) > 0.0F;
     case CHANGE_BOTH_PACES:
@@ -161,6 +164,9 @@ typedef struct tally {
     float excess_sum, worth_sum;
     float astray; /* metres from their routes, of those in whose way the game data has nothing */
     int strays;   /* how many of those */
+    int exact;    /* legs that went aside at just a sidestep key's speed */
+    int bearings; /* times that the heading was another than on the leg after */
+    float heading;
     int restated;
     bool by_mouse, is_driven;
     leg_excuses excuses;
@@ -230,6 +236,14 @@ static void add_pace(tally *self, const leg *seen, gauge own) {
     }
 }
 
+/* A wall would have to stand at just that angle, and the report be early by just what it cost. */
+static bool is_sidestep_key(const leg *seen, change made, leg_fit changed) {
+    float lived = seen->seconds + (route_speed(&seen->way) > 0.0F ? changed.shift : 0.0F);
+    float apart = fabsf(fabsf(made.amount) * seen->seconds - seen->sidestep_speed * lived);
+    return fabsf(changed.shift) < TOLERANCE_TICK && seen->plain.miss > TOLERANCE_NUDGE &&
+           apart < seen->sidestep_speed * (float)TOLERANCE_TICK;
+}
+
 static void add_leg(tally *self, const leg *legs, int index, change made, leg_fit plain,
                     leg_fit changed) {
     const leg *seen = &legs[index];
@@ -243,7 +257,7 @@ static void add_leg(tally *self, const leg *legs, int index, change made, leg_fi
         found->until = seen->start + seen->seconds;
         found->made = made;
     }
-    found->members |= 1U << index;
+    found->members |= UINT64_C(1) << index;
     found->presses += !is_joined;
     found->since = seen->start;
     found->place = seen->from;
@@ -258,6 +272,12 @@ static void add_leg(tally *self, const leg *legs, int index, change made, leg_fi
     self->backlog = fminf(seen->backlog, (float)TOLERANCE_HITCH);
     add_excuses(&self->excuses, &seen->excuses);
     add_reach(self, seen, made);
+    self->exact += made.kind == CHANGE_SIDESTEP && is_sidestep_key(seen, made, changed);
+    if (found->count == 0 ||
+        fabsf(heading_difference(seen->end_heading, self->heading)) > ANOTHER_WALL) {
+        self->bearings++;
+        self->heading = seen->end_heading;
+    }
     if (seen->is_clear && !seen->by_mouse && !seen->is_held && !seen->is_unsure &&
         seen->drop == 0.0F && plain.miss > TOLERANCE_COAST / 2.0F) {
         self->astray += plain.miss;
@@ -284,6 +304,17 @@ static bool is_beyond_reach(const tally *self) {
     return left_clear_way || self->overturn * LEG_METRES_A_DEGREE > TOLERANCE_COAST ||
            (self->error > TOLERANCE_COAST + self->slack &&
             self->outside - lent - self->growth * timing_of(self) > margin);
+}
+
+/* Whether legs that a wall could each have given are too much alike for that. */
+static bool is_too_regular(const tally *self) {
+    if (self->error < 2.0F * TOLERANCE_COAST || self->outside < 0.0F) {
+        return false;
+    }
+    if (CHANGES[self->found.made.kind].manner == HABIT_OF_HEADING) {
+        return self->bearings > 3 && !self->by_mouse;
+    }
+    return self->exact >= 3 && self->outside > self->growth * timing_of(self) / 4.0F;
 }
 
 /* Whether the legs share one ratio that is off, and is so even without the worst of them, which
@@ -374,14 +405,16 @@ static evidence conclude(const tally *self, const leg *latest) {
             : is_angle(kind) && kind != CHANGE_STRAY && fmodf(found.made.amount, 90.0F) == 0.0F;
     bool is_square = (kind == CHANGE_SIDESTEP || kind == CHANGE_PRESS) && !self->is_driven &&
                      self->miss < TOLERANCE_FIT;
-    found.is_round = is_round || is_square || kind == CHANGE_MIRROR ||
-                     kind == CHANGE_RELEASE_TURN || kind == CHANGE_TURN_REVERSED;
+    found.is_round =
+        is_round || is_square || (self->exact == found.count && self->strays == found.count) ||
+        kind == CHANGE_MIRROR || kind == CHANGE_RELEASE_TURN || kind == CHANGE_TURN_REVERSED;
     found.explained = (CHANGES[kind].weight + (is_round ? 0.15F : 0.0F)) *
                       (self->error - self->miss - fabsf(self->drift));
     found.is_proven =
         (is_square || found.count >= CHANGES[kind].fewest * (self->by_mouse ? 2 : 1)) &&
-        (is_pace && found.made.amount > -TOLERANCE_PACE ? keeps_wrong_pace(self)
-                                                        : is_beyond_reach(self));
+        (is_pace && found.made.amount > -TOLERANCE_PACE
+             ? keeps_wrong_pace(self)
+             : is_beyond_reach(self) || is_too_regular(self));
     found.excuse =
         excuse_either(self->excuses.anything, is_pace ? excuse_for_pace(self, latest)
                                               : kind == CHANGE_SIDESTEP || kind == CHANGE_STRAY
@@ -457,7 +490,9 @@ evidence evidence_weigh(change_kind kind, const leg *legs, int count) {
         if ((is_frozen || kind == CHANGE_RELEASE_TURN) && is_frozen == has_turned(legs, count)) {
             break;
         }
-        if (made_as == HABIT_OF_PACE && !is_explained && changed.is_on_route) {
+        /* A wall can stop a body that is too fast, and that is no sign of its true pace. */
+        bool was_stopped = self.excess_sum > 0.0F && !plain.fits && plain.shift < 0.0F;
+        if (made_as == HABIT_OF_PACE && !is_explained && changed.is_on_route && !was_stopped) {
             break;
         }
         if (made_as == HABIT_OF_HEADING && plain.fits && !changed.fits) {

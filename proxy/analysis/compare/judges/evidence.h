@@ -4,11 +4,11 @@
 
 #include "proxy/analysis/compare/judges/leg.h"
 
-enum { EVIDENCE_MOST_LEGS = 32 };
+enum { EVIDENCE_MOST_LEGS = 64 };
 
 typedef struct evidence {
     change made;
-    uint32_t members; /* a bit for each leg that it explains, and the keys alone do not */
+    uint64_t members; /* a bit for each leg that it explains, and the keys alone do not */
     int count;        /* of those */
     int presses;      /* runs of them that do not follow on from another */
     float explained;  /* metres of their error that it takes away, and less if it is far-fetched */

@@ -124,12 +124,12 @@ static void describe_pace(finding *out, const evidence *found) {
 
 void explanation_describe(finding *out, const evidence *found) {
     change made = found->made;
-    bool is_frozen = made.kind == CHANGE_TURN_PACE && fabsf(made.amount) < TOLERANCE_PACE;
+
     if (made.kind == CHANGE_SIDESTEP) {
         describe_sidestep(out, found);
     } else if (made.kind == CHANGE_PRESS || made.kind == CHANGE_RELEASE_TURN) {
         describe_key(out, found);
-    } else if (change_slot(made.kind) == SLOT_COUNT || is_frozen) {
+    } else if (change_is_of_heading(made)) {
         describe_facing(out, found);
     } else {
         describe_pace(out, found);

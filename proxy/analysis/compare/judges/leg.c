@@ -147,12 +147,14 @@ static float offset_dot(const offset *a, const offset *b) {
     return sum;
 }
 
-/* A wall does nothing to a turn, so a change to the turn goes by the heading alone. */
+/* A wall does nothing to a turn, so a change to the turn goes by the heading alone. But a mirrored
+ * heading turns the wrong way too, and only the travel tells that from a reversed key. */
 static offset offset_at(const walker *going, const leg_point *at, float time, float turned) {
     const leg *seen = going->leg;
     change_kind kind = going->made.kind;
 
-    vec3 apart = change_is_of_turn(kind) ? VEC3_ZERO : vec3_sub(at->travel, seen->moved);
+    bool by_heading = change_is_of_turn(kind) && kind != CHANGE_TURN_REVERSED;
+    vec3 apart = by_heading ? VEC3_ZERO : vec3_sub(at->travel, seen->moved);
     float degrees = turns_by_key(seen) && kind != CHANGE_STRAY ? at->turned - turned : 0.0F;
     return (offset){
         {apart.x, apart.y, degrees * LEG_METRES_A_DEGREE, (time - seen->seconds) * SHIFT_WEIGHT}};
@@ -167,7 +169,7 @@ leg_fit leg_try(const leg *self, change made) {
     float slower = self->is_held ? self->seconds : self->timing + leg_climb_loss(self);
     float latest = self->seconds + self->timing + FIT_WIDTH;
     leg_point due = leg_walk(self, made, self->seconds);
-    float turned = due.turned + leg_turn_error(self, &due);
+    float turned = leg_keeps_heading(self) ? 0.0F : due.turned + leg_turn_error(self, &due);
     walker going = walker_start(self, made, latest);
     offset best = offset_at(&going, &due, self->seconds, turned);
     leg_fit found = {.error = miss_of(best)};
@@ -210,7 +212,7 @@ float leg_overturn(const leg *self, float backlog) {
         return 0.0F;
     }
     float toggled = self->toggled[SLOT_TURN] > 0.0F ? self->toggled[SLOT_TURN] : 1.0F;
-    float late = self->end_heading == position_heading(self->from) ? 0.0F : (float)TOLERANCE_ANSWER;
+    float late = leg_keeps_heading(self) ? 0.0F : (float)TOLERANCE_ANSWER;
     float shortest =
         self->is_held ? 0.0F : (self->seconds - self->timing - late) * fminf(toggled, 1.0F);
     float longest = (self->seconds + self->timing + backlog) * fmaxf(toggled, 1.0F);

@@ -34,6 +34,12 @@ static inline bool change_is_of_turn(change_kind kind) {
     return kind == CHANGE_RELEASE_TURN || kind == CHANGE_TURN_PACE || kind == CHANGE_TURN_REVERSED;
 }
 
+/* Whether it says that the body does not face as it reports. A heading may also be frozen. */
+static inline bool change_is_of_heading(change made) {
+    return made.kind == CHANGE_MIRROR || made.kind >= CHANGE_TURNED ||
+           (made.kind == CHANGE_TURN_PACE && fabsf(made.amount) < TOLERANCE_PACE);
+}
+
 /* Metres that weigh as much as a degree: a frame of turning is then about a frame of running. */
 #define LEG_METRES_A_DEGREE (2.0F * TOLERANCE_FIT / TOLERANCE_TURN_FRAME)
 
@@ -64,18 +70,19 @@ typedef struct leg {
     vec3 moved; /* as reported, in world axes */
     route way;
 
-    bool follows_on; /* from the leg before, so that an error of timing cancels between them */
-    bool keeps_keys; /* no MoveToState came between it and that leg */
-    bool is_held;    /* an animation of unknown length may have held it back, or nudged it */
-    bool by_mouse;   /* its heading changed in a way that the wire does not tell */
-    bool is_unsure;  /* a mistimed key may have left it playing another start or stop than ours */
-    bool is_clear;   /* the game data has nothing in its way */
-    bool is_vouched; /* the game data hindered our body, which still reached the report */
+    bool follows_on;   /* from the leg before, so that an error of timing cancels between them */
+    bool has_new_keys; /* its first report is a MoveToState */
+    bool is_held;      /* an animation of unknown length may have held it back, or nudged it */
+    bool by_mouse;     /* its heading changed in a way that the wire does not tell */
+    bool is_unsure;    /* a mistimed key may have left it playing another start or stop than ours */
+    bool is_clear;     /* the game data has nothing in its way */
+    bool is_vouched;   /* the game data hindered our body, which still reached the report */
     float drop; /* metres that it came down, in this leg or just before: it may have flown, and skid
                  */
     bool ends_turn;            /* the second report lets go of the turn key, and presses none */
     bool restates_hold;        /* the second report gives the run key as it was */
     bool changes_hold;         /* or as it was not */
+    float sidestep_speed;      /* metres a second that a sidestep key would add */
     float leash_loss;          /* the share of its travel that the leash may have taken */
     float toggled[SLOT_COUNT]; /* the ratio of paces if the run key changed, unreported */
     float
@@ -102,6 +109,17 @@ float leg_turn_error(const leg *self, const leg_point *point);
 /* Whether it came in a bunch with the report before, so that its time means nothing. */
 static inline bool leg_is_bunched(const leg *self) {
     return self->seconds < TOLERANCE_TICK && self->plain.error > TOLERANCE_NUDGE;
+}
+
+/* To the bit, which a full circle does not do. */
+static inline bool leg_keeps_heading(const leg *self) {
+    return self->end_heading == position_heading(self->from);
+}
+
+/* Whether its keys are up, and it has yet to come to rest. */
+static inline bool leg_coasts(const leg *self) {
+    return route_speed(&self->way) == 0.0F &&
+           leg_walk(self, (change){0}, self->seconds).length > TOLERANCE_FIT;
 }
 
 leg_fit leg_try(const leg *self, change made);

@@ -2,6 +2,7 @@
 
 void stops_interrupt(stops_watch *self) {
     self->is_under_way = self->has_halted = false;
+    self->is_unseen = true;
 }
 
 bool stops_judge_gait(stops_watch *self, const leg *seen, finding *out) {
@@ -71,7 +72,8 @@ static bool follow_halt(stops_watch *self, const leg *seen, key_event ending) {
     }
     float ahead = vec3_dot(seen->moved, self->halt_way);
     self->set_off += ahead;
-    self->has_halted = seen->plain.is_on_route && seen->plain.shift < TOLERANCE_TICK &&
+    bool goes_straight = seen->plain.is_on_route || seen->plain.miss < ahead / 8.0F;
+    self->has_halted = goes_straight && seen->plain.shift < TOLERANCE_TICK &&
                        seen->start - self->halt_time - self->stood < TOLERANCE_LINK &&
                        ahead >= 0.0F;
     return self->has_halted && self->set_off > TOLERANCE_COAST / 2.0F;
@@ -81,9 +83,12 @@ bool stops_judge_release(stops_watch *self, const leg *seen, key_event ending, f
     float speed = route_speed(&seen->way);
     float moved = vec3_length(vec3_horizontal(seen->moved));
     bool is_still = moved < TOLERANCE_ROUNDING;
+    /* With no start to play, its key had been down for some time. */
+    bool was_going = self->is_unseen && !seen->has_new_keys;
     bool halts = speed > 0.0F && seen->plain.is_on_route && !seen->plain.fits &&
                  seen->plain.shift < 0.0F && !seen->is_held && !seen->excuses.anything &&
-                 (!is_still || self->is_under_way);
+                 (!is_still || self->is_under_way || was_going);
+    self->is_unseen = false;
     if (halts && !stops_awaits_next(self)) {
         begin_halt(self, seen);
     } else if (!is_still && !stops_awaits_next(self)) {
@@ -97,7 +102,10 @@ bool stops_judge_release(stops_watch *self, const leg *seen, key_event ending, f
                        ? 0
                        : self->unsent;
     self->swaps_keys |= ending == KEYS_SWAPPED && self->is_under_way;
-    self->unsent += is_unsent;
+    /* Retail takes two MoveToStates to swap keys, so the release may be the one that is missing. */
+    bool falls_short = halts && ending == KEYS_SWAPPED && !self->swaps_keys;
+    self->unsent += is_unsent || falls_short;
+    is_unsent |= falls_short && self->unsent > 2;
     self->explains_stall = is_unsent;
     self->has_halted &= !is_unsent;
     /* A creature may step aside, and a door open, but not just as the same key is sent again. */

@@ -17,6 +17,7 @@ typedef enum key_event {
 /* Starts zeroed. */
 typedef struct stops_watch {
     bool is_under_way; /* the last leg ended at full pace */
+    bool is_unseen;    /* the last stretch was no leg */
 
     bool has_halted;         /* it ran true, and then stood while its keys still said to move */
     double halt_time, stood; /* `t`, and seconds until the next MoveToState */
@@ -28,7 +29,7 @@ typedef struct stops_watch {
 
     bool swaps_keys;     /* it has been seen to do that while under way, as retail does not */
     bool explains_stall; /* the latest leg has shown that no wall stopped it */
-    int unsent;          /* halts in a row that only an unsent release explains well */
+    int unsent;          /* signs of an unsent release since the last that was sent */
 
     int dead_stops; /* in a row */
 } stops_watch;

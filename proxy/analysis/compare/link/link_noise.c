@@ -127,7 +127,9 @@ void link_noise_time_stretch(link_noise *self, double seconds, double lived, boo
     double before = self->last_shift;
     self->last_shift = shift;
     self->bunched = seconds < TOLERANCE_TICK ? self->bunched + fmax(shift, 0.0) : 0.0;
-    if (ends_by_timer && fabs(lived - TOLERANCE_ANSWER) < TOLERANCE_TICK) {
+    /* A body that stops looks like a long delay, which therefore counts only once it is made up. */
+    bool may_have_stopped = -shift > TOLERANCE_HITCH;
+    if (ends_by_timer && !may_have_stopped && fabs(lived - TOLERANCE_ANSWER) < TOLERANCE_TICK) {
         add_sample(self, fmin(fabs(shift), fabs(seconds - TOLERANCE_ANSWER)), NOISE_HEARTBEAT);
     } else if (self->bunched > TOLERANCE_TIMING && shift > 0.0) {
         add_sample(self, self->bunched, NOISE_BUNCH);
