@@ -5,9 +5,9 @@
 #include "physics/collision/nearby.h"
 #include "physics/constants.h"
 
-typedef enum progress { PIECE_TAKEN, PIECE_CORRECTED, PIECE_GIVEN_UP } progress;
+typedef enum piece_progress { PIECE_TAKEN, PIECE_CORRECTED, PIECE_GIVEN_UP } piece_progress;
 
-static progress corrected_if(bool corrected) {
+static piece_progress corrected_if(bool corrected) {
     return corrected ? PIECE_CORRECTED : PIECE_GIVEN_UP;
 }
 
@@ -24,7 +24,7 @@ static vec3 facing_the_body(const sweep_state *state, vec3 normal) {
 /* Keeps the body from crossing the line where its ground meets a slope too steep to stand on. At
  * the top of the slope it slides at once. At the foot it loses this piece and slides with the next,
  * as Dereth and OpenAC both find of the retail client; ACE stops dead there. */
-static progress skirt_steep_slope(sweep_state *state, vec3 slope_normal) {
+static piece_progress skirt_steep_slope(sweep_state *state, vec3 slope_normal) {
     vec3 line = vec3_cross(slope_normal, state->before.surface.normal);
     vec3 downhill = vec3_normalize(vec3_make(-line.y, line.x, 0.0F));
     vec3 motion = state_motion(state);
@@ -44,7 +44,7 @@ static progress skirt_steep_slope(sweep_state *state, vec3 slope_normal) {
 }
 
 /* Turns the body along the edge of its floor. Terrain has no edges to follow, so there it stops. */
-static progress skirt_edge(sweep_state *state) {
+static piece_progress skirt_edge(sweep_state *state) {
     const placed_face *floor = &state->floor;
     if (floor->face != NULL) {
         vec3 center = frame_to_local(floor->placement, state_center(state, state->trial.feet));
@@ -62,7 +62,7 @@ static progress skirt_edge(sweep_state *state) {
 }
 
 /* The way is clear, but there is nothing underfoot. */
-static progress follow_ground(sweep_state *state) {
+static piece_progress follow_ground(sweep_state *state) {
     sweep_spot goal = state->trial;
     if (footing_step_down(state)) {
         return PIECE_TAKEN;
@@ -84,14 +84,14 @@ static progress follow_ground(sweep_state *state) {
     return below.found && state->floor.face == NULL ? PIECE_TAKEN : skirt_edge(state);
 }
 
-static progress climb_or_slide(sweep_state *state, const probe_answer *struck) {
+static piece_progress climb_or_slide(sweep_state *state, const probe_answer *struck) {
     if (struck->climbable && footing_step_up(state, struck)) {
         return PIECE_TAKEN;
     }
     return corrected_if(state_slide(state, struck->shape, struck->normal));
 }
 
-static progress correct(sweep_state *state) {
+static piece_progress correct(sweep_state *state) {
     static const nearby_question IN_THE_WAY = {.purpose = SWEEP_PURPOSE_MOVE};
     probe_answer found;
     switch (nearby_ask(state, &IN_THE_WAY, &found)) {
@@ -113,7 +113,7 @@ static progress correct(sweep_state *state) {
 }
 
 bool piece_on_ground(sweep_state *state) {
-    progress outcome = PIECE_CORRECTED;
+    piece_progress outcome = PIECE_CORRECTED;
     for (int i = 0; i < MOST_CORRECTIONS && outcome == PIECE_CORRECTED; i++) {
         outcome = correct(state);
     }

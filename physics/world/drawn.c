@@ -2,7 +2,7 @@
  * draws is stopped by these. */
 #include "physics/world/world.h"
 
-struct nearest {
+struct drawn_search {
     cell_id cell;
     vec3 point;
     float reach;
@@ -17,7 +17,7 @@ static bool same_part(const world_drawn_part *a, const world_drawn_part *b) {
 }
 
 /* An object is listed in each cell that it overlaps, so a part may be offered more than once. */
-static void offer(struct nearest *nearest, world_drawn_part part) {
+static void offer(struct drawn_search *nearest, world_drawn_part part) {
     size_t rank = 0;
     for (; rank < nearest->count && nearest->parts[rank].distance <= part.distance; rank++) {
         if (same_part(&nearest->parts[rank], &part)) {
@@ -34,7 +34,7 @@ static void offer(struct nearest *nearest, world_drawn_part part) {
     nearest->parts[rank] = part;
 }
 
-static void search_object(struct nearest *nearest, const world_object *object) {
+static void search_object(struct drawn_search *nearest, const world_object *object) {
     const vec3 offset = cell_block_offset(nearest->cell, object->cell);
     for (uint32_t i = 0; i < object->drawn_count; i++) {
         const world_part *part = &object->drawn[i];
@@ -49,7 +49,7 @@ static void search_object(struct nearest *nearest, const world_object *object) {
     }
 }
 
-static void search_list(struct nearest *nearest, world_objects objects) {
+static void search_list(struct drawn_search *nearest, world_objects objects) {
     for (uint32_t i = 0; i < objects.count; i++) {
         search_object(nearest, objects.items[i]);
     }
@@ -57,7 +57,7 @@ static void search_list(struct nearest *nearest, world_objects objects) {
 
 size_t world_drawn_parts_near(world_map *world, uint32_t cell, vec3 point, float reach,
                               world_drawn_part *parts, size_t capacity) {
-    struct nearest nearest = {cell, point, reach, parts, 0, capacity};
+    struct drawn_search nearest = {cell, point, reach, parts, 0, capacity};
     world_touched touched;
     world_find_cells(world, cell, &(sphere){point, reach}, 1, &touched);
     for (uint32_t i = 0; i < touched.count; i++) {

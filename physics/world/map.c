@@ -71,7 +71,7 @@ bool world_ground_height(world_map *world, uint32_t cell, float x, float y, floa
 
 /* ---- The cells that a body touches ---- */
 
-struct search {
+struct touch_search {
     world_map *world;
     cell_id from;
     const sphere *spheres;
@@ -92,13 +92,13 @@ static int overhang(float along, float radius) {
     return along < radius ? -1 : 0;
 }
 
-static void touch_beside(const struct search *search, cell_id cell, int east, int north) {
+static void touch_beside(const struct touch_search *search, cell_id cell, int east, int north) {
     const cell_id beside =
         cell_from_world_grid(cell_world_column(cell) + east, cell_world_row(cell) + north);
     touch(search->touched, beside != CELL_NONE ? world_find_cell(search->world, beside) : NULL);
 }
 
-static void touch_land_under(const struct search *search, sphere ball) {
+static void touch_land_under(const struct touch_search *search, sphere ball) {
     const cell_id cell = cell_outdoor_at(search->from, ball.center.x, ball.center.y);
     if (cell == CELL_NONE) {
         return;
@@ -119,14 +119,14 @@ static void touch_land_under(const struct search *search, sphere ball) {
     }
 }
 
-static void touch_land(struct search *search) {
+static void touch_land(struct touch_search *search) {
     for (size_t i = 0; !search->added_land && i < search->sphere_count; i++) {
         touch_land_under(search, search->spheres[i]);
     }
     search->added_land = true;
 }
 
-static void touch_through_portals(struct search *search, const world_cell *cell) {
+static void touch_through_portals(struct touch_search *search, const world_cell *cell) {
     bool reaches_outdoors = false;
     for (uint32_t i = 0; i < cell->portal_count; i++) {
         const world_portal *portal = &cell->portals[i];
@@ -144,7 +144,7 @@ static void touch_through_portals(struct search *search, const world_cell *cell)
 }
 
 /* As in the client, the first room wins, and on the very edge of two outdoor cells, the last. */
-static void choose_home(const struct search *search) {
+static void choose_home(const struct touch_search *search) {
     world_touched *touched = search->touched;
     for (uint32_t i = 0; i < touched->count; i++) {
         const world_cell *cell = touched->cells[i];
@@ -186,7 +186,7 @@ void world_find_cells(world_map *world, uint32_t from_cell, const sphere *sphere
     }
     touched->home = NULL;
     touched->count = 0;
-    struct search search = {world, from_cell, spheres, sphere_count, touched, false};
+    struct touch_search search = {world, from_cell, spheres, sphere_count, touched, false};
     if (cell_is_indoor(from_cell)) {
         touch(touched, from);
     } else {

@@ -24,7 +24,7 @@ struct server_object {
     const cell_id *rooms;
 };
 
-struct answer {
+struct cell_answer {
     world_link link; /* by cell */
     world_objects objects;
 };
@@ -191,7 +191,7 @@ static bool overlaps(world_cache *cache, struct server_object *object, cell_id c
 
 static world_objects answer_for(world_map *world, cell_id cell) {
     struct server_object_table *created = world->created;
-    struct answer *answer = dat_arena_take(&created->answer_arena, 1, sizeof *answer);
+    struct cell_answer *answer = dat_arena_take(&created->answer_arena, 1, sizeof *answer);
     if (answer == NULL) {
         return (world_objects){0};
     }
@@ -214,6 +214,6 @@ world_objects world_server_objects(world_map *world, const world_cell *cell) {
         created->answers = (world_index){0};
         dat_arena_free(&created->answer_arena);
     }
-    const struct answer *answer = world_index_find(&created->answers, cell->id);
+    const struct cell_answer *answer = world_index_find(&created->answers, cell->id);
     return answer != NULL ? answer->objects : answer_for(world, cell->id);
 }

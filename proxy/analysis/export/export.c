@@ -22,12 +22,12 @@ static const char *const file_names[FILE_COUNT] = {"fixture.json", "inputs.jsonl
                                                    "messages.jsonl"};
 
 /* A session that is, or may turn out to be, the one to export. */
-typedef struct candidate {
+typedef struct export_candidate {
     uint32_t session; /* the first of its login */
     text messages;    /* lines not yet written */
     size_t message_count;
     size_t withheld_count;
-} candidate;
+} export_candidate;
 
 struct exporter {
     export_settings settings;
@@ -35,7 +35,7 @@ struct exporter {
 
     id_map candidates; /* by session */
     size_t waiting_bytes;
-    candidate *chosen;
+    export_candidate *chosen;
 
     diff_side heard;
     fixture_script script;
@@ -49,7 +49,7 @@ static void discard_files(exporter *self) {
     }
 }
 
-static void free_candidate(candidate *session) {
+static void free_candidate(export_candidate *session) {
     if (session != NULL) {
         text_free(&session->messages);
         free(session);
@@ -138,7 +138,7 @@ static bool is_private(const message *decoded) {
     return false;
 }
 
-static void add_message(exporter *self, candidate *session, const event *happened) {
+static void add_message(exporter *self, export_candidate *session, const event *happened) {
     const message *decoded = happened->message;
     if (is_private(decoded) || (self->chosen == NULL && self->waiting_bytes > WAITING_LIMIT)) {
         session->withheld_count++;
@@ -171,7 +171,7 @@ static trajectory *body_in(const exporter *self, uint32_t session) {
                : side_find_trajectory(&self->heard, session, self->settings.object);
 }
 
-static void hear_message(exporter *self, candidate *session, const event *happened) {
+static void hear_message(exporter *self, export_candidate *session, const event *happened) {
     if (happened->t >= self->settings.from) {
         add_message(self, session, happened);
     }
@@ -202,7 +202,7 @@ static void hear(void *context, const event *happened) {
     if (happened->type != EVENT_MESSAGE) {
         return;
     }
-    candidate *session = id_map_get(&self->candidates, happened->login);
+    export_candidate *session = id_map_get(&self->candidates, happened->login);
     if (session == NULL) {
         session = memory_new(1, sizeof *session);
         session->session = happened->login;

@@ -26,7 +26,7 @@ enum { LANDBLOCK_INFO_INDEX = 0xFFFE };
 #define USUAL_Y 7.1F
 #define USUAL_GROUND_HEIGHT 94.0F
 
-typedef struct reading {
+typedef struct script_reading {
     script *script;
     const char *name;
     size_t line_number;
@@ -34,7 +34,7 @@ typedef struct reading {
     uint32_t last_tick;
     size_t lines;
     bool has_ticks;
-} reading;
+} script_reading;
 
 script script_empty(void) {
     return (script){
@@ -45,13 +45,13 @@ script script_empty(void) {
     };
 }
 
-static void add_doubt(reading *state, const char *what) {
+static void add_doubt(script_reading *state, const char *what) {
     if (state->script->doubt_count++ == 0) {
         fail(&state->script->first_doubt, "%s:%zu: %s", state->name, state->line_number, what);
     }
 }
 
-static void doubt_unknown_keys(reading *state, const cJSON *object, const char *const *known,
+static void doubt_unknown_keys(script_reading *state, const cJSON *object, const char *const *known,
                                const char *where) {
     nearest meant = {.word = member_first_unknown(object, known)};
     if (meant.word == NULL) {
@@ -176,7 +176,7 @@ static const char *const input_keys[] = {"k",        "t",       "charge", "raw",
                                          "jump",     "comment", "launch", "packet",
                                          "run_rate", "floor",   "place",  NULL};
 
-static bool read_header(reading *state, const cJSON *header, failure *why) {
+static bool read_header(script_reading *state, const cJSON *header, failure *why) {
     script *self = state->script;
     doubt_unknown_keys(state, header, header_keys, "the header");
     state->has_ticks = member_find(header, "ticks") != NULL;
@@ -209,7 +209,7 @@ static bool read_moment(const script *self, const cJSON *line, uint32_t *tick, f
     return true;
 }
 
-static bool make_room(reading *state, uint32_t tick, failure *why) {
+static bool make_room(script_reading *state, uint32_t tick, failure *why) {
     if (tick < state->last_tick) {
         return fail(why, "inputs must be in order of time, and tick %u comes after tick %u",
                     (unsigned)tick, (unsigned)state->last_tick);
@@ -219,7 +219,7 @@ static bool make_room(reading *state, uint32_t tick, failure *why) {
            fail(why, "a script may have at most %d inputs", SCRIPT_INPUT_LIMIT);
 }
 
-static bool add_input(reading *state, script_input input, failure *why) {
+static bool add_input(script_reading *state, script_input input, failure *why) {
     script *self = state->script;
     if (!make_room(state, input.tick, why)) {
         return false;
@@ -252,7 +252,7 @@ static bool read_floor(const cJSON *line, script_event *event, failure *why) {
     return is_read;
 }
 
-static bool read_event(reading *state, const cJSON *line, script_event event, failure *why) {
+static bool read_event(script_reading *state, const cJSON *line, script_event event, failure *why) {
     static const char *const keys[] = {"run_rate", "floor", "place"};
     script *self = state->script;
     if (member_find(line, keys[event.kind]) == NULL) {
@@ -273,7 +273,7 @@ static bool read_event(reading *state, const cJSON *line, script_event event, fa
 }
 
 /* One line may hold several inputs. They act in the order of a standing long jump. */
-static bool read_inputs(reading *state, const cJSON *line, failure *why) {
+static bool read_inputs(script_reading *state, const cJSON *line, failure *why) {
     script_input input = {.kind = SCRIPT_CHARGE};
     bool charges = false;
     doubt_unknown_keys(state, line, input_keys, "an input");
@@ -306,7 +306,7 @@ static bool has_any(const cJSON *line, const char *const *keys) {
     return false;
 }
 
-static bool read_object(reading *state, const cJSON *line, failure *why) {
+static bool read_object(script_reading *state, const cJSON *line, failure *why) {
     bool is_timed = has_any(line, (const char *const[]){"k", "t", NULL});
     if (cJSON_IsNull(cJSON_GetObjectItemCaseSensitive(line, "jump")) ||
         (!is_timed && (cJSON_HasObjectItem(line, "k") || cJSON_HasObjectItem(line, "t")))) {
@@ -336,7 +336,7 @@ static bool read_object(reading *state, const cJSON *line, failure *why) {
     return read_header(state, line, why);
 }
 
-static bool read_line(reading *state, const text_line *line, failure *why) {
+static bool read_line(script_reading *state, const text_line *line, failure *why) {
     cJSON *parsed = member_parse_line(line, why);
     bool is_read =
         parsed != NULL && member_refuse_repeats(parsed, why) && read_object(state, parsed, why);
@@ -344,7 +344,7 @@ static bool read_line(reading *state, const text_line *line, failure *why) {
     return is_read;
 }
 
-static bool read_lines(reading *state, text_file *file, failure *why) {
+static bool read_lines(script_reading *state, text_file *file, failure *why) {
     text_line line;
     text_file_status status;
     while ((status = text_file_next(file, &line, why)) == TEXT_FILE_LINE) {
@@ -361,7 +361,7 @@ static bool read_lines(reading *state, text_file *file, failure *why) {
 
 bool script_read(script *self, text_file *file, const char *name, failure *why) {
     *self = script_empty();
-    reading state = {.script = self, .name = name};
+    script_reading state = {.script = self, .name = name};
     if (!read_lines(&state, file, why)) {
         script_free(self);
         return false;

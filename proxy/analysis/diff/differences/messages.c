@@ -3,10 +3,10 @@
 #include "proxy/support/base/field_text.h"
 #include "proxy/support/base/json.h"
 
-typedef struct walk {
+typedef struct field_walk {
     diff_report *out;
     text path;
-} walk;
+} field_walk;
 
 static bool ends_with(const char *name, const char *ending) {
     const size_t length = strlen(name);
@@ -38,7 +38,7 @@ static void describe(diff_report *out, size_t which, const field *node) {
     text_add(&out->summary, which == SIDE_A ? " in A, " : " in B");
 }
 
-static void report_fields(walk *self, const field *a, const field *b) {
+static void report_fields(field_walk *self, const field *a, const field *b) {
     text_printf(&self->out->summary, "%s: ", text_string(&self->path));
     describe(self->out, SIDE_A, a);
     describe(self->out, SIDE_B, b);
@@ -67,10 +67,10 @@ static const field *counterpart(const field *parent, const field *like, size_t i
     return NULL;
 }
 
-static void compare_children(walk *self, const field *a, const field *b);
+static void compare_children(field_walk *self, const field *a, const field *b);
 
 /* Either may be NULL. */
-static void compare_child(walk *self, const field *a, const field *b, size_t index) {
+static void compare_child(field_walk *self, const field *a, const field *b, size_t index) {
     const field *either = a != NULL ? a : b;
     const size_t length = self->path.size;
     text_add(&self->path, length > 0 ? "." : "");
@@ -88,7 +88,7 @@ static void compare_child(walk *self, const field *a, const field *b, size_t ind
     self->path.size = length;
 }
 
-static void compare_children(walk *self, const field *a, const field *b) {
+static void compare_children(field_walk *self, const field *a, const field *b) {
     size_t index = 0;
     FIELD_EACH (child, a) {
         if (is_shown(child)) {
@@ -105,7 +105,7 @@ static void compare_children(walk *self, const field *a, const field *b) {
     }
 }
 
-static void compare_rests(walk *self, const message *a, const message *b) {
+static void compare_rests(field_walk *self, const message *a, const message *b) {
     field rests[SIDE_COUNT] = {{.name = "rest", .kind = FIELD_BYTES, .span = 1}};
     rests[SIDE_B] = rests[SIDE_A];
     const field *given[SIDE_COUNT] = {NULL, NULL};
@@ -130,7 +130,7 @@ void diff_messages(diff_report *out, const catalogue *layouts, const lineup_pair
                    field_tree trees[SIDE_COUNT]) {
     const message a = decode(layouts, out->trajectories[SIDE_A], pair->a, &trees[SIDE_A]);
     const message b = decode(layouts, out->trajectories[SIDE_B], pair->b, &trees[SIDE_B]);
-    walk self = {.out = out};
+    field_walk self = {.out = out};
     compare_children(&self, a.fields, b.fields);
     compare_rests(&self, &a, &b);
     text_free(&self.path);

@@ -25,7 +25,7 @@ static void add_cause(diff_report *out, const char *cause) {
 
 /* ---- At A's poses ---- */
 
-static void add_verdict(diff_report *out, const route *way, const route_station *at,
+static void add_verdict(diff_report *out, const diff_route *way, const route_station *at,
                         route_verdict found) {
     text *words = &out->summary;
     const route_station *start = at;
@@ -56,7 +56,7 @@ static void add_verdict(diff_report *out, const route *way, const route_station 
 }
 
 /* Returns whether one change to the trace explains it. A body that is stuck is for the judges. */
-static bool report_parting(diff_report *out, route *way, size_t index, route_verdict found,
+static bool report_parting(diff_report *out, diff_route *way, size_t index, route_verdict found,
                            size_t count) {
     const route_station at = way->stations[index];
     const position theirs = trajectory_estimate_at(way->trace, at.t).place;
@@ -88,7 +88,7 @@ static bool has_action_within(const trajectory *a, double from, double to) {
 
 /* With no key changing, a body's way from one pose to the next is a line, or an arc of under half a
  * circle, and a stop. Its height is known too, unless it may have jumped. */
-static bool report_detour(diff_report *out, const route *way, const route_station *to) {
+static bool report_detour(diff_report *out, const diff_route *way, const route_station *to) {
     const route_station *from = to - 1;
     const double begins = from->pose->when.t;
     const float length = vec3_distance(from->their_place, to->their_place);
@@ -136,7 +136,7 @@ static bool was_hindered(const trajectory *a, const trajectory_action *jump, dou
 
 /* A client reports nothing from the air, but its launch says how high it went: the trace is looked
  * at on the way up, at the top and on the way down. Indoors a ceiling may stop it. */
-static void report_jump(diff_report *out, const route *way, const trajectory_action *jump) {
+static void report_jump(diff_report *out, const diff_route *way, const trajectory_action *jump) {
     const route_change plain = route_unchanged();
     const double t = lineup_time_in_b(way->lined, jump->when.t);
     const trajectory_estimate launch = trajectory_estimate_at(way->trace, t - TOLERANCE_TICK);
@@ -172,7 +172,7 @@ static void report_jump(diff_report *out, const route *way, const trajectory_act
     }
 }
 
-static void report_between(diff_report *out, const route *way) {
+static void report_between(diff_report *out, const diff_route *way) {
     for (size_t i = 1; i < way->count; i++) {
         const route_station *at = &way->stations[i];
         if (at->is_covered && at->is_clear && report_detour(out, way, at)) {
@@ -199,7 +199,7 @@ static bool stirs(const route_station *at) {
            fabsf(at->before.turning) > TOLERANCE_ROUNDING;
 }
 
-static coverage coverage_of(const route *way, bool counts_rests) {
+static coverage coverage_of(const diff_route *way, bool counts_rests) {
     coverage found = {0};
     for (const route_station *at = way->stations; at < way->stations + way->count; at++) {
         const bool is_at_edge =
@@ -215,7 +215,7 @@ static coverage coverage_of(const route *way, bool counts_rests) {
 }
 
 /* When A's last jump comes down, on the trace's clock. */
-static double last_landing(const route *way) {
+static double last_landing(const diff_route *way) {
     for (size_t i = way->a->action_count; i-- > 0;) {
         const trajectory_action *jump = &way->a->actions[i];
         if (jump->is_jump) {
@@ -227,7 +227,7 @@ static double last_landing(const route *way) {
     return -INFINITY;
 }
 
-static void report_coverage(diff_report *out, const route *way, bool must_cover_all) {
+static void report_coverage(diff_report *out, const diff_route *way, bool must_cover_all) {
     const trajectory *trace = way->trace;
     coverage found = coverage_of(way, must_cover_all && trace->kind == TRAJECTORY_POSE_LINES);
     found = found.wanted > 0 ? found : coverage_of(way, true);
@@ -272,7 +272,7 @@ static void report_coverage(diff_report *out, const route *way, bool must_cover_
 }
 
 size_t diff_trace_path(diff_report *out, const lineup *lined, bool must_cover_all) {
-    route way =
+    diff_route way =
         route_make(out->trajectories[SIDE_A], out->trajectories[SIDE_B], lined, out->tolerance);
     const route_change plain = route_unchanged();
     route_verdict first = {0};

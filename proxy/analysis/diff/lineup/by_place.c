@@ -21,7 +21,7 @@
 
 enum { MOST_LANDMARKS = 12, MOST_SHIFTS = 4096, MOST_POSES = 200 };
 
-typedef struct search {
+typedef struct shift_search {
     const trajectory *a;
     const trajectory *trace;
     const trajectory_pose
@@ -30,7 +30,7 @@ typedef struct search {
     size_t tried;
     double best_shift; /* added to A's time */
     double best_score;
-} search;
+} shift_search;
 
 static bool takes_off(const trajectory *trace, const trajectory_pose *pose) {
     return pose + 1 < trace->poses + trace->pose_count && pose->footing == FOOTING_GROUND &&
@@ -46,7 +46,7 @@ static bool stirs(const trajectory_pose *pose) {
     return mismatch(pose[-1].place, pose->place, true) > TOLERANCE_ROUNDING;
 }
 
-static void find_landmarks(search *self) {
+static void find_landmarks(shift_search *self) {
     const trajectory *trace = self->trace;
     self->landmarks[self->landmark_count++] = trace->poses;
     double last_stirred = trace->poses[0].when.t;
@@ -60,7 +60,7 @@ static void find_landmarks(search *self) {
     }
 }
 
-static double score_poses(const search *self, double shift) {
+static double score_poses(const shift_search *self, double shift) {
     const trajectory *a = self->a;
     const size_t first =
         trajectory_poses_until(a, self->trace->poses[0].when.t - shift - DIFF_SAME_JUMP);
@@ -83,7 +83,7 @@ static double score_poses(const search *self, double shift) {
     return score;
 }
 
-static double score_jumps(const search *self, double shift) {
+static double score_jumps(const shift_search *self, double shift) {
     double score = 0.0;
     for (size_t i = 0; i < self->landmark_count; i++) {
         const trajectory_pose *pose = self->landmarks[i];
@@ -99,7 +99,7 @@ static double score_jumps(const search *self, double shift) {
 }
 
 /* `worth` is that of the coincidence which suggested the shift. */
-static void try_shift(search *self, double shift, double worth) {
+static void try_shift(shift_search *self, double shift, double worth) {
     if (self->tried++ >= MOST_SHIFTS) {
         return;
     }
@@ -111,7 +111,7 @@ static void try_shift(search *self, double shift, double worth) {
     }
 }
 
-static void try_actions(search *self, const trajectory_pose *landmark) {
+static void try_actions(shift_search *self, const trajectory_pose *landmark) {
     const bool is_take_off = takes_off(self->trace, landmark);
     for (size_t i = 0; i < self->a->action_count; i++) {
         const trajectory_action *action = &self->a->actions[i];
@@ -123,7 +123,7 @@ static void try_actions(search *self, const trajectory_pose *landmark) {
     }
 }
 
-static void try_passings(search *self, const trajectory_pose *landmark) {
+static void try_passings(shift_search *self, const trajectory_pose *landmark) {
     for (size_t i = 1; i < self->a->pose_count; i++) {
         const trajectory_pose *to = &self->a->poses[i];
         const double seconds = to->when.t - to[-1].when.t;
@@ -140,7 +140,7 @@ static void try_passings(search *self, const trajectory_pose *landmark) {
 }
 
 /* For a trace that begins before A does. */
-static void try_arrival(search *self, const trajectory_pose *own) {
+static void try_arrival(shift_search *self, const trajectory_pose *own) {
     const trajectory_pose *nearest = NULL;
     float least = DIFF_TOGETHER;
     for (size_t i = 0; i < self->trace->pose_count; i++) {
@@ -157,7 +157,7 @@ void lineup_by_place(lineup *self, const trajectory *a, const trajectory *trace)
     if (a->pose_count == 0 || trace->pose_count == 0) {
         return;
     }
-    search found = {.a = a, .trace = trace};
+    shift_search found = {.a = a, .trace = trace};
     find_landmarks(&found);
     const trajectory_estimate at_start = trajectory_estimate_at(a, trace->poses[0].when.t);
     const bool may_share_clock = trace->poses[0].when.t >= a->begins &&

@@ -25,7 +25,7 @@
 /* Longer trajectories are lined up a window at a time, of which the first half is kept. */
 enum { WINDOW_CELLS = 16 << 20, WINDOW_SIDE = 4096 };
 
-typedef enum step { STEP_MATCH, STEP_SWAP, STEP_A_ALONE, STEP_B_ALONE } step;
+typedef enum lineup_step { STEP_MATCH, STEP_SWAP, STEP_A_ALONE, STEP_B_ALONE } lineup_step;
 
 /* What scoring needs of an action, packed for the inner loop. */
 typedef struct beat {
@@ -37,11 +37,11 @@ typedef struct beat {
     float tail; /* likewise, this and all after it */
 } beat;
 
-typedef struct stretch {
+typedef struct lineup_stretch {
     const trajectory_action *actions;
     const beat *beats;
     size_t count;
-} stretch;
+} lineup_stretch;
 
 typedef struct corner {
     size_t a;
@@ -99,7 +99,8 @@ static bool is_swap(const beat *a, const beat *b) {
 }
 
 /* `rows` are the scores of this row of A, the one before and the one before that. */
-static void fill_row(stretch a, stretch b, size_t i, float *const rows[3], uint8_t *steps) {
+static void fill_row(lineup_stretch a, lineup_stretch b, size_t i, float *const rows[3],
+                     uint8_t *steps) {
     const beat *from_a = &a.beats[i - 1];
     rows[0][0] = from_a->lead;
     for (size_t j = 1; j <= b.count; j++) {
@@ -121,7 +122,7 @@ static void fill_row(stretch a, stretch b, size_t i, float *const rows[3], uint8
 }
 
 /* Fills `steps`, and returns where the best path leaves the table. */
-static corner fill_table(stretch a, stretch b, uint8_t *steps) {
+static corner fill_table(lineup_stretch a, lineup_stretch b, uint8_t *steps) {
     float *scores = memory_new(3 * (b.count + 1), sizeof *scores);
     corner end = {a.count, 0};
     float best = a.beats[a.count - 1].lead + b.beats[0].tail;
@@ -153,10 +154,11 @@ static void add_pair(lineup *self, lineup_pairing kind, const trajectory_action 
 }
 
 /* Adds the pairs from `at` back to the start, last first. */
-static void trace_back(lineup *self, stretch a, stretch b, const uint8_t *steps, corner at) {
+static void trace_back(lineup *self, lineup_stretch a, lineup_stretch b, const uint8_t *steps,
+                       corner at) {
     while (at.a > 0 || at.b > 0) {
-        step taken = at.a > 0 ? STEP_A_ALONE : STEP_B_ALONE;
-        taken = at.a > 0 && at.b > 0 ? (step)steps[(at.a - 1) * b.count + at.b - 1] : taken;
+        lineup_step taken = at.a > 0 ? STEP_A_ALONE : STEP_B_ALONE;
+        taken = at.a > 0 && at.b > 0 ? (lineup_step)steps[(at.a - 1) * b.count + at.b - 1] : taken;
         const trajectory_action *from_a = taken != STEP_B_ALONE ? &a.actions[--at.a] : NULL;
         const trajectory_action *from_b = taken != STEP_A_ALONE ? &b.actions[--at.b] : NULL;
         if (taken == STEP_SWAP) {
@@ -168,7 +170,7 @@ static void trace_back(lineup *self, stretch a, stretch b, const uint8_t *steps,
     }
 }
 
-static void add_window(lineup *self, stretch a, stretch b) {
+static void add_window(lineup *self, lineup_stretch a, lineup_stretch b) {
     uint8_t *steps = memory_new(a.count, b.count);
     const size_t first = self->pair_count;
     trace_back(self, a, b, steps, fill_table(a, b, steps));
@@ -184,16 +186,16 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static void advance(stretch *rest, const trajectory_action *used) {
+static void advance(lineup_stretch *rest, const trajectory_action *used) {
     if (used != NULL) {
-        *rest = (stretch){rest->actions + 1, rest->beats + 1, rest->count - 1};
+        *rest = (lineup_stretch){rest->actions + 1, rest->beats + 1, rest->count - 1};
     }
 }
 
 /* Lines up one window from the start of what is left of both, and moves past what it keeps. */
-static void advance_window(lineup *self, stretch *a, stretch *b) {
-    stretch from_a = *a;
-    stretch from_b = *b;
+static void advance_window(lineup *self, lineup_stretch *a, lineup_stretch *b) {
+    lineup_stretch from_a = *a;
+    lineup_stretch from_b = *b;
     from_a.count = least(a->count, WINDOW_CELLS / least(b->count, WINDOW_SIDE));
     from_b.count = least(b->count, WINDOW_CELLS / least(a->count, WINDOW_SIDE));
     const size_t first = self->pair_count;
@@ -212,8 +214,8 @@ static void advance_window(lineup *self, stretch *a, stretch *b) {
 void lineup_by_inputs(lineup *self, const trajectory *a, const trajectory *b) {
     beat *beats_a = beats_of(a);
     beat *beats_b = beats_of(b);
-    stretch rest_a = {a->actions, beats_a, a->action_count};
-    stretch rest_b = {b->actions, beats_b, b->action_count};
+    lineup_stretch rest_a = {a->actions, beats_a, a->action_count};
+    lineup_stretch rest_b = {b->actions, beats_b, b->action_count};
     while (rest_a.count > 0 && rest_b.count > 0) {
         advance_window(self, &rest_a, &rest_b);
     }

@@ -6,8 +6,8 @@
 enum { MOST_BEFORE = 256, MOST_AFTER = 256, CLOCK_STEPS = 120 };
 
 /* The stations around the parting, between two at which the body was placed. */
-typedef struct search {
-    route *route;
+typedef struct mistake_search {
+    diff_route *route;
     route_station *first, *end;
     const route_station *origin; /* the first that the trace covers */
     vec3 their_origin;
@@ -17,7 +17,7 @@ typedef struct search {
     float misfit; /* of the best, in metres; infinite while there is none */
     const char *name;
     text words;
-} search;
+} mistake_search;
 
 static const char *const compass[] = {"east", "west", "north", "south", "higher", "lower"};
 
@@ -33,7 +33,7 @@ void mistakes_add_way(text *words, vec3 way, const char *const names[6]) {
 }
 
 /* The root of the mean square of the errors; infinite if the changed trace is off the route too. */
-static float misfit_of(const search *self, const route_change *change) {
+static float misfit_of(const mistake_search *self, const route_change *change) {
     float sum = 0.0F;
     size_t count = 0;
     for (route_station *at = self->first; at < self->end; at++) {
@@ -51,7 +51,7 @@ static float misfit_of(const search *self, const route_change *change) {
 
 /* Whether the change is now the best, in which case the caller puts it into `words`. One of
  * another name must fit clearly better than the simpler ones that came before it. */
-static bool offer(search *self, route_change change, const char *name) {
+static bool offer(mistake_search *self, route_change change, const char *name) {
     const float misfit = misfit_of(self, &change);
     if (!(misfit <
           self->misfit -
@@ -80,14 +80,14 @@ static route_change along_axes(vec3 from, vec3 to, const vec3 axes[3]) {
 }
 
 /* Tries the axes on the coordinates themselves, and then on the travel from the start. */
-static bool offer_axes(search *self, const vec3 axes[3], const char *name) {
+static bool offer_axes(mistake_search *self, const vec3 axes[3], const char *name) {
     const position start = self->origin->pose->place;
     const vec3 corner = vec3_sub(self->origin->place, start.frame.origin);
     return offer(self, along_axes(corner, corner, axes), name) ||
            offer(self, along_axes(self->their_origin, self->origin->place, axes), name);
 }
 
-static void try_axes(search *self) {
+static void try_axes(mistake_search *self) {
     static const struct {
         vec3 axes[3];
         const char *name, *words;
@@ -109,7 +109,7 @@ static void try_axes(search *self) {
 }
 
 /* The trace's travel is A's, scaled by the length of this and turned by its heading. */
-static vec3 fit_travel(const search *self) {
+static vec3 fit_travel(const mistake_search *self) {
     vec3 sum = VEC3_ZERO;
     float weight = 0.0F;
     for (const route_station *at = self->origin; at < self->end; at++) {
@@ -123,7 +123,7 @@ static vec3 fit_travel(const search *self) {
     return weight > 0.0F ? vec3_scale(sum, 1.0F / weight) : (vec3){0, 1, 0};
 }
 
-static void try_scale_and_turn(search *self, vec3 fit) {
+static void try_scale_and_turn(mistake_search *self, vec3 fit) {
     const float scale = vec3_length(fit);
     const float less = 1.0F / fmaxf(scale, TOLERANCE_FACTOR);
     if (offer_axes(self, (vec3[]){{less, 0, 0}, {0, less, 0}, {0, 0, 1}}, "scale") ||
@@ -147,7 +147,7 @@ static void try_scale_and_turn(search *self, vec3 fit) {
 }
 
 /* Both clocks count from A's 0, which is `zero` on the trace's. */
-static void try_rate(search *self, double rate, double zero) {
+static void try_rate(mistake_search *self, double rate, double zero) {
     route_change change = in_place();
     change.since = lineup_time_in_b(self->route->lined, 0.0);
     change.rate = rate;
@@ -159,7 +159,7 @@ static void try_rate(search *self, double rate, double zero) {
     }
 }
 
-static void try_clocks(search *self) {
+static void try_clocks(mistake_search *self) {
     for (int step = -CLOCK_STEPS; step <= CLOCK_STEPS; step++) {
         route_change change = in_place();
         change.late = step * TOLERANCE_TIMING / 2;
@@ -180,7 +180,7 @@ static void try_clocks(search *self) {
     }
 }
 
-static void try_headings(search *self) {
+static void try_headings(mistake_search *self) {
     const float radian = (float)trig_degrees(1.0);
     const float offset = heading_difference(self->origin->heading, self->their_heading);
     const struct {
@@ -212,7 +212,7 @@ static void try_headings(search *self) {
     }
 }
 
-static void try_all(search *self) {
+static void try_all(mistake_search *self) {
     const vec3 fit = fit_travel(self);
     const vec3 offset = vec3_sub(self->their_origin, self->origin->place);
     const route_change plain = in_place();
@@ -242,8 +242,8 @@ static void try_all(search *self) {
     }
 }
 
-const char *mistakes_explain(route *self, size_t parted, text *words) {
-    search found = {.route = self, .first = self->stations + parted, .misfit = INFINITY};
+const char *mistakes_explain(diff_route *self, size_t parted, text *words) {
+    mistake_search found = {.route = self, .first = self->stations + parted, .misfit = INFINITY};
     for (size_t i = 0;
          i < MOST_BEFORE && found.first > self->stations && found.first->pose->placed == NULL;
          i++) {

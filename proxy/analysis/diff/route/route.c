@@ -44,7 +44,7 @@ static void add_unseen_changes(const trajectory *a, const route_station *from, r
     }
 }
 
-static void find_corners(route *self) {
+static void find_corners(diff_route *self) {
     const bool is_sparse = self->a->is_fixture || !trajectory_is_trace(self->a);
     size_t last = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -72,14 +72,14 @@ static void find_corners(route *self) {
     }
 }
 
-route route_make(const trajectory *a, const trajectory *trace, const lineup *lined,
-                 float tolerance) {
-    route self = {a,
-                  trace,
-                  lined,
-                  tolerance,
-                  memory_new(a->pose_count, sizeof(route_station)),
-                  a->pose_count};
+diff_route route_make(const trajectory *a, const trajectory *trace, const lineup *lined,
+                      float tolerance) {
+    diff_route self = {a,
+                       trace,
+                       lined,
+                       tolerance,
+                       memory_new(a->pose_count, sizeof(route_station)),
+                       a->pose_count};
     for (size_t i = 0; i < self.count; i++) {
         const trajectory_pose *pose = &a->poses[i];
         self.stations[i] =
@@ -93,7 +93,7 @@ route route_make(const trajectory *a, const trajectory *trace, const lineup *lin
     return self;
 }
 
-void route_free(route *self) {
+void route_free(diff_route *self) {
     free(self->stations);
 }
 
@@ -102,7 +102,7 @@ route_change route_unchanged(void) {
         .rate = 1.0, .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .heading_factor = 1};
 }
 
-static vec3 changed_place(const route *self, const route_change *change, position place) {
+static vec3 changed_place(const diff_route *self, const route_change *change, position place) {
     const vec3 way = vec3_sub(position_offset(self->a->poses->place, place), change->from);
     return vec3_add(change->to,
                     (vec3){vec3_dot(change->axes[0], way), vec3_dot(change->axes[1], way),
@@ -122,7 +122,7 @@ static float heading_at(const trajectory *trace, double t, const trajectory_pose
                                           (float)((t - nearest->when.t) / seconds);
 }
 
-void route_look(const route *self, route_station *at, const route_change *change) {
+void route_look(const diff_route *self, route_station *at, const route_change *change) {
     const double t = lineup_time_in_b(self->lined, at->pose->when.t);
     at->t = change->since + (t - change->since) * change->rate + change->late;
     const trajectory_estimate there = trajectory_estimate_at(self->trace, at->t);
@@ -140,7 +140,8 @@ void route_look(const route *self, route_station *at, const route_change *change
                                     there.speed * there.seconds < TOLERANCE_ROUNDING));
 }
 
-float route_height_beyond(const route *self, const route_change *change, double t, float height) {
+float route_height_beyond(const diff_route *self, const route_change *change, double t,
+                          float height) {
     float lowest = INFINITY;
     float highest = -INFINITY;
     for (int step = -2; step <= 2; step++) {
@@ -182,7 +183,7 @@ static vec3 turned_by(vec3 way, float degrees) {
     return quaternion_rotate(quaternion_from_heading(degrees), way);
 }
 
-static bool uses_headings(const route *self, const route_change *change) {
+static bool uses_headings(const diff_route *self, const route_change *change) {
     return self->a->has_headings && self->trace->has_headings && !change->ignores_headings;
 }
 
@@ -191,12 +192,12 @@ static float heading_error(const route_station *at) {
 }
 
 /* A tolerance below the usual one shrinks every allowance, so that 0 asks for the same bits. */
-static float strictness(const route *self) {
+static float strictness(const diff_route *self) {
     return fminf(self->tolerance / DIFF_TOLERANCE, 1.0F);
 }
 
 /* `out` has its errors. `loose` is a further allowance, in metres. */
-static bool is_beyond(const route *self, spread sum, float loose, route_verdict *out) {
+static bool is_beyond(const diff_route *self, spread sum, float loose, route_verdict *out) {
     const float slip =
         strictness(self) * SLIP * (self->a->kind == TRAJECTORY_OBSERVED ? 2.0F : 1.0F);
     out->allowed =
@@ -214,7 +215,7 @@ static bool is_beyond(const route *self, spread sum, float loose, route_verdict 
     return out->fault != ROUTE_KEPT;
 }
 
-static bool strays_since(const route *self, const route_station *at, const route_station *from,
+static bool strays_since(const diff_route *self, const route_station *at, const route_station *from,
                          spread sum, bool with_headings, route_verdict *out) {
     const vec3 way = vec3_sub(at->place, from->place);
     vec3 their_way = vec3_sub(at->their_place, from->their_place);
@@ -231,7 +232,8 @@ static bool strays_since(const route *self, const route_station *at, const route
     return is_beyond(self, sum, 0.0F, out);
 }
 
-route_verdict route_judge(const route *self, const route_station *at, const route_change *change) {
+route_verdict route_judge(const diff_route *self, const route_station *at,
+                          const route_change *change) {
     const bool with_headings = uses_headings(self, change);
     const route_verdict apart = {.error = vec3_sub(at->their_place, at->place),
                                  .turned = with_headings ? heading_error(at) : 0.0F};

@@ -46,14 +46,14 @@ typedef struct route_change {
     bool ignores_headings;
 } route_change;
 
-typedef struct route {
+typedef struct diff_route {
     const trajectory *a;
     const trajectory *trace;
     const lineup *lined;
     float tolerance;         /* metres */
     route_station *stations; /* one for each of A's poses */
     size_t count;
-} route;
+} diff_route;
 
 typedef enum route_fault { ROUTE_KEPT, ROUTE_TRAVEL, ROUTE_HEIGHT, ROUTE_HEADING } route_fault;
 
@@ -66,18 +66,20 @@ typedef struct route_verdict {
 } route_verdict;
 
 /* Both have poses, and `lined` an anchor. */
-route route_make(const trajectory *a, const trajectory *trace, const lineup *lined,
-                 float tolerance);
-void route_free(route *self);
+diff_route route_make(const trajectory *a, const trajectory *trace, const lineup *lined,
+                      float tolerance);
+void route_free(diff_route *self);
 
 route_change route_unchanged(void);
 
 /* Finds where the trace was at a station. */
-void route_look(const route *self, route_station *at, const route_change *change);
+void route_look(const diff_route *self, route_station *at, const route_change *change);
 
 /* The stations up to `at` must have been looked at. It must be covered and clear. */
-route_verdict route_judge(const route *self, const route_station *at, const route_change *change);
+route_verdict route_judge(const diff_route *self, const route_station *at,
+                          const route_change *change);
 
 /* Metres by which `height`, which counts from A's first pose, is above the trace all the while
  * around `t`, or below it if negative. */
-float route_height_beyond(const route *self, const route_change *change, double t, float height);
+float route_height_beyond(const diff_route *self, const route_change *change, double t,
+                          float height);
