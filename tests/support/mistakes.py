@@ -262,7 +262,7 @@ mistake("sidestep-too-fast", STATE + "sidestep_speed", relay(lambda m: m.sideste
         sidestep_speed=lambda m, _: math.copysign(3.3, m.sidestep_speed))
 mistake("turn-mirrored", STATE + "turn_speed", relay(lambda m: m.turn),
         turn_speed=times("turn_speed", -1))
-mistake("turn-not-scaled", STATE + "turn_speed", relay(lambda m: m.turn),
+mistake("turn-not-scaled", "relay-mismatch? movement.state.turn_speed", relay(lambda m: m.turn),
         turn_speed=lambda m, _: math.copysign(1, m.turn_speed or 1))
 mistake("stance-not-relayed", STATE + "current_style", relay(lambda m: m.style), style=None,
         stance=0x3D)

@@ -72,7 +72,16 @@ static unsigned count_differences(const check_context *context, const wire_movem
     return count + has_other_option;
 }
 
-/* ACE's shortcut will do, and so will what the client's own physics makes of the keys. */
+bool answer_has_walking_turn(const wire_movement *relayed, const client_report *report) {
+    motion_raw keys = report->keys;
+    keys.turn.hold = MOTION_HOLD_NONE;
+    float walking = motion_interpret(&keys, 1.0F).turn.speed;
+    return report->kind == REPORT_KEYS && relayed->state.turn.command != MOTION_NONE &&
+           fabsf(relayed->state.turn.speed - walking) < 2 * TOLERANCE_FACTOR;
+}
+
+/* ACE's shortcut will do, and so will what the client's own physics makes of the keys. So will a
+ * turn that the run key has not sped up, which ACE gives the mouse's; echoes.c notes that. */
 static unsigned motion_faults(const check_context *context, const wire_movement *given,
                               const client_report *report, mismatch *found) {
     float rate = answer_run_rate(given, &report->keys);
@@ -80,6 +89,9 @@ static unsigned motion_faults(const check_context *context, const wire_movement 
         rate = fminf(fmaxf(run_rate_value(&context->player->rate), 1.0F), RATES_RUN_AT_SKILL_800);
     }
     wire_movement expected = ace_relayed_movement(report, rate);
+    if (answer_has_walking_turn(given, report)) {
+        expected.state.turn.speed = given->state.turn.speed;
+    }
     unsigned count = count_differences(context, given, &expected, found);
     motion_state state = motion_interpret(&report->keys, rate);
     expected.state = wire_of_state(&state);

@@ -26,3 +26,6 @@ unsigned answer_faults(check_context *context, const answer *given, size_t numbe
 
 /* The run rate that a relayed motion shows for those keys, or 0 if it shows none. */
 float answer_run_rate(const wire_movement *relayed, const motion_raw *keys);
+
+/* Whether it turns the body at the speed that the keys give without the run key. */
+bool answer_has_walking_turn(const wire_movement *relayed, const client_report *report);

@@ -1,6 +1,7 @@
 #include "proxy/analysis/compare/messages/echoes.h"
 
 #include "physics/motion/rates.h"
+#include "proxy/game/ace/ace.h"
 
 /* ---- Snapping back ---- */
 
@@ -170,12 +171,26 @@ static void check_run(echo_watch *self, check_context *context, const answer *he
     check_skills(context, heard, rate);
 }
 
+static void check_turn(check_context *context, const answer *heard, const sent_report *sent) {
+    float speed = heard->movement.state.turn.speed;
+    float expected = ace_relayed_movement(&sent->report, 1.0F).state.turn.speed;
+    if (!sent->is_malformed && answer_has_walking_turn(&heard->movement, &sent->report) &&
+        fabsf(speed - expected) > 2 * TOLERANCE_FACTOR) {
+        mismatch found = {motion_field_name(MOTION_FIELD_TURN_SPEED, false), shown_number(speed),
+                          shown_number(expected)};
+        check_start_mismatch(context, FINDING_RELAY_MISMATCH, FINDING_NOTE, &heard->seen, &found);
+        check_send(context, "The run key makes a turn 1.5 times as fast, so others see the body "
+                            "turn too slowly until its next position.");
+    }
+}
+
 void echoes_check_motion(echo_watch *self, check_context *context, const answer *heard,
                          size_t number) {
     const sent_report *sent = sent_log_at(&context->log, number);
     const wire_motion *state = &heard->movement.state;
     float rate = answer_run_rate(&heard->movement, &sent->report.keys);
     self->relayed = sent->report.kind == REPORT_KEYS && sent->report.has_place ? number + 1 : 0;
+    check_turn(context, heard, sent);
     if (rate == 0.0F || sent->is_malformed || context->out->moment.late) {
         return;
     }
