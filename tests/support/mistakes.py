@@ -202,6 +202,20 @@ def in_body_axes(m, memory):
         m.vx, m.vy = memory["launch"]
 
 
+def always_charging(m, memory):
+    if m.is_report:
+        memory["is_keys"] = m.opcode == KEYS or m.opcode == POSITION and memory.get("is_keys")
+    if m.opcode == KEYS:
+        m.contact |= 2
+    elif relay()(m) and memory.get("is_keys"):
+        m.options |= 2
+        m.forward = m.forward_speed = m.sidestep = m.sidestep_speed = None
+
+
+def outdoors(m):
+    return placed(m) and m.cell & 0xFFFF < 0x100
+
+
 def backing(m):
     return (m.forward_speed or 0) < 0
 
@@ -229,8 +243,8 @@ mistake("own-teleport-count", "stale-stamp teleport_sequence", REPORTS, teleport
 mistake("order-always-zero", "sequence order_sequence", REPORTS, order=0)
 mistake("contact-cleared", "contact contact", of(KEYS, POSITION), contact=0)
 mistake("contact-cleared-in-keys", "contact contact", of(KEYS), contact=0)
-mistake("long-jump-always", "contact standing_long_jump", of(KEYS),
-        contact=lambda m, _: m.contact | 2)
+MISTAKES["long-jump-always"] = Mistake("contact", "fault", "standing_long_jump", always_charging)
+mistake("contact-always", "contact? contact", of(KEYS), contact=lambda m, _: m.contact | 1)
 mistake("cell-never-updated", "wrong-cell position.cell", placed,
         cell=lambda m, memory: m.cell & ~0xFF | memory.setdefault("cell", m.cell) & 0xFF
         if m.cell & 0xFFFF < 0x100 else m.cell)
@@ -247,6 +261,24 @@ mistake("jump-straight-up", "jump-launch velocity", of(JUMP), vx=0.0, vy=0.0)
 mistake("jump-height-as-speed", "jump-launch velocity.z", of(JUMP), vz=lambda m, _: m.vz**2 / 19.6)
 mistake("extent-in-percent", "jump-launch extent", of(JUMP), extent=times("extent", 100))
 mistake("jump-without-position", "jump-form? position", of(JUMP), has_place=False)
+mistake("jump-downwards", "jump-launch velocity.z", of(JUMP), vz=times("vz", -1))
+mistake("jump-backwards", "jump-launch velocity", of(JUMP), vy=times("vy", -1))
+mistake("jump-at-unit-speed", "jump-launch velocity", lambda m: m.opcode == JUMP and launch(m),
+        vx=lambda m, _: m.vx / abs(launch(m)), vy=lambda m, _: m.vy / abs(launch(m)))
+mistake("extent-zero", "jump-launch", of(JUMP), extent=0.0)
+mistake("jump-not-sent", "jump-form? name", of(JUMP, VECTOR))
+mistake("landblock-for-cell", "wrong-cell position.cell", placed, cell=lambda m, _: m.cell & ~0xFFFF)
+mistake("cell-from-zero", "wrong-cell position.cell", outdoors, cell=lambda m, _: m.cell - 1)
+mistake("world-coordinates", "wrong-cell position.cell", outdoors,
+        x=lambda m, _: m.x + 192 * (m.cell >> 24), y=lambda m, _: m.y + 192 * (m.cell >> 16 & 0xFF))
+mistake("rotation-left-empty", "facing position.qw", placed, qw=0.0, qz=0.0)
+mistake("w-last", "facing", placed, qw=0.0, qy=lambda m, _: m.qz, qz=lambda m, _: m.qw,
+        flags=lambda m, _: (m.flags or 0) & ~0x78)
+mistake("stamps-swapped", "stale-stamp", REPORTS, control=lambda m, _: m.teleport,
+        teleport=lambda m, _: m.control)
+mistake("stamps-one-ahead", "stale-stamp", REPORTS, force=lambda m, _: m.force + 1)
+mistake("order-in-a-byte", "sequence order_sequence", REPORTS, order=lambda m, _: m.order % 8)
+mistake("no-position-reports", "cadence silence", of(POSITION))
 
 STATE = "relay-mismatch movement.state."
 mistake("backstep-relayed-as-run", STATE + "forward_command", relay(backing), forward=7)
@@ -286,6 +318,32 @@ mistake("motion-sequence-stuck", "sequence movement_sequence", of(MOTION),
         sequence=first("sequence"))
 mistake("position-sequence-stuck", "sequence position_sequence", of(ECHO),
         sequence=first("sequence"))
+mistake("vector-sequence-stuck", "sequence vector_sequence", of(VECTOR), sequence=first("sequence"))
+mistake("velocity-as-omega", "relay-mismatch omega", of(VECTOR), ox=lambda m, _: m.vz)
+mistake("motion-of-no-instance", "relay-mismatch instance_sequence", of(MOTION), instance=0)
+mistake("echo-of-no-instance", "relay-mismatch instance_sequence", of(ECHO), instance=0)
+mistake("relays-raise-control", "relay-mismatch? server_control_sequence", of(MOTION),
+        control=counted)
+mistake("control-never-raised", "sequence? server_control_sequence", of(MOTION, KEYS, POSITION, JUMP),
+        control=0)
+mistake("left-not-interpreted", STATE + "turn_command", relay(lambda m: (m.turn_speed or 0) < 0),
+        turn=LEFT & 0xFFFF, turn_speed=times("turn_speed", -1))
+mistake("backing-not-interpreted", STATE + "forward_command", relay(backing), forward=BACK & 0xFFFF,
+        forward_speed=None)
+mistake("backing-at-full-speed", STATE + "forward_speed", relay(backing),
+        forward_speed=times("forward_speed", 1 / 0.65))
+mistake("sidestep-at-unit-speed", STATE + "sidestep_speed", relay(lambda m: m.sidestep),
+        sidestep_speed=lambda m, _: math.copysign(1, m.sidestep_speed))
+mistake("walk-relayed-as-run", STATE + "forward_command",
+        relay(lambda m: m.forward == 5 and not backing(m)), forward=7)
+mistake("relay-one-behind", "relay-mismatch", relay(), **{name: previous(name) for name in RELAYED})
+mistake("echo-in-whole-metres", "relay-mismatch position", of(ECHO), x=lambda m, _: round(m.x),
+        y=lambda m, _: round(m.y))
+mistake("echo-facing-north", "relay-mismatch position.heading", of(ECHO), qw=1.0, qz=0.0,
+        flags=lambda m, _: m.flags & ~8)
+mistake("echo-in-no-cell", "relay-mismatch position.cell", of(ECHO), cell=0)
+mistake("every-echo-a-teleport", "relay-mismatch teleport_sequence", of(ECHO), teleport=counted)
+mistake("stops-not-relayed", "missing-relay? name", relay(lambda m: not m.flags & 0x7E))
 mistake("jump-not-relayed", "missing-relay? name", of(VECTOR))
 mistake("no-echoes", "missing-relay? name", of(ECHO))
 mistake("no-relays", "missing-relay? name", relay())

@@ -104,8 +104,7 @@ static unsigned position_faults(position given, const sent_report *sent, mismatc
     position place = sent->report.place;
     float heading = position_heading(given);
     bool is_there = sent_report_is_at(sent, given);
-    if (is_there && given.cell == place.cell &&
-        fabsf(heading_difference(heading, position_heading(place))) < TOLERANCE_TURN_FRAME / 2) {
+    if (given.cell == place.cell && sent_report_has_pose(sent, given)) {
         return 0;
     }
     if (found && !is_there) {

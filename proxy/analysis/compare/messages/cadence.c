@@ -85,7 +85,7 @@ static void check_timer(cadence_state *self, check_context *context, const stret
     double late =
         RETAIL_REPORT_INTERVAL + TOLERANCE_HITCH + TOLERANCE_TIMING + check_noise(context);
     bool is_slow = seconds_moving(along) > late;
-    if (!along->excuse && along->to->report.kind == REPORT_POSITION &&
+    if (!along->excuse && (is_slow || along->to->report.kind == REPORT_POSITION) &&
         along->seconds > EARLY_REPORT && is_habit(&self->slow_reports, is_slow)) {
         finding *out = start(context, FINDING_NOTE, &along->from->seen, "slow-timer");
         finding_add_seconds(out, "seconds", along->seconds);
@@ -151,6 +151,23 @@ static void check_new_cell(check_context *context, const stretch *along) {
     text_printf(&out->summary, "The client was well inside cell %s before it said so. ",
                 shown_id(to.cell).text);
     check_send(context, "Retail sends AutonomousPosition on entering.");
+}
+
+/* Where a room begins is not on the wire, but a key is seldom pressed in the tick that enters it.
+ */
+static void check_new_room(cadence_state *self, check_context *context, const stretch *along) {
+    cell_id cell = along->to->seen.place.cell;
+    if (cell == along->from->seen.place.cell || cell_is_outdoor(cell) || along->excuse ||
+        along->span->is_prompted || along->span->airborne != 0.0 || !along->to->report.on_ground) {
+        return;
+    }
+    if (is_habit(&self->unreported_rooms, along->to->report.kind == REPORT_KEYS)) {
+        finding *out = start(context, FINDING_NOTE, &along->to->seen, "missing-cell-report");
+        field_add_id(&out->tree, "cell", cell);
+        text_printf(&out->summary, "The client said nothing of cell %s until its keys changed. ",
+                    shown_id(cell).text);
+        check_send(context, "Retail sends AutonomousPosition on entering.");
+    }
 }
 
 /* ---- The wrong ones ---- */
@@ -289,6 +306,7 @@ void cadence_check(cadence_state *self, check_context *context, size_t number, b
     } else {
         check_timer(self, context, &along);
         check_new_cell(context, &along);
+        check_new_room(self, context, &along);
     }
     check_stop(self, context, &along);
     check_heartbeat(self, context, &along);

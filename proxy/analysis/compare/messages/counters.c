@@ -38,6 +38,7 @@ static void hear_stamp(counter_watch *self, check_context *context, stamp_kind w
             stamp->due_since = check_now(context);
         }
         stamp->is_optional = stamp->is_known && is_optional;
+        stamp->needless += stamp->is_optional && stamp->needless < CHECK_HABIT;
         stamp->is_known = true;
         stamp->server = value;
     }
@@ -129,7 +130,8 @@ static void name_stamp(const counter_watch *self, check_context *context, const 
                        stamp_kind which, finding_severity severity) {
     mismatch found = {STAMPS[which].name, shown_number(stamp_of(sent, which)),
                       shown_number(self->stamps[which].server)};
-    if (!check_has_named(context, FINDING_SEQUENCE, FINDING_FAULT)) {
+    if (!check_has_named(context, FINDING_SEQUENCE, FINDING_FAULT) &&
+        self->stamps[which].needless < CHECK_HABIT) {
         check_start_mismatch(context, FINDING_STALE_STAMP, severity, &sent->seen, &found);
         check_send(context, STAMPS[which].harm);
     }
@@ -195,8 +197,9 @@ void counters_settle(const counter_watch *self, check_context *context, const se
                    wire_stamp_is_newer(stamp->server, stamp_of(sent, which)) &&
                    time - stamp->due_since > CROSSING + check_noise(context) &&
                    !check_has_named(context, FINDING_STALE_STAMP, FINDING_FAULT)) {
-            /* No later report shows whether it was only held up. */
-            name_stamp(self, context, sent, which, FINDING_NOTE);
+            /* No later report shows whether it was only held up, as an instance cannot be. */
+            name_stamp(self, context, sent, which,
+                       which == STAMP_INSTANCE ? FINDING_FAULT : FINDING_NOTE);
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "proxy/analysis/compare/messages/echoes.h"
 
 #include "physics/motion/rates.h"
+#include "proxy/analysis/compare/messages/footing.h"
 #include "proxy/game/ace/ace.h"
 
 /* ---- Snapping back ---- */
@@ -111,12 +112,12 @@ static void check_lag(echo_watch *self, check_context *context, const answer *he
         sent ? sent_log_placed_before(&context->log, self->relayed - 1) : NULL;
     size_t relayed = self->relayed;
     self->relayed = 0;
-    if (!before || sent_report_is_at(before, sent->seen.place) ||
+    if (!before || sent_report_has_pose(before, sent->seen.place) ||
         server_traits_kind(&context->link.server) != SERVER_ACE ||
         check_is_troubled(context, heard->seen.time)) {
         return;
     }
-    if (matched >= relayed || !sent_report_is_at(before, heard->seen.place)) {
+    if (matched >= relayed || !sent_report_has_pose(before, heard->seen.place)) {
         self->lagging = 0;
     } else if (++self->lagging >= CHECK_HABIT) {
         name_habit(context, heard,
@@ -124,6 +125,21 @@ static void check_lag(echo_watch *self, check_context *context, const answer *he
                               shown_vector(sent->seen.place.frame.origin)},
                    "That is the report before, so others see the body up to a second behind. Take "
                    "the new position before sending it.");
+    }
+}
+
+/* Whoever worked the position out, its cell must hold it. */
+static void check_cell(echo_watch *self, check_context *context, const answer *heard) {
+    position place = heard->seen.place;
+    vec3 at = place.frame.origin;
+    if (!cell_is_outdoor(place.cell) || footing_is_in_outdoor_cell(place) ||
+        check_has_named(context, FINDING_WRONG_CELL, FINDING_FAULT)) {
+        self->misplaced = 0;
+    } else if (++self->misplaced >= CHECK_HABIT) {
+        name_habit(context, heard,
+                   (mismatch){"position.cell", shown_id(place.cell),
+                              shown_id(cell_outdoor_at(place.cell, at.x, at.y))},
+                   "That cell does not hold the position. Work it out again after each step.");
     }
 }
 
@@ -136,8 +152,20 @@ void echoes_check_position(echo_watch *self, check_context *context, const wire_
     }
     check_contact(self, context, given, heard, matched);
     check_lag(self, context, heard, matched);
+    check_cell(self, context, heard);
     self->has_stamps = true;
     self->stamps = (body_stamps){now->instance, 0, now->teleport, now->force_position};
+}
+
+/* ---- Jumps ---- */
+
+void echoes_check_spin(check_context *context, const wire_message *given, const answer *heard) {
+    vec3 omega = {given->omega.x, given->omega.y, given->omega.z};
+    if (vec3_length(vec3_horizontal(omega)) > TOLERANCE_FACTOR) {
+        name_habit(context, heard,
+                   (mismatch){"omega", shown_vector(omega), shown_vector(VEC3_ZERO)},
+                   "A player stays upright, and others see this one tumble.");
+    }
 }
 
 /* ---- Run rates ---- */
@@ -184,6 +212,26 @@ static void check_turn(check_context *context, const answer *heard, const sent_r
     }
 }
 
+/* A slow link also brings a relay after the next keys, but not each time and however long after. */
+static void check_staleness(echo_watch *self, check_context *context, const answer *heard,
+                            const sent_report *sent) {
+    const sent_report *newest = sent_log_before(&context->log, context->log.count, REPORT_KEYS);
+    if (sent->report.kind != REPORT_KEYS || sent->is_repeat) {
+        return;
+    }
+    if (sent == newest) {
+        self->stale_motions = 0;
+    } else if (newest->seen.time - sent->seen.time > TOLERANCE_ANSWER + check_noise(context) &&
+               heard->seen.time - newest->seen.time < TOLERANCE_HITCH && !newest->is_repeat &&
+               !check_is_troubled(context, sent->seen.time) &&
+               ++self->stale_motions >= CHECK_HABIT) {
+        name_habit(context, heard,
+                   (mismatch){"movement.state", shown_words("the keys before"),
+                              shown_words("the latest keys")},
+                   "Others see each key press one press late. Take the new keys before relaying.");
+    }
+}
+
 void echoes_check_motion(echo_watch *self, check_context *context, const answer *heard,
                          size_t number) {
     const sent_report *sent = sent_log_at(&context->log, number);
@@ -191,6 +239,7 @@ void echoes_check_motion(echo_watch *self, check_context *context, const answer 
     float rate = answer_run_rate(&heard->movement, &sent->report.keys);
     self->relayed = sent->report.kind == REPORT_KEYS && sent->report.has_place ? number + 1 : 0;
     check_turn(context, heard, sent);
+    check_staleness(self, context, heard, sent);
     if (rate == 0.0F || sent->is_malformed || context->out->moment.late) {
         return;
     }

@@ -8,7 +8,8 @@ typedef struct echo_watch {
     bool has_stamps;
     body_stamps stamps; /* of the last position */
     bool was_grounded;  /* some position has said so */
-    unsigned airborne, restamped, lagging;
+    unsigned airborne, restamped, lagging, misplaced;
+    unsigned stale_motions; /* since the last that relayed the newest keys */
     size_t relayed; /* 1 more than the number of a MoveToState whose position has yet to come */
 
     float run_rate;     /* of the last RunForward; 0 for none */
@@ -30,6 +31,9 @@ void echoes_check_position(echo_watch *self, check_context *context, const wire_
 /* Takes a relayed motion, and the number of the report that it fits. */
 void echoes_check_motion(echo_watch *self, check_context *context, const answer *heard,
                          size_t number);
+
+/* Takes a VectorUpdate of the player. */
+void echoes_check_spin(check_context *context, const wire_message *given, const answer *heard);
 
 /* A position that the client never reported, and that nothing else explains. */
 void echoes_name_stray(check_context *context, const sighted_message *seen, position reported);

@@ -5,7 +5,7 @@
 
 /* ---- Cells and rotations ---- */
 
-static bool is_in_outdoor_cell(position place) {
+bool footing_is_in_outdoor_cell(position place) {
     vec3 at = place.frame.origin;
     int index = cell_index(place.cell) - 1;
     int column = index / CELLS_PER_SIDE;
@@ -37,7 +37,7 @@ static void check_cell(check_context *context, const sent_report *sent) {
         return;
     }
     line_writer_count_check(context->out, CHECK_CELL, NULL);
-    if (is_outdoor ? is_in_outdoor_cell(place) : is_in_room(room, at)) {
+    if (is_outdoor ? footing_is_in_outdoor_cell(place) : is_in_room(room, at)) {
         return;
     }
     mismatch found = {"position.cell", shown_id(place.cell),
@@ -191,7 +191,8 @@ void footing_settle(footing_watch *self, check_context *context, size_t number) 
         !check_is_troubled(context, before->seen.time) &&
         is_level(position_offset(before->seen.place, sent->seen.place)) &&
         is_level(position_offset(sent->seen.place, next->seen.place)) &&
-        vec3_length(position_offset(before->seen.place, next->seen.place)) > TOLERANCE_COAST &&
+        (before->report.on_ground ||
+         vec3_length(position_offset(before->seen.place, next->seen.place)) > TOLERANCE_COAST) &&
         before->report.stamps.teleport == next->report.stamps.teleport) {
         name_contact(context, sent, FINDING_FAULT);
     }

@@ -9,6 +9,9 @@ typedef struct footing_watch {
     unsigned grounded_flights; /* jumps in a row with a report from the ground in mid-flight */
 } footing_watch;
 
+/* Whether an outdoor position is in its cell, or at its edge. */
+bool footing_is_in_outdoor_cell(position place);
+
 /* Takes report `number` as it arrives. */
 void footing_check(check_context *context, const wire_message *given, size_t number);
 

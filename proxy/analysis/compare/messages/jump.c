@@ -22,7 +22,8 @@ static bool has_wrong_extent(check_context *context, size_t number, mismatch *fo
          before = sent_log_at(&context->log, --number)) {
         charge = before->report.long_jump ? before : charge;
     }
-    if (!charge || check_is_troubled(context, charge->seen.time)) {
+    if (!charge || check_is_troubled(context, charge->seen.time) ||
+        check_has_named(context, FINDING_CONTACT, FINDING_FAULT)) {
         return false;
     }
     float expected =
@@ -32,7 +33,7 @@ static bool has_wrong_extent(check_context *context, size_t number, mismatch *fo
 }
 
 /* False if the Jump is at fault. */
-static bool check_power(check_context *context, size_t number) {
+static bool check_power(jump_watch *self, check_context *context, size_t number) {
     const sent_report *jump = sent_log_at(&context->log, number);
     float extent = jump->report.extent;
     float rise = jump->report.velocity.z;
@@ -49,10 +50,14 @@ static bool check_power(check_context *context, size_t number) {
                      (double)most);
             advice = "No skill gives that at this extent: it is the square root of 19.6 times the "
                      "height, which is at least 0.35 m. Both servers relay it unchecked.";
-        } else if (has_wrong_extent(context, number, &found)) {
-            severity = FINDING_NOTE;
         } else {
-            return true;
+            /* One stall is enough to part a Jump from its charge. */
+            bool is_odd = has_wrong_extent(context, number, &found);
+            self->odd_extents = is_odd ? self->odd_extents + 1 : 0;
+            if (self->odd_extents < 2) {
+                return true;
+            }
+            severity = FINDING_NOTE;
         }
     }
     check_start_mismatch(context, FINDING_JUMP_LAUNCH, severity, &jump->seen, &found);
@@ -70,9 +75,11 @@ static bool is_near(vec3 a, vec3 b) {
 }
 
 /* Where the run rate is in doubt, any will do. The run key may have changed unannounced. */
-static bool keys_give(const run_rate *rate, motion_raw keys, vec3 sent) {
-    bool is_in_doubt = run_rate_excuse(rate) || (rate->source != RATE_FROM_USER &&
-                                                 run_rate_value(rate) > RATES_RUN_AT_SKILL_800);
+static bool keys_give(const check_context *context, motion_raw keys, vec3 sent) {
+    const run_rate *rate = &context->player->rate;
+    bool is_misrelayed = run_rate_value(rate) > RATES_RUN_AT_SKILL_800 ||
+                         check_has_named(context, FINDING_RELAY_MISMATCH, FINDING_NOTE);
+    bool is_in_doubt = run_rate_excuse(rate) || (rate->source != RATE_FROM_USER && is_misrelayed);
     float least = is_in_doubt ? 1.0F : run_rate_value(rate);
     float most = is_in_doubt ? RATES_RUN_AT_SKILL_800 : least;
     for (keys.hold = MOTION_HOLD_NONE; keys.hold <= MOTION_HOLD_RUN; keys.hold++) {
@@ -87,10 +94,10 @@ static bool keys_give(const run_rate *rate, motion_raw keys, vec3 sent) {
     return false;
 }
 
-static bool has_added_sidestep(const run_rate *rate, motion_raw keys, vec3 sent) {
+static bool has_added_sidestep(const check_context *context, motion_raw keys, vec3 sent) {
     bool was_empty = keys.sidestep.command == MOTION_NONE;
     keys.sidestep.command = sent.x > 0.0F ? MOTION_SIDESTEP_RIGHT : MOTION_SIDESTEP_LEFT;
-    return was_empty && keys_give(rate, keys, sent);
+    return was_empty && keys_give(context, keys, sent);
 }
 
 /* False if the Jump is at fault. */
@@ -98,7 +105,7 @@ static bool check_direction(check_context *context, size_t number, const motion_
     const sent_report *jump = sent_log_at(&context->log, number);
     const run_rate *rate = &context->player->rate;
     vec3 sent = vec3_horizontal(jump->report.velocity);
-    if (keys_give(rate, *keys, sent)) {
+    if (keys_give(context, *keys, sent)) {
         return true;
     }
     vec3 expected = launch_of(keys, run_rate_value(rate));
@@ -109,14 +116,14 @@ static bool check_direction(check_context *context, size_t number, const motion_
         "Others see the jump that is sent. Its x is 1.25 times the sidestep's "
         "speed and its y 3.12 or 4 times the forward speed, in all at most 4 times "
         "the run rate.";
-    if (keys_give(rate, *keys, quaternion_unrotate(jump->seen.place.frame.rotation, sent))) {
+    if (keys_give(context, *keys, quaternion_unrotate(jump->seen.place.frame.rotation, sent))) {
         advice = "That is in world axes. Both servers turn it by the heading, so others see the "
                  "jump go astray. Send x to the body's right, and y ahead.";
     } else if (check_has_named(context, FINDING_UNSENT_KEY, FINDING_NOTE) ||
                check_has_named(context, FINDING_UNDECLARED_SIDESTEP, FINDING_FAULT) ||
                check_has_named(context, FINDING_SPEED_MISMATCH, FINDING_FAULT)) {
         return true;
-    } else if (has_added_sidestep(rate, *keys, sent)) {
+    } else if (has_added_sidestep(context, *keys, sent)) {
         severity = FINDING_NOTE;
         advice = "That is the launch of a sidestep which the last MoveToState left out.";
     }
@@ -125,14 +132,31 @@ static bool check_direction(check_context *context, size_t number, const motion_
     return severity == FINDING_NOTE;
 }
 
-void jump_check(check_context *context, size_t number, bool keys_are_lost) {
+/* A charge ends in a Jump, unless the player thinks better of it or the server steps in. */
+void jump_check_charge(jump_watch *self, check_context *context, size_t number) {
+    const sent_report *sent = sent_log_at(&context->log, number);
+    const sent_report *charge = sent_log_before(&context->log, number, REPORT_KEYS);
+    if (sent->report.kind != REPORT_KEYS || sent->report.long_jump || !charge ||
+        !charge->report.long_jump || charge->is_malformed ||
+        memcmp(&charge->report.stamps, &sent->report.stamps, sizeof(body_stamps)) != 0 ||
+        sent_log_before(&context->log, context->log.count, REPORT_JUMP) ||
+        ++self->unsent < (context->link.is_whole ? 1U : 2U)) {
+        return;
+    }
+    finding *out = check_start(context, FINDING_JUMP_FORM, FINDING_NOTE, &charge->seen);
+    finding_add_mismatch(out, "name", "nothing", "Jump");
+    check_send(context, "The client charged a jump and sent no Jump. Unless the jump was called "
+                        "off, nobody else sees it.");
+}
+
+void jump_check(jump_watch *self, check_context *context, size_t number, bool keys_are_lost) {
     sent_report *jump = sent_log_at(&context->log, number);
     const sent_report *keys = sent_log_before(&context->log, number, REPORT_KEYS);
     const char *unchecked = NULL;
     check_form(context, jump);
     if (jump->is_malformed || (jump->report.extent == 0.0F && jump->report.velocity.z == 0.0F)) {
         unchecked = "they held no launch, or an impossible value";
-    } else if (!check_power(context, number)) {
+    } else if (!check_power(self, context, number)) {
         jump->is_malformed = true;
     } else if (keys_are_lost) {
         unchecked = CHECK_LINK_TROUBLE;

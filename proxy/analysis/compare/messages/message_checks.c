@@ -1,6 +1,5 @@
 #include "proxy/analysis/compare/messages/message_checks.h"
 
-#include "proxy/analysis/compare/messages/jump.h"
 #include "proxy/game/retail/retail.h"
 
 void message_checks_init(message_checks *self, line_writer *out, const player *subject) {
@@ -11,7 +10,9 @@ void message_checks_init(message_checks *self, line_writer *out, const player *s
 void message_checks_restart(message_checks *self) {
     message_checks_expire(self, INFINITY);
     check_link link = self->context.link;
+    arrival_watch arrival = self->arrival;
     message_checks_init(self, self->context.out, self->context.player);
+    self->arrival = arrival;
     self->context.link = link;
 }
 
@@ -35,6 +36,7 @@ void message_checks_see(message_checks *self, const event *happened) {
         context->link.heard_at[happened->direction == TO_SERVER ? FROM_CLIENT : FROM_SERVER] =
             check_now(context);
         const message *decoded = happened->message;
+        arrival_see(&self->arrival, decoded);
         is_lost = decoded->problem && decoded->type && decoded->type->is_movement;
     } else if (happened->type == EVENT_TRANSPORT) {
         see_transport(self, happened);
@@ -53,7 +55,7 @@ static void check_waiting_jump(message_checks *self) {
     sent_log *log = &self->context.log;
     for (size_t number = log->count; self->has_waiting_jump && number-- > sent_log_first(log);) {
         if (sent_log_at(log, number)->report.kind == REPORT_JUMP) {
-            jump_check(&self->context, number, self->lost_keys);
+            jump_check(&self->jump, &self->context, number, self->lost_keys);
             break;
         }
     }
@@ -65,6 +67,7 @@ static void settle_oldest(message_checks *self) {
     size_t number = context->log.settled++;
     counters_settle(&self->counters, context, sent_log_at(&context->log, number));
     footing_settle(&self->footing, context, number);
+    jump_check_charge(&self->jump, context, number);
     missing_settle(&self->missing, context, number);
 }
 
@@ -135,7 +138,9 @@ void message_checks_report(message_checks *self, const wire_message *given,
     if (!was_overtaken || report->kind == REPORT_JUMP) {
         check_waiting_jump(self);
     }
-    if (report->kind == REPORT_KEYS && is_possible) {
+    if (!is_possible) {
+        impossible_name(&self->impossible, context, given);
+    } else if (report->kind == REPORT_KEYS) {
         raw_state_check(&self->raw_state, context, given, &sent);
     }
     if (log->count - log->settled == SENT_LOG_SIZE - 1) {
@@ -147,6 +152,7 @@ void message_checks_report(message_checks *self, const wire_message *given,
     relays_offer(&self->relays, context, number);
     if (!was_overtaken) {
         walk_to_check(&self->walk_to, context, number);
+        arrival_check(&self->arrival, context, number);
         self->lost_keys &= report->kind != REPORT_KEYS;
     }
     self->has_waiting_jump |= report->kind == REPORT_JUMP;
@@ -204,8 +210,9 @@ static void hear_position(message_checks *self, const wire_message *given, answe
     }
 }
 
+/* `control` is as it was before this motion. */
 static void hear_motion(message_checks *self, const wire_message *given, const answer *heard,
-                        bool is_current) {
+                        bool is_current, const stamp_watch *control) {
     check_context *context = &self->context;
     bool is_interpreted = given->movement.type == WIRE_INTERPRETED;
     if (is_current) {
@@ -214,11 +221,14 @@ static void hear_motion(message_checks *self, const wire_message *given, const a
     }
     if (!given->autonomous) {
         context->ordered_at = heard->seen.time;
-        relays_hear_order(context, heard, given->sequences.server_control);
+        if (!relays_hear_order(context, heard, given->sequences.server_control) && is_current) {
+            server_stamps_check_control(&self->server_stamps, context, given, control);
+        }
     } else if (is_interpreted) {
         relays_hear(&self->relays, context, heard);
         if (self->relays.matched != 0) {
             echoes_check_motion(&self->echoes, context, heard, self->relays.matched - 1);
+            server_stamps_check_control(&self->server_stamps, context, given, control);
         }
     } else {
         relays_name_false_relay(context, heard);
@@ -240,21 +250,26 @@ static void hear_update(message_checks *self, const wire_message *given, answer_
     }
     bool is_current = sequences_check(&self->sequences, context, given, kind);
     answer heard;
-    if (given->object_id != context->player->follower.id ||
-        !read_answer(context, given, kind, &heard)) {
+    if (given->object_id != context->player->follower.id) {
         return;
     }
-    const stamp_watch *control = &self->counters.stamps[STAMP_SERVER_CONTROL];
-    heard.raises_control = kind == ANSWER_MOTION && control->is_known &&
-                           wire_stamp_is_newer(given->sequences.server_control, control->server);
-    if (is_current) {
+    if (!read_answer(context, given, kind, &heard)) {
+        impossible_name(&self->impossible, context, given);
+        relays_excuse(context, &heard);
+        return;
+    }
+    stamp_watch control = self->counters.stamps[STAMP_SERVER_CONTROL];
+    heard.raises_control = kind == ANSWER_MOTION && control.is_known &&
+                           wire_stamp_is_newer(given->sequences.server_control, control.server);
+    if (is_current && server_stamps_check_instance(&self->server_stamps, context, given)) {
         counters_hear(&self->counters, context, given, kind == ANSWER_POSITION && !heard.is_stray);
     }
     if (kind == ANSWER_POSITION) {
         hear_position(self, given, &heard, is_current);
     } else if (kind == ANSWER_MOTION) {
-        hear_motion(self, given, &heard, is_current);
+        hear_motion(self, given, &heard, is_current, &control);
     } else {
+        echoes_check_spin(context, given, &heard);
         relays_hear(&self->relays, context, &heard);
     }
 }
@@ -268,7 +283,11 @@ void message_checks_hear(message_checks *self, const wire_message *given) {
         sequences_forget(&self->sequences, given->object_id);
     }
     if (is_creation && given->object_id == context->player->follower.id) {
+        server_stamps_check_instance(&self->server_stamps, context, given);
         counters_hear(&self->counters, context, given, false);
+    } else if (given->opcode == WIRE_PLAYER_TELEPORT) {
+        server_stamps_check_teleport(&self->server_stamps, context, given,
+                                     &self->counters.stamps[STAMP_TELEPORT]);
     }
     for (answer_kind kind = 0; kind < ANSWER_KINDS; kind++) {
         if (carries(given, kind)) {

@@ -1,19 +1,24 @@
 /* Sets each of one session's movement messages beside what the model of its sender would have sent.
  *
- *     the client's   raw_state, counters, footing, jump, walk_to, cadence
- *     the server's   sequences; answer -> relays -> echoes; missing
+ *     the client's   raw_state, counters, footing, jump, walk_to, cadence, arrival
+ *     the server's   sequences, server_stamps; answer -> relays -> echoes; missing
+ *     either's       impossible
  *
  * Some checks need what comes after a message, and are made a few seconds later. */
 #pragma once
 
+#include "proxy/analysis/compare/messages/arrival.h"
 #include "proxy/analysis/compare/messages/cadence.h"
 #include "proxy/analysis/compare/messages/counters.h"
 #include "proxy/analysis/compare/messages/echoes.h"
 #include "proxy/analysis/compare/messages/footing.h"
+#include "proxy/analysis/compare/messages/impossible.h"
+#include "proxy/analysis/compare/messages/jump.h"
 #include "proxy/analysis/compare/messages/missing.h"
 #include "proxy/analysis/compare/messages/raw_state.h"
 #include "proxy/analysis/compare/messages/relays.h"
 #include "proxy/analysis/compare/messages/sequences.h"
+#include "proxy/analysis/compare/messages/server_stamps.h"
 #include "proxy/analysis/compare/messages/walk_to.h"
 
 typedef struct message_checks {
@@ -21,12 +26,16 @@ typedef struct message_checks {
     raw_state_watch raw_state;
     counter_watch counters;
     footing_watch footing;
+    jump_watch jump;
     walk_to_watch walk_to;
     cadence_state cadence;
+    arrival_watch arrival;
     sequence_watch sequences;
+    server_stamp_watch server_stamps;
     relay_watch relays;
     echo_watch echoes;
     missing_watch missing;
+    impossible_watch impossible;
 
     bool lost_report, lost_keys; /* a client's datagram, since its last report and MoveToState */
     bool has_new_report;         /* since the player's last position */

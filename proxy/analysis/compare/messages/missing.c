@@ -35,7 +35,8 @@ static const char *find_excuse(const check_context *context, const sent_report *
     if (check_is_troubled(context, sent->seen.time)) {
         return CHECK_LINK_TROUBLE;
     }
-    if (!link->is_whole && server_traits_kind(&link->server) == SERVER_UNKNOWN) {
+    if (!link->is_whole && server_traits_kind(&link->server) == SERVER_UNKNOWN &&
+        link->server.echoes < CHECK_HABIT) {
         return "the capture is an excerpt, and shows too little of the server";
     }
     double last_heard = fmax(link->heard_at[FROM_CLIENT], link->heard_at[FROM_SERVER]);
@@ -61,10 +62,10 @@ static void judge(missing_watch *self, check_context *context, const sent_report
     if (excuse || (++*in_a_row < needed && !is_certain)) {
         return;
     }
-    bool is_fault =
-        context->link.is_whole && audience == AUDIENCE_SENDER &&
-        context->link.heard_at[FROM_SERVER] > sent->seen.time + TOLERANCE_HITCH &&
-        ((is_certain && is_strict) || (*in_a_row >= CHECK_HABIT && state == ANSWER_AWAITED));
+    bool is_fault = context->link.is_whole && audience == AUDIENCE_SENDER &&
+                    context->link.heard_at[FROM_SERVER] > sent->seen.time + TOLERANCE_HITCH &&
+                    state == ANSWER_AWAITED &&
+                    ((is_certain && is_strict) || *in_a_row >= CHECK_HABIT);
     if (!is_fault && check_has_named(context, FINDING_MISSING_RELAY, FINDING_FAULT)) {
         return;
     }

@@ -4,12 +4,16 @@
 
 void raw_state_hear(raw_state_watch *self, const wire_message *given) {
     uint16_t stamp = given->sequences.server_control;
-    bool is_new =
-        self->stance == MOTION_NONE || wire_stamp_is_newer(stamp, self->stamps.server_control);
-    if (!given->autonomous && is_new && given->movement.style != WIRE_INVALID_COMMAND) {
-        self->stance = given->movement.style;
-        self->stamps =
-            (body_stamps){.instance = given->sequences.instance, .server_control = stamp};
+    if (given->autonomous || given->movement.style == WIRE_INVALID_COMMAND) {
+        return;
+    }
+    if (!self->has_order || given->sequences.instance != self->stamps.instance ||
+        wire_stamp_is_newer(stamp, self->stamps.server_control)) {
+        *self = (raw_state_watch){true,
+                                  given->movement.style,
+                                  {.instance = given->sequences.instance, .server_control = stamp}};
+    } else if (given->movement.style != self->stance) {
+        self->stance = MOTION_NONE; /* a report's stamp cannot show which of the two it follows */
     }
 }
 

@@ -5,6 +5,7 @@
 
 /* The stance that the server last ordered. Starts zeroed. */
 typedef struct raw_state_watch {
+    bool has_order;
     motion_command stance; /* MOTION_NONE while it is not known */
     body_stamps stamps;    /* of that order */
 } raw_state_watch;

@@ -61,12 +61,28 @@ static bool fits(check_context *context, const answer *given, size_t number) {
            (takes_any || answer_faults(context, given, number, NULL) == 0);
 }
 
+/* ACE relays motions in order, so none can be for a report before the last that it has relayed. */
+static size_t first_possible(check_context *context, const answer *given) {
+    size_t first = sent_log_first(&context->log);
+    if (given->kind != ANSWER_MOTION || !is_ace(context) ||
+        check_is_troubled(context, given->seen.time - check_patience(context))) {
+        return first;
+    }
+    size_t number = context->log.count;
+    while (number > first &&
+           *state_of(sent_log_at(&context->log, number - 1), given) != ANSWER_GIVEN) {
+        number--;
+    }
+    return number > first ? number - 1 : first;
+}
+
 /* The oldest recent report that it fits and that awaits it. Failing that, one that has been
  * answered already, or an older one: the server may have been held up, or repeat itself. */
 static bool match(relay_watch *self, check_context *context, const answer *given) {
     sent_log *log = &context->log;
     size_t recent = first_recent(context, given->seen.time);
-    for (size_t number = recent; number < log->count; number++) {
+    size_t first = first_possible(context, given);
+    for (size_t number = recent > first ? recent : first; number < log->count; number++) {
         if (*state_of(sent_log_at(log, number), given) != ANSWER_GIVEN &&
             fits(context, given, number)) {
             accept(self, context, given, number);
@@ -74,7 +90,7 @@ static bool match(relay_watch *self, check_context *context, const answer *given
         }
     }
     bool is_newest = true;
-    for (size_t number = log->count; number-- > sent_log_first(log);) {
+    for (size_t number = log->count; number-- > first;) {
         sent_report *sent = sent_log_at(log, number);
         bool was_given = *state_of(sent, given) == ANSWER_GIVEN;
         if (!answer_is_called_for(given->kind, sent)) {
@@ -83,6 +99,9 @@ static bool match(relay_watch *self, check_context *context, const answer *given
         bool may_repeat = is_newest || given->kind == ANSWER_POSITION ||
                           context->out->moment.late || (number >= recent && !is_ace(context));
         if ((!was_given || may_repeat) && fits(context, given, number)) {
+            if (was_given && given->kind == ANSWER_MOTION) {
+                self->repeated_at[given->audience] = given->seen.time;
+            }
             raise_state(sent, given, ANSWER_GIVEN);
             self->matched = number + 1;
             line_writer_count_check(context->out, relays_topic(given->kind, given->audience), NULL);
@@ -114,7 +133,10 @@ static size_t find_partner(check_context *context, const answer *given) {
          number++) {
         sent_report *sent = sent_log_at(&context->log, number);
         bool is_after = sent->seen.packet > given->seen.packet;
-        if (!answer_is_called_for(given->kind, sent) || *state_of(sent, given) == ANSWER_GIVEN ||
+        bool is_taken = *state_of(sent, given) == ANSWER_GIVEN &&
+                        !(given->kind == ANSWER_POSITION && !given->is_stray &&
+                          sent_report_is_at(sent, given->seen.place));
+        if (!answer_is_called_for(given->kind, sent) || is_taken ||
             (is_after && (partner != SIZE_MAX || sent->seen.time - given->seen.time >
                                                      TOLERANCE_TIMING + check_noise(context)))) {
             continue;
@@ -250,7 +272,7 @@ void relays_hear(relay_watch *self, check_context *context, const answer *given)
     *doubt_at(self, self->doubt_count++) = *given;
 }
 
-void relays_hear_order(check_context *context, const answer *given, uint16_t stamp) {
+bool relays_hear_order(check_context *context, const answer *given, uint16_t stamp) {
     for (size_t number = first_recent(context, given->seen.time); number < context->log.count;
          number++) {
         sent_report *sent = sent_log_at(&context->log, number);
@@ -260,10 +282,11 @@ void relays_hear_order(check_context *context, const answer *given, uint16_t sta
             (is_same_control || given->movement.style == WIRE_INVALID_COMMAND) &&
             answer_faults(context, given, number, NULL) == 0) {
             sent->is_taken_for_order = true;
-            return;
+            return true;
         }
     }
     raise_recent(context, given, ANSWER_FOLLOWED);
+    return false;
 }
 
 void relays_excuse(check_context *context, const answer *given) {
@@ -272,6 +295,13 @@ void relays_excuse(check_context *context, const answer *given) {
 
 void relays_offer(relay_watch *self, check_context *context, size_t number) {
     sent_report *sent = sent_log_at(&context->log, number);
+    /* What looked like a repeat may have been its answer, and have overtaken it. */
+    for (size_t audience = 0; audience < AUDIENCE_LIMIT; audience++) {
+        if (sent->seen.time - self->repeated_at[audience] <
+            TOLERANCE_HITCH + check_noise(context)) {
+            sent->answers[audience][ANSWER_MOTION] = ANSWER_DOUBTED;
+        }
+    }
     for (size_t index = 0; index < self->doubt_count; index++) {
         answer *held = doubt_at(self, index);
         if (held->kind == ANSWER_KINDS || *state_of(sent, held) == ANSWER_GIVEN ||

@@ -12,13 +12,14 @@ typedef struct relay_watch {
     answer doubts[RELAY_DOUBTS]; /* a ring, the oldest first */
     size_t first_doubt, doubt_count;
     unsigned misfits[AUDIENCE_LIMIT][ANSWER_KINDS]; /* lately */
+    double repeated_at[AUDIENCE_LIMIT]; /* `t` of the last motion that fitted an answered report */
     size_t matched; /* 1 more than the number of the report that the last answer fitted, or 0 */
 } relay_watch;
 
 void relays_hear(relay_watch *self, check_context *context, const answer *given);
 
-/* Takes a motion that is marked as the server's own, in case it is really a relay. */
-void relays_hear_order(check_context *context, const answer *given, uint16_t stamp);
+/* Takes a motion that is marked as the server's own, and says whether it may really be a relay. */
+bool relays_hear_order(check_context *context, const answer *given, uint16_t stamp);
 
 /* Names an order of the server's that is marked as a relay. */
 void relays_name_false_relay(check_context *context, const answer *given);

@@ -51,6 +51,11 @@ bool sent_report_is_at(const sent_report *sent, position place) {
            vec3_length(position_offset(sent->report.place, place)) < TOLERANCE_ROUNDING;
 }
 
+bool sent_report_has_pose(const sent_report *sent, position place) {
+    float turned = heading_difference(position_heading(place), position_heading(sent->seen.place));
+    return sent_report_is_at(sent, place) && fabsf(turned) < TOLERANCE_TURN_FRAME / 2;
+}
+
 bool sent_log_has_place(sent_log *self, position place) {
     for (size_t number = self->count; number-- > sent_log_first(self);) {
         if (sent_report_is_at(sent_log_at(self, number), place)) {

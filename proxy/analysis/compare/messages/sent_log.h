@@ -80,4 +80,5 @@ void sent_log_excuse(sent_log *self, size_t audience);
 bool sent_report_is_idle(const sent_report *sent);
 
 bool sent_report_is_at(const sent_report *sent, position place);
+bool sent_report_has_pose(const sent_report *sent, position place); /* and faces the same way */
 bool sent_log_has_place(sent_log *self, position place);
