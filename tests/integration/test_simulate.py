@@ -12,7 +12,8 @@ TOWN = BUILD / "tests" / "town"
 PLAYER, COMPANION = "0x50000001", "0x50000002"
 TOUR_LAP = 8.5  # seconds; a planted fault begins with the second lap
 FAULTS = ("undeclared-sidestep", "airborne-drift", "blocked", "speed-mismatch", "snap-back",
-          "cadence", "sequence")
+          "cadence", "sequence", "raw-state", "contact", "wrong-cell", "jump-launch",
+          "relay-mismatch", "missing-relay")
 
 
 def findings(capture, *options):

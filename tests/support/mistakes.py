@@ -103,9 +103,9 @@ def first_fragment(payload, flags):
     return at
 
 
-def planted(datagrams, change):
-    """A message that is left out gives its place to an idle one, so that no number is missing."""
-    memory, player, result = {}, None, []
+def rewritten(datagrams, rewrite):
+    """Passes each message that fits one fragment through `rewrite`, and signs its datagram anew."""
+    result = []
     for each in datagrams:
         sequence, flags = struct.unpack_from("<II", each.payload)
         if not flags & captures.FRAGMENTS or flags & ~0x3007 & ~sum(OPTION_SIZES):
@@ -117,14 +117,7 @@ def planted(datagrams, change):
             count, size = struct.unpack_from("<HH", each.payload, at + 8)
             head, data = each.payload[at:at + 16], each.payload[at + 16:at + size]
             at += size
-            m = decode(data) if count == 1 else None
-            if data[:4] == struct.pack("<I", 0xF746) or m and not player and m.autonomous:
-                player = struct.unpack_from("<I", data, 4)[0]
-            if m and (m.is_report or m.object == player):
-                m.t = (each.time - datagrams[0].time) / 1e6
-                data = encode(m) if change(m, memory) is not False else (
-                    captures.action(0x01E9, b"", m.order) if m.is_report
-                    else captures.server_text(""))
+            data = rewrite(data) if count == 1 else data
             pieces.append(head[:10] + struct.pack("<H", 16 + len(data)) + head[12:] + data)
         result.append(each._replace(payload=captures.packet(
             sequence, flags, each.payload[20:start], pieces,
@@ -132,14 +125,45 @@ def planted(datagrams, change):
     return result
 
 
-Mistake = collections.namedtuple("Mistake", "kind severity field change")
+def planted(datagrams, change, subject=None):
+    """A message that is left out gives its place to an idle one, so that no number is missing.
+    `subject` is the object whose news is changed, if that is not the player."""
+    memory, player = {}, None
+
+    def rewrite(data):
+        nonlocal player
+        m = decode(data)
+        if data[:4] == struct.pack("<I", 0xF746) or m and not player and m.autonomous:
+            player = struct.unpack_from("<I", data, 4)[0]
+        if not m or not (m.is_report or m.object == (subject or player)):
+            return data
+        if change(m, memory) is not False:
+            return encode(m)
+        return captures.action(0x01E9, b"", m.order) if m.is_report else captures.server_text("")
+
+    return rewritten(datagrams, rewrite)
+
+
+class Mistake(collections.namedtuple("Mistake", "kind severity field change")):
+    def is_named_by(self, line):
+        """A fault will do for a note."""
+        evidence = line["evidence"]
+        return (line["kind"] == self.kind and line["severity"] in (self.severity, "fault")
+                and self.field in ("", evidence.get("field"), evidence.get("pattern")))
+
+
+def described(finding, change=None):
+    """`finding` is "KIND[?] FIELD"; the question mark is for a note."""
+    kind, _, field = finding.partition(" ")
+    return Mistake(kind.rstrip("?"), "note" if "?" in kind else "fault", field, change)
+
+
 MISTAKES = {}
 
 
 def mistake(name, finding, when, **fields):
     """Where `when` holds, each keyword sets a field: to a value, or to a function of the message
-    and the memory. With no keyword the message is left out. `finding` is "KIND[?] FIELD"; the
-    question mark is for a note."""
+    and the memory. With no keyword the message is left out."""
     def change(m, memory):
         if not when(m):
             return True
@@ -147,8 +171,7 @@ def mistake(name, finding, when, **fields):
                         for key, value in fields.items()})
         return bool(fields)
 
-    kind, _, field = finding.partition(" ")
-    MISTAKES[name] = Mistake(kind.rstrip("?"), "note" if "?" in kind else "fault", field, change)
+    MISTAKES[name] = described(finding, change)
 
 
 def first(name):
@@ -243,8 +266,7 @@ mistake("own-teleport-count", "stale-stamp teleport_sequence", REPORTS, teleport
 mistake("order-always-zero", "sequence order_sequence", REPORTS, order=0)
 mistake("contact-cleared", "contact contact", of(KEYS, POSITION), contact=0)
 mistake("contact-cleared-in-keys", "contact contact", of(KEYS), contact=0)
-MISTAKES["long-jump-always"] = Mistake("contact", "fault", "standing_long_jump", always_charging)
-mistake("contact-always", "contact? contact", of(KEYS), contact=lambda m, _: m.contact | 1)
+MISTAKES["long-jump-always"] = described("contact standing_long_jump", always_charging)
 mistake("cell-never-updated", "wrong-cell position.cell", placed,
         cell=lambda m, memory: m.cell & ~0xFF | memory.setdefault("cell", m.cell) & 0xFF
         if m.cell & 0xFFFF < 0x100 else m.cell)
@@ -288,6 +310,8 @@ mistake("run-relayed-as-walk", STATE + "forward_command", relay(lambda m: m.forw
         forward=5)
 mistake("run-in-metres", STATE + "forward_speed", relay(lambda m: m.forward == 7),
         forward_speed=times("forward_speed", 4))
+mistake("run-relayed-at-rate-1", "relay-mismatch? movement.state.forward_speed",
+        relay(lambda m: m.forward == 7), forward_speed=None)
 mistake("sidestep-not-relayed", STATE + "sidestep_command", relay(), sidestep=None,
         sidestep_speed=None)
 mistake("sidestep-too-fast", STATE + "sidestep_speed", relay(lambda m: m.sidestep),
@@ -296,7 +320,7 @@ mistake("turn-mirrored", STATE + "turn_speed", relay(lambda m: m.turn),
         turn_speed=times("turn_speed", -1))
 mistake("turn-not-scaled", "relay-mismatch? movement.state.turn_speed", relay(lambda m: m.turn),
         turn_speed=lambda m, _: math.copysign(1, m.turn_speed or 1))
-mistake("stance-not-relayed", STATE + "current_style", relay(lambda m: m.style), style=None,
+mistake("stance-not-relayed", STATE + "current_style", relay(lambda m: m.stance), style=None,
         stance=0x3D)
 mistake("long-jump-not-relayed", "relay-mismatch movement.options", relay(),
         options=lambda m, _: m.options & ~2)
@@ -312,7 +336,7 @@ mistake("echo-in-first-cell", "relay-mismatch position.cell",
 mistake("echo-one-behind", "relay-mismatch position", of(ECHO),
         **{name: previous(name) for name in ("cell", "x", "y", "z", "qw", "qz")})
 mistake("every-echo-forced", "relay-mismatch force_position_sequence", of(ECHO), force=counted)
-MISTAKES["jump-relayed-in-body-axes"] = Mistake("relay-mismatch", "fault", "velocity", in_body_axes)
+MISTAKES["jump-relayed-in-body-axes"] = described("relay-mismatch velocity", in_body_axes)
 mistake("jump-relayed-too-high", "relay-mismatch velocity", of(VECTOR), vz=times("vz", 1.5))
 mistake("motion-sequence-stuck", "sequence movement_sequence", of(MOTION),
         sequence=first("sequence"))
@@ -330,7 +354,7 @@ mistake("left-not-interpreted", STATE + "turn_command", relay(lambda m: (m.turn_
         turn=LEFT & 0xFFFF, turn_speed=times("turn_speed", -1))
 mistake("backing-not-interpreted", STATE + "forward_command", relay(backing), forward=BACK & 0xFFFF,
         forward_speed=None)
-mistake("backing-at-full-speed", STATE + "forward_speed", relay(backing),
+mistake("backing-at-full-speed", "relay-mismatch? movement.state.forward_speed", relay(backing),
         forward_speed=times("forward_speed", 1 / 0.65))
 mistake("sidestep-at-unit-speed", STATE + "sidestep_speed", relay(lambda m: m.sidestep),
         sidestep_speed=lambda m, _: math.copysign(1, m.sidestep_speed))

@@ -29,6 +29,7 @@ typedef struct check_context {
     const value_names *commands; /* NULL until a message has named one */
     sent_log log;
     uint32_t audiences[AUDIENCE_LIMIT]; /* the sessions of the other clients; 0 for none */
+    bool has_odd_rate; /* a sidestep or backing was relayed with another rate than the last run */
     double ordered_at; /* `t` of the last motion that the server itself gave the player */
 } check_context;
 

@@ -60,23 +60,26 @@ bool echoes_is_relocation(const echo_watch *self, check_context *context,
 static void name_habit(check_context *context, const answer *heard, mismatch found,
                        const char *advice) {
     check_start_mismatch(context, FINDING_RELAY_MISMATCH, FINDING_FAULT, &heard->seen, &found);
+    check_add_audience(context, heard->audience);
     check_send(context, advice);
 }
 
 /* A server that takes the body to be in the air gives it a velocity, or has heard of a jump. */
-static void check_contact(echo_watch *self, check_context *context, const wire_message *given,
+void echoes_check_contact(echo_watch *self, check_context *context, const wire_message *given,
                           const answer *heard, size_t matched) {
+    unsigned *airborne = &self->airborne[heard->audience];
+    bool *was_grounded = &self->was_grounded[heard->audience];
     const sent_report *jump = sent_log_before(&context->log, context->log.count, REPORT_JUMP);
     const sent_report *sent = sent_log_at(&context->log, matched - 1);
     if (given->contact) {
-        self->airborne = 0;
-        self->was_grounded = true;
+        *airborne = 0;
+        *was_grounded = true;
     } else if (sent && sent->report.on_ground && !given->has_velocity &&
-               (!jump || !self->was_grounded ||
+               (!jump || !*was_grounded ||
                 heard->seen.time - jump->seen.time > check_patience(context)) &&
                !scene_is_hidden(context->player->follower.scene, given->object_id,
                                 heard->seen.time - check_patience(context)) &&
-               ++self->airborne >= (self->was_grounded ? CHECK_HABIT : 2)) {
+               ++*airborne >= (*was_grounded ? CHECK_HABIT : 2)) {
         name_habit(context, heard, (mismatch){"contact", shown_words("false"), shown_words("true")},
                    "Other clients ignore a position that is not on the ground, so they never "
                    "correct the body. Set flag 0x04.");
@@ -150,7 +153,7 @@ void echoes_check_position(echo_watch *self, check_context *context, const wire_
     if (known) {
         check_stamps(self, context, given, heard, known);
     }
-    check_contact(self, context, given, heard, matched);
+    echoes_check_contact(self, context, given, heard, matched);
     check_lag(self, context, heard, matched);
     check_cell(self, context, heard);
     self->has_stamps = true;
@@ -185,7 +188,7 @@ static void check_skills(check_context *context, const answer *heard, float rate
 /* A rate may change at any time, but hardly for just as long as the body is not running. */
 static void check_run(echo_watch *self, check_context *context, const answer *heard, float rate) {
     float by_skills = context->player->rate.by_skills;
-    if (self->has_odd_rate && fabsf(rate - self->run_rate) < TOLERANCE_FACTOR &&
+    if (context->has_odd_rate && fabsf(rate - self->run_rate) < TOLERANCE_FACTOR &&
         by_skills == self->skills_rate) {
         check_start_mismatch(context, FINDING_RELAY_MISMATCH,
                              self->odd_rates++ > 0 ? FINDING_FAULT : FINDING_NOTE, &self->odd,
@@ -193,7 +196,7 @@ static void check_run(echo_watch *self, check_context *context, const answer *he
         check_send(context, "That is by the run rate of the runs before and after it: backing is "
                             "-0.65 times the rate, and a sidestep 1.248 times it but at most 3.");
     }
-    self->has_odd_rate = false;
+    context->has_odd_rate = false;
     self->run_rate = rate;
     self->skills_rate = by_skills;
     check_skills(context, heard, rate);
@@ -214,12 +217,18 @@ static void check_turn(check_context *context, const answer *heard, const sent_r
 
 /* A slow link also brings a relay after the next keys, but not each time and however long after. */
 static void check_staleness(echo_watch *self, check_context *context, const answer *heard,
-                            const sent_report *sent) {
-    const sent_report *newest = sent_log_before(&context->log, context->log.count, REPORT_KEYS);
-    if (sent->report.kind != REPORT_KEYS || sent->is_repeat) {
+                            size_t number) {
+    const sent_report *sent = sent_log_at(&context->log, number);
+    if (sent->report.kind != REPORT_KEYS || sent->is_repeat ||
+        server_traits_kind(&context->link.server) == SERVER_COMPUTES) {
         return;
     }
-    if (sent == newest) {
+    size_t last = context->log.count - 1;
+    while (sent_log_at(&context->log, last)->report.kind != REPORT_KEYS) {
+        last--;
+    }
+    const sent_report *newest = sent_log_at(&context->log, last);
+    if (answer_faults(context, heard, last, NULL) == 0) {
         self->stale_motions = 0;
     } else if (newest->seen.time - sent->seen.time > TOLERANCE_ANSWER + check_noise(context) &&
                heard->seen.time - newest->seen.time < TOLERANCE_HITCH && !newest->is_repeat &&
@@ -232,6 +241,27 @@ static void check_staleness(echo_watch *self, check_context *context, const answ
     }
 }
 
+void echoes_check_shared_rate(check_context *context, const answer *heard, size_t number) {
+    sent_report *sent = sent_log_at(&context->log, number);
+    sent->run_speeds[heard->audience] = heard->movement.state.forward.command == MOTION_RUN_FORWARD
+                                            ? heard->movement.state.forward.speed
+                                            : 0.0F;
+    float own = sent->run_speeds[AUDIENCE_SENDER];
+    for (size_t audience = AUDIENCE_SENDER + 1; own > 0.0F && audience < AUDIENCE_LIMIT;
+         audience++) {
+        float told = sent->run_speeds[audience];
+        if ((heard->audience == AUDIENCE_SENDER || heard->audience == audience) && told > 0.0F &&
+            fabsf(told / own - 1.0F) > TOLERANCE_PACE) {
+            answer other = *heard;
+            other.audience = audience;
+            name_habit(context, &other,
+                       (mismatch){motion_field_name(MOTION_FIELD_FORWARD_SPEED, false),
+                                  shown_number(told), shown_number(own)},
+                       "The runner itself was told that run rate. Send everyone the same motion.");
+        }
+    }
+}
+
 void echoes_check_motion(echo_watch *self, check_context *context, const answer *heard,
                          size_t number) {
     const sent_report *sent = sent_log_at(&context->log, number);
@@ -239,7 +269,8 @@ void echoes_check_motion(echo_watch *self, check_context *context, const answer 
     float rate = answer_run_rate(&heard->movement, &sent->report.keys);
     self->relayed = sent->report.kind == REPORT_KEYS && sent->report.has_place ? number + 1 : 0;
     check_turn(context, heard, sent);
-    check_staleness(self, context, heard, sent);
+    echoes_check_shared_rate(context, heard, number);
+    check_staleness(self, context, heard, number);
     if (rate == 0.0F || sent->is_malformed || context->out->moment.late) {
         return;
     }
@@ -254,7 +285,7 @@ void echoes_check_motion(echo_watch *self, check_context *context, const answer 
     if (self->run_rate > 0.0F && sent->report.keys.hold == MOTION_HOLD_RUN &&
         context->player->rate.by_skills == self->skills_rate &&
         fabsf(speed - expected) > TOLERANCE_PACE * fabsf(expected)) {
-        self->has_odd_rate = true;
+        context->has_odd_rate = true;
         self->odd = heard->seen;
         self->odd_speed = (mismatch){
             motion_field_name(is_backing ? MOTION_FIELD_FORWARD_SPEED : MOTION_FIELD_SIDESTEP_SPEED,

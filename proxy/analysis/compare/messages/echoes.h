@@ -6,16 +6,16 @@
 /* Starts zeroed. The counts are of positions in a row. */
 typedef struct echo_watch {
     bool has_stamps;
-    body_stamps stamps; /* of the last position */
-    bool was_grounded;  /* some position has said so */
-    unsigned airborne, restamped, lagging, misplaced;
+    body_stamps stamps;                /* of the last position */
+    bool was_grounded[AUDIENCE_LIMIT]; /* some position has said so */
+    unsigned airborne[AUDIENCE_LIMIT];
+    unsigned restamped, lagging, misplaced;
     unsigned stale_motions; /* since the last that relayed the newest keys */
     size_t relayed; /* 1 more than the number of a MoveToState whose position has yet to come */
 
-    float run_rate;     /* of the last RunForward; 0 for none */
-    float skills_rate;  /* what the skills gave then */
-    unsigned odd_rates; /* how often a sidestep or backing has had another, between two runs */
-    bool has_odd_rate;
+    float run_rate;      /* of the last RunForward; 0 for none */
+    float skills_rate;   /* what the skills gave then */
+    unsigned odd_rates;  /* how often a sidestep or backing has had another, between two runs */
     sighted_message odd; /* the last such, if it awaits the second run */
     mismatch odd_speed;
 } echo_watch;
@@ -31,6 +31,11 @@ void echoes_check_position(echo_watch *self, check_context *context, const wire_
 /* Takes a relayed motion, and the number of the report that it fits. */
 void echoes_check_motion(echo_watch *self, check_context *context, const answer *heard,
                          size_t number);
+
+/* The parts of those two that hold for what any client is told. */
+void echoes_check_contact(echo_watch *self, check_context *context, const wire_message *given,
+                          const answer *heard, size_t matched);
+void echoes_check_shared_rate(check_context *context, const answer *heard, size_t number);
 
 /* Takes a VectorUpdate of the player. */
 void echoes_check_spin(check_context *context, const wire_message *given, const answer *heard);

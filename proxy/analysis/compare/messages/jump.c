@@ -77,7 +77,7 @@ static bool is_near(vec3 a, vec3 b) {
 /* Where the run rate is in doubt, any will do. The run key may have changed unannounced. */
 static bool keys_give(const check_context *context, motion_raw keys, vec3 sent) {
     const run_rate *rate = &context->player->rate;
-    bool is_misrelayed = run_rate_value(rate) > RATES_RUN_AT_SKILL_800 ||
+    bool is_misrelayed = context->has_odd_rate || run_rate_value(rate) > RATES_RUN_AT_SKILL_800 ||
                          check_has_named(context, FINDING_RELAY_MISMATCH, FINDING_NOTE);
     bool is_in_doubt = run_rate_excuse(rate) || (rate->source != RATE_FROM_USER && is_misrelayed);
     float least = is_in_doubt ? 1.0F : run_rate_value(rate);

@@ -2,6 +2,9 @@
 
 #include "proxy/game/retail/retail.h"
 
+/* For which a player that another client was shown is surely still within its landblock's range. */
+#define SECONDS_IN_SIGHT 10.0
+
 void message_checks_init(message_checks *self, line_writer *out, const player *subject) {
     *self = (message_checks){
         .context = {out, subject, .link.troubled_at = -INFINITY, .ordered_at = -INFINITY}};
@@ -134,6 +137,9 @@ void message_checks_report(message_checks *self, const wire_message *given,
         .is_repeat = repeats_keys(log, report),
         .unanswerable = find_unanswerable(context),
     };
+    for (size_t audience = AUDIENCE_SENDER + 1; audience < AUDIENCE_LIMIT; audience++) {
+        sent.is_in_earshot[audience] = sent.seen.time < self->in_sight_until[audience];
+    }
     bool was_overtaken = counters_check(&self->counters, context, &sent);
     if (!was_overtaken || report->kind == REPORT_JUMP) {
         check_waiting_jump(self);
@@ -296,8 +302,10 @@ void message_checks_hear(message_checks *self, const wire_message *given) {
     }
 }
 
-/* Ids repeat from server to server, so a session counts once it has been told of a place that this
- * one reported. It stops counting when the player leaves its sight. */
+/* ---- To other clients ---- */
+
+/* Ids repeat from server to server, so a session counts once it has been told of a place near one
+ * that this one reported. */
 static size_t find_audience(check_context *context, uint32_t session, bool may_join) {
     size_t vacant = AUDIENCE_SENDER;
     for (size_t audience = AUDIENCE_LIMIT; --audience > AUDIENCE_SENDER;) {
@@ -313,15 +321,24 @@ static size_t find_audience(check_context *context, uint32_t session, bool may_j
     return vacant;
 }
 
+static void overhear_object(message_checks *self, const wire_message *given) {
+    check_context *context = &self->context;
+    position place;
+    bool is_here = given->opcode == WIRE_CREATE_OBJECT && given->has_position &&
+                   read_position(given->position, &place, &(failure){0}) &&
+                   sent_log_is_near(&context->log, place, TOLERANCE_COAST);
+    size_t audience = find_audience(context, context->out->moment.login, is_here);
+    if (audience != AUDIENCE_SENDER) {
+        sent_log_excuse(&context->log, audience);
+        self->in_sight_until[audience] = is_here ? check_now(context) + SECONDS_IN_SIGHT : 0.0;
+    }
+}
+
 void message_checks_overhear(message_checks *self, const wire_message *given,
                              const message_checks *told) {
     check_context *context = &self->context;
-    uint32_t session = context->out->moment.login;
     if (given->opcode == WIRE_DELETE_OBJECT || given->opcode == WIRE_CREATE_OBJECT) {
-        size_t audience = find_audience(context, session, false);
-        if (audience != AUDIENCE_SENDER) {
-            sent_log_excuse(&context->log, audience);
-        }
+        overhear_object(self, given);
     }
     for (answer_kind kind = 0; kind < ANSWER_KINDS; kind++) {
         answer heard;
@@ -330,12 +347,19 @@ void message_checks_overhear(message_checks *self, const wire_message *given,
              (!given->autonomous || given->movement.type != WIRE_INTERPRETED))) {
             continue;
         }
-        heard.audience =
-            find_audience(context, session, kind == ANSWER_POSITION && !heard.is_stray);
-        if (heard.audience != AUDIENCE_SENDER) {
-            context->link.troubled_at =
-                fmax(context->link.troubled_at, told->context.link.troubled_at);
-            relays_hear(&self->relays, context, &heard);
+        bool is_here = kind == ANSWER_POSITION &&
+                       sent_log_is_near(&context->log, heard.seen.place, TOLERANCE_COAST);
+        heard.audience = find_audience(context, context->out->moment.login, is_here);
+        if (heard.audience == AUDIENCE_SENDER) {
+            continue;
+        }
+        self->in_sight_until[heard.audience] = 0.0; /* from now on, its news shows whether it is */
+        context->link.troubled_at = fmax(context->link.troubled_at, told->context.link.troubled_at);
+        relays_hear(&self->relays, context, &heard);
+        if (kind == ANSWER_POSITION) {
+            echoes_check_contact(&self->echoes, context, given, &heard, self->relays.matched);
+        } else if (kind == ANSWER_MOTION && self->relays.matched != 0) {
+            echoes_check_shared_rate(context, &heard, self->relays.matched - 1);
         }
     }
 }

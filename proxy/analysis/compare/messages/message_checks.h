@@ -41,6 +41,7 @@ typedef struct message_checks {
     bool has_new_report;         /* since the player's last position */
     bool is_report_fresh;        /* the report of the moment was not overtaken */
     bool has_waiting_jump;
+    double in_sight_until[AUDIENCE_LIMIT]; /* for a client that has been told nothing yet */
 } message_checks;
 
 void message_checks_init(message_checks *self, line_writer *out, const player *subject);

@@ -182,7 +182,8 @@ static const char *find_excuse(check_context *context, const answer *given, size
                              ? check_has_named(context, FINDING_RAW_STATE, FINDING_FAULT) ||
                                    check_has_named(context, FINDING_CONTACT, FINDING_FAULT)
                              : given->kind == ANSWER_VELOCITY &&
-                                   check_has_named(context, FINDING_JUMP_LAUNCH, FINDING_FAULT);
+                                   (check_has_named(context, FINDING_JUMP_LAUNCH, FINDING_FAULT) ||
+                                    check_has_named(context, FINDING_FACING, FINDING_FAULT));
     if (follows_fault) {
         return CHECK_BAD_REPORT;
     }

@@ -56,11 +56,16 @@ bool sent_report_has_pose(const sent_report *sent, position place) {
     return sent_report_is_at(sent, place) && fabsf(turned) < TOLERANCE_TURN_FRAME / 2;
 }
 
-bool sent_log_has_place(sent_log *self, position place) {
+bool sent_log_is_near(sent_log *self, position place, float metres) {
     for (size_t number = self->count; number-- > sent_log_first(self);) {
-        if (sent_report_is_at(sent_log_at(self, number), place)) {
+        const client_report *report = &sent_log_at(self, number)->report;
+        if (report->has_place && vec3_length(position_offset(report->place, place)) < metres) {
             return true;
         }
     }
     return false;
+}
+
+bool sent_log_has_place(sent_log *self, position place) {
+    return sent_log_is_near(self, place, TOLERANCE_ROUNDING);
 }

@@ -40,6 +40,7 @@ typedef struct sent_report {
     bool is_taken_for_order;  /* its motion came back marked as the server's own */
     const char *unanswerable; /* a clause that says why no answer can be expected, or NULL */
     uint8_t answers[AUDIENCE_LIMIT][ANSWER_KINDS]; /* answer_state */
+    float run_speeds[AUDIENCE_LIMIT];              /* of the RunForward that each was told, or 0 */
     bool is_in_earshot[AUDIENCE_LIMIT];            /* they heard of the player soon after */
 } sent_report;
 
@@ -82,3 +83,6 @@ bool sent_report_is_idle(const sent_report *sent);
 bool sent_report_is_at(const sent_report *sent, position place);
 bool sent_report_has_pose(const sent_report *sent, position place); /* and faces the same way */
 bool sent_log_has_place(sent_log *self, position place);
+
+/* Whether any report that is kept was made within that many metres. */
+bool sent_log_is_near(sent_log *self, position place, float metres);

@@ -1,0 +1,241 @@
+"""The client's messages beside retail's, and the server's beside ACE's, on play of our own."""
+
+import functools
+import pathlib
+import random
+import struct
+import tempfile
+
+import captures
+import errand
+import harness
+import links
+import mistakes
+import play
+from compare_case import CompareCase, compare, pick
+from errand import MESSAGE_KINDS, Errand
+
+# These need a walk, a stance, an order or a teleport, which the simulator does not give.
+ON_ERRANDS = {"stance-not-sent", "stance-not-relayed", "stamps-never-updated", "stamps-swapped",
+              "control-never-raised", "walk-relayed-as-run"}
+
+
+@functools.cache
+def wander():
+    with tempfile.TemporaryDirectory() as folder:
+        path = pathlib.Path(folder) / "wander.pcap"
+        harness.run("simulate", "--instant", "--scenario", "wander", "--duration", 120,
+                    "--record", path)
+        return captures.read_pcap(path.read_bytes())
+
+
+def findings(source):
+    return pick(compare(source, "--filter", "type == finding"), "finding")
+
+
+def of_messages(source):
+    return [line for line in findings(source) if line["kind"] in MESSAGE_KINDS]
+
+
+def labels(lines):
+    return [(line["kind"], line["severity"],
+             line["evidence"].get("pattern") or line["evidence"].get("field")) for line in lines]
+
+
+def without(datagrams, message):
+    """An idle action takes the place of each that is, but for its number, this message."""
+    return mistakes.rewritten(datagrams, lambda data: (
+        data[:8] + struct.pack("<I", 0x01E9) if data[8:] == message[8:] else data))
+
+
+class Planted(CompareCase):
+    def test_healthy_play_has_no_finding(self):
+        self.assertEqual(of_messages(wander()), [])
+        self.assertEqual(of_messages(errand.healthy()), [])
+
+    def test_each_mistake_is_named_and_no_other_message_is_at_fault(self):
+        errands = play.datagrams_of(errand.healthy())
+        for name, mistake in mistakes.MISTAKES.items():
+            with self.subTest(name):
+                found = findings(mistakes.planted(errands if name in ON_ERRANDS else wander(),
+                                                  mistake.change))
+                self.assertTrue(any(map(mistake.is_named_by, found)), labels(found))
+                self.assertLessEqual({line["kind"] for line in found if line["severity"] == "fault"}
+                                     & MESSAGE_KINDS, {mistake.kind})
+
+    def test_a_finding_gives_the_field_both_values_and_what_the_server_does(self):
+        change = mistakes.MISTAKES["raw-run-forward"].change
+        found, = of_messages(mistakes.planted(wander(), change))
+        self.assertEqual([found["evidence"][key] for key in ("field", "sent", "expected")],
+                         ["motion.forward_command", "RunForward", "WalkForward"])
+        self.assertEqual(found["blame"], "client")
+        self.assertIn("ACE relays it at speed 1", found["summary"])
+
+    def test_a_missing_answer_is_a_fault_only_in_a_whole_capture(self):
+        for name in ("jump-not-relayed", "no-echoes", "no-relays"):
+            whole = mistakes.planted(wander(), mistakes.MISTAKES[name].change)
+            with self.subTest(name):
+                self.assertIn(("missing-relay", "fault", "name"), labels(of_messages(whole)))
+                self.assertEqual(set(labels(of_messages(whole[3:]))),
+                                 {("missing-relay", "note", "name")})
+
+    def test_a_client_that_never_says_it_has_arrived(self):
+        found = of_messages(without(wander(), captures.action(0x00A1, b"")))
+        self.assertEqual(labels(found), [("cadence", "note", "no-login-complete")])
+
+
+class Links(CompareCase):
+    def test_no_link_puts_a_healthy_message_at_fault(self):
+        for source in (wander(), play.datagrams_of(errand.healthy())):
+            for name, link in links.LINKS.items():
+                for seed in range(3):
+                    with self.subTest(name, seed=seed):
+                        self.assert_no_fault(of_messages(link(source, random.Random(seed))))
+
+    def test_mistakes_show_through_jitter(self):
+        for name in ("raw-run-forward", "contact-cleared", "jump-in-world-axes", "turn-mirrored",
+                     "backstep-relayed-as-run", "grounded-flag-missing", "motion-sequence-stuck",
+                     "jump-relayed-in-body-axes", "no-echoes", "order-always-zero"):
+            mistake = mistakes.MISTAKES[name]
+            late = links.jitter(0.06, False)(mistakes.planted(wander(), mistake.change),
+                                             random.Random(1))
+            with self.subTest(name):
+                self.assertTrue(any(map(mistake.is_named_by, findings(late))))
+
+
+class Orders(CompareCase):
+    def test_an_idle_state_cancels_a_walk_to_only_if_the_body_walks_on(self):
+        for seconds, expected in ((3, [("cancelled-move", "fault", "name")]), (0, [])):
+            made = Errand()
+            made.run(2)
+            made.order_walk(3)
+            made.press()
+            made.travel(seconds)
+            made.run(2)
+            self.assertEqual(labels(of_messages(made.messages())), expected)
+
+    def test_a_report_may_cross_an_order(self):
+        made = Errand()
+        made.run(2)
+        made.change_stance("Magic")
+        made.sent.append(play.keys(made.t - 3.005, made.pose, hold="Run"))
+        self.assert_no_fault(of_messages(made.messages()))
+
+    def test_teleports_that_are_not_counted(self):
+        made = Errand()
+        for room in (0x02200100, 0x03300100):
+            made.run(2)
+            made.teleport(play.Pose(room, 5, 5, 0.005), is_counted=False)
+        self.assertIn(("sequence", "fault", "teleport_sequence"),
+                      labels(of_messages(made.messages())))
+
+    def test_a_forced_position_that_the_client_does_not_take_up(self):
+        made = Errand()
+        made.run(2)
+        made.pose, made.stamps["force"] = made.pose.moved(-3), 1
+        made.echo()
+        made.run(4)
+        stale = mistakes.planted(play.datagrams_of(made.messages()), lambda m, _: setattr(
+            m, "force", 0 if m.is_report else m.force))
+        self.assertEqual(labels(of_messages(made.messages())), [("snap-back", "fault", None)])
+        self.assertIn(("stale-stamp", "fault", "force_position_sequence"),
+                      labels(of_messages(stale)))
+
+
+class Jumps(CompareCase):
+    def test_a_key_in_mid_jump_is_pressed_in_the_air(self):
+        for contact, expected in ((False, []), (True, [("contact", "fault", "contact")])):
+            made = Errand()
+            made.sent += [play.jump(3, made.pose, (0, 0, 5)),
+                          play.keys(3.5, made.pose.moved(0j, 1.27), contact, hold="Run"),
+                          play.position(4.5, made.pose)]
+            found = [line for line in of_messages(made.messages()) if line["blame"] == "client"]
+            self.assertEqual(labels(found), expected)
+
+    def test_a_position_in_mid_jump_is_a_note(self):
+        made = Errand()
+        made.sent += [play.jump(3, made.pose, (0, 0, 5)),
+                      play.position(3.5, made.pose.moved(0j, 1.27))]
+        made.sent[-1].data[-4] = 0
+        self.assertIn(("cadence", "note", "airborne-report"), labels(of_messages(made.messages())))
+
+
+class Cadence(CompareCase):
+    def assert_pattern(self, made, severity, pattern):
+        self.assertEqual(labels(of_messages(made.messages())), [("cadence", severity, pattern)])
+
+    def test_timers_of_other_lengths(self):
+        for interval, severity, pattern in ((3.5, "fault", "silence"), (1.875, "note", "slow-timer"),
+                                            (0.5, "note", "extra-reports"), (0.1, "fault", "flood")):
+            made = Errand()
+            made.run(8, interval=interval)
+            with self.subTest(pattern):
+                self.assert_pattern(made, severity, pattern)
+
+    def test_keys_in_place_of_positions(self):
+        made = Errand()
+        made.run(6, report=lambda: made.press(runs=True))
+        self.assert_pattern(made, "fault", "state-as-heartbeat")
+
+    def test_reports_while_standing(self):
+        made = Errand()
+        for _ in range(6):
+            made.wait(1)
+            made.report()
+        self.assert_pattern(made, "note", "idle-reports")
+
+    def test_each_report_twice(self):
+        made = Errand()
+        made.run(5, report=lambda: (made.report(), made.report()))
+        self.assertIn(("cadence", "note", "doubled"), labels(of_messages(made.messages())))
+
+    def test_stops_that_are_not_reported(self):
+        made = Errand()
+        for _ in range(5):
+            made.press(runs=True)
+            made.wait(0.8, 5)
+            made.press()
+            made.wait(4, 0.2)
+        self.assert_pattern(made, "note", "unreported-stop")
+
+    def test_rooms_that_are_not_reported(self):
+        made = Errand()
+        for room in range(1, 6):
+            made.wait(0.8, 5)
+            made.pose = play.Pose(0x01100100 + room, made.pose.x, made.pose.y, made.pose.z, 90)
+            made.press(runs=room % 2)
+        self.assert_pattern(made, "note", "missing-cell-report")
+
+
+class TwoClients(CompareCase):
+    def seen_by_another(self, change, *more):
+        """The second client stands by, and is told what the first is of its own player."""
+        runner = errand.healthy()
+        bystander = Errand(identity=play.PLAYER + 1).messages() + list(more) + [
+            each for each in runner
+            if each.opcode in (play.UPDATE_MOTION, play.UPDATE_POSITION) and not each.to_server]
+        told = play.datagrams_of(play.in_order(bystander))
+        told = mistakes.planted(told, change, play.PLAYER)
+        moved = [links.at(each, 0.001)._replace(**{
+            "source" if links.is_from_client(each) else "destination": (captures.CLIENT, 52000)})
+            for each in told]
+        return of_messages(links.by_time(play.datagrams_of(runner) + moved))
+
+    def test_the_same_news_is_no_finding(self):
+        self.assertEqual(self.seen_by_another(lambda m, _: True), [])
+
+    def test_a_player_that_is_shown_and_then_never_moves(self):
+        shown = play.create_object(1.5, play.PLAYER, 0x02000001, Errand().pose)
+        self.assertEqual(self.seen_by_another(lambda m, _: m.is_report), [])
+        found = self.seen_by_another(lambda m, _: m.is_report, shown)
+        self.assertEqual({(line["kind"], line["evidence"]["told_session"]) for line in found},
+                         {("missing-relay", 2)})
+
+    def test_what_only_the_other_is_told_wrongly(self):
+        for name in ("run-relayed-as-walk", "run-relayed-at-rate-1", "echo-mirrored",
+                     "echo-too-high", "grounded-flag-missing", "stops-not-relayed"):
+            mistake = mistakes.MISTAKES[name]
+            with self.subTest(name):
+                found = list(filter(mistake.is_named_by, self.seen_by_another(mistake.change)))
+                self.assertEqual([(line["blame"], line["evidence"]["told_session"])
+                                  for line in found], [("server", 2)])
