@@ -165,8 +165,9 @@ class Cadence(CompareCase):
         self.assertEqual(labels(of_messages(made.messages())), [("cadence", severity, pattern)])
 
     def test_timers_of_other_lengths(self):
-        for interval, severity, pattern in ((3.5, "fault", "silence"), (1.875, "note", "slow-timer"),
-                                            (0.5, "note", "extra-reports"), (0.1, "fault", "flood")):
+        for interval, severity, pattern in (
+                (3.5, "fault", "silence"), (1.875, "note", "slow-timer"),
+                (0.5, "note", "extra-reports"), (0.1, "fault", "flood")):
             made = Errand()
             made.run(8, interval=interval)
             with self.subTest(pattern):

@@ -1,5 +1,6 @@
 """Writes a client's reports and ACE's answers step by step, with the orders and teleports that the
-simulator lacks. The body keeps to one speed, so judge only the messages. Nothing here calls acscope.
+simulator lacks. The body keeps to one speed, so judge only the messages. Nothing here calls
+acscope.
 
     errand = Errand()
     errand.run(3)

@@ -289,7 +289,8 @@ mistake("jump-at-unit-speed", "jump-launch velocity", lambda m: m.opcode == JUMP
         vx=lambda m, _: m.vx / abs(launch(m)), vy=lambda m, _: m.vy / abs(launch(m)))
 mistake("extent-zero", "jump-launch", of(JUMP), extent=0.0)
 mistake("jump-not-sent", "jump-form? name", of(JUMP, VECTOR))
-mistake("landblock-for-cell", "wrong-cell position.cell", placed, cell=lambda m, _: m.cell & ~0xFFFF)
+mistake("landblock-for-cell", "wrong-cell position.cell", placed,
+        cell=lambda m, _: m.cell & ~0xFFFF)
 mistake("cell-from-zero", "wrong-cell position.cell", outdoors, cell=lambda m, _: m.cell - 1)
 mistake("world-coordinates", "wrong-cell position.cell", outdoors,
         x=lambda m, _: m.x + 192 * (m.cell >> 24), y=lambda m, _: m.y + 192 * (m.cell >> 16 & 0xFF))
@@ -348,8 +349,8 @@ mistake("motion-of-no-instance", "relay-mismatch instance_sequence", of(MOTION),
 mistake("echo-of-no-instance", "relay-mismatch instance_sequence", of(ECHO), instance=0)
 mistake("relays-raise-control", "relay-mismatch? server_control_sequence", of(MOTION),
         control=counted)
-mistake("control-never-raised", "sequence? server_control_sequence", of(MOTION, KEYS, POSITION, JUMP),
-        control=0)
+mistake("control-never-raised", "sequence? server_control_sequence",
+        of(MOTION, KEYS, POSITION, JUMP), control=0)
 mistake("left-not-interpreted", STATE + "turn_command", relay(lambda m: (m.turn_speed or 0) < 0),
         turn=LEFT & 0xFFFF, turn_speed=times("turn_speed", -1))
 mistake("backing-not-interpreted", STATE + "forward_command", relay(backing), forward=BACK & 0xFFFF,
