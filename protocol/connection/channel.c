@@ -118,7 +118,9 @@ void channel_queue(channel *self, channel_lane lane, const byte_writer *message)
         size_t left = message->size - at;
         piece.data = message->bytes + at;
         piece.size = left < FRAGMENT_DATA_LIMIT ? left : FRAGMENT_DATA_LIMIT;
-        if (self->fragments_size + FRAGMENT_HEADER_SIZE + piece.size > PACKET_BODY_LIMIT) {
+        /* holtburger looks for the next fragment at a multiple of 4, so an odd one goes last. */
+        if (self->fragments_size + FRAGMENT_HEADER_SIZE + piece.size > PACKET_BODY_LIMIT ||
+            self->fragments_size % 4 != 0) {
             send_fragments(self);
         }
         byte_writer out = write_into(self->fragments, PACKET_BODY_LIMIT);

@@ -33,13 +33,17 @@ def without_live_parts(message):
 
 @harness.needs_shared
 class Retail(play_case.Case):
+    def recorded(self):
+        """With the actions in the order of their numbers."""
+        messages = play_case.retail_messages(from_client=True)
+        messages[4:-1] = sorted(messages[4:-1], key=lambda action: word(action, 4))
+        return messages
+
     def check(self, **options):
         server = peers.Server(alone, **options)
         said = self.perform(play_case.RETAIL, server)
-        recorded = play_case.retail_messages(from_client=True)
-        recorded[4:-1] = sorted(recorded[4:-1], key=lambda action: word(action, 4))
         self.assertEqual(*([without_live_parts(each) for each in messages]
-                           for messages in (server.messages, recorded)))
+                           for messages in (server.messages, self.recorded())))
         server.check_order_numbers()
         self.assertIn("sent 31 messages, which is all of them", said)
         return server
@@ -49,6 +53,27 @@ class Retail(play_case.Case):
 
     def test_and_with_a_tenth_lost_each_way(self):
         self.assertGreater(self.check(loss=0.1).lost, 0)
+
+    def test_one_rule_adds_a_field_and_one_drops_every_jump(self):
+        def with_sidestep(message):
+            flags = word(message, 12) if peers.opcode(message) == play.MOVE_TO_STATE else 0
+            if not flags & 4:
+                return message
+            at = 16 + 4 * (flags & 0x1F).bit_count()
+            return (message[:12] + words(flags | 0x20) + message[16:at]
+                    + words(play.COMMANDS["SideStepRight"]) + message[at:])
+
+        server = peers.Server(alone, loss=0.1)
+        said = self.perform(
+            play_case.RETAIL, server, "--rewrite", "name == Jump -> drop", "--rewrite",
+            "name == MoveToState && motion.forward_command"
+            " -> motion.sidestep_command = SideStepRight")
+        self.assertEqual([without_live_parts(each) for each in server.messages],
+                         [without_live_parts(with_sidestep(each)) for each in self.recorded()
+                          if peers.opcode(each) != play.JUMP])
+        server.check_order_numbers()
+        self.assertIn("motion.sidestep_command from none to SideStepRight", said)
+        self.assertIn("changed 2 and dropped 1", said)
 
     def check_both_sides(self, *link):
         port = self.serve(play_case.RETAIL)
@@ -162,3 +187,10 @@ class Playing(play_case.Case):
         self.assertIn("faults: none", self.perform(path, relaying((4, 0, 5)), "--fail-on", "fault"))
         self.assertIn("FAULT relay-mismatch  blame: server",
                       self.perform(path, relaying((0, 4, 5)), "--fail-on", "fault", status=1))
+
+    def test_a_rule_has_the_last_word_on_a_stamp(self):
+        server = peers.Server(alone)
+        self.perform(self.record(walk()), server, "--rewrite",
+                     "name == AutonomousPosition && t > 103.5 -> teleport_sequence = 9")
+        self.assertEqual([each[44:52] for each in server.all_of(play.AUTONOMOUS_POSITION)],
+                         [play.stamps(), play.stamps(), play.stamps(teleport=9)])

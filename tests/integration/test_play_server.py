@@ -191,6 +191,33 @@ class Playing(play_case.Case):
         client.run_until(lambda: END in client.messages)
         self.assertIn(captures.server_text("second"), client.messages)
 
+    def test_no_fragment_follows_an_odd_one_in_its_datagram(self):
+        odd = [plain(2, False, words(0x02CD) + b"\1" + words(5, 100))] * 3
+        client = self.watch(self.serve(self.record(entering() + odd + [told(2, "the end")])), END)
+        self.assertEqual({len(piece[3]) % 4 for each in client.packets
+                          for piece in each.pieces[:-1]}, {0})
+
+    def test_rules_change_and_drop_at_each_login_and_leave_marks(self):
+        timeline = self.folder / "seen.jsonl"
+        port = self.serve(self.record(scene()), "--timeline", timeline,
+                          "--rewrite", "name == WeenieError && t < 400 -> drop",
+                          "--rewrite", "name == UpdatePosition && object.name == Thing && t > 850"
+                          " -> position.z = 99", speed=2000)
+        wanted = [each for each in scene() if peers.opcode(each.data) != WEENIE_ERROR]
+        wanted[-2] = play.update_position(0, START.moved(10, rise=5), 10, identity=OTHER)
+        for loss in 0, 0.1:
+            client = self.watch(port, END, loss=loss)
+            self.assertEqual([each for each in client.messages if word(each) != peers.EVENT],
+                             from_server(wanted))
+            self.assertEqual([word(each, 16) for each in client.all_of(WEENIE_ERROR)],
+                             list(range(2, 11)))
+            client.check_order_numbers()
+        self.stand_in.stop()
+        self.assertEqual(
+            [each["note"] for each in harness.parse_lines(timeline.read_text(), "marker")],
+            (["rewrite: WeenieError; dropped"] * 2
+             + ["rewrite: UpdatePosition; position.z from 94 to 99"]) * 2)
+
     def test_a_refused_login_is_played_too(self):
         boot = words(0xF7DC) + captures.str16("no")
         self.watch(self.serve(self.record([plain(0, False, boot)])), boot)
@@ -232,6 +259,7 @@ class Listening(play_case.Case):
             ([path, "--as", "server", "--session", 9], "no session 9"),
             ([bare, "--as", "server", "--login", bare], "does not show a character entering"),
             ([self.folder / "absent", "--as", "server"], "absent"),
+            ([path, "--as", "server", "--rewrite", "name == Jump -> hue = 1"], "^"),
             ([path, "--as", "client", "--follow"], "is for --as server"),
             ([path, "--as", "client", "--account", "a"], "needs --server"),
         ]:

@@ -4,6 +4,7 @@
 #include "proxy/cli/live_run.h"
 #include "proxy/cli/offline_options.h"
 #include "proxy/cli/relay_options.h"
+#include "proxy/cli/rewrite_options.h"
 #include "proxy/cli/verdict_options.h"
 #include "proxy/run/play/playback.h"
 #include "proxy/run/play/scripts.h"
@@ -21,6 +22,7 @@ typedef struct production {
     cue_list cues;
     int64_t from;
     double speed;
+    rule_list rules;
     playback *playing;
     endpoint listen;
     credential account, password;
@@ -76,7 +78,7 @@ static bool prepare_server(production *self, const arguments *given, failure *wh
                         .server_clock = self->recorded.server_clock,
                         .follows = request.follows};
     if (server_script_write(&self->cues, &self->recorded, &request, why)) {
-        self->playing = playback_as_server(&server, &self->listen, &allowed, self->speed, why);
+        self->playing = playback_as_server(&server, &self->listen, &allowed, why);
     }
     return self->playing != NULL;
 }
@@ -124,23 +126,36 @@ static bool prepare_client(production *self, const arguments *given, failure *wh
     }
     client_script_request request = {self->from, client.teleports, listed ? iterations : NULL};
     if (client_script_write(&self->cues, &self->recorded, &request, &client.stay, why)) {
-        self->playing = playback_as_client(&client, self->speed, why);
+        self->playing = playback_as_client(&client, why);
     }
     return self->playing != NULL;
 }
 
 /* Returns whether it was all played and written. */
 static bool perform(production *self, event_outputs *outputs, pipeline *judge, failure *why) {
-    bool takes_keys = os_keys_begin();
-    if (takes_keys) {
+    rewriter editing = {.rules = &self->rules};
+    playback_settings how = {.speed = self->speed,
+                             .editing = self->rules.count > 0 ? &editing : NULL,
+                             .judge = judge,
+                             .takes_keys = !outputs->tui && os_keys_begin()};
+    if (how.takes_keys) {
         notice("space pauses, %sCtrl-C stops", judge ? "" : "t skips to the next teleport, ");
     }
-    live_settings settings =
-        live_run_settings(outputs, playback_source(self->playing, judge, takes_keys));
+    live_settings settings = live_run_settings(outputs, playback_source(self->playing, how));
     live *running = live_start(&settings);
     live_wait(running);
-    os_keys_end();
-    return live_finish(running, why);
+    if (how.takes_keys) {
+        os_keys_end();
+    }
+    bool is_complete = live_finish(running, why);
+    if (how.editing) {
+        text summary = {0};
+        rewriter_add_summary(&editing, &summary);
+        notice("%s", text_string(&summary));
+        text_free(&summary);
+    }
+    rewriter_free(&editing);
+    return is_complete;
 }
 
 static int play_server(production *self, event_outputs *outputs, failure *why) {
@@ -169,7 +184,7 @@ static int give_verdict(const verdict *whole, const fail_on *wanted, const pipel
          topic++) {
         answers.checks[topic] = (verdict_check){0};
     }
-    if (!shown->filter && !shown->columns) {
+    if (verdict_is_shown(shown)) {
         verdict_print(&answers, NULL, shown->format);
     }
     int status = fail_on_status(wanted, &answers, why);
@@ -179,8 +194,11 @@ static int give_verdict(const verdict *whole, const fail_on *wanted, const pipel
 
 static int play_client(production *self, event_outputs *outputs, const fail_on *wanted,
                        failure *why) {
-    pipeline *judge = pipeline_create(&(pipeline_settings){
-        .layouts = self->layouts, .compare = true, .comparison = outputs->settings.comparison});
+    compare_settings comparison = outputs->settings.comparison;
+    comparison.trace = (byte_sink){0}; /* these two belong to the thread that shows events */
+    comparison.watcher = NULL;
+    pipeline *judge = pipeline_create(
+        &(pipeline_settings){.layouts = self->layouts, .compare = true, .comparison = comparison});
     bool is_played = perform(self, outputs, judge, why);
     pipeline_finish(judge);
     int status = is_played ? give_verdict(comparer_verdict(pipeline_comparer(judge)), wanted,
@@ -198,7 +216,7 @@ static int run(const arguments *given, failure *why) {
     event_outputs outputs;
     int status = EXIT_TROUBLE;
     if ((self.layouts || fail(why, "out of memory")) && check_side(given, is_server, why) &&
-        fail_on_read(given, &wanted, why) &&
+        fail_on_read(given, &wanted, why) && rewrite_options_read(given, &self.rules, why) &&
         (is_server ? prepare_server : prepare_client)(&self, given, why) &&
         event_outputs_open(&outputs, given, NULL, why)) {
         outputs.settings.server_port = 0; /* --server-port is about the recording */
@@ -211,6 +229,7 @@ static int run(const arguments *given, failure *why) {
     cue_list_free(&self.cues);
     cue_list_free(&self.recorded.messages);
     cue_list_free(&self.lender.messages);
+    rewrite_options_free(&self.rules);
     catalogue_destroy(self.layouts);
     return status;
 }
@@ -248,6 +267,6 @@ const command command_play = {
     .example =
         "acscope play jump.pcap --as server --from 95 --follow\n"
         "acscope play jump.pcap --as client --server 127.0.0.1:9000 --account dev --fail-on fault",
-    .options = {play_options, span_options, verdict_options, event_options},
+    .options = {play_options, span_options, verdict_options, rewrite_options, event_options},
     .run = run,
 };

@@ -179,6 +179,7 @@ static void take_message(void *context, const uint8_t *bytes, size_t size) {
     message decoded = messenger_read(&self->messenger, bytes, size, TO_CLIENT);
     wire_message update;
     failure why;
+    pacer_learn(&self->playing, &decoded);
     if (decoded.type && decoded.opcode != WIRE_CREATE_OBJECT) {
         pacer_hear(&self->playing, decoded.name, true);
     }

@@ -14,7 +14,9 @@ typedef struct cue {
     uint32_t object;                   /* whom it is about, or 0 */
     bool is_prompt;                    /* the time before it is skipped */
     int64_t patience;                  /* of a wait, in real microseconds; 0 for no end */
-    uint32_t session, login, sequence; /* as on its event */
+    uint32_t session, login, sequence; /* these five are as on its event */
+    uint64_t packet;
+    int64_t time;
 } cue;
 
 static inline bool cue_is(const cue *self, const char *name) {

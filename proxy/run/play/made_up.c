@@ -12,6 +12,8 @@ enum {
     CHARACTER_SLOTS = 11
 };
 enum { HAS_ATTRIBUTES = 0x1, ALL_ATTRIBUTES = 0x1FF, ATTRIBUTE_LEVEL = 100, VITAL_LEVEL = 50 };
+/* The optional parts of the options that ACE always sends, and that some clients count on. */
+enum { USUAL_OPTIONS = 0x460, SPELL_BARS = 8, ALL_SPELLS = 0x3FFF };
 
 static void add_character_list(cue_list *out, uint32_t player, const char *name) {
     field_tree *fields = cue_list_begin(out);
@@ -74,10 +76,15 @@ void made_up_description(cue_list *out, uint32_t player) {
         field_close(fields);
     }
     field_open_record(fields, "options");
-    field_add_integer(fields, "flags", 0);
+    field_add_integer(fields, "flags", USUAL_OPTIONS);
     field_add_integer(fields, "options1", 0);
+    field_add_integer(fields, "spellbook_filters", ALL_SPELLS);
+    field_add_integer(fields, "options2", 0);
     field_open_list(fields, "spell_bars");
-    field_open_record(fields, NULL);
+    for (int i = 0; i < SPELL_BARS; i++) {
+        field_open_record(fields, NULL);
+        field_close(fields);
+    }
     cue_list_add(out, "PlayerDescription");
 }
 

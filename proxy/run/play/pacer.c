@@ -22,6 +22,8 @@ void pacer_init(pacer *self, const cue_list *cues, channel *link, const pacer_co
 void pacer_free(pacer *self) {
     free(self->heard);
     text_free(&self->outgoing);
+    object_store_free(&self->objects);
+    field_tree_free(&self->tree);
 }
 
 void pacer_hear(pacer *self, const char *name, bool has_come) {
@@ -42,21 +44,62 @@ void pacer_go_to(pacer *self, size_t index) {
     self->is_overdue = false;
 }
 
-/* Every message leaves through here. Actions and events are numbered last, so that leaving one out
- * leaves no gap. */
+void pacer_learn(pacer *self, const message *decoded) {
+    if (self->controls->editing) {
+        object_store_learn(&self->objects, decoded);
+    }
+}
+
+/* The rules see the message as it would be sent, at its place in the recording. False drops it. */
+static bool rewrite(pacer *self, const cue *which) {
+    rewriter *editing = self->controls->editing;
+    text *outgoing = &self->outgoing;
+    message decoded =
+        message_decode(editing->rules->layouts, (const uint8_t *)outgoing->bytes, outgoing->size,
+                       which->direction, MESSAGE_ON_WIRE, &self->tree);
+    object_table objects = object_store_table(&self->objects);
+    event happened = {.type = EVENT_MESSAGE,
+                      .time = which->time,
+                      .t = which->t,
+                      .session = which->session,
+                      .login = which->login,
+                      .packet = which->packet,
+                      .direction = which->direction,
+                      .object = object_store_learn(&self->objects, &decoded),
+                      .objects = &objects,
+                      .message = &decoded,
+                      .checksum = CHECKSUM_OK};
+    rewrite_fate fate = rewriter_apply(editing, &happened);
+    if (fate == REWRITE_CHANGED) {
+        outgoing->size = 0;
+        text_add_bytes(outgoing, editing->bytes.bytes, editing->bytes.size);
+    }
+    return fate != REWRITE_DROPPED;
+}
+
+/* Every message leaves through here. Actions and events are numbered as they do, so that leaving
+ * one out leaves no gap. */
 void pacer_send(pacer *self, const cue *which) {
     text *outgoing = &self->outgoing;
     outgoing->size = 0;
     text_add_bytes(outgoing, which->bytes, which->size);
     self->role.adapt(self->role.context, which, outgoing);
-    uint8_t *bytes = (uint8_t *)outgoing->bytes;
-    if (cue_has_envelope(which, OPCODE_GAME_EVENT)) {
-        store_u32(bytes + 8, ++self->order);
-    } else if (cue_has_envelope(which, OPCODE_GAME_ACTION)) {
-        store_u32(bytes + 4, ++self->order);
+    bool is_event = cue_has_envelope(which, OPCODE_GAME_EVENT);
+    bool is_numbered = is_event || cue_has_envelope(which, OPCODE_GAME_ACTION);
+    if (is_numbered) {
+        store_u32((uint8_t *)outgoing->bytes + (is_event ? 8 : 4), self->order + 1);
     }
-    channel_queue(self->link, which->queue, &(byte_writer){.bytes = bytes, .size = outgoing->size});
-    self->sent++;
+    rewriter *editing = self->controls->editing;
+    if (!editing || rewrite(self, which)) {
+        channel_queue(self->link, which->queue,
+                      &(byte_writer){.bytes = (uint8_t *)outgoing->bytes, .size = outgoing->size});
+        self->order += is_numbered;
+        self->sent++;
+    }
+    if (editing && editing->note.size > 0) {
+        const tap *out = self->controls->out;
+        out->mark(out->context, text_string(&editing->note));
+    }
     self->nudges_left = NUDGES;
     self->nudge_due = self->now + NUDGE_INTERVAL;
 }

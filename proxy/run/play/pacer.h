@@ -1,6 +1,8 @@
 /* Sends a list of cues down a channel at the recorded pace, and waits where they say. */
 #pragma once
 
+#include "proxy/events/rewrite/rewriter.h"
+#include "proxy/events/timeline/objects.h"
 #include "proxy/run/play/cue.h"
 #include "proxy/support/base/tap.h"
 
@@ -8,8 +10,9 @@
 typedef struct pacer_controls {
     double speed;
     bool is_paused;
-    unsigned skips; /* to the next teleport, so far */
-    const tap *out; /* for what the user is told */
+    unsigned skips;    /* to the next teleport, so far */
+    rewriter *editing; /* NULL without --rewrite */
+    const tap *out;    /* for what the user is told */
 } pacer_controls;
 
 typedef struct pacer_role {
@@ -39,6 +42,8 @@ typedef struct pacer {
     uint64_t sent;
     bool *heard; /* by message type, since it was last waited for */
     text outgoing;
+    object_store objects; /* these two are for the rules */
+    field_tree tree;
 } pacer;
 
 void pacer_init(pacer *self, const cue_list *cues, channel *link, const pacer_controls *controls,
@@ -47,6 +52,9 @@ void pacer_free(pacer *self);
 
 /* Says whether a message of that name has come, for the next wait for one. */
 void pacer_hear(pacer *self, const char *name, bool has_come);
+
+/* Shows it a message from the other end, so that rules can name the objects in it. */
+void pacer_learn(pacer *self, const message *decoded);
 
 void pacer_run(pacer *self, int64_t now);
 

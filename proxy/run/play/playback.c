@@ -152,15 +152,16 @@ static bool run(void *context, const tap *out, failure *why) {
     return has_run && as_client_finish(self->client, why);
 }
 
-live_source playback_source(playback *self, pipeline *judge, bool takes_keys) {
-    self->judge = judge;
-    self->takes_keys = takes_keys;
+live_source playback_source(playback *self, playback_settings settings) {
+    self->controls.speed = settings.speed;
+    self->controls.editing = settings.editing;
+    self->judge = settings.judge;
+    self->takes_keys = settings.takes_keys;
     return (live_source){run, self};
 }
 
-static playback *create(double speed) {
+static playback *create(void) {
     playback *self = memory_new(1, sizeof *self);
-    self->controls.speed = speed;
     self->sockets[0] = self->sockets[1] = OS_NO_SOCKET;
     return self;
 }
@@ -184,8 +185,8 @@ static playback *complete(playback *self, bool is_bound, failure *why) {
 }
 
 playback *playback_as_server(const as_server *server, endpoint *listen, const allow_list *allowed,
-                             double speed, failure *why) {
-    playback *self = create(speed);
+                             failure *why) {
+    playback *self = create();
     self->is_server = true;
     self->server = *server;
     self->server.controls = &self->controls;
@@ -196,8 +197,8 @@ playback *playback_as_server(const as_server *server, endpoint *listen, const al
     return complete(self, is_bound, why);
 }
 
-playback *playback_as_client(const as_client_settings *client, double speed, failure *why) {
-    playback *self = create(speed);
+playback *playback_as_client(const as_client_settings *client, failure *why) {
+    playback *self = create();
     self->client_settings = *client;
     if (addressing_check_server(&client->server, why)) {
         self->sockets[0] = addressing_open_towards(&client->server, &self->local, why);

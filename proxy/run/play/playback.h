@@ -14,13 +14,18 @@ typedef struct playback playback;
 /* Binds two ports. Port 0 asks for a free pair, which is written back. `server->controls` is set
  * here. */
 playback *playback_as_server(const as_server *server, endpoint *listen, const allow_list *allowed,
-                             double speed, failure *why);
+                             failure *why);
 
 /* It hears no host but the server. */
-playback *playback_as_client(const as_client_settings *client, double speed, failure *why);
+playback *playback_as_client(const as_client_settings *client, failure *why);
 
 void playback_destroy(playback *self); /* accepts NULL */
 
-/* `judge`, unless NULL, is fed every datagram on the source's thread. With `takes_keys`,
- * os_keys_begin must have succeeded. */
-live_source playback_source(playback *self, pipeline *judge, bool takes_keys);
+typedef struct playback_settings {
+    double speed;
+    rewriter *editing; /* or NULL */
+    pipeline *judge;   /* or NULL; it is fed every datagram, on the source's thread */
+    bool takes_keys;   /* os_keys_begin has succeeded */
+} playback_settings;
+
+live_source playback_source(playback *self, playback_settings settings);

@@ -18,14 +18,14 @@ typedef struct candidate {
     double server_clock;
 } candidate;
 
-typedef struct reading {
+typedef struct playlist_reading {
     playlist *into;
     uint32_t wanted_session, wanted_login;
     id_map logins;
     size_t bytes_held;
-} reading;
+} playlist_reading;
 
-static candidate *candidate_of(reading *self, uint32_t login) {
+static candidate *candidate_of(playlist_reading *self, uint32_t login) {
     candidate *found = id_map_get(&self->logins, login);
     if (!found) {
         found = memory_new(1, sizeof *found);
@@ -35,7 +35,7 @@ static candidate *candidate_of(reading *self, uint32_t login) {
 }
 
 static void note_clock(void *context, const datagram *seen, const session_placement *where) {
-    reading *self = context;
+    playlist_reading *self = context;
     candidate *login = candidate_of(self, where->login);
     self->wanted_login = where->session == self->wanted_session ? where->login : self->wanted_login;
     packet parsed;
@@ -79,7 +79,7 @@ static void note_player(candidate *login, const event *happened) {
 }
 
 static void keep_message(void *context, const event *happened) {
-    reading *self = context;
+    playlist_reading *self = context;
     const message *decoded = happened->message;
     if (happened->type != EVENT_MESSAGE || decoded->size == 0 || self->bytes_held > MEMORY_LIMIT) {
         return;
@@ -100,6 +100,8 @@ static void keep_message(void *context, const event *happened) {
                                            .object = happened->object,
                                            .session = happened->session,
                                            .login = happened->login,
+                                           .packet = happened->packet,
+                                           .time = happened->time,
                                            .sequence = happened->message_sequence});
     kept->bytes = memory_copy(decoded->bytes, decoded->size);
     kept->size = decoded->size;
@@ -108,7 +110,7 @@ static void keep_message(void *context, const event *happened) {
     }
 }
 
-static uint32_t busiest_login(const reading *self, const char *path) {
+static uint32_t busiest_login(const playlist_reading *self, const char *path) {
     uint32_t best = 0;
     size_t most = 0;
     size_t count = 0;
@@ -127,7 +129,7 @@ static uint32_t busiest_login(const reading *self, const char *path) {
     return best;
 }
 
-static bool choose_login(reading *self, const playlist_request *request, failure *why) {
+static bool choose_login(playlist_reading *self, const playlist_request *request, failure *why) {
     if (self->bytes_held > MEMORY_LIMIT) {
         return fail(why, "%s has over 1 GiB of messages: narrow it with --session or --to",
                     request->path);
@@ -156,7 +158,7 @@ static bool choose_login(reading *self, const playlist_request *request, failure
 
 bool playlist_read(playlist *self, const playlist_request *request, failure *why) {
     *self = (playlist){.path = request->path, .messages.layouts = request->layouts};
-    reading progress = {.into = self, .wanted_session = request->session};
+    playlist_reading progress = {.into = self, .wanted_session = request->session};
     pipeline_settings settings = {.layouts = request->layouts,
                                   .server_port = request->server_port,
                                   .ignore_checksums = request->ignore_checksums,
