@@ -152,6 +152,23 @@ class Convert(harness.Case):
         self.assertIn("could not be kept to", self.done.stderr)
         self.assertIn("rule 2 matched no message", self.done.stderr)
 
+    def test_an_edit_that_spare_bytes_would_make_ambiguous_is_not_made(self):
+        sent = [jump(1) + bytes(5)]
+        self.assertEqual(self.rewrite_messages(sent, "name == Jump -> position = none"), sent)
+        self.assertIn("could not be kept to", self.done.stderr)
+
+    def test_a_rule_and_scrubbing_both_apply(self):
+        talking = captures.Conversation()
+        loads = carry([talk(1, "meet me at the well"), jump(2), keys(3)])
+        for each in loads:
+            talking.send_raw(True, datagram(loads, each))
+        (self.folder / "in.pcap").write_bytes(captures.pcap(talking.datagrams))
+        harness.run("convert", "in.pcap", "out.pcap", "--scrub", "--rewrite", NO_JUMPS,
+                    cwd=self.folder)
+        self.assertNotIn(b"the well", (self.folder / "out.pcap").read_bytes())
+        got = harness.jsonl("replay", self.folder / "out.pcap", "--all", kind="message")
+        self.assertEqual([each["name"] for each in got], ["Talk", "MoveToState"])
+
     def test_a_heading_and_a_derived_flag_reach_the_bits_that_carry_them(self):
         def update(flags, *rotation):
             return (struct.pack("<III", 0xF748, 0x50000001, flags) + PLACE[:16] +

@@ -76,12 +76,19 @@ static bool write_edited(rewriter *self, const rule *matched, const message *bef
     byte_writer out = {.bytes = (uint8_t *)text_reserve(&self->written, limit), .capacity = limit};
     const char *problem = NULL;
     bool is_written = message_encode_why(layouts, before->type, fields, &out, &problem);
+    size_t understood = out.size;
     write_bytes(&out, before->bytes + before->used, before->size - before->used);
     self->written.size = out.size;
     if (out.failed) {
         return fail(why, "it would grow by over %d bytes", REWRITE_GROWTH_LIMIT);
     }
-    return is_written || fail(why, "its %s would not fit the layout", problem ? problem : "fields");
+    if (!is_written) {
+        return fail(why, "its %s would not fit the layout", problem ? problem : "fields");
+    }
+    /* Some forms are told apart by their length, which spare bytes at the end would mislead. */
+    message after = message_check(layouts, out.bytes, out.size, before->type->direction);
+    return (!after.problem && after.used == understood) ||
+           fail(why, "its receiver would read it as another form");
 }
 
 static bool add_first_value(void *context, const field *value) {
