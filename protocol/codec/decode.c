@@ -7,25 +7,25 @@
 #define PROBLEM_OVERRUN "a count or length is more than the message holds"
 #define PROBLEM_MEMORY "out of memory"
 
-typedef struct decoder {
+typedef struct codec_decoder {
     codec_cursor in;
     field_tree *tree;
     message_detail detail;
     size_t last_list; /* the node that a STEP_PICK looks in */
     const char *problem;
     const char *problem_field;
-} decoder;
+} codec_decoder;
 
-static bool decode_steps(decoder *self, const step *next);
+static bool decode_steps(codec_decoder *self, const step *next);
 
-static bool fail(decoder *self, const char *problem, const char *name) {
+static bool fail(codec_decoder *self, const char *problem, const char *name) {
     self->problem = problem;
     self->problem_field = name;
     return false;
 }
 
 /* Moves past `size` bytes and adds their node. NULL, with the problem set, if that cannot be. */
-static inline field *take(decoder *self, const field *shape, size_t size) {
+static inline field *take(codec_decoder *self, const field *shape, size_t size) {
     field_tree *tree = self->tree;
     if (size > cursor_left(&self->in)) {
         fail(self, PROBLEM_CUT_SHORT, shape->name);
@@ -49,7 +49,7 @@ static uint64_t extend_sign(uint64_t value, unsigned bits) {
 }
 
 /* A count or a size, which has no node. */
-static bool decode_count(decoder *self, const step *count) {
+static bool decode_count(codec_decoder *self, const step *count) {
     if (count->width > cursor_left(&self->in)) {
         return fail(self, PROBLEM_CUT_SHORT, count->shape.name);
     }
@@ -59,7 +59,7 @@ static bool decode_count(decoder *self, const step *count) {
 }
 
 /* Also right for an f64, whose bits are the node's value. */
-static inline field *decode_unsigned(decoder *self, const step *number) {
+static inline field *decode_unsigned(codec_decoder *self, const step *number) {
     const uint8_t *at = self->in.bytes + self->in.at;
     field *node = take(self, &number->shape, number->width);
     if (node) {
@@ -70,7 +70,7 @@ static inline field *decode_unsigned(decoder *self, const step *number) {
 }
 
 /* A signed number or an index. */
-static bool decode_widened(decoder *self, const step *number) {
+static bool decode_widened(codec_decoder *self, const step *number) {
     field *node = decode_unsigned(self, number);
     if (node && number->op == STEP_SIGNED) {
         node->value.u = extend_sign(node->value.u, 8U * number->width);
@@ -80,7 +80,7 @@ static bool decode_widened(decoder *self, const step *number) {
     return node != NULL;
 }
 
-static inline bool decode_f32(decoder *self, const step *number) {
+static inline bool decode_f32(codec_decoder *self, const step *number) {
     field *node = take(self, &number->shape, 4);
     if (node) {
         uint32_t bits = load_u32(self->in.bytes + node->offset);
@@ -89,7 +89,7 @@ static inline bool decode_f32(decoder *self, const step *number) {
     return node != NULL;
 }
 
-static inline bool decode_packed(decoder *self, const step *packed) {
+static inline bool decode_packed(codec_decoder *self, const step *packed) {
     field *node = take(self, &packed->shape, cursor_packed_size(&self->in));
     if (!node) {
         return false;
@@ -100,7 +100,7 @@ static inline bool decode_packed(decoder *self, const step *packed) {
     return true;
 }
 
-static bool fits(decoder *self, const field *shape, codec_extent content) {
+static bool fits(codec_decoder *self, const field *shape, codec_extent content) {
     if (content.size > cursor_left(&self->in)) {
         bool was_read = content.size != NO_EXTENT.size;
         return fail(self, was_read ? PROBLEM_OVERRUN : PROBLEM_CUT_SHORT, shape->name);
@@ -108,7 +108,7 @@ static bool fits(decoder *self, const field *shape, codec_extent content) {
     return true;
 }
 
-static bool decode_span(decoder *self, const field *shape, codec_extent content) {
+static bool decode_span(codec_decoder *self, const field *shape, codec_extent content) {
     field *node = fits(self, shape, content) ? take(self, shape, (size_t)content.size) : NULL;
     if (!node) {
         return false;
@@ -119,7 +119,7 @@ static bool decode_span(decoder *self, const field *shape, codec_extent content)
     return true;
 }
 
-static bool decode_bits(decoder *self, const step *whole) {
+static bool decode_bits(codec_decoder *self, const step *whole) {
     codec_cursor *in = &self->in;
     if (whole->width > cursor_left(in)) {
         return fail(self, PROBLEM_CUT_SHORT, whole[1].shape.name);
@@ -142,7 +142,7 @@ static bool decode_bits(decoder *self, const step *whole) {
     return true;
 }
 
-static bool decode_align(decoder *self) {
+static bool decode_align(codec_decoder *self) {
     static const uint8_t zeros[4];
     static const field padding = {
         .name = PADDING_NAME, .kind = FIELD_BYTES, .traits = FIELD_HIDDEN, .span = 1};
@@ -158,7 +158,8 @@ static bool decode_align(decoder *self) {
 }
 
 /* Runs the inner steps of a record or list `count` times, under its node. */
-static bool decode_container(decoder *self, const step *container, size_t prefix, uint64_t count) {
+static bool decode_container(codec_decoder *self, const step *container, size_t prefix,
+                             uint64_t count) {
     size_t first = self->tree->count;
     bool is_whole = take(self, &container->shape, prefix) != NULL;
     if (!is_whole) {
@@ -176,7 +177,7 @@ static bool decode_container(decoder *self, const step *container, size_t prefix
     return is_whole;
 }
 
-static bool decode_list(decoder *self, const step *list) {
+static bool decode_list(codec_decoder *self, const step *list) {
     codec_extent items = cursor_items(&self->in, list);
     size_t first = self->tree->count;
     if (!fits(self, &list->shape, items) ||
@@ -191,7 +192,7 @@ static bool decode_list(decoder *self, const step *list) {
     return true;
 }
 
-static bool decode_sized(decoder *self, const step *sized) {
+static bool decode_sized(codec_decoder *self, const step *sized) {
     codec_cursor *in = &self->in;
     if (!decode_count(self, sized) ||
         !fits(self, &sized->shape, (codec_extent){.size = in->slots[sized->slot]})) {
@@ -221,7 +222,7 @@ static double heading_of(const field *rotation) {
     return heading >= shown_as_360 ? 0 : heading;
 }
 
-static bool decode_derived(decoder *self, const step *derived) {
+static bool decode_derived(codec_decoder *self, const step *derived) {
     field *node = take(self, &derived->shape, 0);
     if (node && derived->op == STEP_HEADING) {
         node->value.f64 = heading_of(node - 4);
@@ -247,7 +248,7 @@ void layout_add_pick(field_tree *tree, size_t entry, const char *name) {
     }
 }
 
-static bool decode_pick(decoder *self, const step *pick) {
+static bool decode_pick(codec_decoder *self, const step *pick) {
     field_tree *tree = self->tree;
     FIELD_EACH (entry, &tree->nodes[self->last_list]) {
         if (entry[1].value.u == pick->operand) {
@@ -259,7 +260,7 @@ static bool decode_pick(decoder *self, const step *pick) {
 }
 
 /* The step after a condition. If it fails, its fields are absent and stand for their defaults. */
-static inline const step *branch(decoder *self, const step *condition, bool holds) {
+static inline const step *branch(codec_decoder *self, const step *condition, bool holds) {
     const step *after = condition + condition->span;
     if (holds || self->detail != MESSAGE_WITH_DEFAULTS) {
         return holds ? condition + 1 : after;
@@ -273,7 +274,7 @@ static inline const step *branch(decoder *self, const step *condition, bool hold
     return after;
 }
 
-static bool decode_steps(decoder *self, const step *next) {
+static bool decode_steps(codec_decoder *self, const step *next) {
     codec_cursor *in = &self->in;
     for (bool is_whole = true; is_whole;) {
         const step *current = next;
@@ -351,7 +352,7 @@ static bool decode_steps(decoder *self, const step *next) {
 }
 
 void layout_decode(const step *program, message_detail detail, field_tree *tree, message *result) {
-    decoder self = {.tree = tree, .detail = detail};
+    codec_decoder self = {.tree = tree, .detail = detail};
     self.in = (codec_cursor){.bytes = result->bytes, .at = result->used, .end = result->size};
     decode_steps(&self, program);
     result->used = self.in.at;

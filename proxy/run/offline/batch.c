@@ -9,17 +9,17 @@ enum { CHANNEL_SCREEN, CHANNEL_TIMELINE, CHANNEL_NOTICE, CHANNEL_PASSED_OVER };
 
 enum { NAMED_LIMIT = 10 }; /* files that are named when passed over; the rest are only counted */
 
-typedef struct batch {
+typedef struct offline_batch {
     const batch_settings *settings;
     progress_bar *bar;
     atomic_size_t read;
     atomic_size_t failed;
     size_t passed_over;
     failure only_problem; /* when there is a single source */
-} batch;
+} offline_batch;
 
 static bool deliver(void *context, uint32_t to, const char *bytes, size_t size) {
-    batch *self = context;
+    offline_batch *self = context;
     const batch_settings *settings = self->settings;
     if (to == CHANNEL_TIMELINE) {
         settings->pipeline.timeline.write(settings->pipeline.timeline.context, bytes, size);
@@ -53,7 +53,7 @@ static bool is_abandoned(void *task) {
     return ordered_is_abandoned(task);
 }
 
-static void report_problem(batch *self, ordered_task *task, const failure *problem) {
+static void report_problem(offline_batch *self, ordered_task *task, const failure *problem) {
     self->failed++;
     if (self->settings->sources->is_many) {
         write_notice(task, problem->text, strlen(problem->text));
@@ -62,7 +62,7 @@ static void report_problem(batch *self, ordered_task *task, const failure *probl
     }
 }
 
-static pipeline_settings settings_for(const batch *self, ordered_task *task,
+static pipeline_settings settings_for(const offline_batch *self, ordered_task *task,
                                       const capture_source *input) {
     pipeline_settings chosen = self->settings->pipeline;
     if (self->settings->sources->is_many) {
@@ -82,7 +82,7 @@ static void write_summary(ordered_task *task, const capture_summary *summary, su
     text_free(&lines);
 }
 
-static offline_result read_capture(const batch *self, ordered_task *task,
+static offline_result read_capture(const offline_batch *self, ordered_task *task,
                                    const capture_source *input, failure *why) {
     const summary_style *style = self->settings->summaries;
     pipeline_settings wanted = settings_for(self, task, input);
@@ -106,7 +106,7 @@ static offline_result read_capture(const batch *self, ordered_task *task,
 }
 
 static void work(void *context, ordered_task *task, size_t number) {
-    batch *self = context;
+    offline_batch *self = context;
     if (os_stop_requested()) {
         return;
     }
@@ -149,7 +149,7 @@ static void write_headers(const batch_settings *settings) {
     write_header(shared.timeline, shared, FORMAT_JSONL);
 }
 
-static bool conclude(const batch *self, failure *why) {
+static bool conclude(const offline_batch *self, failure *why) {
     const batch_settings *settings = self->settings;
     size_t failed = self->failed;
     if (!settings->sources->is_many && failed > 0) {
@@ -174,7 +174,7 @@ bool batch_run(const batch_settings *settings, failure *why) {
         write_headers(settings);
     }
     os_raise_open_file_limit();
-    batch self = {.settings = settings};
+    offline_batch self = {.settings = settings};
     self.bar = settings->show_progress ? progress_create(settings->sources) : NULL;
     ordered_settings ordered = {settings->sources->count, settings->jobs, work, deliver, &self};
     bool delivered = ordered_run(&ordered, why);

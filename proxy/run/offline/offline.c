@@ -14,7 +14,7 @@ typedef struct pace_start {
     int64_t real_time;
 } pace_start;
 
-typedef struct reading {
+typedef struct offline_reading {
     const capture_source *input;
     offline_settings settings;
     capture *file;
@@ -26,9 +26,9 @@ typedef struct reading {
     marker_queue markers;
     pace_start pace;
     bool is_past_span;
-} reading;
+} offline_reading;
 
-static void warn(const reading *self, const char *warning) {
+static void warn(const offline_reading *self, const char *warning) {
     byte_sink sink = self->settings.warnings;
     if (sink.write) {
         sink.write(sink.context, warning, strlen(warning));
@@ -37,7 +37,7 @@ static void warn(const reading *self, const char *warning) {
     }
 }
 
-static bool must_stop(reading *self) {
+static bool must_stop(offline_reading *self) {
     const offline_settings *settings = &self->settings;
     self->was_stopped |=
         os_stop_requested() || (settings->should_stop && settings->should_stop(settings->context));
@@ -45,7 +45,7 @@ static bool must_stop(reading *self) {
 }
 
 static void count_bytes(void *context, size_t count) {
-    reading *self = context;
+    offline_reading *self = context;
     if (!self->input->is_pipe) {
         self->bytes_read += count;
         progress_advance(self->settings.bar, count, 0);
@@ -54,7 +54,7 @@ static void count_bytes(void *context, size_t count) {
 
 /* Lets out all that is waiting, since no more is coming for now. */
 static bool go_idle(void *context) {
-    reading *self = context;
+    offline_reading *self = context;
     if (self->events) {
         pipeline_flush(self->events);
     }
@@ -65,7 +65,7 @@ static bool go_idle(void *context) {
     return !must_stop(self);
 }
 
-static void wait_until_due(reading *self, int64_t t) {
+static void wait_until_due(offline_reading *self, int64_t t) {
     if (!self->pace.is_set) {
         self->pace = (pace_start){true, t, os_monotonic_microseconds()};
     }
@@ -81,7 +81,7 @@ static void wait_until_due(reading *self, int64_t t) {
 
 /* Called by the pipeline before the datagram's events, which is what makes pacing work. */
 static void on_placed(void *context, const datagram *seen, const session_placement *where) {
-    reading *self = context;
+    offline_reading *self = context;
     const pipeline_settings *wanted = self->wanted;
     self->is_past_span = wanted->to > 0 && where->t > wanted->to;
     if (where->t >= wanted->from && !self->is_past_span) {
@@ -97,7 +97,7 @@ static void on_placed(void *context, const datagram *seen, const session_placeme
     }
 }
 
-static void load_markers(reading *self) {
+static void load_markers(offline_reading *self) {
     failure why;
     if (!self->wanted->count_only && !self->input->is_member &&
         !marker_queue_load(&self->markers, self->input->path, &why)) {
@@ -106,11 +106,11 @@ static void load_markers(reading *self) {
 }
 
 /* A comparison may need what follows the span in order to judge what lies within it. */
-static bool has_seen_enough(reading *self) {
+static bool has_seen_enough(offline_reading *self) {
     return (self->is_past_span && !self->wanted->compare) || must_stop(self);
 }
 
-static capture_status feed(reading *self, failure *why) {
+static capture_status feed(offline_reading *self, failure *why) {
     datagram next;
     capture_status status = CAPTURE_END;
     while (!has_seen_enough(self) &&
@@ -125,7 +125,7 @@ static capture_status feed(reading *self, failure *why) {
     return status;
 }
 
-static void warn_if_no_game(const reading *self) {
+static void warn_if_no_game(const offline_reading *self) {
     const capture_totals *totals = pipeline_totals(self->events);
     if (totals->health.datagrams > 0 || self->was_stopped) {
         return;
@@ -140,7 +140,7 @@ static void warn_if_no_game(const reading *self) {
     warn(self, warning.text);
 }
 
-static bool read_capture(reading *self, failure *why) {
+static bool read_capture(offline_reading *self, failure *why) {
     pipeline_settings hooked = *self->wanted;
     hooked.datagram_placed = on_placed;
     hooked.placement_context = self;
@@ -173,7 +173,7 @@ static ptrdiff_t read_text(void *context, uint8_t *bytes, size_t capacity, failu
     return (ptrdiff_t)size;
 }
 
-static bool read_other_text(const reading *self, byte_stream *bytes, failure *why) {
+static bool read_other_text(const offline_reading *self, byte_stream *bytes, failure *why) {
     const offline_text_reader *reader = &self->settings.other_text;
     named_stream from = {self->input->name, bytes};
     text_file *lines = text_file_from_source(from.name, (byte_source){read_text, &from});
@@ -184,7 +184,7 @@ static bool read_other_text(const reading *self, byte_stream *bytes, failure *wh
 
 offline_result offline_run(const capture_source *input, const pipeline_settings *wanted,
                            const offline_settings *settings, failure *why) {
-    reading self = {.input = input, .settings = *settings, .wanted = wanted};
+    offline_reading self = {.input = input, .settings = *settings, .wanted = wanted};
     stream_watcher watcher = {count_bytes, input->is_pipe ? go_idle : NULL, &self};
     offline_result result = {0};
     byte_stream *bytes = source_unpack(input, watcher, why);

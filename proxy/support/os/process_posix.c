@@ -72,7 +72,7 @@ void os_thread_give_way(void) {
 enum { PROMPT_SLICE_NANOSECONDS = 100000 };
 
 /* A client or server that wakes on the same core then seldom waits out a time slice. On a machine
- * with no core to spare, it still leaves the thread a tenth of one. */
+ * with no core to spare, it still leaves the thread a tenth of one; idle priority would not. */
 enum { MODEST_NICE = 10 };
 
 /* The kernel's struct sched_attr, which the C library does not declare. */

@@ -13,13 +13,13 @@ bool outbox_add(outbox *self, const outbox_delivery *added) {
 }
 
 /* Deliveries that leave by one socket, as many as one system call takes. */
-typedef struct batch {
+typedef struct outbox_batch {
     const outbox_delivery *members[OS_UDP_BATCH_LIMIT];
     datagram datagrams[OS_UDP_BATCH_LIMIT];
     size_t count;
-} batch;
+} outbox_batch;
 
-static void gather(batch *into, const outbox *self, size_t first, bool *taken) {
+static void gather(outbox_batch *into, const outbox *self, size_t first, bool *taken) {
     into->count = 0;
     for (size_t i = first; i < self->count && into->count < OS_UDP_BATCH_LIMIT; i++) {
         const outbox_delivery *each = &self->waiting[i];
@@ -40,7 +40,7 @@ void outbox_send(const outbox *self, outbox_refused *tell, void *context) {
         if (taken[first]) {
             continue;
         }
-        batch next;
+        outbox_batch next;
         gather(&next, self, first, taken);
         for (size_t done = 0; done < next.count;) {
             size_t sent = os_udp_send_several(self->waiting[first].socket, next.datagrams + done,

@@ -1,5 +1,6 @@
 /* Gathers what the relay has to send in one round of its loop, so that each socket sends its share
- * in one system call and each receiver is woken once. Starts zeroed. */
+ * in one system call and each receiver is woken once. UDP segmentation offload would be cheaper
+ * still, but a capture on the same machine would then show merged datagrams. Starts zeroed. */
 #pragma once
 
 #include "proxy/support/os/socket.h"
