@@ -183,7 +183,8 @@ class Retail(Case):
 
     def test_our_engine_passes_on_every_key(self):
         # These meet the stone or the obstacle.
-        obstructed = {"one-W-run", "pair-XZ-lifo-run", "jump-W-longcharge", "jump-WC"}
-        for path in sorted((harness.SHARED / "sweep").glob("[kjm]*/*.pcap")):
+        obstructed = {"one-W-run", "pair-XZ-lifo-run", "jump-W-longcharge", "jump-WC",
+                      "auto-shift"}
+        for path in sorted((harness.SHARED / "sweep").glob("[kjmr]*/*.pcap")):
             with self.subTest(path.stem):
                 self.diff(self.play(path), status=int(path.stem in obstructed))

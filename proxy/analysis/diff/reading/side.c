@@ -56,6 +56,7 @@ void side_add_finding(diff_side *self, const trajectory *body, trajectory_moment
     json_members(&members, details);
     text_string(&members);
     char *severity = copy_member(details, "severity");
+    char *slot = copy_member(details, "evidence.slot");
     self->findings = memory_grow(self->findings, &self->finding_capacity, self->finding_count + 1,
                                  sizeof(side_finding));
     self->findings[self->finding_count++] =
@@ -64,11 +65,13 @@ void side_add_finding(diff_side *self, const trajectory *body, trajectory_moment
                        .since = field_number(field_find(details, "evidence.since"), when.t),
                        .is_fault = strcmp(severity, "fault") == 0,
                        .is_explained = field_find(details, "evidence.shape") != NULL,
+                       .is_run_key = strcmp(slot, "run-key") == 0,
                        .kind = copy_member(details, "kind"),
                        .summary = copy_member(details, "summary"),
                        .teleloc = copy_member(details, "teleloc"),
                        .members = members.bytes};
     free(severity);
+    free(slot);
 }
 
 void side_free(diff_side *self) {
@@ -96,6 +99,20 @@ const char *side_name(const diff_side *self) {
     return strcmp(self->path, "-") == 0 ? "stdin" : self->path;
 }
 
+/* No input leads to the poses between an unsent change of the run key and the next keys. */
+static void excuse_run_key(trajectory *body, double since) {
+    const trajectory_action *held = trajectory_action_at(body, since);
+    const trajectory_action *end = body->actions + body->action_count;
+    const trajectory_action *next = held != NULL ? held + 1 : end;
+    while (next < end && next->is_jump) {
+        next++;
+    }
+    const size_t count = trajectory_poses_until(body, next < end ? next->when.t : INFINITY);
+    for (size_t i = trajectory_poses_until(body, since); i < count; i++) {
+        body->poses[i].placed = "run-key";
+    }
+}
+
 bool side_finish(diff_side *self, failure *why) {
     if (self->is_full) {
         return fail(why, "%s: over %d poses and actions, or %d bodies, are too many; %s",
@@ -110,6 +127,11 @@ bool side_finish(diff_side *self, failure *why) {
             body->ends = client->ends;
         }
         trajectory_finish(body);
+        for (size_t j = 0; j < self->finding_count; j++) {
+            if (self->findings[j].is_run_key && self->findings[j].body == body) {
+                excuse_run_key(body, self->findings[j].since);
+            }
+        }
     }
     return true;
 }

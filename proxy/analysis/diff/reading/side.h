@@ -16,6 +16,7 @@ typedef struct side_finding {
     double since;
     bool is_fault;
     bool is_explained; /* by the game's data */
+    bool is_run_key;   /* it says that the run key changed, which retail does not send */
     char *kind;
     char *summary;
     char *teleloc;
