@@ -66,6 +66,7 @@ BROKEN = [
     (changed(z=lambda p: 94.005, ground=lambda p: 1), "path", "jump", "0.00 m up"),
     (changed(z=lambda p: 94.005 + 1.5 * (p["z"] - 94.005)), "path", "jump", "should be"),
     (changed(x=lambda p: p["x"] + 9 * (10.4 < p["t"] < 10.6)), "path", "detour", "9.00 m away"),
+    (changed(ground=lambda p: 0), "path", "contact", "B never is"),
     (lambda poses: poses[:3], "coverage", "cut-short", "it ends after"),
     (lambda poses: poses[:395], "coverage", "cut-short", "it ends after"),
     (lambda poses: poses[90:], "coverage", "starts-late", "it starts"),

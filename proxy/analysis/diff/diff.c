@@ -330,7 +330,9 @@ static void add_count(text *json, text *words, const char *key, size_t count, co
 static void add_caveats(const diff *self, text *words) {
     if (is_alone(self) && self->b->kind == TRAJECTORY_POSE_LINES &&
         !(self->b->has_keys && self->b->has_headings)) {
-        text_add(words, " With no keys, headings or A, only its jumps were judged.");
+        text_add(words, self->jumps > 0 ? " Only its jumps were judged"
+                                        : " It has no jump, so nothing was judged");
+        text_add(words, ": travel on the ground needs an A, or keys and headings in the trace.");
     }
     if (self->positions > 0 && trajectory_is_trace(self->b) && !self->b->has_headings) {
         text_add(words, " B has no headings, so they were not compared.");

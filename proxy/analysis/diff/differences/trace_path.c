@@ -172,6 +172,25 @@ static void report_jump(diff_report *out, const diff_route *way, const trajector
     }
 }
 
+/* Jumps and stalls are only judged from the ground, so a trace that never has any would pass. */
+static void report_hovering(diff_report *out, const diff_route *way) {
+    for (size_t i = 0; i < way->trace->pose_count; i++) {
+        if (way->trace->poses[i].footing != FOOTING_AIR) {
+            return;
+        }
+    }
+    for (const route_station *at = way->stations; at < way->stations + way->count; at++) {
+        if (at->is_covered && at->is_clear && at->pose->footing == FOOTING_GROUND &&
+            trajectory_jump_near(way->a, at->pose->when.t, TOLERANCE_ANIMATION) == NULL) {
+            report_at_times(out, at->pose->when, at->t);
+            text_add(&out->summary, "A is on the ground here, and B never is");
+            add_cause(out, "contact");
+            report_difference(out, DIFFERENCE_PATH, NULL);
+            return;
+        }
+    }
+}
+
 static void report_between(diff_report *out, const diff_route *way) {
     for (size_t i = 1; i < way->count; i++) {
         const route_station *at = &way->stations[i];
@@ -299,6 +318,7 @@ size_t diff_trace_path(diff_report *out, const lineup *lined, bool must_cover_al
         route_look(&way, &way.stations[i], &plain);
     }
     if (strays == 0) {
+        report_hovering(out, &way);
         report_between(out, &way);
     }
     if (!is_explained) {
