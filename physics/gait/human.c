@@ -123,18 +123,18 @@ static const gait_clip magic_sidestep_clip = CLIP(magic_sidestep, HUMAN_FRAME_RA
 enum { PEACE = 1, MAGIC = 2, COMBAT = 4, EVERY = PEACE | MAGIC | COMBAT };
 #define ANY_COMBAT 0x8000003CU /* stands for them all as a link's goal */
 
-typedef struct entry {
+typedef struct human_entry {
     unsigned stances;
     gait_role role;
     motion_command command, to;
     gait_motion motion;
-} entry;
+} human_entry;
 
 #define PLAYS(clip) .clips = &(clip), .clip_count = 1
 #define PLAYS_ALL(array) .clips = (array), .clip_count = COUNT(array)
 
 /* The first that fits is taken. */
-static const entry entries[] = {
+static const human_entry entries[] = {
     {EVERY, GAIT_CYCLE, MOTION_READY, 0, {PLAYS(still_clip)}},
     {EVERY, GAIT_CYCLE, MOTION_RUN_FORWARD, 0, {PLAYS(run_clip)}},
     {PEACE, GAIT_CYCLE, MOTION_WALK_FORWARD, 0, {PLAYS(walk_clip)}},
@@ -200,7 +200,7 @@ static const gait_motion *find(const gait_table *table, gait_key key) {
     unsigned stance = stance_of(key.style);
     motion_command to = stance_of(key.to) == COMBAT ? ANY_COMBAT : key.to;
     for (size_t i = 0; i < COUNT(entries); i++) {
-        const entry *candidate = &entries[i];
+        const human_entry *candidate = &entries[i];
         if (candidate->command == key.command && candidate->role == key.role &&
             candidate->to == to && (candidate->stances & stance)) {
             return &candidate->motion;

@@ -9,6 +9,7 @@
 /* Seconds. A position that is sent sooner than this was prompted by a tick. */
 #define EARLY_REPORT (RETAIL_REPORT_INTERVAL - TOLERANCE_TIMING / 2.0)
 
+#define UNDER_WAY 0.6F    /* of a pace, by which a body is taken to be in that cycle */
 #define CHARGE_SPEED 1.5F /* the factor on running at which a server moves a body fastest */
 
 static bool is_before(uint32_t order, uint32_t other) {
@@ -234,6 +235,54 @@ static void see_position(player *self, const client_report *report, double now) 
     self->lost_packets = false;
 }
 
+/* The first keys of a capture, or after some were lost, find a body under way. Its pace says which
+ * cycle it is in. */
+static void take_over(player *self) {
+    motion_raw was = keys_running_ahead(self);
+    if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
+        was.hold = MOTION_HOLD_NONE;
+    }
+    if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
+        was.forward.command = MOTION_NONE;
+    }
+    keys_press_long_ago(self, &was);
+}
+
+/* Takes a MoveToState's keys, and with them the body, if the server had it. */
+static void obey_keys(player *self, const client_report *report, double now) {
+    const server_control *control = &self->control;
+    const motion_raw *keys = &report->keys;
+    bool is_unseen = (!self->has_keys || self->has_strayed) && !control->is_active;
+    if (keys_hold_posture(&self->keys) || (self->has_keys && self->keys.style != keys->style) ||
+        (control->is_active && !control->is_idle) ||
+        (!self->has_keys && !self->follower.scene->is_complete)) {
+        follower_expect_delay(&self->follower, now);
+    }
+    self->keys = *keys;
+    self->keys_order = report->order;
+    self->keys_time = now;
+    self->long_jump = report->long_jump;
+    self->has_keys = true;
+    self->lost_keys = self->has_strayed = false;
+    self->may_slide |= keys->sidestep.command != MOTION_NONE && keys->turn.command != MOTION_NONE;
+    if (control_is_crossed(self, report)) {
+        control_hold_keys(self);
+        return;
+    }
+    if (is_unseen) {
+        take_over(self);
+    }
+    control_end(self);
+    self->in_portal = scene_is_hidden(self->follower.scene, self->follower.id, now);
+    if (self->in_portal) {
+        keys_press_long_ago(self, &(motion_raw){.style = keys->style});
+        return;
+    }
+    follower_set_long_jump(&self->follower, report->long_jump);
+    keys_press(self, keys);
+    follower_act(&self->follower, now, &report->actions);
+}
+
 /* Its position is out of date, but its keys may still be the newest. */
 static void take_overtaken(player *self, const client_report *report, double now) {
     if (report->has_place) {
@@ -242,7 +291,7 @@ static void take_overtaken(player *self, const client_report *report, double now
         report_log_add(&self->reports, now, report->place);
     }
     if (report->kind == REPORT_KEYS && is_before(self->keys_order, report->order)) {
-        keys_obey(self, report, now);
+        obey_keys(self, report, now);
     }
     self->follower.is_falling |= report->kind == REPORT_JUMP;
     follower_expect_delay(&self->follower, now);
@@ -277,8 +326,11 @@ void player_report(player *self, const client_report *report, bool is_late) {
     self->stamps = report->stamps;
     bool is_outdated = is_shuffled && self->has_keys && is_before(report->order, self->keys_order);
     if (report->kind == REPORT_KEYS && !is_outdated) {
-        keys_obey(self, report, now);
+        obey_keys(self, report, now);
     } else if (report->kind == REPORT_JUMP) {
+        if (!vec3_is_zero(report->velocity)) {
+            moves_launch(self, report->velocity);
+        }
         keys_jump(self, report, now);
     }
 }

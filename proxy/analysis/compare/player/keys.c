@@ -1,10 +1,7 @@
 #include "proxy/analysis/compare/player/keys.h"
 
 #include "physics/motion/rates.h"
-#include "proxy/analysis/compare/player/control.h"
-#include "proxy/analysis/compare/player/moves.h"
 
-#define UNDER_WAY 0.6F /* of a pace, by which a body is taken to be in that cycle */
 #define SAME_JUMP 0.05 /* as a ratio of launch speeds */
 
 static void press(course *runner, const void *keys) {
@@ -14,6 +11,10 @@ static void press(course *runner, const void *keys) {
 static void press_long_ago(course *runner, const void *keys) {
     body_set_keys(&runner->body, keys);
     gait_drop_links(&runner->body.gait);
+}
+
+void keys_press(player *self, const motion_raw *keys) {
+    predictor_apply(&self->follower.predictor, press, keys);
 }
 
 void keys_press_long_ago(player *self, const motion_raw *keys) {
@@ -45,57 +46,10 @@ motion_raw keys_running_ahead(const player *self) {
         .hold = MOTION_HOLD_RUN, .style = self->keys.style, .forward.command = MOTION_WALK_FORWARD};
 }
 
-/* The first keys of a capture, or after some were lost, find a body under way. Its pace says which
- * cycle it is in. */
-static void take_over(player *self) {
-    motion_raw was = keys_running_ahead(self);
-    if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
-        was.hold = MOTION_HOLD_NONE;
-    }
-    if (self->speed < UNDER_WAY * keys_speed(self, &was)) {
-        was.forward.command = MOTION_NONE;
-    }
-    keys_press_long_ago(self, &was);
-}
-
 bool keys_hold_posture(const motion_raw *keys) {
     motion_command forward = keys->forward.command;
     return forward != MOTION_NONE && forward != MOTION_READY && forward != MOTION_WALK_FORWARD &&
            forward != MOTION_WALK_BACKWARDS && forward != MOTION_RUN_FORWARD;
-}
-
-void keys_obey(player *self, const client_report *report, double now) {
-    const server_control *control = &self->control;
-    const motion_raw *keys = &report->keys;
-    bool is_unseen = (!self->has_keys || self->has_strayed) && !control->is_active;
-    if (keys_hold_posture(&self->keys) || (self->has_keys && self->keys.style != keys->style) ||
-        (control->is_active && !control->is_idle) ||
-        (!self->has_keys && !self->follower.scene->is_complete)) {
-        follower_expect_delay(&self->follower, now);
-    }
-    self->keys = *keys;
-    self->keys_order = report->order;
-    self->keys_time = now;
-    self->long_jump = report->long_jump;
-    self->has_keys = true;
-    self->lost_keys = self->has_strayed = false;
-    self->may_slide |= keys->sidestep.command != MOTION_NONE && keys->turn.command != MOTION_NONE;
-    if (control_is_crossed(self, report)) {
-        control_hold_keys(self);
-        return;
-    }
-    if (is_unseen) {
-        take_over(self);
-    }
-    control_end(self);
-    self->in_portal = scene_is_hidden(self->follower.scene, self->follower.id, now);
-    if (self->in_portal) {
-        keys_press_long_ago(self, &(motion_raw){.style = keys->style});
-        return;
-    }
-    follower_set_long_jump(&self->follower, report->long_jump);
-    predictor_apply(&self->follower.predictor, press, keys);
-    follower_act(&self->follower, now, &report->actions);
 }
 
 void keys_leave_portal(player *self) {
@@ -103,7 +57,7 @@ void keys_leave_portal(player *self) {
     if (self->in_portal && thing && isfinite(thing->hidden_until)) {
         self->in_portal = false;
         predictor_advance(&self->follower.predictor, thing->hidden_until);
-        predictor_apply(&self->follower.predictor, press, &self->keys);
+        keys_press(self, &self->keys);
     }
 }
 
@@ -139,9 +93,6 @@ static void check_jump_speed(player *self, const client_report *report) {
 }
 
 void keys_jump(player *self, const client_report *report, double now) {
-    if (!vec3_is_zero(report->velocity)) {
-        moves_launch(self, report->velocity);
-    }
     self->long_jump = false;
     if (vec3_is_zero(report->velocity)) {
         follower_set_long_jump(&self->follower, false);

@@ -5,8 +5,7 @@
 
 #define KEYS_STEADY_SPAN (5.0 * TOLERANCE_TIMING) /* seconds over which a pace can be read */
 
-/* Takes a MoveToState's keys, and with them the body, if the server had it. */
-void keys_obey(player *self, const client_report *report, double now);
+void keys_press(player *self, const motion_raw *keys);
 
 /* Keys do nothing in portal space. They act from when the server shows the body again. */
 void keys_leave_portal(player *self);
