@@ -100,12 +100,23 @@ bool field_tree_grow(field_tree *tree) {
     return true;
 }
 
-void field_add(field_tree *tree, field node) {
+/* A blank node to fill in, or NULL. Copying in one that was just built would cost several times as
+ * much, since the copy waits for its stores to land. */
+static inline field *append(field_tree *tree, const char *name, field_kind kind) {
     if (tree->count == tree->capacity && !field_tree_grow(tree)) {
-        return;
+        return NULL;
     }
-    node.span = 1;
-    tree->nodes[tree->count++] = node;
+    field *node = &tree->nodes[tree->count++];
+    *node = (field){.name = name, .kind = (uint8_t)kind, .span = 1};
+    return node;
+}
+
+void field_add(field_tree *tree, field node) {
+    field *added = append(tree, NULL, FIELD_RECORD);
+    if (added) {
+        *added = node;
+        added->span = 1;
+    }
 }
 
 static void open_container(field_tree *tree, const char *name, field_kind kind) {
@@ -114,7 +125,7 @@ static void open_container(field_tree *tree, const char *name, field_kind kind) 
         return;
     }
     tree->open[tree->depth++] = (uint32_t)tree->count;
-    field_add(tree, (field){.name = name, .kind = (uint8_t)kind});
+    append(tree, name, kind);
 }
 
 void field_open_record(field_tree *tree, const char *name) {
@@ -151,13 +162,18 @@ void field_add_object(field_tree *tree, const char *name, uint32_t id) {
 }
 
 void field_add_f32(field_tree *tree, const char *name, float value) {
-    field_add(tree, (field){.name = name, .kind = FIELD_F32, .value.f32 = value});
+    field *node = append(tree, name, FIELD_F32);
+    if (node) {
+        node->value.f32 = value;
+    }
 }
 
 void field_add_rounded(field_tree *tree, const char *name, double value, int decimals) {
-    field node = {.name = name, .kind = FIELD_ROUNDED, .digits = (uint8_t)decimals};
-    node.value.f64 = value;
-    field_add(tree, node);
+    field *node = append(tree, name, FIELD_ROUNDED);
+    if (node) {
+        node->digits = (uint8_t)decimals;
+        node->value.f64 = value;
+    }
 }
 
 void field_add_text(field_tree *tree, const char *name, const char *utf8) {

@@ -93,12 +93,13 @@ static const member movement_members[] = {
     {0},
 };
 
-/* The most frequent come first. */
+/* The most frequent come first. There may be 64, and read_record is asked about these three. */
+enum { AT_POSITION = 3, AT_MOVEMENT = 14, AT_VELOCITY = 15 };
 static const member message_members[] = {
     MEMBER(wire_message, order_sequence),
     MEMBER(wire_message, object_id),
     MEMBER(wire_message, flags),
-    RECORD(wire_message, position, position_members),
+    [AT_POSITION] = RECORD(wire_message, position, position_members),
     RENAMED(wire_message, sequences.instance, "instance_sequence"),
     RENAMED(wire_message, sequences.position, "position_sequence"),
     RENAMED(wire_message, sequences.server_control, "server_control_sequence"),
@@ -109,8 +110,8 @@ static const member message_members[] = {
     RECORD(wire_message, motion, motion_members),
     RENAMED(wire_message, sequences.movement, "movement_sequence"),
     MEMBER(wire_message, autonomous),
-    RECORD(wire_message, movement, movement_members),
-    RECORD(wire_message, velocity, vec3_members),
+    [AT_MOVEMENT] = RECORD(wire_message, movement, movement_members),
+    [AT_VELOCITY] = RECORD(wire_message, velocity, vec3_members),
     MEMBER(wire_message, placement),
     RECORD(wire_message, acceleration, vec3_members),
     RECORD(wire_message, omega, vec3_members),
@@ -170,7 +171,7 @@ static bool describes_object(uint32_t opcode) {
     return opcode == WIRE_CREATE_OBJECT || opcode == WIRE_UPDATE_OBJECT;
 }
 
-static void read_record(const field *record, const member *members, void *target);
+static uint64_t read_record(const field *record, const member *members, void *target);
 
 static void read_actions(const field *list, wire_actions *actions) {
     FIELD_EACH (item, list) {
@@ -206,17 +207,39 @@ static void read_member(const field *node, const member *bound, void *target) {
     }
 }
 
-static void read_record(const field *record, const member *members, void *target) {
-    FIELD_EACH (child, record) {
-        const char *name = child->name;
-        for (const member *bound = members; bound->name; bound++) {
-            if (bound->name[0] == name[0] && bound->name[1] == name[1] &&
-                strcmp(bound->name, name) == 0) {
-                read_member(child, bound, (char *)target + bound->offset);
-                break;
-            }
+static inline bool is_named(const member *bound, const char *name) {
+    return bound->name[0] == name[0] && bound->name[1] == name[1] &&
+           (name[1] == '\0' || strcmp(bound->name + 2, name + 2) == 0);
+}
+
+/* Fields mostly come in the table's order, so the search starts `from` after the last one found. */
+static const member *find_member(const member *members, const member *from, const char *name) {
+    for (const member *bound = from; bound->name; bound++) {
+        if (is_named(bound, name)) {
+            return bound;
         }
     }
+    for (const member *bound = members; bound < from; bound++) {
+        if (is_named(bound, name)) {
+            return bound;
+        }
+    }
+    return NULL;
+}
+
+/* Returns a bit for each member that it read, by the member's place in the table. */
+static uint64_t read_record(const field *record, const member *members, void *target) {
+    uint64_t found = 0;
+    const member *next = members;
+    FIELD_EACH (child, record) {
+        const member *bound = find_member(members, next, child->name);
+        if (bound) {
+            read_member(child, bound, (char *)target + bound->offset);
+            found |= (uint64_t)1 << (bound - members);
+            next = bound + 1;
+        }
+    }
+    return found;
 }
 
 bool wire_message_read(const message *decoded, wire_message *out) {
@@ -227,16 +250,15 @@ bool wire_message_read(const message *decoded, wire_message *out) {
     }
     const field *body = decoded->fields;
     *out = wire_message_default((wire_opcode)decoded->opcode);
-    read_record(body, message_members, out);
+    uint64_t found = read_record(body, message_members, out);
     if (describes_object(decoded->opcode)) {
-        body = field_find(body, "physics");
-        read_record(body, message_members, out);
+        found = read_record(field_find(body, "physics"), message_members, out);
     } else if (decoded->opcode == WIRE_PARENT_EVENT) {
         out->parent_location = (uint32_t)field_integer(field_find(body, "location"), 0);
     }
-    out->has_position = field_find(body, "position") != NULL;
-    out->has_velocity = field_find(body, "velocity") != NULL;
-    out->has_movement = field_find(body, "movement") != NULL;
+    out->has_position = found >> AT_POSITION & 1;
+    out->has_velocity = found >> AT_VELOCITY & 1;
+    out->has_movement = found >> AT_MOVEMENT & 1;
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "proxy/analysis/compare/judges/span.h"
 #include "proxy/analysis/compare/prediction/fit.h"
 #include "proxy/analysis/compare/prediction/ground.h"
+#include "proxy/analysis/compare/prediction/learned_gait.h"
 #include "proxy/analysis/compare/prediction/leash.h"
 #include "proxy/analysis/compare/prediction/ticks.h"
 #include "proxy/analysis/compare/results/scoreboard.h"
@@ -57,12 +58,41 @@ Test(analysis, the_fit_finds_how_long_a_body_lived) {
     cr_expect(!none.matched && none.shift == 0.0);
 }
 
+Test(analysis, a_creature_ends_a_long_run_where_tick_by_tick_it_would) {
+    learned_gait even;
+    learned_gait_init(&even);
+    body_def def = body_human_def();
+    def.gait = &even.table;
+    def.rules = BODY_RULES_ACE;
+    position start = outdoors(50, 50, 94.005F);
+    body_surroundings slope = {.ground = ground_of_approach(start, vec3_make(4, 3, 1)),
+                               .ground_cell = start.cell};
+    for (int ticks = 10; ticks < 400; ticks += 23) {
+        course whole = {.body = body_make(&def, start)};
+        body_settle(&whole.body, &slope, 0.1F, 0.1F);
+        steering_order order = {.kind = STEERING_MOVE_TO_POSITION,
+                                .flags = STEERING_MAY_RUN | STEERING_USE_FINAL_HEADING,
+                                .target = outdoors(70, 30, 94.805F),
+                                .distance = 1.5F,
+                                .speed = 1.0F};
+        whole.steering = steering_begin(&whole.body, &order);
+        course ticked = whole;
+        course_run(&whole, &slope, ticks / 30.0);
+        for (int i = 0; i < ticks; i++) {
+            course_run(&ticked, &slope, 1 / 30.0);
+        }
+        cr_expect_lt(fit_miss(whole.body.place, ticked.body.place), 0.005F, "%d ticks", ticks);
+        cr_expect_eq(whole.steering.stage, ticked.steering.stage, "%d ticks", ticks);
+        cr_expect(ticks < 370 || course_is_idle(&whole));
+    }
+}
+
 Test(analysis, a_prompted_report_gives_the_phase_of_the_next_ticks) {
     tick_tracker ticks = {0};
     cr_expect_eq(tick_tracker_see(&ticks, 1.0, false).lead, 0.0);
-    cr_expect_float_eq(tick_tracker_see(&ticks, 1.51, true).lead, 1 / 60.0, 1e-6);
+    cr_expect_float_eq(tick_tracker_see(&ticks, 1.51, true).lead, 0.4 / 30.0, 1e-6);
     cr_expect_lt(tick_tracker_see(&ticks, 1.54, false).lead, -0.01);
-    cr_expect_gt(tick_tracker_see(&ticks, 1.545, false).lead, 0.01);
+    cr_expect_gt(tick_tracker_see(&ticks, 1.545, false).lead, 0.0075);
     cr_expect_eq(tick_tracker_see(&ticks, 2.545, false).lead, 0.0);
 }
 

@@ -227,13 +227,13 @@ static void take_movement(compared_session *self, const wire_message *given) {
 }
 
 /* A sweep's line says which message it was made for. */
-static void label_trace(const compared_session *self, const wire_message *given) {
+static void label_trace(const compared_session *self, uint32_t object) {
     const event *moment = &self->scene.out->moment;
     text *label = sweep_trace_relabel(self->scene.data->trace);
     json_seconds(label, "t", moment->t);
     json_integer(label, "session", moment->session);
     json_integer(label, "packet", (int64_t)moment->packet);
-    json_id(label, "object", given->object_id != 0 ? given->object_id : player_id(self));
+    json_id(label, "object", object != 0 ? object : player_id(self));
 }
 
 /* Another client in the capture may be the one that a message is about. */
@@ -249,10 +249,10 @@ static void take_message(compared_session *self, const message *received) {
     if (is_late(self) && self->scene.out->moment.direction == TO_CLIENT) {
         scene_lose_packets(&self->scene);
     }
-    wire_message given = {0};
+    wire_message given;
     bool is_movement = wire_message_read(received, &given);
     if (self->scene.data->trace) {
-        label_trace(self, &given);
+        label_trace(self, is_movement ? given.object_id : 0);
     }
     player_set_server(&self->player, server_traits_kind(&self->checks.context.link.server));
     player_expire(&self->player, line_writer_now(self->scene.out));

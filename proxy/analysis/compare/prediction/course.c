@@ -1,19 +1,15 @@
 #include "proxy/analysis/compare/prediction/course.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #include "physics/math/trig.h"
 
 #define TICK (1.0 / PHYSICS_TICK_RATE)
-#define PROBE_SECONDS 0.4
-#define PROBE_SWERVE 5.0F   /* degrees */
 #define TIME_EPSILON 0.0002 /* seconds; captures are stamped to the microsecond */
 
 void course_restart(course *self) {
-    *self = (course){.body = self->body,
-                     .steering = self->steering,
-                     .resumes = self->resumes,
-                     .held = self->held};
+    memset(&self->lived, 0, sizeof *self - offsetof(course, lived));
 }
 
 bool course_is_idle(const course *self) {
@@ -44,6 +40,10 @@ static float small_turn(quaternion from, quaternion to) {
     return (float)trig_degrees(2.0 * (sine + sine * sine * sine / 6.0));
 }
 
+float course_angle_between(position a, position b) {
+    return fabsf(small_turn(a.frame.rotation, b.frame.rotation));
+}
+
 static void step(course *self, const body_surroundings *around, float seconds) {
     body *mover = &self->body;
     position before = mover->place;
@@ -69,37 +69,39 @@ static void step(course *self, const body_surroundings *around, float seconds) {
     }
 }
 
+/* Whether it goes straight, at an even pace, over open ground: as a creature mostly does. */
+static bool is_gliding(const course *self, const body_surroundings *around) {
+    const body *mover = &self->body;
+    const gait_sequence *sequence = &mover->gait.sequence;
+    return sequence->cycle.clip == NULL && sequence->link_count == 0 &&
+           sequence->drive.omega == 0.0F && around->world == NULL && around->observer == NULL &&
+           body_is_on_ground(mover) && vec3_is_zero(mover->velocity) && !self->resumes;
+}
+
+/* One long step then ends where many ticks would, unless the steering would have acted on the way.
+ * Returns the seconds taken: at most `seconds`, and 0 if it can only go by ticks. */
+static double glide(course *self, const body_surroundings *around, double seconds) {
+    body_surroundings empty = *around;
+    empty.switches.no_sweep = true;
+    const course before = *self;
+    for (double span = fmin(seconds, PHYSICS_STALL); span > TICK;
+         span = course_whole_ticks(span / 2.0)) {
+        step(self, &empty, (float)span);
+        if (self->steering.stage == before.steering.stage && is_gliding(self, around)) {
+            return span;
+        }
+        *self = before;
+    }
+    return 0.0;
+}
+
 void course_run(course *self, const body_surroundings *around, double seconds) {
     self->lived += fmax(seconds, 0.0);
     while (seconds > TIME_EPSILON && !course_is_idle(self)) {
-        step(self, around, seconds > TICK - TIME_EPSILON ? PHYSICS_TICK : (float)seconds);
-        seconds -= TICK;
+        double glided = is_gliding(self, around) ? glide(self, around, seconds) : 0.0;
+        if (glided == 0.0) {
+            step(self, around, seconds > TICK - TIME_EPSILON ? PHYSICS_TICK : (float)seconds);
+        }
+        seconds -= fmax(glided, TICK);
     }
-}
-
-static course_obstacle try_way(course trial, const body_surroundings *around, float swerve,
-                               float seconds) {
-    body *mover = &trial.body;
-    position start = mover->place;
-    float asked = vec3_length(course_drive(&trial).velocity) * (float)PROBE_SECONDS;
-    gait_drop_links(&mover->gait);
-    mover->place.frame.rotation = quaternion_from_heading(position_heading(start) + swerve);
-    course_restart(&trial);
-    for (int steps = (int)ceil(PROBE_SECONDS / seconds); steps > 0; steps--) {
-        step(&trial, around, seconds);
-    }
-    return trial.travelled < COURSE_HELD_BACK * asked ? trial.wall : (course_obstacle){0};
-}
-
-course_obstacle course_probe(const course *self, const body_surroundings *around) {
-    static const struct {
-        float swerve, ticks;
-    } ways[] = {
-        {0.0F, 1.0F}, {0.0F, 0.3F}, {0.0F, 1.15F}, {PROBE_SWERVE, 1.0F}, {-PROBE_SWERVE, 1.0F}};
-    course_obstacle found = {0};
-    for (size_t i = 0; i < sizeof ways / sizeof *ways && found.shape.kind == SWEEP_SHAPE_NONE;
-         i++) {
-        found = try_way(*self, around, ways[i].swerve, ways[i].ticks * PHYSICS_TICK);
-    }
-    return found;
 }

@@ -9,16 +9,13 @@ typedef struct course_obstacle {
     vec3 normal;
 } course_obstacle;
 
-/* The share of its travel below which what a body touched has stopped it. */
-#define COURSE_HELD_BACK 0.7F
-
 typedef struct course {
     body body;
     steering steering;
     bool resumes; /* `held` takes the body back once the server's order and animations are over */
     motion_raw held;
 
-    /* Since the report. */
+    /* Since the report. course_restart zeroes all from here on. */
     double lived;    /* seconds */
     float travelled; /* metres, horizontal */
     float turned;    /* degrees to the right, which may exceed a full circle */
@@ -35,10 +32,6 @@ void course_restart(course *self);
 /* Lets `seconds` pass in whole ticks and a remainder. Time at rest costs nothing. */
 void course_run(course *self, const body_surroundings *around, double seconds);
 
-/* What holds the body back if it goes on from here, or nothing. Whether a body clears a post or
- * climbs a step can turn on a few centimetres, so it tries several courses and lengths of step. */
-course_obstacle course_probe(const course *self, const body_surroundings *around);
-
 /* Where the body is on average, over moments near this one: travel comes in whole frames. */
 position course_between_frames(const course *self);
 
@@ -50,6 +43,9 @@ gait_drive course_drive(const course *self);
 
 /* The greatest whole number of ticks within `seconds`, in seconds; 0 for less than none. */
 double course_whole_ticks(double seconds);
+
+/* Degrees between two headings, with no trigonometry. A large angle comes out short: 90 as 88. */
+float course_angle_between(position a, position b);
 
 /* Degrees to the right of the body's heading at which it was `seen`. */
 static inline float course_heading_error(const course *self, position seen) {

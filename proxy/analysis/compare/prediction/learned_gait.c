@@ -5,8 +5,9 @@
 #include "physics/constants.h"
 #include "physics/gait/human.h"
 
-#define MEMORY 4.0        /* seconds of movement after which a measurement counts for little */
-#define BLOCKED_SHARE 0.6 /* of the usual pace */
+#define MEMORY 4.0            /* seconds of movement after which a measurement counts for little */
+#define BLOCKED_SHARE 0.6     /* of the usual pace */
+#define WORTH_TAKING_UP 0.01F /* of the pace: under a centimetre between two positions */
 
 /* Until it is seen: a human's, in metres or radians a second. */
 static const float first_guess[LEARNED_COUNT] = {HUMAN_WALK_SPEED, HUMAN_RUN_SPEED,
@@ -72,13 +73,18 @@ bool learned_gait_knows(const learned_gait *self, motion_command command) {
     return index >= LEARNED_TURN || pace_estimate_is_known(&self->paces[index]);
 }
 
-void learned_gait_learn(learned_gait *self, motion_command command, double amount, double seconds) {
+bool learned_gait_learn(learned_gait *self, motion_command command, double amount, double seconds) {
     int index = index_of(command);
     if (index == LEARNED_COUNT) {
-        return;
+        return false;
     }
-    pace_estimate_add(&self->paces[index], amount, seconds);
-    if (pace_estimate_is_known(&self->paces[index])) {
-        set_pace(self, index, pace_estimate_value(&self->paces[index]));
+    pace_estimate *estimate = &self->paces[index];
+    pace_estimate_add(estimate, amount, seconds);
+    float in_use = self->cycles[index].velocity.y - self->cycles[index].omega;
+    bool is_new = pace_estimate_is_known(estimate) &&
+                  fabsf(pace_estimate_value(estimate) - in_use) > WORTH_TAKING_UP * in_use;
+    if (is_new) {
+        set_pace(self, index, pace_estimate_value(estimate));
     }
+    return is_new;
 }

@@ -35,5 +35,6 @@ void learned_gait_init(learned_gait *self);
 /* Whether the pace of `command` has been seen. True of any that does not walk or run. */
 bool learned_gait_knows(const learned_gait *self, motion_command command);
 
-/* Takes metres, or radians for a turn, covered in `seconds` at speed 1. */
-void learned_gait_learn(learned_gait *self, motion_command command, double amount, double seconds);
+/* Takes metres, or radians for a turn, covered in `seconds` at speed 1. Returns whether that has
+ * changed the gait. */
+bool learned_gait_learn(learned_gait *self, motion_command command, double amount, double seconds);

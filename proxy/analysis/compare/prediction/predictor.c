@@ -91,7 +91,7 @@ void predictor_apply(predictor *self, void (*input)(course *, const void *), con
     if (self->has_rival) {
         input(&self->rival, argument);
     }
-    if (self->is_steady) {
+    if (self->is_steady && !self->is_creature) {
         self->at_fix = self->course;
     }
 }
@@ -114,14 +114,12 @@ static float distance_between(position a, position b) {
 
 static bool is_same_pose(position a, position b) {
     return distance_between(a, b) < TOLERANCE_ROUNDING &&
-           fabsf(heading_difference(position_heading(a), position_heading(b))) <
-               10.0F * TOLERANCE_ROUNDING;
+           course_angle_between(a, b) < 10.0F * TOLERANCE_ROUNDING;
 }
 
 /* A gait that moves in frames is exact over a range of durations, whose middle is worth finding. */
-static bool needs_fit(const predictor *self, const course *nearly, const course *predicted,
-                      position seen) {
-    if (self->skips_fit || course_is_idle(nearly)) {
+static bool needs_fit(const course *nearly, const course *predicted, position seen) {
+    if (course_is_idle(nearly)) {
         return false;
     }
     const gait_clip *clip = predicted->body.gait.sequence.cycle.clip;
@@ -150,6 +148,14 @@ static void find_fit(predictor *self, const course *start, const reported_pose *
                      forecast *out) {
     out->due = seen->time + seen->phase.lead;
     double seconds = fmax(out->due - self->clock, 0.0);
+    if (self->is_creature) {
+        out->predicted = *start;
+        self->is_overdue |= !run_for(&out->predicted, &self->around, seconds);
+        advance_free(self, out->due);
+        out->fitted = out->predicted;
+        out->fit = (fit){0.0, is_same_pose(out->predicted.body.place, seen->place)};
+        return;
+    }
     double lead_in = course_whole_ticks(seconds - FIT_REACH);
     course nearly = *start;
     self->is_overdue |= !run_for(&nearly, &self->around, lead_in);
@@ -158,7 +164,7 @@ static void find_fit(predictor *self, const course *start, const reported_pose *
     out->predicted = nearly;
     course_run(&out->predicted, &self->around, seconds - lead_in);
     out->fitted = out->predicted;
-    if (!needs_fit(self, &nearly, &out->predicted, seen->place)) {
+    if (!needs_fit(&nearly, &out->predicted, seen->place)) {
         out->fit = (fit){0.0, is_same_pose(out->predicted.body.place, seen->place)};
         return;
     }
@@ -214,21 +220,6 @@ void predictor_forecast(predictor *self, const reported_pose *seen, forecast *ou
     }
 }
 
-course predictor_unhindered(const predictor *self, double seconds) {
-    course runner = self->at_fix;
-    body_surroundings level = body_level_ground(runner.body.place);
-    if (body_is_on_ground(&runner.body)) {
-        body_settle(&runner.body, &level, FOOTING_REACH, FOOTING_REACH);
-    }
-    run_for(&runner, &level, seconds);
-    return runner;
-}
-
-course_obstacle predictor_probe(const predictor *self, const course *from) {
-    body_surroundings around = predictor_unobserved(self);
-    return course_probe(from, &around);
-}
-
 /* The body's clock goes where the fit says, less the part of the shift that was only this one
  * report's lag. */
 static void set_clock(predictor *self, const reported_pose *seen, const forecast *told) {
@@ -258,7 +249,7 @@ static void adopt(predictor *self, const reported_pose *seen, const forecast *to
     }
     if (told->fitted.travelled > 2.0F * FIT_MATCH) {
         bool may_be_walled =
-            cell_is_indoor(seen->place.cell) && !self->around.world && !self->skips_fit;
+            cell_is_indoor(seen->place.cell) && !self->around.world && !self->is_creature;
         vec3 meant = position_offset(self->last.place, told->fitted.body.place);
         self->wall = may_be_walled ? ground_wall_met(meant, went) : VEC3_ZERO;
     }
@@ -272,7 +263,8 @@ static void infer_ground(predictor *self, const reported_pose *seen) {
                         approach.z > TOLERANCE_ROUNDING && approach.z < TOLERANCE_NUDGE;
     around->world = NULL;
     around->ground_cell = seen->place.cell;
-    self->knows_ground = ground_of_terrain(seen->place, &around->ground);
+    /* A creature's feet rest at a height of their own, so they do not give the terrain away. */
+    self->knows_ground = !self->is_creature && ground_of_terrain(seen->place, &around->ground);
     if (!self->knows_ground) {
         around->ground = meets_stairs
                              ? ground_of_stairs(seen->place, approach)
@@ -295,7 +287,13 @@ static void stand(predictor *self, const reported_pose *seen) {
             return;
         }
     }
+    bool was_in_the_open = self->has_fix && !self->around.world;
     infer_ground(self, seen);
+    if (self->is_creature && was_in_the_open && body_is_on_ground(mover) &&
+        mover->place.cell == seen->place.cell) {
+        mover->footing.ground = self->around.ground; /* which was laid under its very feet */
+        return;
+    }
     around = predictor_unobserved(self);
     body_settle(mover, &around, FOOTING_REACH, FOOTING_REACH);
 }
@@ -353,7 +351,9 @@ void predictor_anchor(predictor *self, const reported_pose *seen, const forecast
     if (self->runs_free) {
         carry_free_body(self, seen, afresh);
     }
-    self->at_fix = self->course;
+    if (!self->is_creature) {
+        self->at_fix = self->course;
+    }
     self->last = *seen;
     self->has_fix = true;
     self->is_steady = true;

@@ -39,8 +39,8 @@ typedef struct predictor {
     vec3 wall;   /* the normal of one that it last ran along indoors, with no game data; or zero */
     bool is_own; /* it is the session's own player, for whom the leash and the misses are kept */
     leash leash;
-    bool skips_fit; /* a server computes its positions, so they have no lag to fit */
-    bool runs_free; /* also keep a body that is never put right */
+    bool is_creature; /* a server computes it, so it has no lag to fit and `at_fix` is not kept */
+    bool runs_free;   /* also keep a body that is never put right */
     course free;
     double free_clock;
 } predictor;
@@ -77,12 +77,6 @@ void predictor_hear_position(predictor *self, double time, position place);
 /* Needs an earlier fix. The free body and the leash move on, and a rival that the report bears out
  * takes over. */
 void predictor_forecast(predictor *self, const reported_pose *seen, forecast *out);
-
-/* The way from the last fix, over `seconds`, on level ground with nothing on it. */
-course predictor_unhindered(const predictor *self, double seconds);
-
-/* course_probe, in the predictor's surroundings. */
-course_obstacle predictor_probe(const predictor *self, const course *from);
 
 /* Starts again from `seen`. `told` is its forecast, or NULL. With `afresh`, so does the free body.
  */

@@ -28,12 +28,11 @@ typedef struct pace_lesson {
 } pace_lesson;
 
 /* The pace is read from spans that began and ended under way, which leaves out starts and stops. */
-static pace_lesson find_lesson(const remote *self, const reported_pose *seen, vec3 moved) {
+static pace_lesson find_lesson(const remote *self, const reported_pose *seen, vec3 moved,
+                               float turned) {
     const predictor *ahead = &self->follower.predictor;
     const motion_state *state = &ahead->course.body.motion;
     double seconds = seen->time - ahead->last.time;
-    float turned = fabsf(
-        heading_difference(position_heading(seen->place), position_heading(ahead->last.place)));
     if (!ahead->is_steady || !self->was_moving) {
         return (pace_lesson){0};
     }
@@ -156,19 +155,18 @@ void remote_hear_position(remote *self, const server_position *update, bool is_l
         sight(self, update, self->has_held ? self->held_time : line_writer_now(out));
     bool was_placed = ahead->has_fix && seen.cause == CAUSE_UPDATE;
     vec3 moved = vec3_horizontal(position_offset(ahead->last.place, update->place));
-    bool has_turned = fabsf(heading_difference(position_heading(update->place),
-                                               position_heading(ahead->last.place))) > LEAST_TURN;
-    pace_lesson lesson =
-        was_placed && self->learns_gait ? find_lesson(self, &seen.fix, moved) : (pace_lesson){0};
+    float turned = course_angle_between(ahead->last.place, update->place);
+    pace_lesson lesson = was_placed && self->learns_gait
+                             ? find_lesson(self, &seen.fix, moved, turned)
+                             : (pace_lesson){0};
     self->was_scored = follower_see(&self->follower, &seen).reason == SCORED;
-    if (lesson.command != MOTION_NONE) {
-        learned_gait_learn(&self->gait, lesson.command, lesson.amount, lesson.seconds);
+    if (learned_gait_learn(&self->gait, lesson.command, lesson.amount, lesson.seconds)) {
         predictor_apply(&self->follower.predictor, repeat_motion, NULL);
     }
 
     self->stamps = update->stamps;
     self->has_position_stamps = true;
-    self->was_moving = was_placed && (vec3_length(moved) > HALTED || has_turned);
+    self->was_moving = was_placed && (vec3_length(moved) > HALTED || turned > LEAST_TURN);
     if (self->has_held) {
         self->has_held = false;
         remote_obey(self, &self->held, self->held_time);

@@ -14,7 +14,7 @@ void remote_init(remote *self, scene *objects, uint32_t id, bool runs_free) {
     def.rules = is_player_id(id) ? BODY_RULES_RETAIL : BODY_RULES_ACE;
     follower_init(&self->follower, objects, id, &def, runs_free);
     self->follower.is_judged = is_player_id(id);
-    self->follower.predictor.skips_fit = !is_player_id(id);
+    self->follower.predictor.is_creature = !is_player_id(id);
     if (self->learns_gait) {
         self->follower.predictor.world = NULL;
     }

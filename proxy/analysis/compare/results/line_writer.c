@@ -109,6 +109,14 @@ void line_writer_add_sample(line_writer *self, uint32_t object, report_cause cau
                             const scored_sample *scored) {
     field_tree *tree = &self->tree;
     position predicted = scored->predicted->body.place;
+    if (self->keeps_scores && line_writer_is_in_span(self)) {
+        scoreboard_add_sample(&self->scores, key_of(self, object, cause), name_of(self, object),
+                              distance_between(predicted, scored->reported), scored->is_moving);
+        self->scores.off_the_map += scored->forecast && !scored->in_world;
+    }
+    if (self->omits_samples) {
+        return;
+    }
     start_line(self, object, cause);
     add_pose(tree, "reported", scored->reported);
     add_pose(tree, "predicted", predicted);
@@ -119,11 +127,6 @@ void line_writer_add_sample(line_writer *self, uint32_t object, report_cause cau
         field_add_rounded(tree, "run_rate", scored->predicted->body.def.run_rate, METRE_DECIMALS);
         field_add_bool(tree, "game_data", scored->in_world);
         add_fit(tree, scored);
-    }
-    if (self->keeps_scores && line_writer_is_in_span(self)) {
-        scoreboard_add_sample(&self->scores, key_of(self, object, cause), name_of(self, object),
-                              distance_between(predicted, scored->reported), scored->is_moving);
-        self->scores.off_the_map += scored->forecast && !scored->in_world;
     }
     send(self, EVENT_SAMPLE, object, field_tree_finish(tree));
 }

@@ -29,7 +29,8 @@ typedef struct line_writer {
     event_sink sink;
     event moment; /* every line takes its time, session and packet from this */
     bool keeps_scores;
-    int64_t from, to; /* lines outside this span of `t` are dropped; `to` is 0 for no end */
+    bool omits_samples; /* nobody reads their lines, so they only count in the scores */
+    int64_t from, to;   /* lines outside this span of `t` are dropped; `to` is 0 for no end */
     scoreboard scores;
     verdict verdict;
     id_map named; /* how often each cause, and each kind, has been found in each login */
