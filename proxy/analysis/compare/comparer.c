@@ -29,6 +29,7 @@ comparer *comparer_create(const compare_settings *settings, event_sink out) {
     self->settings = *settings;
     self->out = (line_writer){.sink = out,
                               .keeps_scores = settings->keeps_scores,
+                              .omits_samples = settings->omits_samples,
                               .from = settings->from,
                               .to = settings->to};
     self->out.scores.has_game_data = settings->world != NULL;

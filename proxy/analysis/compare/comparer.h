@@ -20,6 +20,7 @@ typedef struct compare_settings {
     byte_sink trace;               /* is given a JSON line for each sweep of a prediction */
     const sweep_observer *watcher; /* is told of the end of each such sweep; may be NULL */
     bool keeps_scores;             /* for the closing table */
+    bool omits_samples;            /* nobody would read their lines */
     int64_t from, to; /* only lines within this span of `t` are made; `to` is 0 for no end */
 } compare_settings;
 

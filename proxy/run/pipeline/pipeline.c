@@ -135,6 +135,10 @@ pipeline *pipeline_create(const pipeline_settings *settings) {
         if (comparison->trace.write) {
             comparison->trace = text_sink(&self->screen); /* to stay in order with the samples */
         }
+        bool is_on_screen =
+            settings->screen.write && (settings->filter || settings->selection < SELECT_FINDINGS);
+        comparison->omits_samples =
+            !is_on_screen && !settings->observer.accept && !settings->timeline.write;
         self->comparison = comparer_create(comparison, (event_sink){show, self});
     }
     self->sessions = tracker_create(&(tracker_settings){
