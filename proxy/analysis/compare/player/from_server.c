@@ -42,7 +42,8 @@ static void correct_run_rate(course *runner, const void *argument) {
 }
 
 void player_hear_motion(player *self, const server_motion *update) {
-    if (!update->is_autonomous) {
+    /* No client's keys give an order, however it is marked. */
+    if (!update->is_autonomous || update->is_order) {
         control_begin(self, update);
         return;
     }
