@@ -67,7 +67,7 @@ class Bars(CompareCase):
         self.assert_within(moving_errors(lines), 85, 0.02, 0.30)
 
     def test_aces_physics_with_3_ms_of_jitter(self):
-        for name, p90 in (("flat", 0.20), ("bumpy", 0.20), ("obstacles", 0.40)):
+        for name, p90 in (("flat", 0.20), ("bumpy", 0.20), ("obstacles", 0.20)):
             path = harness.SHARED / "oracle" / "played" / f"{name}.pcap"
             datagrams = captures.read_pcap(path.read_bytes())
             for seed in range(5):
@@ -87,6 +87,12 @@ class Bars(CompareCase):
                 notes = [line for line in pick(lines, "finding") if "run key" in line["summary"]]
                 # With autorun, the forward slot has a run key of its own.
                 self.assertEqual(len(notes), 0 if path.stem.startswith("auto") else 1)
+
+    def test_where_the_data_has_no_cell_the_prediction_is_as_without_it(self):
+        path = RETAIL / "stairs-and-teleports.pcap"
+        lines = compare(path, "--dat", DAT)
+        self.assertEqual(moving_errors(lines), moving_errors(compare(path)))
+        self.assert_no_fault(lines)
 
     def test_keys_that_were_cut_off_predict_nothing(self):
         lines = compare(harness.SHARED / "cases" / "links" / "snaplen-144.pcapng")
@@ -140,12 +146,12 @@ class Structure(CompareCase):
         messages.insert(2, play.keys(0.5, FIELD, hold="Run"))
         last = play.reports(messages)[-1]
         messages += [play.keys(last.t, last.pose, hold="Run"),
-                     play.position(last.t + 1.01, last.pose.moved(0.7884j))]
+                     *(play.position(last.t + t, last.pose.moved(0.7884j)) for t in (1.01, 2.02))]
         datagrams = play.datagrams_of(play.in_order(messages))
         del datagrams[3]
         lines = compare(datagrams)
-        self.assertEqual(reasons(lines, source="client"), ["first-report"] + ["lost-packets"] * 6)
-        self.assertLess(max(moving_errors(lines)), FRAME)
+        self.assertEqual(reasons(lines, source="client"), ["first-report"] + ["lost-packets"] * 7)
+        self.assertEqual(pick(lines, "sample", source="client")[-1]["error"]["xy"], 0)
 
     def test_a_computing_servers_lag_is_learned(self):
         for lag in (0.1, 0.4):

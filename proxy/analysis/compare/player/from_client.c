@@ -263,6 +263,7 @@ static void obey_keys(player *self, const client_report *report, double now) {
     self->keys_time = now;
     self->long_jump = report->long_jump;
     self->has_keys = true;
+    self->lost_packets |= self->has_strayed; /* it has yet to stop whatever it was doing */
     self->lost_keys = self->has_strayed = false;
     self->may_slide |= keys->sidestep.command != MOTION_NONE && keys->turn.command != MOTION_NONE;
     if (control_is_crossed(self, report)) {

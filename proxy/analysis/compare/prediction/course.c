@@ -12,6 +12,25 @@ void course_restart(course *self) {
     memset(&self->lived, 0, sizeof *self - offsetof(course, lived));
 }
 
+void course_reshape(course *self, body_def def) {
+    body *mover = &self->body;
+    def.run_rate = mover->def.run_rate;
+    if (def.gait == mover->def.gait) {
+        mover->def = def;
+        return;
+    }
+    body fresh = body_make(&def, mover->place);
+    fresh.footing = mover->footing;
+    fresh.velocity = mover->velocity;
+    if (mover->is_keyed) {
+        body_set_keys(&fresh, &mover->keys);
+    } else {
+        body_set_motion(&fresh, &mover->motion);
+    }
+    gait_drop_links(&fresh.gait);
+    *mover = fresh;
+}
+
 bool course_is_idle(const course *self) {
     return self->steering.stage == STEERING_DONE && !self->resumes && body_is_idle(&self->body);
 }

@@ -29,6 +29,9 @@ typedef struct course {
 /* Forgets the way so far, and keeps the body as it is. */
 void course_restart(course *self);
 
+/* Gives the body a new shape and gait in mid-stride. It keeps its run rate. */
+void course_reshape(course *self, body_def def);
+
 /* Lets `seconds` pass in whole ticks and a remainder. Time at rest costs nothing. */
 void course_run(course *self, const body_surroundings *around, double seconds);
 

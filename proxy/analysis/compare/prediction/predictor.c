@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "physics/gait/human.h"
+#include "physics/world/world.h"
 #include "proxy/analysis/compare/prediction/ground.h"
 #include "proxy/analysis/tolerances.h"
 
@@ -272,12 +274,29 @@ static void infer_ground(predictor *self, const reported_pose *seen) {
     }
 }
 
+/* Game data that lacks the cell is not what the client plays with, so there a player of the human's
+ * size has the built-in gait. */
+static void choose_gait(predictor *self, bool has_cell) {
+    body_def def = self->course.body.def;
+    bool is_built_in = def.gait == gait_human();
+    if (has_cell && is_built_in && self->data_gait) {
+        def.gait = self->data_gait;
+    } else if (!has_cell && !is_built_in && !self->is_creature && def.scale == 1.0F) {
+        self->data_gait = def.gait;
+        def.gait = gait_human();
+    } else {
+        return;
+    }
+    course_reshape(&self->course, def);
+}
+
 /* Stands the body at the report: in the game data if that has a floor there. */
 static void stand(predictor *self, const reported_pose *seen) {
     body *mover = &self->course.body;
     body_surroundings around = predictor_unobserved(self);
     around.world = self->world;
     if (self->world) {
+        choose_gait(self, world_find_cell(self->world, mover->place.cell) != NULL);
         body trial = *mover;
         if (body_settle(&trial, &around, FOOTING_REACH, FOOTING_REACH) == SWEEP_DONE &&
             trial.footing.contact) {
@@ -304,6 +323,17 @@ static void hang(predictor *self, const reported_pose *seen) {
     if (!self->around.world && plane_distance(self->around.ground, point) < 0.0F) {
         infer_ground(self, seen);
     }
+}
+
+/* A shape ended the predicted flight, but not the real one: a hair decides that at a wall. So the
+ * body flies on along the arc through its last two reports. */
+static void fly_on(predictor *self, const reported_pose *seen) {
+    float seconds = fmaxf((float)(seen->time - self->last.time), PHYSICS_TICK);
+    body *mover = &self->course.body;
+    vec3 velocity = vec3_scale(position_offset(self->last.place, seen->place), 1.0F / seconds);
+    velocity.z -= PHYSICS_GRAVITY * seconds / 2.0F;
+    body_launch(mover, quaternion_unrotate(mover->place.frame.rotation, velocity));
+    mover->footing = (sweep_footing){0};
 }
 
 static void carry_free_body(predictor *self, const reported_pose *seen, bool afresh) {
@@ -339,14 +369,27 @@ void predictor_anchor(predictor *self, const reported_pose *seen, const forecast
         cell_landblock(mover->place.cell) == cell_landblock(seen->place.cell) &&
         fabsf(mover->place.frame.origin.z - seen->place.frame.origin.z) < TOLERANCE_ROUNDING &&
         body_is_on_ground(mover) == seen->on_ground;
+    sweep_footing was = mover->footing;
+    bool is_at_wall = told && was.sliding &&
+                      fabsf(vec3_dot(position_offset(mover->place, seen->place),
+                                     was.sliding_normal)) < TOLERANCE_ROUNDING;
     mover->place = position_moved(seen->place, VEC3_ZERO);
     if (!told) {
         mover->velocity = VEC3_ZERO;
     }
     if (!seen->on_ground && told && !body_is_on_ground(mover)) {
         hang(self, seen);
+    } else if (!seen->on_ground && told && self->around.world &&
+               !body_is_on_ground(&self->at_fix.body) && !self->is_creature) {
+        fly_on(self, seen);
     } else if (!is_in_place) {
         stand(self, seen);
+    }
+    if (is_at_wall && self->around.world) {
+        /* It is still pressed against it, and a jump from there would otherwise be stopped dead. */
+        mover->footing.sliding = true;
+        mover->footing.may_yield = was.may_yield;
+        mover->footing.sliding_normal = was.sliding_normal;
     }
     if (self->runs_free) {
         carry_free_body(self, seen, afresh);

@@ -32,8 +32,9 @@ typedef struct predictor {
     bool is_steady;  /* no input has come since */
     bool is_overdue; /* it has run for too long to mean anything */
 
-    world_map *world;         /* NULL without game data */
-    body_surroundings around; /* whose world is NULL where the data has no ground for the body */
+    world_map *world;            /* NULL without game data */
+    body_surroundings around;    /* whose world is NULL where the data has no ground for the body */
+    const gait_table *data_gait; /* the data's, once it has been set aside for want of a cell */
 
     bool knows_ground; /* from the game data or the terrain, and not from the way there */
     vec3 wall;   /* the normal of one that it last ran along indoors, with no game data; or zero */
