@@ -17,9 +17,16 @@ enum { PINNED_OVERRUN_FACTOR = 2 };
  */
 enum { PIECE_BYTES = 4096 };
 
+/* Each row could have a context of its own, but most blocks have a few dozen. */
+enum { SHELF_CONTEXTS = 32 };
+
+typedef struct context_shelf {
+    const kept_context *contexts[SHELF_CONTEXTS];
+} context_shelf;
+
 typedef struct block {
     history_row rows[BLOCK_ROWS];
-    const kept_context *contexts[BLOCK_ROWS];
+    context_shelf *shelves[BLOCK_ROWS / SHELF_CONTEXTS];
     dat_arena arena;
 } block;
 
@@ -144,6 +151,19 @@ static const uint8_t *store(history *self, block *home, const text *bytes) {
     return stored;
 }
 
+static bool shelve(block *home, const byte_set_member *member) {
+    context_shelf **shelf = &home->shelves[member->number / SHELF_CONTEXTS];
+    if (!*shelf) {
+        *shelf = dat_arena_take(&home->arena, 1, sizeof **shelf);
+    }
+    const kept_context **place =
+        *shelf ? &(*shelf)->contexts[member->number % SHELF_CONTEXTS] : NULL;
+    if (place && !*place) {
+        *place = (const void *)member->bytes;
+    }
+    return place != NULL;
+}
+
 static bool keep(history *self, block *home, history_row *row) {
     const text *shape = &self->packed.shape;
     kept_context *context = &self->packed.context;
@@ -153,11 +173,8 @@ static bool keep(history *self, block *home, history_row *row) {
     row->kept = context->shape || shape->size == 0 ? store(self, home, &self->packed.own) : NULL;
     const byte_set_member *member =
         row->kept ? byte_set_add(&self->contexts, &home->arena, context, sizeof *context) : NULL;
-    if (member && !home->contexts[member->number]) {
-        home->contexts[member->number] = (const void *)member->bytes;
-    }
     row->context = member ? (uint16_t)member->number : 0;
-    return member != NULL;
+    return member && shelve(home, member);
 }
 
 bool history_append(history *self, const event *happened, history_row row, const text *sweeps) {
@@ -203,6 +220,7 @@ event *history_revive(const history *self, uint32_t id, const catalogue *layouts
                       revived_event *room) {
     const history_row *row = history_row_at(self, id);
     room->happened = (event){.type = row->type, .t = row->at, .packet = row->packet};
-    kept_event_unpack((*slot_of(self, id))->contexts[row->context], row->kept, layouts, room);
+    const context_shelf *shelf = (*slot_of(self, id))->shelves[row->context / SHELF_CONTEXTS];
+    kept_event_unpack(shelf->contexts[row->context % SHELF_CONTEXTS], row->kept, layouts, room);
     return &room->happened;
 }

@@ -7,7 +7,7 @@
 #include "proxy/support/base/memory.h"
 #include "proxy/support/os/clock.h"
 
-/* Bytes. Two hours of a million messages, each with a sample, take about 240 MiB. */
+/* Bytes. Two hours of a million messages, each with a sample, take a quarter of this. */
 #define USUAL_MEMORY_LIMIT ((size_t)1 << 30)
 
 enum { CAPTURE_GAP = MICROSECONDS_PER_SECOND }; /* between two captures on the axis */
