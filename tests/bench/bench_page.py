@@ -1,4 +1,5 @@
-"""Opens two hours and a million messages in Chromium, served and as a report, and scrolls."""
+"""Opens two hours and a million messages in Chromium, served and as a report, and scrolls. Then
+filters a shorter report."""
 
 import math
 import pathlib
@@ -15,7 +16,10 @@ sys.path.append(str(pathlib.Path(__file__).parents[1] / "browser"))
 import chromium  # noqa: E402
 
 SECONDS, MESSAGES, CREATURES = 7200, 1_000_000, 27
-OPEN_LIMIT_S = 3.0
+OPEN_LIMIT_S, VERDICT_LIMIT_S, MEMORY_LIMIT_MIB = 3.0, 4.0, 300
+FILTERED_MESSAGES, FILTER_LIMIT_S = 73_000, 1.0
+FILTERS = ["position.x > 150", "error.xy > 1", "name == MoveToState && motion.forward_command",
+           'object == 0x80000005 || object.name contains "ash"']
 FRAME_LIMIT_MS = 34  # two frames of a 60 Hz screen, for 19 frames in 20
 
 # Waits inside the page, since asking from outside again and again would slow it.
@@ -23,6 +27,19 @@ AWAIT_TEXT = """
     const shows = ([selector, pattern]) =>
       new RegExp(pattern).test(document.querySelector(selector)?.textContent ?? '');
     while (!args[0].every(shows)) await new Promise((resume) => setTimeout(resume, 20));
+"""
+
+# Types a filter, and gives the seconds until the search is over and its rows show.
+FILTER = """
+    const [box, rows] = ['filter', 'rows'].map((id) => document.getElementById(id));
+    const [started, before] = [performance.now(), document.getElementById('row-count').textContent];
+    box.value = args[0];
+    box.dispatchEvent(new Event('blur'));
+    while (document.getElementById('row-count').textContent === before ||
+           rows.ariaBusy === 'true' || !rows.querySelector('.row')?.textContent) {
+      await new Promise(requestAnimationFrame);
+    }
+    return (performance.now() - started) / 1000;
 """
 
 # Does something in each of 240 frames. Gives the frames' lengths, and how many showed a blank row.
@@ -72,12 +89,20 @@ def creature_message(number, t):
     return False, page_rig.update_position(page_rig.NEIGHBOUR + which, place, lap)
 
 
-def write_recording(path):
+def recording_of(count):
+    path = harness.BUILD / "bench" / f"page-{count}.pcap"
+    path.parent.mkdir(exist_ok=True)
+    if not path.exists():
+        write_recording(path, count)
+    return path
+
+
+def write_recording(path, count):
     talk, creatures, written = captures.Conversation(), 0, 1
     talk.send(False, (0xF746).to_bytes(4, "little") + page_rig.PLAYER.to_bytes(4, "little"))
     with path.with_suffix(".part").open("wb") as file:
         file.write(captures.pcap_header())
-        for second in range(SECONDS):
+        for second in range(SECONDS * count // MESSAGES):
             messages = list(player_messages(second))
             due = (second + 1) * MESSAGES // SECONDS - written
             for slot in range(len(messages), due):
@@ -120,18 +145,33 @@ def measure_frames(browser):
     return passed
 
 
-def measure_served(browser, recording):
-    print("acscope replay --ui")
+def serve(recording):
+    return live_rig.Program(["replay", recording, "--quiet", "--ui", "127.0.0.1:0"])
+
+
+def measure_verdict(recording):
+    """With no page open, since the browser would take one of a small machine's cores."""
     started = time.monotonic()
-    program = live_rig.Program(["replay", recording, "--quiet", "--ui", "127.0.0.1:0"])
+    program = serve(recording)
+    try:
+        program.wait_for("the page stays up")
+        return report("from the command to the verdict", time.monotonic() - started, "s",
+                      VERDICT_LIMIT_S)
+    finally:
+        program.close()
+
+
+def measure_served(browser, recording):
+    started = time.monotonic()
+    program = serve(recording)
     try:
         page = page_rig.Inspector(program)
         usable, whole = time_opening(browser, page.url, started)
         report("from the command to the first rows and lanes", usable, "s")
         passed = report("from the command to every message", whole, "s", OPEN_LIMIT_S)
-        browser.leave()
         page.wait_until_finished()
-        report("from the command to the end of the comparison", time.monotonic() - started, "s")
+        report("from the command to the verdict, with the page open", time.monotonic() - started,
+               "s")
         passed &= report("opening the page again, with every sample",
                          time_opening(browser, page.url, time.monotonic())[1], "s", OPEN_LIMIT_S)
         passed &= measure_frames(browser)
@@ -139,18 +179,34 @@ def measure_served(browser, recording):
         page.match(filter="position.x > 150")
         report("filtering every row", time.monotonic() - started, "s")
         status = pathlib.Path(f"/proc/{program.process.pid}/status").read_text()
-        report("peak memory", int(status.split("VmHWM:")[1].split()[0]) / 1024, "MiB")
+        peak = int(status.split("VmHWM:")[1].split()[0]) / 1024
+        passed &= report("peak memory", peak, "MiB", MEMORY_LIMIT_MIB)
         browser.leave()
         return passed
     finally:
         program.close()
 
 
-def measure_report(browser, recording):
-    print("acscope compare --report")
+def write_report(recording):
     path = recording.with_suffix(".html")
-    started = time.monotonic()
     harness.run("compare", recording, "--quiet", "--force", "--report", path, timeout=600)
+    return path
+
+
+def measure_filters(browser, recording):
+    """Each is the first on a page just opened, which has unpacked nothing for it yet."""
+    path, passed = write_report(recording), True
+    for expression in FILTERS:
+        browser.open(path.as_uri())
+        browser.run(AWAIT_TEXT, [["#rows", "UpdatePosition"], ["#row-count", r"\d,\d{3}$"]])
+        passed &= report(expression, browser.run(FILTER, expression), "s", FILTER_LIMIT_S)
+    path.unlink()
+    return passed
+
+
+def measure_report(browser, recording):
+    started = time.monotonic()
+    path = write_report(recording)
     report("writing it", time.monotonic() - started, "s")
     report("its size", path.stat().st_size / 2**20, "MiB")
     started = time.monotonic()
@@ -165,14 +221,16 @@ def measure_report(browser, recording):
 
 def main():
     live_rig.PATIENCE = 300  # a slow result is to be printed, not given up on
-    recording = harness.BUILD / "bench" / "page-two-hours.pcap"
-    recording.parent.mkdir(exist_ok=True)
-    if not recording.exists():
-        write_recording(recording)
-    print(f"The inspector, on {MESSAGES:,} messages over {SECONDS // 3600} hours")
+    recording = recording_of(MESSAGES)
+    print(f"acscope replay --ui, on {MESSAGES:,} messages over {SECONDS // 3600} hours")
+    passed = measure_verdict(recording)
     browser = chromium.shared()
-    served = measure_served(browser, recording)
-    sys.exit(0 if measure_report(browser, recording) and served else 1)
+    passed &= measure_served(browser, recording)
+    print("acscope compare --report, on the same")
+    passed &= measure_report(browser, recording)
+    print(f"One filter in a report of {FILTERED_MESSAGES:,} messages")
+    passed &= measure_filters(browser, recording_of(FILTERED_MESSAGES))
+    sys.exit(0 if passed else 1)
 
 
 if __name__ == "__main__":
