@@ -31,8 +31,11 @@ FIND_INK = """
 class PageCase(live_rig.Case):
     def setUp(self):
         super().setUp()
-        self.browser = chromium.shared()
+        self.browser = self.start_browser()
         self.capture = page_rig.Scene().write(self.folder / "scene.pcap")
+
+    def start_browser(self):
+        return chromium.shared()
 
     def tearDown(self):
         if "SCREENSHOTS" in os.environ:

@@ -10,8 +10,6 @@ import page_rig
 from browser import DOWN, END, ENTER, ESCAPE, HOME, UP
 from page_case import SELECTED_ROW, PageCase
 
-RUN_FORWARD = 0x44000007  # which a client never sends
-
 
 class Links(PageCase):
     def check_the_url_leads_back(self):
@@ -59,7 +57,7 @@ class LiveSessions(PageCase):
 
     def test_live_follows_a_new_session_after_a_finding(self):
         self.open_live()
-        self.log_in(RUN_FORWARD)
+        self.log_in(page_rig.RUN_FORWARD)
         self.browser.click(".finding", "raw-state")
         self.browser.wait_for("#status", "Paused")
         self.browser.click("#follow")

@@ -10,8 +10,9 @@ import captures
 import live_rig
 
 PLAYER, NEIGHBOUR, LANDBLOCK = 0x50000001, 0x80000002, 0xA9B40000
-TOWN = 0x50500000  # the landblock of test_town.h
+TOWN, TERRACE = 0x50500000, 0x60600000  # landblocks of test_town.h
 WALK_FORWARD, SIDESTEP_RIGHT, TURN_LEFT = 0x45000005, 0x6500000F, 0x6500000E
+RUN_FORWARD = 0x44000007  # which a client never sends
 RUN_SPEED, SIDESTEP_SPEED = 4.0, 1.56  # metres a second, at run rate 1
 # Markup, a terminal's escapes, and bytes that are neither UTF-8 nor all Windows-1252.
 HOSTILE = b"</script><img src=x onerror=document.title='owned'><!--\x1b[31m\xff\x81"
@@ -128,6 +129,24 @@ class Scene:
     def write(self, path):
         path.write_bytes(captures.pcap(self.talk.datagrams))
         return path
+
+
+class StuckOnStairs(Scene):
+    """A client that collides with the terrace's drawn steps, and so never gets onto their ramp."""
+
+    def __init__(self):
+        self.talk, self.order, self.y = captures.Conversation(), 0, 48.6
+        self.at(0, False, struct.pack("<II", 0xF746, PLAYER))
+        self.at(0.1, False, create_object(PLAYER, b"Ash", self.place()))
+        self.keys(1, forward=WALK_FORWARD)
+        self.at(1.02, False, running(PLAYER, self.order))
+        for second in range(1, 4):
+            self.y = min(48.6 + RUN_SPEED * second - 1.0, 59.52)
+            self.report(1 + second)
+        self.keys(5)
+
+    def place(self):
+        return position(96.4, self.y, 20.005, landblock=TERRACE)
 
 
 class Inspector:

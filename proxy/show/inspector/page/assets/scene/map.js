@@ -1,5 +1,6 @@
 // The paths from above. The map shows the stretch between two teleports that the cursor is in.
 import { clearedSurface, drawEmpty, themed } from '../base/canvas.js';
+import { chosenFinding } from '../model/choice.js';
 import { bindViewGestures, byId } from '../base/dom.js';
 import { Camera } from './map_camera.js';
 import { drawGround } from './map_ground.js';
@@ -67,7 +68,8 @@ class MapView {
   }
 
   /**
-   * In a diff, the shown part of the other side's path, unless that was made in another place.
+   * In a diff, the shown part of the other side's path, unless that was made in another place. A
+   * finding that the paths part shows both, however far apart they are.
    * @param {number} start Where the shown part of this side's begins.
    */
   nearbyPeer(start) {
@@ -79,7 +81,9 @@ class MapView {
       path.east(first) - this.path.east(start),
       path.north(first) - this.path.north(start),
     );
-    return gap < NEARBY_M ? [{ path, first, end }] : [];
+    return gap < NEARBY_M || chosenFinding(this.state)?.kind === 'path'
+      ? [{ path, first, end }]
+      : [];
   }
 
   /** Fits the path, or else keeps to the user's zoom and follows the body. */
@@ -280,6 +284,7 @@ export function startMap(store, pilot) {
       'side',
       'view',
       'findings',
+      'findingRow',
       'landblocks',
       'mapScale',
       'scene',
