@@ -163,6 +163,30 @@ def leaping(metres, every):
     return plant
 
 
+def stale(messages):
+    """Each report has the place of the one before."""
+    places = [placed(messages)[0].pose]
+
+    def change(pose, _):
+        places.append(pose)
+        return dataclasses.replace(places[-2], heading=pose.heading)
+    return reposed(change)(messages)
+
+
+def frozen(messages):
+    first = placed(messages)[1].pose
+    return reposed(lambda pose, _: dataclasses.replace(first, heading=pose.heading))(messages)
+
+
+def in_own_axes(change):
+    """change(right, ahead) gives each span's new travel, as the same two parts."""
+    def step(moved, ahead, _):
+        own = moved / ahead
+        right, forward = change(-own.imag, own.real)
+        return complex(forward, -right) * ahead
+    return travel(step)
+
+
 def scaled(factor):
     return travel(lambda moved, *_: moved * factor)
 
@@ -190,6 +214,15 @@ MISTAKES = {
     "stops-dropped": (unsent(lambda before, after: before and not after, False), "unsent-key"),
     "stop-unsent": (unsent(lambda before, after: before and not after), "unsent-key"),
     "releases-unsent": (unsent(lambda before, after: after < before), "unsent-key"),
+    "turns-slow": (travel(turn=lambda degrees: degrees / 1.5), "speed-mismatch"),
+    "crawls": (scaled(0.25), "speed-mismatch"),
+    "half": (scaled(0.5), "speed-mismatch"),
+    "backs-fast": (in_own_axes(lambda right, ahead: (right, ahead / 0.65 if ahead < 0 else ahead)),
+                   "speed-mismatch"),
+    "y-negated": (travel(lambda moved, *_: moved.conjugate()), "facing"),
+    "x-and-y-swapped": (travel(lambda moved, *_: 1j * moved.conjugate()), "facing"),
+    "stale": (stale, "unexplained"),
+    "frozen": (frozen, "blocked"),
     "leaps": (leaping(25, 20), "unexplained"),
     "climbs": (reposed(lambda pose, report: pose.moved(0j, rise=2 * report.t)), "unexplained"),
 }

@@ -27,12 +27,15 @@ static bool follows_from_named(const follower *self) {
     switch (kind) {
     case FINDING_SPEED_MISMATCH:
         /* The run rate is learned from the relay. */
-        return doubts_keys || has_fault(self, FINDING_RELAY_MISMATCH);
+        return doubts_keys || (has_fault(self, FINDING_RELAY_MISMATCH) &&
+                               !change_is_of_turn(self->cases.culprit.kind));
     case FINDING_UNEXPLAINED:
         return doubts_keys || has_fault(self, FINDING_WRONG_CELL);
     case FINDING_UNSENT_KEY:
+        return doubts_keys || casebook_doubts_heading(&self->cases) ||
+               has_fault(self, FINDING_SPEED_MISMATCH);
     case FINDING_BLOCKED:
-        return doubts_keys || casebook_doubts_heading(&self->cases);
+        return doubts_keys || self->cases.culprit.kind != CHANGE_NONE;
     default:
         return false;
     }
@@ -161,7 +164,8 @@ static bool is_settled(follower *self, const stretch *ended, const span *last) {
     }
     bool is_level = fabsf(last->moved.z) < TOLERANCE_ROUNDING && last->seconds > TOLERANCE_HITCH;
     double since_landing = last->start - self->jump.landed;
-    self->may_hop = since_landing < FOLLOWER_SKID_SECONDS + last->noise ||
+    bool is_still = is_level && vec3_length(last->moved) < TOLERANCE_ROUNDING;
+    self->may_hop = (since_landing < FOLLOWER_SKID_SECONDS + last->noise && !is_still) ||
                     (self->may_hop && since_landing < HOP_SECONDS && !runs_true && !is_level);
     return !self->may_hop && last->skid < TOLERANCE_ROUNDING;
 }

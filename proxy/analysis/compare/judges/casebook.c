@@ -129,13 +129,11 @@ bool casebook_add(casebook *self, const leg *seen, finding *out) {
         if (earlier->timing < seen->timing) {
             earlier->timing = seen->timing;
             earlier->plain = leg_try(earlier, (change){0});
-            earlier->gap = fminf(earlier->gap, fmaxf(leg_gap(earlier), 0.0F));
+            earlier->gap = fminf(earlier->gap, leg_gap(earlier));
         }
     }
     leg *latest = file(self, seen);
-    latest->gap =
-        latest->plain.fits && latest->moved.z < HUMAN_STEP_UP ? 0.0F : fmaxf(leg_gap(latest), 0.0F);
-    latest->gap = latest->excuses.anything || latest->is_vouched ? 0.0F : latest->gap;
+    latest->gap = latest->excuses.anything || latest->is_vouched ? 0.0F : leg_gap(latest);
     if (latest->gap > 0.0F && !self->has_open_gap) {
         self->has_open_gap = true;
         self->open_since = latest->start + latest->seconds;

@@ -141,7 +141,9 @@ static bool is_plausible(change made, const leg *seen) {
         return seen->way.pace[SLOT_FORWARD] != 0.0F || fabsf(made.amount) > SPAN_STALLED_SHARE;
     case CHANGE_FORWARD_PACE:
     case CHANGE_BOTH_PACES:
-        return fabsf(made.amount) > SPAN_STALLED_SHARE;
+        return fabsf(made.amount) > SPAN_STALLED_SHARE ||
+               (fabsf(made.amount) > 2.0F * TOLERANCE_PACE &&
+                seen->plain.miss < TOLERANCE_FIT / 2.0F);
     default:
         return true;
     }
@@ -180,8 +182,7 @@ static void add_excuses(leg_excuses *sum, const leg_excuses *more) {
                          excuse_either(sum->obstacle, more->obstacle)};
 }
 
-static void add_reach(tally *self, const leg *seen, change made) {
-
+static void add_reach(tally *self, const leg *seen, change made, bool is_joined) {
     /* Under the mouse a body may face any way between two reports, but not so again and again. */
     if (seen->by_mouse && CHANGES[made.kind].manner == HABIT_OF_HEADING) {
         leg_point end = leg_walk(seen, (change){0}, seen->seconds);
@@ -192,8 +193,8 @@ static void add_reach(tally *self, const leg *seen, change made) {
         self->by_mouse = true;
         return;
     }
-    /* Legs are chosen for being off, so noise does not average out among them. */
-    float seconds = seen->seconds + (seen->timing - (float)TOLERANCE_TIMING) / 2.0F;
+    /* Legs are chosen for being off, so noise does not average out from press to press. */
+    float seconds = seen->seconds + (is_joined ? 0.0F : leg_noise(seen) / 2.0F);
     float outside = leg_outside(seen, seconds);
     self->outside += outside;
     self->furthest = fmaxf(self->furthest, outside);
@@ -214,6 +215,11 @@ static void add_pace(tally *self, const leg *seen, gauge own) {
     float excess = (own.seen - own.unit) / pace;
     if (excess < 0.0F && slot != SLOT_TURN && own.seen > 0.0F) {
         excess = fminf(excess + leg_climb_loss(seen), 0.0F);
+    }
+    /* A slope that is climbed at a slant turns a body aside, by less than half of the rise. */
+    if (slot == SLOT_SIDESTEP && seen->way.pace[SLOT_FORWARD] != 0.0F) {
+        float aside = fmaxf(seen->moved.z, 0.0F) / 2.0F / pace;
+        excess = copysignf(fmaxf(fabsf(excess) - aside, 0.0F), excess);
     }
     self->excess[found->count] = excess;
     self->worth[found->count] = own.unit / pace;
@@ -240,7 +246,8 @@ static void add_pace(tally *self, const leg *seen, gauge own) {
 static bool is_sidestep_key(const leg *seen, change made, leg_fit changed) {
     float lived = seen->seconds + (route_speed(&seen->way) > 0.0F ? changed.shift : 0.0F);
     float apart = fabsf(fabsf(made.amount) * seen->seconds - seen->sidestep_speed * lived);
-    return fabsf(changed.shift) < TOLERANCE_TICK && seen->plain.miss > TOLERANCE_NUDGE &&
+    return fabsf(changed.shift) < TOLERANCE_TICK + leg_noise(seen) &&
+           seen->plain.miss > TOLERANCE_NUDGE &&
            apart < seen->sidestep_speed * (float)TOLERANCE_TICK;
 }
 
@@ -271,7 +278,7 @@ static void add_leg(tally *self, const leg *legs, int index, change made, leg_fi
     self->timing = fmaxf(self->timing, seen->timing);
     self->backlog = fminf(seen->backlog, (float)TOLERANCE_HITCH);
     add_excuses(&self->excuses, &seen->excuses);
-    add_reach(self, seen, made);
+    add_reach(self, seen, made, is_joined);
     self->exact += made.kind == CHANGE_SIDESTEP && is_sidestep_key(seen, made, changed);
     if (found->count == 0 ||
         fabsf(heading_difference(seen->end_heading, self->heading)) > ANOTHER_WALL) {
@@ -322,11 +329,12 @@ static bool is_too_regular(const tally *self) {
  * each of which may have been reported late. Those need a third leg. */
 static bool keeps_wrong_pace(const tally *self) {
     float share = self->excess_sum / self->worth_sum, worst = 0.0F;
-    float agreeing = 0.0F;
+    float agreeing = 0.0F, noise = self->timing - (float)TOLERANCE_TIMING;
     for (int i = 0; i < self->found.count; i++) {
         float own = copysignf(1.0F, share) * self->excess[i];
         bool agrees = own > fabsf(share) * self->worth[i] / 2.0F;
-        if (!agrees && (i == 0 || self->worth[i] > TOLERANCE_LINK)) {
+        bool is_noise = own + noise > fabsf(share) * self->worth[i] / 2.0F;
+        if (!agrees && (i == 0 || (self->worth[i] > TOLERANCE_LINK && !is_noise))) {
             return false;
         }
         agreeing += agrees ? fminf(self->worth[i] / (float)(2.0 * TOLERANCE_HITCH), 1.0F) : 0.0F;
@@ -433,7 +441,8 @@ static evidence conclude(const tally *self, const leg *latest) {
 /* Whether a leg says anything of pace: nothing else that we know of changed it. */
 static bool shows_pace(const leg *seen, route_slot slot, gauge own) {
     bool is_slow = own.seen >= 0.0F && own.seen < own.unit;
-    return own.unit > 0.0F && (own.seen < 0.0F || !seen->is_held) &&
+    bool is_fast = slot != SLOT_TURN && own.seen > own.unit + TOLERANCE_NUDGE;
+    return own.unit > 0.0F && (own.seen < 0.0F || is_fast || !seen->is_held) &&
            (slot == SLOT_TURN || !is_slow || !seen->by_mouse);
 }
 
@@ -451,6 +460,7 @@ evidence evidence_weigh(change_kind kind, const leg *legs, int count) {
     tally self = {.found.made.kind = kind};
     evidence best = {0};
     bool joins_named = false;
+    int walls = 0;
     for (int i = count - 1; i >= 0 && (i == count - 1 || self.found.count > 0); i--) {
         const leg *seen = &legs[i];
         /* A wrong pace that has been named is no evidence of another time. */
@@ -464,7 +474,8 @@ evidence evidence_weigh(change_kind kind, const leg *legs, int count) {
         if (made_as == HABIT_OF_PACE && (leg_is_bunched(seen) || (is_slow && seen->is_vouched))) {
             break;
         }
-        if (leg_is_bunched(seen) || !bears_on(kind, seen, latest)) {
+        if (leg_is_bunched(seen) || !bears_on(kind, seen, latest) ||
+            (made_as == SLIP && seen->plain.fits)) {
             continue;
         }
         gauge own = read_gauge(kind, seen);
@@ -495,12 +506,21 @@ evidence evidence_weigh(change_kind kind, const leg *legs, int count) {
         if (made_as == HABIT_OF_PACE && !is_explained && changed.is_on_route && !was_stopped) {
             break;
         }
+        /* Among many walls, some are sure to have cost a body just so much. */
+        walls += is_slow && !is_explained && !plain.fits;
+        if (walls > self.found.count) {
+            break;
+        }
         if (made_as == HABIT_OF_HEADING && plain.fits && !changed.fits) {
             best.explained /= 2.0F;
             break;
         }
         if (!is_explained ||
             (made_as != HABIT_OF_PACE && (plain.fits || changed.miss > plain.error / 2.0F))) {
+            continue;
+        }
+        /* One angle must do for all of them. */
+        if (made_as == HABIT_OF_HEADING && seen != latest && !leg_try(latest, made).fits) {
             continue;
         }
         self.sum = sum;

@@ -19,6 +19,7 @@ typedef struct walker {
     float later_step; /* seconds in each step after the traced ones */
     int steps;
     float time, heading;
+    vec3 ahead; /* the unit vector of `heading`, or zero if that has to be worked out */
     leg_point at;
 } walker;
 
@@ -86,7 +87,10 @@ static void walker_step(walker *self, float until) {
     if (!vec3_is_zero(own)) {
         float half = (float)trig_radians(step[SLOT_TURN]) / 2.0F;
         float chord = fabsf(half) > PHYSICS_EPSILON ? (float)trig_sincos(half).sine / half : 1.0F;
-        vec3 ahead = heading_direction(self->heading + step[SLOT_TURN] / 2.0F);
+        if (half != 0.0F || vec3_is_zero(self->ahead)) {
+            self->ahead = heading_direction(self->heading + step[SLOT_TURN] / 2.0F);
+        }
+        vec3 ahead = self->ahead;
         vec3 travel =
             vec3_add_scaled(vec3_scale(ahead, own.y), vec3_make(ahead.y, -ahead.x, 0.0F), own.x);
         self->at.travel = vec3_add_scaled(self->at.travel, travel, chord);
@@ -94,6 +98,7 @@ static void walker_step(walker *self, float until) {
     }
     self->at.turned += side * step[SLOT_TURN];
     self->heading += step[SLOT_TURN];
+    self->ahead = step[SLOT_TURN] == 0.0F ? self->ahead : VEC3_ZERO;
     self->time = seconds < whole ? until : self->time + whole;
     self->steps++;
 }
@@ -230,9 +235,22 @@ static float fastest_factor(const leg *self) {
     return self->excuses.gait ? 2.0F * factor : factor;
 }
 
-float leg_gap(const leg *self) {
+/* Metres by which it rose more than the steepest ground allows, or came down faster than a fall. */
+static float gap_in_height(const leg *self) {
     float seconds = self->seconds + self->timing + self->backlog;
-    float run = vec3_length(vec3_horizontal(self->moved));
+    float rise = self->moved.z;
+    if (fabsf(rise) < HUMAN_STEP_UP) {
+        return 0.0F;
+    }
+    float run = fmaxf(vec3_length(vec3_horizontal(self->moved)),
+                      leg_walk(self, (change){0}, seconds).length);
+    float step = rise > 0.0F ? HUMAN_STEP_UP
+                             : HUMAN_STEP_DOWN + (float)PHYSICS_GRAVITY * seconds * seconds / 2.0F;
+    return fabsf(rise) - step - STEEPEST_GRADE * run - TOLERANCE_NUDGE;
+}
+
+static float gap_on_level(const leg *self) {
+    float seconds = self->seconds + self->timing + self->backlog;
     float allowed =
         TOLERANCE_NUDGE +
         (self->is_held || self->is_unsure || self->excuses.gait ? TOLERANCE_COAST : 0.0F);
@@ -247,9 +265,16 @@ float leg_gap(const leg *self) {
     leg fastest = *self;
     /* At another pace, a turning body goes round another circle. */
     fastest.by_mouse |= fastest_factor(self) > 1.0F && turns_by_key(self);
-    float aside = leg_outside(&fastest, seconds * fastest_factor(self) * (1.0F + TOLERANCE_PACE));
-    float above = self->moved.z - HUMAN_STEP_UP -
-                  STEEPEST_GRADE * fmaxf(run, leg_walk(self, (change){0}, seconds).length);
-    return fmaxf(fmaxf(aside, above) - allowed,
-                 leg_overturn(self, self->backlog) * LEG_METRES_A_DEGREE);
+    float longest = seconds * fastest_factor(self) * (1.0F + TOLERANCE_PACE);
+    float aside = leg_outside(&fastest, longest);
+    if (self->is_held) {
+        /* It may be our body that an animation held up. */
+        fastest.way = route_without_links(&self->way);
+        aside = fminf(aside, leg_outside(&fastest, longest));
+    }
+    return fmaxf(aside - allowed, leg_overturn(self, self->backlog) * LEG_METRES_A_DEGREE);
+}
+
+float leg_gap(const leg *self) {
+    return fmaxf(fmaxf(self->plain.fits ? 0.0F : gap_on_level(self), gap_in_height(self)), 0.0F);
 }

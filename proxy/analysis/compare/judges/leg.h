@@ -106,6 +106,11 @@ leg_point leg_walk(const leg *self, change made, float seconds);
 /* Degrees to the right of that point at which the leg ended. */
 float leg_turn_error(const leg *self, const leg_point *point);
 
+/* Seconds of its `timing` that are the link's doing. */
+static inline float leg_noise(const leg *self) {
+    return self->timing - (float)TOLERANCE_TIMING;
+}
+
 /* Whether it came in a bunch with the report before, so that its time means nothing. */
 static inline bool leg_is_bunched(const leg *self) {
     return self->seconds < TOLERANCE_TICK && self->plain.error > TOLERANCE_NUDGE;

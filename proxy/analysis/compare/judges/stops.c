@@ -1,5 +1,9 @@
 #include "proxy/analysis/compare/judges/stops.h"
 
+/* Changes of one key at a time, after which a client is taken to send them as retail does. Of
+ * retail's 2,004 recorded MoveToStates two swap keys, and neither lets go of one that moves. */
+enum { LEAST_CHANGES = 3 };
+
 void stops_interrupt(stops_watch *self) {
     self->is_under_way = self->has_halted = false;
     self->is_unseen = true;
@@ -52,6 +56,7 @@ static void begin_halt(stops_watch *self, const leg *seen) {
     self->halt_way =
         vec3_normalize(quaternion_rotate(quaternion_from_heading(seen->end_heading), own));
     self->halt_is_clear = seen->is_clear;
+    self->halt_is_straight = seen->plain.miss < TOLERANCE_FIT;
     self->halt_is_crowded = seen->excuses.obstacle != NULL;
     self->ending = KEYS_UNCHANGED;
     self->set_off = 0.0F;
@@ -86,8 +91,9 @@ bool stops_judge_release(stops_watch *self, const leg *seen, key_event ending, f
     /* With no start to play, its key had been down for some time. */
     bool was_going = self->is_unseen && !seen->has_new_keys;
     bool halts = speed > 0.0F && seen->plain.is_on_route && !seen->plain.fits &&
-                 seen->plain.shift < 0.0F && !seen->is_held && !seen->excuses.anything &&
-                 (!is_still || self->is_under_way || was_going);
+                 seen->plain.shift < 0.0F && !seen->is_held && !seen->is_vouched &&
+                 !seen->excuses.anything &&
+                 (self->is_under_way || was_going || (seen->has_new_keys && !is_still));
     self->is_unseen = false;
     if (halts && !stops_awaits_next(self)) {
         begin_halt(self, seen);
@@ -109,7 +115,11 @@ bool stops_judge_release(stops_watch *self, const leg *seen, key_event ending, f
     self->explains_stall = is_unsent;
     self->has_halted &= !is_unsent;
     /* A creature may step aside, and a door open, but not just as the same key is sent again. */
-    bool is_sure = self->halt_is_clear || (self->ending == KEYS_REPEATED && !self->halt_is_crowded);
+    bool is_odd =
+        self->ending == KEYS_REPEATED || (self->ending == KEYS_SWAPPED && self->halt_is_straight &&
+                                          self->plain_changes >= LEAST_CHANGES);
+    bool is_sure = self->halt_is_clear || (is_odd && !self->halt_is_crowded);
+    self->plain_changes += ending == KEYS_ADDED || ending == KEYS_RELEASED;
     if (!is_unsent || (self->unsent < 2 && !is_sure)) {
         return false;
     }

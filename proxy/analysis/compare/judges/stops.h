@@ -24,10 +24,11 @@ typedef struct stops_watch {
     position halt_place;
     vec3 halt_way;    /* the level unit vector in which it was to go */
     key_event ending; /* what came while it stood */
-    bool halt_is_clear, halt_is_crowded;
+    bool halt_is_clear, halt_is_crowded, halt_is_straight;
     float set_off; /* metres that it has since gone its old way, after a MoveToState */
 
     bool swaps_keys;     /* it has been seen to do that while under way, as retail does not */
+    int plain_changes;   /* MoveToStates that only pressed keys, or only let go */
     bool explains_stall; /* the latest leg has shown that no wall stopped it */
     int unsent;          /* signs of an unsent release since the last that was sent */
 
