@@ -33,24 +33,8 @@ void follower_expect_delay(follower *self, double time) {
     self->playing_until = fmax(self->playing_until, time + TOLERANCE_ANIMATION);
 }
 
-static void reshape(course *runner, const void *argument) {
-    body *mover = &runner->body;
-    body_def def = *(const body_def *)argument;
-    def.run_rate = mover->def.run_rate;
-    if (def.gait == mover->def.gait) {
-        mover->def = def;
-        return;
-    }
-    body fresh = body_make(&def, mover->place);
-    fresh.footing = mover->footing;
-    fresh.velocity = mover->velocity;
-    if (mover->is_keyed) {
-        body_set_keys(&fresh, &mover->keys);
-    } else {
-        body_set_motion(&fresh, &mover->motion);
-    }
-    gait_drop_links(&fresh.gait);
-    *mover = fresh;
+static void reshape(course *runner, const void *def) {
+    course_reshape(runner, *(const body_def *)def);
 }
 
 void follower_reshape(follower *self, const body_def *def) {
