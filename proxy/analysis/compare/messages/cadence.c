@@ -24,7 +24,7 @@
 #define REPEATED_KEYS_WEIGHT 0.4
 
 /* Two reports in a row. */
-typedef struct stretch {
+typedef struct cadence_stretch {
     const sent_report *from, *to;
     const player_span *span;
     double seconds;
@@ -33,7 +33,7 @@ typedef struct stretch {
     bool repeats_keys;  /* `to` is a MoveToState that changes nothing */
     bool holds_keys;    /* the last MoveToState before `to` moves or turns the body */
     const char *excuse; /* a clause that turns a fault into a note, or NULL */
-} stretch;
+} cadence_stretch;
 
 static finding *start(check_context *context, finding_severity severity,
                       const sighted_message *seen, const char *pattern) {
@@ -46,7 +46,7 @@ static finding *start(check_context *context, finding_severity severity,
 /* ---- Too few ---- */
 
 /* A blocked body says nothing, and rightly, so only time in which it must have moved counts. */
-static double seconds_moving(const stretch *along) {
+static double seconds_moving(const cadence_stretch *along) {
     double airborne = along->span->airborne;
     if (along->span->speed <= 0.0F) {
         return along->span->as_commanded ? along->seconds - airborne : 0.0;
@@ -59,7 +59,7 @@ static double seconds_moving(const stretch *along) {
            airborne;
 }
 
-static void name_silence(check_context *context, const stretch *along) {
+static void name_silence(check_context *context, const cadence_stretch *along) {
     finding *out =
         start(context, along->excuse ? FINDING_NOTE : FINDING_FAULT, &along->from->seen, "silence");
     finding_add_seconds(out, "seconds", along->seconds);
@@ -81,7 +81,7 @@ static bool is_habit(unsigned *count, bool has_departed) {
     return *count >= CHECK_HABIT;
 }
 
-static void check_timer(cadence_state *self, check_context *context, const stretch *along) {
+static void check_timer(cadence_state *self, check_context *context, const cadence_stretch *along) {
     double late =
         RETAIL_REPORT_INTERVAL + TOLERANCE_HITCH + TOLERANCE_TIMING + check_noise(context);
     bool is_slow = seconds_moving(along) > late;
@@ -97,7 +97,7 @@ static void check_timer(cadence_state *self, check_context *context, const stret
 
 /* The body coasts on from where its key came up, and retail's timer reports where it came to rest.
  */
-static void check_stop(cadence_state *self, check_context *context, const stretch *along) {
+static void check_stop(cadence_state *self, check_context *context, const cadence_stretch *along) {
     if (along->from->report.kind != REPORT_KEYS || along->holds_keys || along->excuse ||
         along->span->is_prompted || along->run < TOLERANCE_NUDGE || along->seconds < EARLY_REPORT ||
         context->ordered_at > along->from->seen.time - check_patience(context)) {
@@ -131,7 +131,7 @@ static float depth_in_cell(position place, vec3 moved) {
     return depth;
 }
 
-static void check_new_cell(check_context *context, const stretch *along) {
+static void check_new_cell(check_context *context, const cadence_stretch *along) {
     position from = along->from->seen.place;
     position to = along->to->seen.place;
     float turned = heading_difference(position_heading(to), position_heading(from));
@@ -155,7 +155,8 @@ static void check_new_cell(check_context *context, const stretch *along) {
 
 /* Where a room begins is not on the wire, but a key is seldom pressed in the tick that enters it.
  */
-static void check_new_room(cadence_state *self, check_context *context, const stretch *along) {
+static void check_new_room(cadence_state *self, check_context *context,
+                           const cadence_stretch *along) {
     cell_id cell = along->to->seen.place.cell;
     if (cell == along->from->seen.place.cell || cell_is_outdoor(cell) || along->excuse ||
         along->span->is_prompted || along->span->airborne != 0.0 || !along->to->report.on_ground) {
@@ -172,7 +173,8 @@ static void check_new_room(cadence_state *self, check_context *context, const st
 
 /* ---- The wrong ones ---- */
 
-static void check_heartbeat(cadence_state *self, check_context *context, const stretch *along) {
+static void check_heartbeat(cadence_state *self, check_context *context,
+                            const cadence_stretch *along) {
     if (along->to->report.kind != REPORT_KEYS || along->excuse) {
         self->heartbeats = 0;
     } else if (along->repeats_keys && along->holds_keys && along->seconds > EARLY_REPORT &&
@@ -187,7 +189,8 @@ static void check_heartbeat(cadence_state *self, check_context *context, const s
     }
 }
 
-static void check_repeats(cadence_state *self, check_context *context, const stretch *along) {
+static void check_repeats(cadence_state *self, check_context *context,
+                          const cadence_stretch *along) {
     const client_report *from = &along->from->report;
     const client_report *to = &along->to->report;
     bool is_unmoved =
@@ -231,7 +234,7 @@ static void name_burst(check_context *context, const cadence_extras *burst,
 
 /* How far a report counts as one that retail would not have sent. A new contact plane shows as a
  * change of grade. One that is a second's travel on was only held up. */
-static double extra_weight(cadence_state *self, const stretch *along) {
+static double extra_weight(cadence_state *self, const cadence_stretch *along) {
     float grade = along->run > TOLERANCE_FIT / 3 ? along->moved.z / along->run : self->grade;
     bool same_plane = fabsf(grade - self->grade) < SAME_GRADE &&
                       (fabsf(grade) < STAIR_GRADE || along->moved.z == 0.0F);
@@ -247,7 +250,7 @@ static double extra_weight(cadence_state *self, const stretch *along) {
     return along->to->report.kind == REPORT_POSITION && same_cell && same_plane ? 1.0 : 0.0;
 }
 
-static void check_burst(cadence_state *self, check_context *context, const stretch *along) {
+static void check_burst(cadence_state *self, check_context *context, const cadence_stretch *along) {
     cadence_extras *burst = &self->burst;
     double time = along->to->seen.time;
     double weight = extra_weight(self, along);
@@ -283,8 +286,9 @@ void cadence_end_burst(cadence_state *self, check_context *context, double time)
 }
 
 void cadence_check(cadence_state *self, check_context *context, size_t number, bool follows_loss) {
-    stretch along = {sent_log_at(&context->log, number - 1), sent_log_at(&context->log, number),
-                     .span = &context->player->last_span};
+    cadence_stretch along = {sent_log_at(&context->log, number - 1),
+                             sent_log_at(&context->log, number),
+                             .span = &context->player->last_span};
     if (!along.from || !along.from->report.has_place || !along.to->report.has_place) {
         line_writer_count_check(context->out, CHECK_CADENCE, "no position came just before them");
         return;
