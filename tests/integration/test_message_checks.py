@@ -1,5 +1,6 @@
 """The client's messages beside retail's, and the server's beside ACE's, on play of our own."""
 
+import dataclasses
 import functools
 import pathlib
 import random
@@ -79,6 +80,11 @@ class Planted(CompareCase):
                 self.assertEqual(set(labels(of_messages(whole[3:]))),
                                  {("missing-relay", "note", "name")})
 
+    def test_a_finding_that_is_made_later_says_which_packet_it_is_about(self):
+        found, = of_messages(mistakes.planted(wander(), mistakes.MISTAKES["no-relays"].change))
+        self.assertLess(found["evidence"]["packet"], found["packet"])
+        self.assertIn(f"See packet {found['evidence']['packet']}.", found["summary"])
+
     def test_a_client_that_never_says_it_has_arrived(self):
         found = of_messages(without(wander(), captures.action(0x00A1, b"")))
         self.assertEqual(labels(found), [("cadence", "note", "no-login-complete")])
@@ -112,6 +118,16 @@ class Orders(CompareCase):
             made.press()
             made.travel(seconds)
             made.run(2)
+            self.assertEqual(labels(of_messages(made.messages())), expected)
+
+    def test_an_idle_state_cancels_a_turn_to_only_if_the_body_turns_on(self):
+        for heading, expected in ((170, [("cancelled-move", "fault", "name")]), (96, [])):
+            made = Errand()
+            made.order_turn(170)
+            made.press()
+            made.wait(1)
+            made.pose = dataclasses.replace(made.pose, heading=heading)
+            made.report()
             self.assertEqual(labels(of_messages(made.messages())), expected)
 
     def test_a_report_may_cross_an_order(self):
@@ -152,6 +168,12 @@ class Jumps(CompareCase):
             found = [line for line in of_messages(made.messages()) if line["blame"] == "client"]
             self.assertEqual(labels(found), expected)
 
+    def test_a_body_that_rises_with_no_jump(self):
+        for rise, expected in ((1.27, [("jump-form", "note", "name")]), (-1.27, [])):
+            made = Errand()
+            made.sent += [play.keys(3.5, made.pose.moved(0j, rise), False, hold="Run")]
+            self.assertEqual(labels(of_messages(made.messages())), expected)
+
     def test_a_position_in_mid_jump_is_a_note(self):
         made = Errand()
         made.sent += [play.jump(3, made.pose, (0, 0, 5)),
@@ -173,6 +195,22 @@ class Cadence(CompareCase):
             with self.subTest(pattern):
                 self.assert_pattern(made, severity, pattern)
 
+    def test_no_positions_at_all_between_busy_keys(self):
+        made = Errand()
+        for press in range(1, 7):
+            made.press(runs=press % 2)
+            made.wait(1.6, 6 if press % 2 else 0.5)
+        self.assertIn(("cadence", "fault", "silence"), labels(of_messages(made.messages())))
+
+    def test_a_stop_just_inside_a_cell_is_reported_in_time(self):
+        made = Errand(play.Pose(0xA9B40001, 17.4, 10, 0.005, 90))
+        made.press(runs=True)
+        made.travel(1)
+        made.press()
+        made.wait(0.4, 1.97)
+        made.report()
+        self.assertEqual(of_messages(made.messages()), [])
+
     def test_keys_in_place_of_positions(self):
         made = Errand()
         made.run(6, report=lambda: made.press(runs=True))
@@ -192,6 +230,7 @@ class Cadence(CompareCase):
 
     def test_stops_that_are_not_reported(self):
         made = Errand()
+        made.run(2)
         for _ in range(5):
             made.press(runs=True)
             made.wait(0.8, 5)
@@ -201,11 +240,37 @@ class Cadence(CompareCase):
 
     def test_rooms_that_are_not_reported(self):
         made = Errand()
+        made.run(2)
         for room in range(1, 6):
             made.wait(0.8, 5)
             made.pose = play.Pose(0x01100100 + room, made.pose.x, made.pose.y, made.pose.z, 90)
             made.press(runs=room % 2)
         self.assert_pattern(made, "note", "missing-cell-report")
+
+
+class ComputingServer(CompareCase):
+    """It gives a place of its own between any two reports, a little behind the client."""
+
+    def found_if(self, **wrong):
+        made = Errand()
+        made.press(runs=True)
+        for _ in range(40):
+            made.wait(0.5, 6)
+            reported, made.pose = made.pose, dataclasses.replace(made.pose.moved(-1), **wrong)
+            made.echo()
+            made.wait(0.1)
+            made.echo()
+            made.pose = reported
+            made.wait(0.4, 7.5)
+            made.sent.append(play.position(made.t, made.pose))
+        return labels(of_messages(made.messages()))
+
+    def test_its_own_positions_are_no_finding(self):
+        self.assertEqual(self.found_if(), [])
+
+    def test_a_height_or_heading_that_keeps_far_from_the_reports(self):
+        self.assertIn(("relay-mismatch", "fault", "position.z"), self.found_if(z=30))
+        self.assertIn(("relay-mismatch", "fault", "position.heading"), self.found_if(heading=0))
 
 
 class TwoClients(CompareCase):

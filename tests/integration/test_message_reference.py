@@ -97,6 +97,11 @@ class Reference(CompareCase):
                           if line["severity"] == "fault" or line["blame"] == "server"],
                          [("snap-back", True)])
 
+    def test_no_note_of_a_late_cell_for_a_body_that_coasts_into_it(self):
+        for name in ("turbine/academy.pcap", "cases/links/snaplen-144.pcapng"):
+            with self.subTest(name):
+                self.assertEqual(pick(findings(SHARED / name), "finding", kind="cadence"), [])
+
     def test_a_cause_is_named_once_across_referrals(self):
         change = mistakes.MISTAKES["raw-run-forward"].change
         lines = compare(mistakes.planted(datagrams("turbine/academy.pcap"), change),
@@ -112,7 +117,10 @@ class Reference(CompareCase):
             "sweep/jump/jump-WC.pcap": ("jump-axes-swapped", "jump-relayed-too-high",
                                         "jump-not-relayed", "sidestep-too-fast"),
             "turbine/academy.pcap": ("stance-not-sent", "stamps-never-updated",
-                                     "cell-never-updated", "backstep-relayed-as-run"),
+                                     "cell-never-updated", "backstep-relayed-as-run",
+                                     "echo-far-too-high"),
+            "retail/outdoors.pcap": ("run-relayed-at-rate-1", "relays-raise-control",
+                                     "every-echo-forced"),
         }.items():
             healthy = datagrams(source)
             for name in names:

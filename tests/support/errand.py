@@ -18,7 +18,7 @@ MESSAGE_KINDS = {"raw-state", "stale-stamp", "contact", "wrong-cell", "jump-laun
                  "cancelled-move", "cadence", "sequence", "snap-back", "relay-mismatch",
                  "missing-relay"}
 RATE, DELAY = 1.5, 0.01
-INTERPRETED, MOVE_TO_POSITION = 0, 7
+INTERPRETED, MOVE_TO_POSITION, TURN_TO_HEADING = 0, 7, 9
 
 
 class Errand:
@@ -103,6 +103,11 @@ class Errand:
         goal = self.pose.moved(self.pose.ahead() * 4 * RATE * seconds)
         self.motion(False, MOVE_TO_POSITION, goal.pack()[:16] + struct.pack(
             "<I7f", 0x1EE0F, 0.6, 0, 1000, 1, 1, 0, RATE))
+        self.wait(0.02)
+
+    def order_turn(self, heading):
+        self.wait(1)
+        self.motion(False, TURN_TO_HEADING, struct.pack("<I2f", 0x1EE0F, 1, heading))
         self.wait(0.02)
 
     def teleport(self, pose, is_counted=True):

@@ -185,6 +185,11 @@ def previous(name):
     return value
 
 
+def raised(name):
+    """One more than it was, for each message so far."""
+    return lambda m, memory: getattr(m, name) + counted(m, memory) - 100
+
+
 def counted(m, memory):
     memory["count"] = memory.get("count", 100) + 1
     return memory["count"]
@@ -311,12 +316,13 @@ mistake("run-relayed-as-walk", STATE + "forward_command", relay(lambda m: m.forw
         forward=5)
 mistake("run-in-metres", STATE + "forward_speed", relay(lambda m: m.forward == 7),
         forward_speed=times("forward_speed", 4))
-mistake("run-relayed-at-rate-1", "relay-mismatch? movement.state.forward_speed",
+mistake("run-relayed-at-rate-1", STATE + "forward_speed",
         relay(lambda m: m.forward == 7), forward_speed=None)
 mistake("sidestep-not-relayed", STATE + "sidestep_command", relay(), sidestep=None,
         sidestep_speed=None)
 mistake("sidestep-too-fast", STATE + "sidestep_speed", relay(lambda m: m.sidestep),
         sidestep_speed=lambda m, _: math.copysign(3.3, m.sidestep_speed))
+mistake("turn-not-relayed", STATE + "turn_command", relay(), turn=None, turn_speed=None)
 mistake("turn-mirrored", STATE + "turn_speed", relay(lambda m: m.turn),
         turn_speed=times("turn_speed", -1))
 mistake("turn-not-scaled", "relay-mismatch? movement.state.turn_speed", relay(lambda m: m.turn),
@@ -330,13 +336,15 @@ mistake("autonomous-flag-reversed", "relay-mismatch autonomous", of(MOTION),
 mistake("grounded-flag-missing", "relay-mismatch contact", of(ECHO),
         flags=lambda m, _: m.flags & ~4)
 mistake("echo-too-high", "relay-mismatch position", of(ECHO), z=lambda m, _: m.z + 0.1)
+mistake("echo-far-too-high", "relay-mismatch", of(ECHO), z=lambda m, _: m.z + 30)
 mistake("echo-mirrored", "relay-mismatch position.heading", of(ECHO), qz=lambda m, _: -(m.qz or 0))
 mistake("echo-in-first-cell", "relay-mismatch position.cell",
         lambda m: m.opcode == ECHO and m.cell & 0xFFFF < 0x100,
         cell=lambda m, _: m.cell & ~0xFF | 1)
 mistake("echo-one-behind", "relay-mismatch position", of(ECHO),
         **{name: previous(name) for name in ("cell", "x", "y", "z", "qw", "qz")})
-mistake("every-echo-forced", "relay-mismatch force_position_sequence", of(ECHO), force=counted)
+mistake("every-echo-forced", "relay-mismatch force_position_sequence", of(ECHO),
+        force=raised("force"))
 MISTAKES["jump-relayed-in-body-axes"] = described("relay-mismatch velocity", in_body_axes)
 mistake("jump-relayed-too-high", "relay-mismatch velocity", of(VECTOR), vz=times("vz", 1.5))
 mistake("motion-sequence-stuck", "sequence movement_sequence", of(MOTION),
@@ -347,8 +355,8 @@ mistake("vector-sequence-stuck", "sequence vector_sequence", of(VECTOR), sequenc
 mistake("velocity-as-omega", "relay-mismatch omega", of(VECTOR), ox=lambda m, _: m.vz)
 mistake("motion-of-no-instance", "relay-mismatch instance_sequence", of(MOTION), instance=0)
 mistake("echo-of-no-instance", "relay-mismatch instance_sequence", of(ECHO), instance=0)
-mistake("relays-raise-control", "relay-mismatch? server_control_sequence", of(MOTION),
-        control=counted)
+mistake("relays-raise-control", "relay-mismatch? server_control_sequence", relay(),
+        control=raised("control"))
 mistake("control-never-raised", "sequence? server_control_sequence",
         of(MOTION, KEYS, POSITION, JUMP), control=0)
 mistake("left-not-interpreted", STATE + "turn_command", relay(lambda m: (m.turn_speed or 0) < 0),
@@ -367,7 +375,8 @@ mistake("echo-in-whole-metres", "relay-mismatch position", of(ECHO), x=lambda m,
 mistake("echo-facing-north", "relay-mismatch position.heading", of(ECHO), qw=1.0, qz=0.0,
         flags=lambda m, _: m.flags & ~8)
 mistake("echo-in-no-cell", "relay-mismatch position.cell", of(ECHO), cell=0)
-mistake("every-echo-a-teleport", "relay-mismatch teleport_sequence", of(ECHO), teleport=counted)
+mistake("every-echo-a-teleport", "relay-mismatch teleport_sequence", of(ECHO),
+        teleport=raised("teleport"))
 mistake("stops-not-relayed", "missing-relay? name", relay(lambda m: not m.flags & 0x7E))
 mistake("jump-not-relayed", "missing-relay? name", of(VECTOR))
 mistake("no-echoes", "missing-relay? name", of(ECHO))

@@ -75,6 +75,10 @@ static void name_silence(check_context *context, const cadence_stretch *along) {
                                         "whenever the pose has changed.");
 }
 
+static double late_report(const check_context *context) {
+    return RETAIL_REPORT_INTERVAL + TOLERANCE_HITCH + TOLERANCE_TIMING + check_noise(context);
+}
+
 /* Counts a departure from retail, or starts again. True when it has become a habit. */
 static bool is_habit(unsigned *count, bool has_departed) {
     *count = has_departed ? *count + 1 : 0;
@@ -82,9 +86,7 @@ static bool is_habit(unsigned *count, bool has_departed) {
 }
 
 static void check_timer(cadence_state *self, check_context *context, const cadence_stretch *along) {
-    double late =
-        RETAIL_REPORT_INTERVAL + TOLERANCE_HITCH + TOLERANCE_TIMING + check_noise(context);
-    bool is_slow = seconds_moving(along) > late;
+    bool is_slow = seconds_moving(along) > late_report(context);
     if (!along->excuse && (is_slow || along->to->report.kind == REPORT_POSITION) &&
         along->seconds > EARLY_REPORT && is_habit(&self->slow_reports, is_slow)) {
         finding *out = start(context, FINDING_NOTE, &along->from->seen, "slow-timer");
@@ -141,7 +143,7 @@ static void check_new_cell(check_context *context, const cadence_stretch *along)
         check_has_named(context, FINDING_WRONG_CELL, FINDING_FAULT) ||
         cell_outdoor_at(from.cell, from.frame.origin.x, from.frame.origin.y) != from.cell ||
         depth_in_cell(to, along->moved) <=
-            (TOLERANCE_HITCH + TOLERANCE_TIMING) * along->span->speed) {
+            fmax((TOLERANCE_HITCH + TOLERANCE_TIMING) * along->span->speed, TOLERANCE_COAST)) {
         return;
     }
     sighted_message seen = along->to->seen;
@@ -168,6 +170,27 @@ static void check_new_room(cadence_state *self, check_context *context,
         text_printf(&out->summary, "The client said nothing of cell %s until its keys changed. ",
                     shown_id(cell).text);
         check_send(context, "Retail sends AutonomousPosition on entering.");
+    }
+}
+
+/* Busy keys hide that a client has no AutonomousPosition at all, so the occasions are added up. */
+static void check_absence(cadence_state *self, check_context *context,
+                          const cadence_stretch *along) {
+    if (self->has_sent_position || along->excuse || along->span->is_prompted ||
+        along->span->airborne != 0.0 || !along->to->report.on_ground ||
+        along->run < TOLERANCE_NUDGE || check_is_troubled(context, along->from->seen.time)) {
+        return;
+    }
+    bool was_due = along->from->seen.place.cell != along->to->seen.place.cell ||
+                   along->seconds > late_report(context);
+    if (was_due && ++self->passed_over > (context->link.is_whole ? 1 : CHECK_HABIT) &&
+        !check_has_named(context, FINDING_CADENCE, FINDING_FAULT)) {
+        finding *out = start(context, FINDING_FAULT, &along->from->seen, "silence");
+        finding_add_seconds(out, "seconds", along->seconds);
+        finding_add_metres(out, "moved", along->run);
+        check_send(context, "The client has sent no AutonomousPosition, so the server hears where "
+                            "it is only when a key changes. Send one in each new cell, and a "
+                            "second after the last report whenever the pose has changed.");
     }
 }
 
@@ -289,6 +312,7 @@ void cadence_check(cadence_state *self, check_context *context, size_t number, b
     cadence_stretch along = {sent_log_at(&context->log, number - 1),
                              sent_log_at(&context->log, number),
                              .span = &context->player->last_span};
+    self->has_sent_position |= along.to->report.kind == REPORT_POSITION;
     if (!along.from || !along.from->report.has_place || !along.to->report.has_place) {
         line_writer_count_check(context->out, CHECK_CADENCE, "no position came just before them");
         return;
@@ -312,6 +336,7 @@ void cadence_check(cadence_state *self, check_context *context, size_t number, b
         check_new_cell(context, &along);
         check_new_room(self, context, &along);
     }
+    check_absence(self, context, &along);
     check_stop(self, context, &along);
     check_heartbeat(self, context, &along);
     check_repeats(self, context, &along);

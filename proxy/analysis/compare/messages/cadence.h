@@ -19,6 +19,8 @@ typedef struct cadence_state {
     float grade; /* rise over run on the way to the last report */
     cadence_extras burst;
     unsigned heartbeats, slow_reports, idle_reports, doubles, unreported_stops, unreported_rooms;
+    bool has_sent_position;
+    unsigned passed_over; /* occasions for one, until then */
 } cadence_state;
 
 /* Ends a burst of extra reports if none has come for a while before `time`. */

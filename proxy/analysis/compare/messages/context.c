@@ -125,6 +125,7 @@ bool check_motions_differ(const check_context *self, motion_field which, bool is
 finding *check_start(check_context *self, finding_kind kind, finding_severity severity,
                      const sighted_message *seen) {
     finding *found = &self->out->finding;
+    self->accused = *seen;
     finding_start(found, kind, severity, seen->place);
     finding_add_seconds(found, "since", seen->time);
     field_add_text(&found->tree, "message", seen->name);
@@ -154,6 +155,10 @@ void check_add_audience(check_context *self, size_t audience) {
 }
 
 void check_send(check_context *self, const char *advice) {
-    text_add(&self->out->finding.summary, advice);
+    text *summary = &self->out->finding.summary;
+    text_add(summary, advice);
+    if (self->accused.packet != self->out->moment.packet) {
+        text_printf(summary, " See packet %llu.", (unsigned long long)self->accused.packet);
+    }
     line_writer_add_finding(self->out, self->player->follower.id);
 }

@@ -30,7 +30,9 @@ typedef struct check_context {
     sent_log log;
     uint32_t audiences[AUDIENCE_LIMIT]; /* the sessions of the other clients; 0 for none */
     bool has_odd_rate; /* a sidestep or backing was relayed with another rate than the last run */
+    bool has_low_rate; /* the last run was relayed slower than the player can be expected to run */
     double ordered_at; /* `t` of the last motion that the server itself gave the player */
+    sighted_message accused; /* what the finding in hand is about */
 } check_context;
 
 static inline double check_now(const check_context *self) {
@@ -102,5 +104,6 @@ finding *check_start_mismatch(check_context *self, finding_kind kind, finding_se
 /* Says which other client was told, if it was not the sender. */
 void check_add_audience(check_context *self, size_t audience);
 
-/* Ends the summary with `advice`, and sends the finding as one about the player. */
+/* Ends the summary with `advice`, and sends the finding as one about the player. A finding bears
+ * the time at which it is made, so one about an earlier message says where that is. */
 void check_send(check_context *self, const char *advice);

@@ -30,17 +30,18 @@ static const sent_report *latest(check_context *context) {
 }
 
 static void hear_stamp(counter_watch *self, check_context *context, stamp_kind which,
-                       uint16_t value, bool is_optional) {
+                       uint16_t value, bool is_answer) {
     stamp_watch *stamp = &self->stamps[which];
     const sent_report *last = latest(context);
     if (!stamp->is_known || wire_stamp_is_newer(value, stamp->server)) {
         if (!stamp->is_known || !last || stamp_of(last, which) == stamp->server) {
             stamp->due_since = check_now(context);
         }
-        stamp->is_optional = stamp->is_known && is_optional;
-        stamp->needless += stamp->is_optional && stamp->needless < CHECK_HABIT;
+        stamp->is_in_doubt |= is_answer;
         stamp->is_known = true;
         stamp->server = value;
+    } else if (is_answer && value == stamp->server) {
+        stamp->is_in_doubt = false;
     }
     if (value == stamp->server) {
         stamp->heard_at = check_now(context);
@@ -131,7 +132,7 @@ static void name_stamp(const counter_watch *self, check_context *context, const 
     mismatch found = {STAMPS[which].name, shown_number(stamp_of(sent, which)),
                       shown_number(self->stamps[which].server)};
     if (!check_has_named(context, FINDING_SEQUENCE, FINDING_FAULT) &&
-        self->stamps[which].needless < CHECK_HABIT) {
+        !self->stamps[which].is_in_doubt) {
         check_start_mismatch(context, FINDING_STALE_STAMP, severity, &sent->seen, &found);
         check_send(context, STAMPS[which].harm);
     }
@@ -142,8 +143,7 @@ static void check_stamps(counter_watch *self, check_context *context, const sent
     const char *unchecked = NULL;
     for (stamp_kind which = 0; which < STAMP_KINDS; which++) {
         stamp_watch *stamp = &self->stamps[which];
-        if (!stamp->is_known || stamp->is_optional ||
-            !wire_stamp_is_newer(stamp->server, stamp_of(sent, which))) {
+        if (!stamp->is_known || !wire_stamp_is_newer(stamp->server, stamp_of(sent, which))) {
             continue;
         }
         if (last && stamp_of(last, which) != stamp_of(sent, which)) {
@@ -193,8 +193,7 @@ void counters_settle(const counter_watch *self, check_context *context, const se
         if (wire_stamp_is_newer(stamp_of(sent, which), stamp->server) &&
             stamp->heard_at > time + TOLERANCE_ANSWER + check_noise(context)) {
             name_stamp(self, context, sent, which, FINDING_FAULT);
-        } else if (sent == last && !stamp->is_optional &&
-                   wire_stamp_is_newer(stamp->server, stamp_of(sent, which)) &&
+        } else if (sent == last && wire_stamp_is_newer(stamp->server, stamp_of(sent, which)) &&
                    time - stamp->due_since > CROSSING + check_noise(context) &&
                    !check_has_named(context, FINDING_STALE_STAMP, FINDING_FAULT)) {
             /* No later report shows whether it was only held up, as an instance cannot be. */

@@ -14,11 +14,12 @@ typedef enum stamp_kind {
 
 typedef struct stamp_watch {
     bool is_known;
-    bool is_optional;  /* the server raised it for nothing, which is the server's mistake */
-    unsigned needless; /* how often it has, up to CHECK_HABIT. Such a stamp is checked no more */
-    uint16_t server;   /* its newest */
-    double heard_at;   /* `t` when it last sent that */
-    double due_since;  /* `t` since which the client has had a newer one to take up */
+    /* It came new in a mere answer, and no answer has repeated it. A server that raises it each
+     * time is the one at fault. */
+    bool is_in_doubt;
+    uint16_t server;  /* its newest */
+    double heard_at;  /* `t` when it last sent that */
+    double due_since; /* `t` since which the client has had a newer one to take up */
 } stamp_watch;
 
 /* Starts zeroed. */

@@ -197,9 +197,43 @@ static void check_run(echo_watch *self, check_context *context, const answer *he
                             "-0.65 times the rate, and a sidestep 1.248 times it but at most 3.");
     }
     context->has_odd_rate = false;
+    /* A speed that is left out counts as 1, which takes twice the burden that one can carry. */
+    context->has_low_rate = by_skills > 0.0F ? rate < by_skills * (1.0F - 2 * TOLERANCE_PACE)
+                                             : fabsf(rate - 1.0F) < TOLERANCE_FACTOR;
+    self->run = heard->seen;
     self->run_rate = rate;
     self->skills_rate = by_skills;
     check_skills(context, heard, rate);
+}
+
+/* Where the relayed rate is already suspect, a body that outruns it shows the server to be wrong.
+ */
+void echoes_check_pace(const echo_watch *self, check_context *context, size_t number) {
+    const sent_report *sent = sent_log_at(&context->log, number);
+    const sent_report *before = sent_log_at(&context->log, number - 1);
+    const sent_report *keys = sent_log_before(&context->log, number, REPORT_KEYS);
+    if (!context->has_low_rate || !keys || keys->is_malformed || !before->report.has_place ||
+        !sent->report.has_place || keys->report.keys.forward.command != MOTION_WALK_FORWARD ||
+        keys->report.keys.sidestep.command != MOTION_NONE ||
+        memcmp(&keys->report.stamps, &sent->report.stamps, sizeof(body_stamps)) != 0 ||
+        check_is_troubled(context, before->seen.time)) {
+        return;
+    }
+    double seconds = sent->seen.time - before->seen.time;
+    double run =
+        vec3_length(vec3_horizontal(position_offset(before->seen.place, sent->seen.place)));
+    double least = run / MOTION_RUN_SPEED / (seconds + TOLERANCE_TIMING + check_noise(context));
+    float most = self->skills_rate > 0.0F ? self->skills_rate : RATES_RUN_AT_SKILL_800;
+    if (seconds > TOLERANCE_HITCH && least > self->run_rate * (1.0F + 2 * TOLERANCE_PACE) &&
+        least < most) {
+        mismatch found = {
+            motion_field_name(MOTION_FIELD_FORWARD_SPEED, false), shown_number(self->run_rate),
+            shown_number(self->skills_rate > 0.0F ? self->skills_rate
+                                                  : run / MOTION_RUN_SPEED / seconds)};
+        check_start_mismatch(context, FINDING_RELAY_MISMATCH, FINDING_FAULT, &self->run, &found);
+        check_send(context, "The body runs faster than that, so others see it fall behind and "
+                            "then leap. Give RunForward the player's run rate as its speed.");
+    }
 }
 
 static void check_turn(check_context *context, const answer *heard, const sent_report *sent) {

@@ -14,6 +14,7 @@ typedef struct echo_watch {
     size_t relayed; /* 1 more than the number of a MoveToState whose position has yet to come */
 
     float run_rate;      /* of the last RunForward; 0 for none */
+    sighted_message run; /* that one */
     float skills_rate;   /* what the skills gave then */
     unsigned odd_rates;  /* how often a sidestep or backing has had another, between two runs */
     sighted_message odd; /* the last such, if it awaits the second run */
@@ -31,6 +32,9 @@ void echoes_check_position(echo_watch *self, check_context *context, const wire_
 /* Takes a relayed motion, and the number of the report that it fits. */
 void echoes_check_motion(echo_watch *self, check_context *context, const answer *heard,
                          size_t number);
+
+/* Takes each report that was not overtaken, before its path is judged by the relayed run rate. */
+void echoes_check_pace(const echo_watch *self, check_context *context, size_t number);
 
 /* The parts of those two that hold for what any client is told. */
 void echoes_check_contact(echo_watch *self, check_context *context, const wire_message *given,

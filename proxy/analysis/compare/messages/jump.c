@@ -77,7 +77,8 @@ static bool is_near(vec3 a, vec3 b) {
 /* Where the run rate is in doubt, any will do. The run key may have changed unannounced. */
 static bool keys_give(const check_context *context, motion_raw keys, vec3 sent) {
     const run_rate *rate = &context->player->rate;
-    bool is_misrelayed = context->has_odd_rate || run_rate_value(rate) > RATES_RUN_AT_SKILL_800 ||
+    bool is_misrelayed = context->has_odd_rate || context->has_low_rate ||
+                         run_rate_value(rate) > RATES_RUN_AT_SKILL_800 ||
                          check_has_named(context, FINDING_RELAY_MISMATCH, FINDING_NOTE);
     bool is_in_doubt = run_rate_excuse(rate) || (rate->source != RATE_FROM_USER && is_misrelayed);
     float least = is_in_doubt ? 1.0F : run_rate_value(rate);
@@ -132,21 +133,42 @@ static bool check_direction(check_context *context, size_t number, const motion_
     return severity == FINDING_NOTE;
 }
 
-/* A charge ends in a Jump, unless the player thinks better of it or the server steps in. */
-void jump_check_charge(jump_watch *self, check_context *context, size_t number) {
+/* A charge ends in a Jump, unless the player thinks better of it or the server steps in. A second
+ * one with the same keys shows that the first has ended. */
+static bool has_ended_charge(const sent_report *charge, const sent_report *sent) {
+    return charge->report.long_jump && (!sent->report.long_jump || sent->is_repeat) &&
+           sent->seen.time - charge->seen.time > TOLERANCE_TIMING;
+}
+
+/* A body that only loses the ground has no upward speed. */
+static bool has_risen(const sent_report *before, const sent_report *sent) {
+    vec3 moved = position_offset(before->seen.place, sent->seen.place);
+    return !sent->report.on_ground && moved.z > TOLERANCE_FIT &&
+           (!before->report.on_ground || vec3_length(vec3_horizontal(moved)) < TOLERANCE_FIT);
+}
+
+void jump_check_unsent(jump_watch *self, check_context *context, size_t number) {
     const sent_report *sent = sent_log_at(&context->log, number);
-    const sent_report *charge = sent_log_before(&context->log, number, REPORT_KEYS);
-    if (sent->report.kind != REPORT_KEYS || sent->report.long_jump || !charge ||
-        !charge->report.long_jump || charge->is_malformed ||
-        memcmp(&charge->report.stamps, &sent->report.stamps, sizeof(body_stamps)) != 0 ||
+    const sent_report *keys = sent_log_before(&context->log, number, REPORT_KEYS);
+    if (sent->report.kind != REPORT_KEYS || sent->is_malformed || !keys || keys->is_malformed ||
+        memcmp(&keys->report.stamps, &sent->report.stamps, sizeof(body_stamps)) != 0 ||
         sent_log_before(&context->log, context->log.count, REPORT_JUMP) ||
-        ++self->unsent < (context->link.is_whole ? 1U : 2U)) {
+        check_is_troubled(context, keys->seen.time) ||
+        check_has_named(context, FINDING_CONTACT, FINDING_FAULT)) {
         return;
     }
-    finding *out = check_start(context, FINDING_JUMP_FORM, FINDING_NOTE, &charge->seen);
+    bool is_seen = has_risen(sent_log_at(&context->log, number - 1), sent);
+    if (!is_seen &&
+        (!has_ended_charge(keys, sent) || ++self->unsent < (context->link.is_whole ? 1U : 2U))) {
+        return;
+    }
+    finding *out =
+        check_start(context, FINDING_JUMP_FORM, FINDING_NOTE, is_seen ? &sent->seen : &keys->seen);
     finding_add_mismatch(out, "name", "nothing", "Jump");
-    check_send(context, "The client charged a jump and sent no Jump. Unless the jump was called "
-                        "off, nobody else sees it.");
+    check_send(context, is_seen ? "The body rose into the air, and the client sent no Jump. Nobody "
+                                  "else sees it."
+                                : "The client charged a jump and sent no Jump. Unless the jump was "
+                                  "called off, nobody else sees it.");
 }
 
 void jump_check(jump_watch *self, check_context *context, size_t number, bool keys_are_lost) {

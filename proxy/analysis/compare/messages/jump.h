@@ -14,4 +14,4 @@ typedef struct jump_watch {
 void jump_check(jump_watch *self, check_context *context, size_t number, bool keys_are_lost);
 
 /* Takes each report once a Jump that it overtook has had time to come. */
-void jump_check_charge(jump_watch *self, check_context *context, size_t number);
+void jump_check_unsent(jump_watch *self, check_context *context, size_t number);

@@ -70,7 +70,7 @@ static void settle_oldest(message_checks *self) {
     size_t number = context->log.settled++;
     counters_settle(&self->counters, context, sent_log_at(&context->log, number));
     footing_settle(&self->footing, context, number);
-    jump_check_charge(&self->jump, context, number);
+    jump_check_unsent(&self->jump, context, number);
     missing_settle(&self->missing, context, number);
 }
 
@@ -158,6 +158,7 @@ void message_checks_report(message_checks *self, const wire_message *given,
     relays_offer(&self->relays, context, number);
     if (!was_overtaken) {
         walk_to_check(&self->walk_to, context, number);
+        echoes_check_pace(&self->echoes, context, number);
         arrival_check(&self->arrival, context, number);
         self->lost_keys &= report->kind != REPORT_KEYS;
     }
@@ -207,6 +208,7 @@ static void hear_position(message_checks *self, const wire_message *given, answe
         server->strays += heard->is_stray;
         server->unbidden += heard->is_stray && heard->is_unbidden;
         relays_hear(&self->relays, context, heard);
+        own_positions_check(&self->own_positions, context, heard);
     } else {
         relays_excuse(context, heard);
     }

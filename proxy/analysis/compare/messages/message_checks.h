@@ -1,7 +1,7 @@
 /* Sets each of one session's movement messages beside what the model of its sender would have sent.
  *
  *     the client's   raw_state, counters, footing, jump, walk_to, cadence, arrival
- *     the server's   sequences, server_stamps; answer -> relays -> echoes; missing
+ *     the server's   sequences, server_stamps; answer -> relays -> echoes, own_positions; missing
  *     either's       impossible
  *
  * Some checks need what comes after a message, and are made a few seconds later. */
@@ -15,6 +15,7 @@
 #include "proxy/analysis/compare/messages/impossible.h"
 #include "proxy/analysis/compare/messages/jump.h"
 #include "proxy/analysis/compare/messages/missing.h"
+#include "proxy/analysis/compare/messages/own_positions.h"
 #include "proxy/analysis/compare/messages/raw_state.h"
 #include "proxy/analysis/compare/messages/relays.h"
 #include "proxy/analysis/compare/messages/sequences.h"
@@ -34,6 +35,7 @@ typedef struct message_checks {
     server_stamp_watch server_stamps;
     relay_watch relays;
     echo_watch echoes;
+    own_position_watch own_positions;
     missing_watch missing;
     impossible_watch impossible;
 

@@ -2,6 +2,9 @@
 
 #include "proxy/analysis/compare/messages/relays.h"
 
+/* Of the keys that were held. Turbine's servers passed over one in twenty. */
+enum { PASSED_OVER_ONE_IN = 6 };
+
 static const struct {
     const char *name, *harm;
 } ANSWERS[ANSWER_KINDS] = {
@@ -100,6 +103,33 @@ static void judge_flag(missing_watch *self, check_context *context, const sent_r
                "away from them, so the client stutters or runs on.");
 }
 
+/* A server that computes the player may pass over a tap, but shows keys that stay down. */
+static void judge_held_keys(missing_watch *self, check_context *context, size_t number) {
+    const sent_report *sent = sent_log_at(&context->log, number);
+    const sent_report *next = sent_log_at(&context->log, ++number);
+    while (next && next->report.kind == REPORT_POSITION) {
+        next = sent_log_at(&context->log, ++number);
+    }
+    if (server_traits_kind(&context->link.server) == SERVER_ACE || find_excuse(context, sent) ||
+        context->ordered_at > sent->seen.time - check_patience(context) ||
+        (next && next->seen.time - sent->seen.time < 2 * TOLERANCE_HITCH + check_noise(context))) {
+        return;
+    }
+    self->held++;
+    if (sent->answers[AUDIENCE_SENDER][ANSWER_MOTION] == ANSWER_FOLLOWED &&
+        ++self->passed_over >= CHECK_HABIT + self->held / PASSED_OVER_ONE_IN) {
+        finding *out = check_start(context, FINDING_MISSING_RELAY, FINDING_NOTE, &sent->seen);
+        finding_add_mismatch(out, "name", "nothing", ANSWERS[ANSWER_MOTION].name);
+        finding_cause(out, ANSWERS[ANSWER_MOTION].name);
+        field_add_integer(&out->tree, "reports", self->passed_over);
+        text_printf(&out->summary,
+                    "Of %u MoveToStates whose keys were then held, %u came back "
+                    "only as other keys. ",
+                    self->held, self->passed_over);
+        check_send(context, ANSWERS[ANSWER_MOTION].harm);
+    }
+}
+
 void missing_settle(missing_watch *self, check_context *context, size_t number) {
     const sent_report *sent = sent_log_at(&context->log, number);
     bool is_relayed = sent->answers[AUDIENCE_SENDER][ANSWER_MOTION] == ANSWER_GIVEN;
@@ -113,7 +143,12 @@ void missing_settle(missing_watch *self, check_context *context, size_t number) 
     bool is_news =
         before && (!sent_report_is_at(before, sent->seen.place) ||
                    position_heading(before->seen.place) != position_heading(sent->seen.place));
-    const bool is_wanted[ANSWER_KINDS] = {!sent->is_taken_for_order, is_news, true};
+    /* Nor is anything lost with keys that the others already see. */
+    bool has_new_keys = !sent->is_repeat && (before || !sent_report_is_idle(sent));
+    const bool is_wanted[ANSWER_KINDS] = {has_new_keys && !sent->is_taken_for_order, is_news, true};
+    if (sent->report.kind == REPORT_KEYS && is_wanted[ANSWER_MOTION]) {
+        judge_held_keys(self, context, number);
+    }
     for (size_t audience = 0; audience < AUDIENCE_LIMIT; audience++) {
         for (answer_kind kind = 0; kind < ANSWER_KINDS; kind++) {
             if (is_wanted[kind] && is_due(kind, audience, sent)) {

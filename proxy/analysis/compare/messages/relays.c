@@ -166,6 +166,18 @@ static const char *advice_for(const answer *given, const sent_report *sent) {
            "as right with a minus sign.";
 }
 
+static bool follows_client_fault(const check_context *context, answer_kind kind) {
+    if (kind == ANSWER_POSITION) {
+        return false;
+    }
+    if (check_has_named(context, FINDING_RAW_STATE, FINDING_FAULT)) {
+        return true;
+    }
+    return kind == ANSWER_MOTION ? check_has_named(context, FINDING_CONTACT, FINDING_FAULT)
+                                 : check_has_named(context, FINDING_JUMP_LAUNCH, FINDING_FAULT) ||
+                                       check_has_named(context, FINDING_FACING, FINDING_FAULT);
+}
+
 /* Why a misfit may be no mistake, or NULL. */
 static const char *find_excuse(check_context *context, const answer *given, size_t partner) {
     double time = given->seen.time;
@@ -178,13 +190,7 @@ static const char *find_excuse(check_context *context, const answer *given, size
     if (partner == SIZE_MAX) {
         return "they answer no report in the capture";
     }
-    bool follows_fault = given->kind == ANSWER_MOTION
-                             ? check_has_named(context, FINDING_RAW_STATE, FINDING_FAULT) ||
-                                   check_has_named(context, FINDING_CONTACT, FINDING_FAULT)
-                             : given->kind == ANSWER_VELOCITY &&
-                                   (check_has_named(context, FINDING_JUMP_LAUNCH, FINDING_FAULT) ||
-                                    check_has_named(context, FINDING_FACING, FINDING_FAULT));
-    if (follows_fault) {
+    if (follows_client_fault(context, given->kind)) {
         return CHECK_BAD_REPORT;
     }
     bool is_exact = is_ace(context) && given->kind != ANSWER_POSITION;

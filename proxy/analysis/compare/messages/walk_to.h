@@ -1,12 +1,12 @@
 /* `cancelled-move`: the client tells the server that no key is held, which ends the server's
- * walk-to, and yet the body walks on. */
+ * walk-to or turn-to, and yet the body goes on with it. */
 #pragma once
 
 #include "proxy/analysis/compare/messages/context.h"
 
 /* Starts zeroed. */
 typedef struct walk_to_watch {
-    bool is_under_way;
+    bool is_under_way, is_turn;
     uint16_t stamp; /* the order's server-control sequence */
     double since;
     bool is_cancelled;
