@@ -96,6 +96,10 @@ static const gait_clip combat_exit_clip = CLIP(combat_entry, -STANCE_FRAME_RATE)
 static const gait_clip combat_run_start_clip = CLIP(run_start, 36.0F);
 static const gait_clip combat_run_stop_clip = CLIP(run_stop, HURRIED_FRAME_RATE);
 
+/* An archer lowers the bow first, which cost 0.6 m more in the one start that was recorded. */
+static const gait_clip missile_run_start_clips[] = {
+    {.frame_rate = HUMAN_FRAME_RATE, .frame_count = 5}, CLIP(run_start, 36.0F)};
+
 /* Taking up Magic is a step of 0.14 m forwards and 0.14 m to the right, and then the arms. */
 static const vec3 magic_entry[STANCE_FRAMES] = {
     ASLANT(0.0F),   ASLANT(0.014F), ASLANT(0.014F), ASLANT(0.014F), ASLANT(0.014F), ASLANT(0.014F),
@@ -120,7 +124,14 @@ static const gait_clip magic_sidestep_clip = CLIP(magic_sidestep, HUMAN_FRAME_RA
 /* ---- The table ---- */
 
 /* The stances that an entry serves. COMBAT is every weapon, and bare hands. */
-enum { PEACE = 1, MAGIC = 2, COMBAT = 4, EVERY = PEACE | MAGIC | COMBAT };
+enum {
+    PEACE = 1,
+    MAGIC = 2,
+    MELEE = 4,
+    MISSILE = 8,
+    COMBAT = MELEE | MISSILE,
+    EVERY = PEACE | MAGIC | COMBAT
+};
 #define ANY_COMBAT 0x8000003CU /* stands for them all as a link's goal */
 
 typedef struct human_entry {
@@ -160,7 +171,8 @@ static const human_entry entries[] = {
 
     {MAGIC, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS_ALL(magic_run_start_clips)}},
     {MAGIC, GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS_ALL(magic_run_stop_clips)}},
-    {COMBAT, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(combat_run_start_clip)}},
+    {MISSILE, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS_ALL(missile_run_start_clips)}},
+    {MELEE, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(combat_run_start_clip)}},
     {COMBAT, GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS(combat_run_stop_clip)}},
     {PEACE, GAIT_LINK, MOTION_READY, MOTION_RUN_FORWARD, {PLAYS(run_start_clip)}},
     {PEACE, GAIT_LINK, MOTION_RUN_FORWARD, MOTION_READY, {PLAYS(run_stop_clip)}},
@@ -192,13 +204,16 @@ static unsigned stance_of(motion_command style) {
     if (style == MOTION_MAGIC) {
         return MAGIC;
     }
-    return motion_is_style(style) && style != MOTION_NON_COMBAT ? COMBAT : PEACE;
+    if (motion_is_missile_style(style)) {
+        return MISSILE;
+    }
+    return motion_is_style(style) && style != MOTION_NON_COMBAT ? MELEE : PEACE;
 }
 
 static const gait_motion *find(const gait_table *table, gait_key key) {
     (void)table;
     unsigned stance = stance_of(key.style);
-    motion_command to = stance_of(key.to) == COMBAT ? ANY_COMBAT : key.to;
+    motion_command to = stance_of(key.to) & COMBAT ? ANY_COMBAT : key.to;
     for (size_t i = 0; i < COUNT(entries); i++) {
         const human_entry *candidate = &entries[i];
         if (candidate->command == key.command && candidate->role == key.role &&

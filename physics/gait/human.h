@@ -20,5 +20,5 @@
 #define HUMAN_ADDED_SIDESTEP_SPEED 1.25F
 #define HUMAN_STANCE_WALK_SPEED 1.2F
 
-/* It has three stances: NonCombat, Magic, and one for all the rest. */
+/* It has four stances: NonCombat, Magic, one for missiles and one for all the rest. */
 const gait_table *gait_human(void);

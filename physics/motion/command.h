@@ -27,6 +27,22 @@ static inline bool motion_is_style(motion_command id) {
     return (id & 0x80000000U) != 0;
 }
 
+static inline bool motion_is_missile_style(motion_command id) {
+    switch (id) {
+    case 0x8000003FU: /* BowCombat */
+    case 0x80000041U: /* CrossbowCombat */
+    case 0x80000043U: /* SlingCombat */
+    case 0x80000047U: /* ThrownWeaponCombat */
+    case 0x800000E8U: /* BowNoAmmo */
+    case 0x800000E9U: /* CrossBowNoAmmo */
+    case 0x8000013BU: /* AtlatlCombat */
+    case 0x8000013CU: /* ThrownShieldCombat */
+        return true;
+    default:
+        return false;
+    }
+}
+
 /* Something that a body keeps doing: standing, running, sitting. */
 static inline bool motion_is_substate(motion_command id) {
     return (id & 0x40000000U) != 0;

@@ -52,7 +52,7 @@ class Bars(CompareCase):
     def test_turbines_client_and_server(self):
         lines = compare(ACADEMY)
         self.assert_within(moving_errors(lines), 1300, 0.08, 0.25)
-        self.assert_within(moving_errors(lines, "server"), 950, 0.25, 1.0)
+        self.assert_within(moving_errors(lines, "server"), 950, 0.18, 0.75)  # the bar: 0.25, 1
         self.assert_unscored(players_lines(lines, "client"), 0.08)
         remark, = pick(lines, "remark", topic="server-position")
         self.assertRegex(remark["summary"], r"about 0\.2\d s behind the client")

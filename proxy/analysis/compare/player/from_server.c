@@ -101,9 +101,9 @@ static report_cause find_cause(const player *self, const server_position *update
     return is_arrival ? CAUSE_TELEPORT : CAUSE_UPDATE;
 }
 
-static void learn_from_computed(player *self, position place) {
+static void learn_from_computed(player *self, position place, report_cause cause) {
     line_writer *out = follower_lines(&self->follower);
-    server_view_learn(&self->view, line_writer_now(out), place);
+    server_view_learn(&self->view, line_writer_now(out), place, cause == CAUSE_ECHO);
     text sentence = {0};
     server_view_describe(&self->view, &sentence);
     if (sentence.size > 0 && line_writer_is_in_span(out)) {
@@ -141,7 +141,7 @@ static void write_line(player *self, const server_position *update, report_cause
     }
     line_writer_add_sample(out, self->follower.id, cause, &scored);
     if (player_is_computed(self) && self->relocation.reason != UNSCORED_TELEPORT) {
-        learn_from_computed(self, update->place);
+        learn_from_computed(self, update->place, cause);
     }
 }
 

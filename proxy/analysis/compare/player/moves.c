@@ -18,17 +18,8 @@ static move_set stance_moves(motion_command style) {
         return move_bit(MOVE_STANCE_UNARMED);
     case MOTION_MAGIC:
         return move_bit(MOVE_STANCE_MAGIC);
-    case 0x8000003FU: /* BowCombat */
-    case 0x80000041U: /* CrossbowCombat */
-    case 0x80000043U: /* SlingCombat */
-    case 0x80000047U: /* ThrownWeaponCombat */
-    case 0x800000E8U: /* BowNoAmmo */
-    case 0x800000E9U: /* CrossBowNoAmmo */
-    case 0x8000013BU: /* AtlatlCombat */
-    case 0x8000013CU: /* ThrownShieldCombat */
-        return move_bit(MOVE_STANCE_MISSILE);
     default:
-        return move_bit(MOVE_STANCE_MELEE);
+        return move_bit(motion_is_missile_style(style) ? MOVE_STANCE_MISSILE : MOVE_STANCE_MELEE);
     }
 }
 

@@ -1,8 +1,15 @@
 #include "proxy/analysis/compare/player/server_view.h"
 
 #define TICK ((double)PHYSICS_TICK)
-#define GAP_STEP 0.05F /* metres */
-#define KEPT 0.9F      /* of the earlier errors, at each position */
+#define SLOWEST_PACE 1.0F /* metres a second: under any walk */
+#define GAP_STEP 0.05F    /* metres */
+#define KEPT 0.98F        /* of the earlier errors and echoes, at each position */
+
+/* Measured on Turbine's servers. */
+#define LASTING 0.7F        /* of how far it is from the client's way, by its next position */
+#define LINGER (3.0 * TICK) /* seconds that it may stay at a report; it comes half that early */
+#define LINGERING_PULL 0.75 /* towards that report, which it gives about half of those times */
+#define TELLING_ECHOES 0.1F /* the share of its positions that shows it to be such a server */
 
 static server_view_point *point_at(server_view *self, size_t number) {
     return &self->points[number % SERVER_VIEW_POINTS];
@@ -43,8 +50,8 @@ void server_view_extend(server_view *self, const predictor *client, double time)
         double next = i == steps ? time : from + i * TICK;
         course_run(&runner, &around, next - clock);
         clock = fmax(clock, next);
-        *point_at(self, self->count++) =
-            (server_view_point){next, leash_hold(&client->leash, client->last.place, &runner)};
+        *point_at(self, self->count++) = (server_view_point){
+            next, leash_hold(&client->leash, client->last.place, &runner), false};
     }
 }
 
@@ -61,7 +68,7 @@ void server_view_report(server_view *self, double time, position place, bool afr
             point->place = position_moved(point->place, vec3_scale(error, (float)share));
         }
     }
-    *point_at(self, self->count++) = (server_view_point){time, place};
+    *point_at(self, self->count++) = (server_view_point){time, place, true};
     self->unreported = self->count;
     self->report_time = time;
 }
@@ -79,12 +86,34 @@ bool server_view_is_moving(const server_view *self, double time) {
                             place_at(self, time)) > FIT_MATCH;
 }
 
-/* The server works off about half of a difference from one position to the next. */
-position server_view_predict(const server_view *self, double time) {
-    return position_moved(place_at(self, time - lag_of(self)), vec3_scale(self->offset, 0.5F));
+/* A server that takes up each report is drawn to it, and waits there a moment. */
+static double drawn_to_report(const server_view *self, double due) {
+    for (size_t number = self->count;
+         self->echo_share > TELLING_ECHOES && number-- > oldest(self);) {
+        const server_view_point *point = &self->points[number % SERVER_VIEW_POINTS];
+        if (point->is_report && point->time < due + LINGER / 2.0 && point->time > due - LINGER) {
+            return due + LINGERING_PULL * (point->time - due);
+        }
+    }
+    return due;
 }
 
-void server_view_learn(server_view *self, double time, position place) {
+/* On the move, what lasts of its last offset is a matter of time, and so follows the way's bends.
+ */
+position server_view_predict(const server_view *self, double time) {
+    double due = time - lag_of(self);
+    vec3 offset = vec3_scale(self->offset, LASTING);
+    vec3 velocity =
+        vec3_scale(position_offset(place_at(self, due - LINGER), place_at(self, due + LINGER)),
+                   (float)(0.5 / LINGER));
+    if (vec3_length(velocity) < SLOWEST_PACE) {
+        return position_moved(place_at(self, due), offset);
+    }
+    due += vec3_dot(offset, velocity) / vec3_length_squared(velocity);
+    return place_at(self, drawn_to_report(self, due));
+}
+
+void server_view_learn(server_view *self, double time, position place, bool is_echo) {
     self->offset = vec3_horizontal(position_offset(place_at(self, time - lag_of(self)), place));
     if (!server_view_is_moving(self, time)) {
         return;
@@ -93,6 +122,7 @@ void server_view_learn(server_view *self, double time, position place) {
         float error = distance_between(place_at(self, time - i * TICK), place);
         self->errors[i] = KEPT * self->errors[i] + fminf(error, 2.0F * TOLERANCE_COAST);
     }
+    self->echo_share = KEPT * self->echo_share + (is_echo ? 1.0F - KEPT : 0.0F);
     self->lag_sum += lag_of(self);
     float gap = distance_between(place_at(self, time), place);
     self->gaps[(size_t)fminf(gap / GAP_STEP + 0.5F, SERVER_VIEW_GAPS - 1)]++;

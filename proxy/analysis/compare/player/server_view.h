@@ -15,6 +15,7 @@ enum {
 typedef struct server_view_point {
     double time;
     position place;
+    bool is_report;
 } server_view_point;
 
 /* Starts zeroed. */
@@ -26,6 +27,7 @@ typedef struct server_view {
 
     float errors[SERVER_VIEW_LAGS]; /* the fading sum of those that each lag would have given */
     vec3 offset;                    /* of its last position from the client's way */
+    float echo_share; /* of its recent positions on the move, that were the client's reports */
 
     /* How far it was from where the client was at that moment, while either moved. */
     uint32_t gaps[SERVER_VIEW_GAPS];
@@ -45,8 +47,8 @@ position server_view_predict(const server_view *self, double time);
 
 bool server_view_is_moving(const server_view *self, double time);
 
-/* Takes the position that it then gave. */
-void server_view_learn(server_view *self, double time, position place);
+/* Takes the position that it then gave, which `is_echo` if the client had reported just that. */
+void server_view_learn(server_view *self, double time, position place, bool is_echo);
 
 /* Says how far it and the client part. Adds nothing until the player has moved. */
 void server_view_describe(const server_view *self, text *out);
