@@ -282,9 +282,7 @@ class TwoClients(CompareCase):
             if each.opcode in (play.UPDATE_MOTION, play.UPDATE_POSITION) and not each.to_server]
         told = play.datagrams_of(play.in_order(bystander))
         told = mistakes.planted(told, change, play.PLAYER)
-        moved = [links.at(each, 0.001)._replace(**{
-            "source" if links.is_from_client(each) else "destination": (captures.CLIENT, 52000)})
-            for each in told]
+        moved = [errand.second_client(links.at(each, 0.001)) for each in told]
         return of_messages(links.by_time(play.datagrams_of(runner) + moved))
 
     def test_the_same_news_is_no_finding(self):
@@ -299,7 +297,8 @@ class TwoClients(CompareCase):
 
     def test_what_only_the_other_is_told_wrongly(self):
         for name in ("run-relayed-as-walk", "run-relayed-at-rate-1", "echo-mirrored",
-                     "echo-too-high", "grounded-flag-missing", "stops-not-relayed"):
+                     "echo-too-high", "grounded-flag-missing", "stops-not-relayed",
+                     "motion-of-no-instance", "every-echo-a-teleport"):
             mistake = mistakes.MISTAKES[name]
             with self.subTest(name):
                 found = list(filter(mistake.is_named_by, self.seen_by_another(mistake.change)))

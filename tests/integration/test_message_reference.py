@@ -7,7 +7,7 @@ import harness
 import links
 import mistakes
 from compare_case import DAT, CompareCase, compare, pick
-from errand import MESSAGE_KINDS
+from errand import MESSAGE_KINDS, second_client
 from harness import SHARED
 
 # The finding that each must give, as mistakes.described reads it.
@@ -33,6 +33,7 @@ MISTAKES = {
     "cases/clients/state-as-heartbeat": "cadence state-as-heartbeat",
     "faults/cadence": "cadence silence",
 }
+JUMPER = 0x5000001E
 NEED_DAT = ("jump-in-world-axes", "sidestep-not-clamped", "jump-relayed-in-body-axes")
 RELEASED_KINDS = {"undeclared-sidestep", "airborne-drift", "blocked", "speed-mismatch", "snap-back",
                   "cadence", "sequence"}
@@ -129,6 +130,23 @@ class Reference(CompareCase):
                     found = findings(mistakes.planted(healthy, mistake.change))
                     self.assertTrue(any(map(mistake.is_named_by, found)), found)
                     self.assertLessEqual(faults(found) - {"snap-back"}, {mistake.kind})
+
+    def test_what_one_real_client_was_told_of_another(self):
+        """The two were recorded side by side, and their clocks are set by the first jump."""
+        def together(told):
+            return findings(links.by_time(datagrams("retail/jumper.pcap") + [
+                second_client(links.at(each, 119.0622)) for each in told]))
+
+        told = datagrams("retail/observer.pcap")
+        self.assertEqual(together(told), [])
+        for name in ("turn-mirrored", "turn-not-scaled", "stance-not-relayed", "echo-too-high",
+                     "jump-relayed-too-high", "velocity-as-omega", "echo-of-no-instance",
+                     "jump-not-relayed"):
+            with self.subTest(name):
+                mistake = mistakes.MISTAKES[name]
+                found = together(mistakes.planted(told, mistake.change, JUMPER))
+                self.assertIn(2, [line["evidence"].get("told_session")
+                                  for line in filter(mistake.is_named_by, found)])
 
     def test_no_link_puts_a_message_of_retails_at_fault(self):
         for path in (SHARED / "retail").glob("*.pcap"):

@@ -11,6 +11,7 @@ acscope.
 import struct
 
 import captures
+import links
 import play
 
 # The kinds that are found in messages, and not in the path of a body.
@@ -119,6 +120,12 @@ class Errand:
         self.wait(3)
         self.press()
         self.sent.append(play.action(self.t, 0x00A1, b""))
+
+
+def second_client(datagram):
+    """The same datagram, to or from another port of the client's."""
+    end = "source" if links.is_from_client(datagram) else "destination"
+    return datagram._replace(**{end: (captures.CLIENT, 52000)})
 
 
 def healthy():

@@ -65,7 +65,7 @@ static void name_habit(check_context *context, const answer *heard, mismatch fou
 }
 
 /* A server that takes the body to be in the air gives it a velocity, or has heard of a jump. */
-void echoes_check_contact(echo_watch *self, check_context *context, const wire_message *given,
+static void check_contact(echo_watch *self, check_context *context, const wire_message *given,
                           const answer *heard, size_t matched) {
     unsigned *airborne = &self->airborne[heard->audience];
     bool *was_grounded = &self->was_grounded[heard->audience];
@@ -153,7 +153,7 @@ void echoes_check_position(echo_watch *self, check_context *context, const wire_
     if (known) {
         check_stamps(self, context, given, heard, known);
     }
-    echoes_check_contact(self, context, given, heard, matched);
+    check_contact(self, context, given, heard, matched);
     check_lag(self, context, heard, matched);
     check_cell(self, context, heard);
     self->has_stamps = true;
@@ -244,6 +244,7 @@ static void check_turn(check_context *context, const answer *heard, const sent_r
         mismatch found = {motion_field_name(MOTION_FIELD_TURN_SPEED, false), shown_number(speed),
                           shown_number(expected)};
         check_start_mismatch(context, FINDING_RELAY_MISMATCH, FINDING_NOTE, &heard->seen, &found);
+        check_add_audience(context, heard->audience);
         check_send(context, "The run key makes a turn 1.5 times as fast, so others see the body "
                             "turn too slowly until its next position.");
     }
@@ -275,7 +276,7 @@ static void check_staleness(echo_watch *self, check_context *context, const answ
     }
 }
 
-void echoes_check_shared_rate(check_context *context, const answer *heard, size_t number) {
+static void check_shared_rate(check_context *context, const answer *heard, size_t number) {
     sent_report *sent = sent_log_at(&context->log, number);
     sent->run_speeds[heard->audience] = heard->movement.state.forward.command == MOTION_RUN_FORWARD
                                             ? heard->movement.state.forward.speed
@@ -303,7 +304,7 @@ void echoes_check_motion(echo_watch *self, check_context *context, const answer 
     float rate = answer_run_rate(&heard->movement, &sent->report.keys);
     self->relayed = sent->report.kind == REPORT_KEYS && sent->report.has_place ? number + 1 : 0;
     check_turn(context, heard, sent);
-    echoes_check_shared_rate(context, heard, number);
+    check_shared_rate(context, heard, number);
     check_staleness(self, context, heard, number);
     if (rate == 0.0F || sent->is_malformed || context->out->moment.late) {
         return;
@@ -325,5 +326,47 @@ void echoes_check_motion(echo_watch *self, check_context *context, const answer 
             motion_field_name(is_backing ? MOTION_FIELD_FORWARD_SPEED : MOTION_FIELD_SIDESTEP_SPEED,
                               false),
             shown_number(speed), shown_number(expected)};
+    }
+}
+
+/* ---- To other clients ---- */
+
+/* Everyone knows a body by the same stamps, so those that its own client was last sent will do. */
+static void check_shared_stamps(echo_watch *self, check_context *context, const wire_message *given,
+                                const answer *heard) {
+    const wire_sequences *told = &given->sequences;
+    bool is_other_instance = told->instance != self->stamps.instance;
+    unsigned *count = &self->misstamped[heard->audience][heard->kind];
+    if (!self->has_stamps || check_is_troubled(context, heard->seen.time) ||
+        !(is_other_instance ||
+          (heard->kind == ANSWER_POSITION && told->teleport != self->stamps.teleport))) {
+        *count = 0;
+    } else if (++*count >= 2 * CHECK_HABIT) {
+        name_habit(
+            context, heard,
+            (mismatch){
+                is_other_instance ? "instance_sequence" : "teleport_sequence",
+                shown_number(is_other_instance ? told->instance : told->teleport),
+                shown_number(is_other_instance ? self->stamps.instance : self->stamps.teleport)},
+            "A client ignores another instance, and makes the body leap for a new teleport. Send "
+            "everyone the stamps that the player's own client gets.");
+    }
+}
+
+void echoes_check_shared(echo_watch *self, check_context *context, const wire_message *given,
+                         const answer *heard, size_t matched) {
+    if (heard->kind == ANSWER_POSITION) {
+        check_contact(self, context, given, heard, matched);
+    } else if (heard->kind == ANSWER_VELOCITY) {
+        echoes_check_spin(context, given, heard);
+    } else if (matched != 0) {
+        check_turn(context, heard, sent_log_at(&context->log, matched - 1));
+        check_shared_rate(context, heard, matched - 1);
+    }
+    /* A client that gets no positions of its own is not kept up to date. */
+    const sent_report *sent = sent_log_at(&context->log, matched - 1);
+    if (sent && sent->report.stamps.instance == self->stamps.instance &&
+        sent->report.stamps.teleport == self->stamps.teleport) {
+        check_shared_stamps(self, context, given, heard);
     }
 }

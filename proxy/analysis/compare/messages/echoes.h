@@ -9,6 +9,7 @@ typedef struct echo_watch {
     body_stamps stamps;                /* of the last position */
     bool was_grounded[AUDIENCE_LIMIT]; /* some position has said so */
     unsigned airborne[AUDIENCE_LIMIT];
+    unsigned misstamped[AUDIENCE_LIMIT][ANSWER_KINDS];
     unsigned restamped, lagging, misplaced;
     unsigned stale_motions; /* since the last that relayed the newest keys */
     size_t relayed; /* 1 more than the number of a MoveToState whose position has yet to come */
@@ -36,13 +37,12 @@ void echoes_check_motion(echo_watch *self, check_context *context, const answer 
 /* Takes each report that was not overtaken, before its path is judged by the relayed run rate. */
 void echoes_check_pace(const echo_watch *self, check_context *context, size_t number);
 
-/* The parts of those two that hold for what any client is told. */
-void echoes_check_contact(echo_watch *self, check_context *context, const wire_message *given,
-                          const answer *heard, size_t matched);
-void echoes_check_shared_rate(check_context *context, const answer *heard, size_t number);
-
 /* Takes a VectorUpdate of the player. */
 void echoes_check_spin(check_context *context, const wire_message *given, const answer *heard);
+
+/* Takes anything that another client is told of the player. */
+void echoes_check_shared(echo_watch *self, check_context *context, const wire_message *given,
+                         const answer *heard, size_t matched);
 
 /* A position that the client never reported, and that nothing else explains. */
 void echoes_name_stray(check_context *context, const sighted_message *seen, position reported);

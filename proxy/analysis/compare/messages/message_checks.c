@@ -358,10 +358,6 @@ void message_checks_overhear(message_checks *self, const wire_message *given,
         self->in_sight_until[heard.audience] = 0.0; /* from now on, its news shows whether it is */
         context->link.troubled_at = fmax(context->link.troubled_at, told->context.link.troubled_at);
         relays_hear(&self->relays, context, &heard);
-        if (kind == ANSWER_POSITION) {
-            echoes_check_contact(&self->echoes, context, given, &heard, self->relays.matched);
-        } else if (kind == ANSWER_MOTION && self->relays.matched != 0) {
-            echoes_check_shared_rate(context, &heard, self->relays.matched - 1);
-        }
+        echoes_check_shared(&self->echoes, context, given, &heard, self->relays.matched);
     }
 }

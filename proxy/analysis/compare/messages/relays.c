@@ -37,6 +37,9 @@ static void raise_state(sent_report *sent, const answer *given, answer_state sta
 /* ACE sends one position for all the reports that reach it in one tick. */
 static void accept(relay_watch *self, check_context *context, const answer *given, size_t number) {
     sent_report *sent = sent_log_at(&context->log, number);
+    if (given->kind == ANSWER_MOTION && *state_of(sent, given) == ANSWER_DOUBTED) {
+        self->repeated_at[given->audience] = given->seen.time;
+    }
     raise_state(sent, given, ANSWER_GIVEN);
     for (size_t other = first_recent(context, given->seen.time);
          given->kind == ANSWER_POSITION && other < context->log.count; other++) {
@@ -99,7 +102,7 @@ static bool match(relay_watch *self, check_context *context, const answer *given
         bool may_repeat = is_newest || given->kind == ANSWER_POSITION ||
                           context->out->moment.late || (number >= recent && !is_ace(context));
         if ((!was_given || may_repeat) && fits(context, given, number)) {
-            if (was_given && given->kind == ANSWER_MOTION) {
+            if (given->kind == ANSWER_MOTION) {
                 self->repeated_at[given->audience] = given->seen.time;
             }
             raise_state(sent, given, ANSWER_GIVEN);
