@@ -12,6 +12,9 @@ RETAIL = harness.SHARED / "retail"
 FAULTS = harness.SHARED / "faults"
 
 MOVE_TO_STATE, POSITION, JUMP = 0xF61C, 0xF753, 0xF61B
+FROM_SERVER = 0xF746, 0xF748, 0xF74C, 0xF74E
+PLAYER_CREATE, UPDATE_POSITION, UPDATE_MOTION, VECTOR_UPDATE = FROM_SERVER
+OTHER = 0x50000002
 # A raw state's flag and value for each key. The run key is always held.
 KEYS = {"W": (0x004, 0x45000005), "S": (0x004, 0x45000006), "D": (0x020, 0x6500000F),
         "L": (0x100, 0x6500000E)}
@@ -52,20 +55,33 @@ def report(y):
     return POSITION, place(y) + bytes(8) + b"\1\0\0\0"
 
 
-def jump(extent=1.0, position=place(7.0)):
-    return JUMP, struct.pack("<4f", extent, 0, 0, 4) + position + bytes(8)
+def jump(extent=1.0, position=place(7.0), ahead=0):
+    return JUMP, struct.pack("<4f", extent, 0, ahead, 4) + position + bytes(8)
+
+
+def relayed(walks, sequence):
+    state = struct.pack("<IHH", 2, 5, 0) if walks else bytes(4)
+    return UPDATE_MOTION, struct.pack("<I3HBxBBH", OTHER, 0, sequence, 0, 1, 0, 0, 0x3D) + state
+
+
+def seen_at(y, sequence):
+    return UPDATE_POSITION, struct.pack("<II", OTHER, 4) + place(y) + struct.pack(
+        "<4H", 0, sequence, 0, 0)
 
 
 class Made(harness.Case):
-    """Recordings of a client alone, from lists of (time, action)."""
+    """Recordings made from lists of (time, message)."""
 
     def recording(self, name, script):
-        lines = []
-        for number, (t, (opcode, body)) in enumerate([(0, report(7))] + script, 1):
-            message = struct.pack("<III", 0xF7B1, number, opcode) + body
+        lines, counts = [], {"c2s": 0, "s2c": 0}
+        for t, (opcode, body) in [(0, report(7))] + script:
+            way = "s2c" if opcode in FROM_SERVER else "c2s"
+            number = counts[way] = counts[way] + 1
+            message = struct.pack("<II", 0xF7B1, number) * (way == "c2s")
+            message += struct.pack("<I", opcode) + body
             fragment = struct.pack("<IIHHHH", number, 0, 1, 16 + len(message), 0, 3) + message
             packet = struct.pack("<IIIHHHH", number + 1, 6, 0, 1, 0, len(fragment), 1) + fragment
-            lines.append(f'{{"t":{t},"dir":"c2s","pair":0,"len":{len(packet)},'
+            lines.append(f'{{"t":{t},"dir":"{way}","pair":0,"len":{len(packet)},'
                          f'"data":"{packet.hex()}"}}\n')
         path = self.folder / f"{name}.jsonl"
         path.write_text("".join(lines))
@@ -116,6 +132,75 @@ class Made(harness.Case):
         self.assertEqual(self.between(start + stop, start + reports + stop), [("cadence", None)])
         self.assertEqual(self.between(start + stop, start + repeats + stop),
                          [("cadence", "MoveToState")])
+
+    def test_a_client_may_report_more_often_than_its_timer_asks(self):
+        def run(*times):
+            reports = [(1 + t, report(7 + 4 * t)) for t in times]
+            return [(1, keys("W")), *reports, (3, keys("", 15))]
+
+        self.assertEqual(self.between(run(0.4, 0.8, 1.2, 1.6), run(1), status=0), [])
+        self.assertEqual(self.between(run(1), run()), [("cadence", None)])
+
+    def test_a_change_in_the_last_moment_of_b_may_have_been_cut_off(self):
+        a = [(1, keys("W")), (1.2, keys("")), (3, keys("L")), (3.5, keys(""))]
+        self.assertEqual(self.between(a, a[:3] + [(3.52, report(7))], status=0), [])
+        self.assertEqual(self.between(a, a[:3] + [(3.7, report(7))]), [("missing", None)])
+
+    def test_a_slower_hand_is_paired_by_its_rhythm(self):
+        def presses(start, *lengths):
+            script = []
+            for seconds in lengths:
+                script += [(start, keys("L")), (start + seconds, keys(""))]
+                start += 2 * seconds
+            return script
+
+        paths = (self.recording("a", presses(1, 1, 1, 1, 4, 4, 4, 1, 1, 1)),
+                 self.recording("b", presses(0.1, 4.4, 4.4, 4.4)))
+        matches = harness.jsonl("diff", *paths, "--all", kind="match", status=1)
+        self.assertEqual([line["a"]["t"] for line in matches], [7, 11, 15, 19, 23, 27])
+
+    def test_a_start_and_a_stop_may_be_reported_at_other_moments(self):
+        def start(t, y):
+            return [(1, keys("W")), (1 + t, report(y)), (2, report(12.6))]
+
+        self.assertEqual(self.between(start(1, 12.6), start(0.5, 8.6), status=0), [])
+        self.assertEqual(self.between(start(1, 12.6), start(0.5, 7.4)), [("path", None)])
+
+        def stop(t):
+            return [(1, keys("W")), (2, keys("", 11)), (2 + t, report(12.4)), (3, report(12.4))]
+
+        self.assertEqual(self.between(stop(1), stop(0.35), status=0), [])
+
+    def test_a_turn_may_begin_before_the_stop_is_over(self):
+        def stop_and_turn(wait, y, end=11.9):
+            return [(1, keys("W")), (2, keys("", 11)), (2 + wait, keys("L", y)),
+                    (2.8 + wait, keys("", end))]
+
+        self.assertEqual(self.between(stop_and_turn(0.05, 11), stop_and_turn(3, 11.9), 0), [])
+        self.assertEqual(self.between(stop_and_turn(3, 11.9), stop_and_turn(4, 11.9, 12.8)),
+                         [("path", None)])
+
+    def observed(self, own, told, status):
+        a, b = ([(0.1, (PLAYER_CREATE, struct.pack("<I", player)))]
+                for player in (OTHER, OTHER + 1))
+        return self.between(a + own, b + told, status)
+
+    def test_an_observer_may_be_told_of_a_place_late(self):
+        own = [(1, keys("W", hold=1)), *[(1 + s, report(7 + 3 * s)) for s in range(1, 5)],
+               (6, keys("", 22, hold=1))]
+        for late, expected in (0.8, []), (2, [("path", None)]):
+            told = [(0.5, seen_at(7, 1)), (1, relayed(True, 1)),
+                    (4, seen_at(16 - 3 * late, 2)), (6, relayed(False, 2))]
+            self.assertEqual(self.observed(own, told, len(expected)), expected)
+
+    def test_a_relayed_jump_may_be_turned_by_a_frame_or_two(self):
+        own = [(1, keys("W", hold=1)), (2, jump(position=place(10), ahead=3)),
+               (3, keys("", 13, hold=1))]
+        for aside, expected in (0.2, []), (1, [("value", "velocity")]):
+            launch = VECTOR_UPDATE, struct.pack("<I6f2H", OTHER, aside, 3, 4, 0, 0, 0, 0, 1)
+            told = [(0.5, seen_at(7, 1)), (1, relayed(True, 1)), (2, launch),
+                    (3, relayed(False, 2))]
+            self.assertEqual(self.observed(own, told, len(expected)), expected)
 
     def test_text_shows_a_recurring_difference_three_times(self):
         def taps(hold):

@@ -120,6 +120,9 @@ class Drift(Case):
             (good + '{"t":1,"cell":"0x1","x":NaN,"y":2,"z":3}', ":3: the number at column"),
             (good + traces.as_text(log), ":3: a sweep cannot follow pose lines"),
             (traces.as_text(log).replace('"x":10', '"x":"NaN"'), 'in "currentPos", "x" must be'),
+            (good.replace('"t":0.0,', '"t":1e15,'), ':1: "t" must be'),
+            (traces.as_text(log).replace("0.48", "480"), '"sphereRadius" must be'),
+            (traces.as_text([{**log[0], "timestampMs": 1e18}]), '"timestampMs" must be'),
             ('{"type":"header"}\n', ": not a recording or a trace"),
         ]:
             (self.folder / "trace.jsonl").write_text(content)
@@ -228,6 +231,11 @@ class AgainstReferences(Case):
             self.assertEqual(blocked["evidence"]["drawn_only"][0]["model"], "0x02000016")
         real = self.diff(ALONE, trajectory("cylstair_cylinders_by_wall_run"), *self.DAT, status=0)
         self.assertEqual(self.only("blocked", real)["severity"], "note")
+
+    def test_a_step_that_only_some_strides_climb_excuses_a_stop(self):
+        foot = poses_of(trajectory("step_070cm_walk"))[-1]
+        found = self.diff(ALONE, pushing(foot, 0.2), *self.DAT, status=None)
+        self.assertEqual(self.only("blocked", found)["severity"], "note")
 
     def test_a_capture_and_the_trajectory_that_it_was_made_from_are_the_same(self):
         for name in "flat", "bumpy", "obstacles":

@@ -169,7 +169,6 @@ static void judge_leg(stalls *self, const trajectory_pose *from, const trajector
     }
     /* Once the two have long been apart, where the reference goes commands nothing. */
     if (begins - self->together > 2 * TRAJECTORY_LONGEST_LEG || seconds > TRAJECTORY_LONGEST_LEG ||
-        vec3_length(velocity) > PHYSICS_TOP_SPEED ||
         trajectory_is_placed(self->trace->reference, from->when.t, to->when.t)) {
         return;
     }
