@@ -7,32 +7,43 @@ using Acscope;
 
 static class Tour
 {
-    static uint[] Words(byte[] bytes) =>
-        Enumerable.Range(0, bytes.Length / 4).Select(i => BitConverter.ToUInt32(bytes, i * 4)).ToArray();
+    static uint[] Words(byte[] bytes) => Enumerable.Range(0, bytes.Length / 4)
+                                             .Select(i => BitConverter.ToUInt32(bytes, i * 4))
+                                             .ToArray();
 
-    static uint[] Bits(params float[] values) => Words(values.SelectMany(v => BitConverter.GetBytes(v)).ToArray());
+    static uint[] Bits(params float[] values) =>
+        Words(values.SelectMany(v => BitConverter.GetBytes(v)).ToArray());
 
     static uint[] Bits(Vector3 value) => Bits(value.X, value.Y, value.Z);
 
-    static void Print(string label, params uint[][] parts) =>
-        Console.WriteLine(label + string.Concat(parts.SelectMany(part => part).Select(w => $" {w:x8}")));
+    static void Print(string label, params uint[][] parts) => Console.WriteLine(
+        label + string.Concat(parts.SelectMany(part => part).Select(w => $" {w:x8}")));
 
-    static void Print(string label, Pose at) =>
-        Print(label, new[] { at.Cell }, Bits(at.Origin), Bits(at.Heading), new[] { at.OnGround ? 1u : 0 });
+    static void Print(string label, Pose at) => Print(label, new[] { at.Cell }, Bits(at.Origin),
+                                                      Bits(at.Heading),
+                                                      new[] { at.OnGround ? 1u : 0 });
 
-    static void Print(string label, Touch met) =>
-        Print(label, new[] { (uint)met.Shape, met.Cell, met.Model, (uint)met.Part }, Bits(met.Origin),
-              Bits(met.Normal));
+    static void Print(string label, Touch met) => Print(label,
+                                                        new[] { (uint)met.Shape, met.Cell,
+                                                                met.Model, (uint)met.Part },
+                                                        Bits(met.Origin), Bits(met.Normal));
 
     static void PrintError(Action call)
     {
-        try { call(); }
-        catch (AcscopeException error) { Console.WriteLine(error.Message); }
+        try
+        {
+            call();
+        }
+        catch (AcscopeException error)
+        {
+            Console.WriteLine(error.Message);
+        }
     }
 
     static void PrintMessage(Body body, Decoder decoder, uint tick)
     {
-        var stamps = new Stamps { Order = tick, Instance = 1, ServerControl = 2, Teleport = 3, ForcePosition = 4 };
+        var stamps = new Stamps { Order = tick, Instance = 1, ServerControl = 2, Teleport = 3,
+                                  ForcePosition = 4 };
         byte[] bytes = body.Message(decoder, stamps);
         if (bytes == null) return;
         Print("sent", Words(bytes));
@@ -46,17 +57,26 @@ static class Tour
         var keys = new Keys { HoldKey = Hold.Run, Forward = Command.WalkForward };
         switch (tick)
         {
-            case 0: body.SetKeys(keys); break;
-            case 90:
-                keys.Style = (Command)0x8000003C;
-                keys.Sidestep = new Slot { Command = Command.SideStepLeft, HoldKey = Hold.None };
-                keys.Turn = new Slot { Command = Command.TurnRight, Speed = 0.75f };
-                body.SetKeys(keys);
-                break;
-            case 120: body.ChargeJump(); break;
-            case 140: body.ReleaseJump(250, 1.25f); break;
-            case 200: body.Jump(Rates.JumpSpeed(100, 0, 0.5f)); break;
-            default: return;
+        case 0:
+            body.SetKeys(keys);
+            break;
+        case 90:
+            keys.Style = (Command)0x8000003C;
+            keys.Sidestep = new Slot { Command = Command.SideStepLeft, HoldKey = Hold.None };
+            keys.Turn = new Slot { Command = Command.TurnRight, Speed = 0.75f };
+            body.SetKeys(keys);
+            break;
+        case 120:
+            body.ChargeJump();
+            break;
+        case 140:
+            body.ReleaseJump(250, 1.25f);
+            break;
+        case 200:
+            body.Jump(Rates.JumpSpeed(100, 0, 0.5f));
+            break;
+        default:
+            return;
         }
         PrintMessage(body, decoder, tick);
     }
@@ -74,7 +94,8 @@ static class Tour
                 Sweep sweep = body.Sweep(new Vector3(0.5f, 4, 0));
                 Print("end", sweep.End);
                 if (sweep.Obstacle != null) Print("obstacle", sweep.Obstacle.Value);
-                foreach (Touch met in sweep.Touched) Print("touched", met);
+                foreach (Touch met in sweep.Touched)
+                    Print("touched", met);
                 body = body.Clone();
                 GC.Collect(); // the finalizer's thread frees the old one
             }
@@ -86,8 +107,14 @@ static class Tour
         Print("last", body.Pose);
         PrintError(() => body.Step(3));
         body.Dispose();
-        try { body.Step(0); Console.WriteLine("a disposed body moved"); }
-        catch (ObjectDisposedException) { }
+        try
+        {
+            body.Step(0);
+            Console.WriteLine("a disposed body moved");
+        }
+        catch (ObjectDisposedException)
+        {
+        }
     }
 
     static void Main(string[] words)
@@ -105,6 +132,7 @@ static class Tour
         var flags = CaptureFlags.All | CaptureFlags.Verdict;
         var lines = new Capture(words[1], flags, "t > 1", world).Events().ToList();
         var again = new Capture(File.ReadAllBytes(words[1]), flags, "t > 1", world).Events();
-        Console.WriteLine(lines.SequenceEqual(again) ? string.Join("\n", lines) : "bytes and path differ");
+        Console.WriteLine(lines.SequenceEqual(again) ? string.Join("\n", lines)
+                                                     : "bytes and path differ");
     }
 }

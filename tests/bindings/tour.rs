@@ -93,7 +93,9 @@ fn main() -> Result<()> {
     let (filter, world) = (Some("t > 1"), Some(&world));
     let options = CaptureOptions { all: true, verdict: true, filter, world, compare: false };
     let lines = Capture::open(&capture, options)?.collect::<Result<Vec<_>>>()?;
-    assert!(Capture::from_bytes(&fs::read(&capture).unwrap(), options)?.flatten().eq(lines.clone()));
+    assert!(Capture::from_bytes(&fs::read(&capture).unwrap(), options)?
+        .flatten()
+        .eq(lines.clone()));
     println!("{}", lines.join("\n"));
     Ok(())
 }

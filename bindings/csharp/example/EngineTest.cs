@@ -21,7 +21,7 @@ class MyEngine
         floor = start.Origin.Z;
     }
 
-    public void SetKeys(Keys keys) { }
+    public void SetKeys(Keys keys) {}
 
     public void Jump(float upwardSpeed) => rise = upwardSpeed;
 

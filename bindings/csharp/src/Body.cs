@@ -8,12 +8,12 @@ namespace Acscope
     /// <summary>The retail client's formulas. A burden is load over capacity.</summary>
     public static class Rates
     {
-        public static float Run(uint runSkill, float burden = 0) =>
-            acscope_run_rate(runSkill, burden);
+        public static float Run(uint runSkill, float burden = 0) => acscope_run_rate(runSkill,
+                                                                                     burden);
 
         /// <summary>Metres a second upwards, for a power from 0 to 1.</summary>
-        public static float JumpSpeed(uint jumpSkill, float burden, float power) =>
-            acscope_jump_speed(jumpSkill, burden, power);
+        public static float JumpSpeed(uint jumpSkill, float burden,
+                                      float power) => acscope_jump_speed(jumpSkill, burden, power);
     }
 
     /// <summary>The game's DAT files, for any number of bodies and threads. Its bodies go on
@@ -23,11 +23,16 @@ namespace Acscope
         readonly WorldHandle handle;
 
         /// <summary>From the folder that holds client_portal.dat and client_cell_1.dat.</summary>
-        public World(string folder) => handle = Opened(acscope_world_open(folder));
+        public World(string folder)
+        {
+            handle = Opened(acscope_world_open(folder));
+        }
 
         /// <summary>From those two files' bytes, which are copied.</summary>
-        public World(byte[] portal, byte[] cell) =>
+        public World(byte[] portal, byte[] cell)
+        {
             handle = Opened(acscope_world_open_memory(portal, SizeOf(portal), cell, SizeOf(cell)));
+        }
 
         internal static WorldHandle HandleOf(World world) => world?.handle ?? WorldHandle.None;
 
@@ -41,18 +46,22 @@ namespace Acscope
         readonly BodyHandle handle;
 
         /// <summary>At rest. With no world, the ground is level, at the starting height.</summary>
-        public Body(Pose start, float runRate, World world = null) =>
+        public Body(Pose start, float runRate, World world = null)
+        {
             handle = Opened(acscope_body_create_in(World.HandleOf(world), ref start, runRate));
+        }
 
-        Body(BodyHandle copy) => handle = copy;
+        Body(BodyHandle copy)
+        {
+            handle = copy;
+        }
 
         /// <summary>A body in the same world and state, which goes on by itself.</summary>
         public Body Clone() => new Body(acscope_body_copy(handle));
 
         public Pose Pose
         {
-            get
-            {
+            get {
                 acscope_body_pose(handle, out Pose pose);
                 return pose;
             }
@@ -60,8 +69,7 @@ namespace Acscope
 
         public Velocity Velocity
         {
-            get
-            {
+            get {
                 acscope_body_velocity(handle, out Velocity velocity);
                 return velocity;
             }

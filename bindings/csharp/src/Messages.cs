@@ -12,7 +12,12 @@ namespace Acscope
     }
 
     /// <summary>Who sent a message. It matters only for the few opcodes that both use.</summary>
-    public enum Sender { Either, Client, Server }
+    public enum Sender
+    {
+        Either,
+        Client,
+        Server
+    }
 
     /// <summary>Reads and writes single messages, for one thread at a time.</summary>
     public sealed class Decoder : IDisposable
@@ -57,13 +62,17 @@ namespace Acscope
         readonly CaptureHandle handle;
 
         public Capture(string path, CaptureFlags flags = 0, string filter = null,
-                       World world = null) =>
+                       World world = null)
+        {
             handle = Opened(acscope_capture_open_in(World.HandleOf(world), path, flags, filter));
+        }
 
         public Capture(byte[] bytes, CaptureFlags flags = 0, string filter = null,
-                       World world = null) =>
-            handle = Opened(acscope_capture_open_memory(
-                World.HandleOf(world), IntPtr.Zero, bytes, SizeOf(bytes), flags, filter));
+                       World world = null)
+        {
+            handle = Opened(acscope_capture_open_memory(World.HandleOf(world), IntPtr.Zero, bytes,
+                                                        SizeOf(bytes), flags, filter));
+        }
 
         /// <summary>After the last event: says so if the file was cut short, or is null.</summary>
         public string Warning { get; private set; }

@@ -37,7 +37,12 @@ namespace Acscope
     }
 
     /// <summary>In a slot, Unset is that of the whole state.</summary>
-    public enum Hold : uint { Unset, None, Run }
+    public enum Hold : uint
+    {
+        Unset,
+        None,
+        Run
+    }
 
     /// <summary>As on the wire, so any MotionCommand may be cast to it.</summary>
     public enum Command : uint
@@ -73,7 +78,16 @@ namespace Acscope
 
     public enum Shape : uint
     {
-        None, Terrain, Cell, Building, Bsp, Cylinder, Sphere, Ledge, DeepSea, Void,
+        None,
+        Terrain,
+        Cell,
+        Building,
+        Bsp,
+        Cylinder,
+        Sphere,
+        Ledge,
+        DeepSea,
+        Void,
     }
 
     [StructLayout(LayoutKind.Sequential)]

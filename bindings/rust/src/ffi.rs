@@ -46,8 +46,12 @@ extern "C" {
     ) -> Handle;
     pub fn acscope_world_close(world: Handle);
 
-    pub fn acscope_capture_open_in(world: Handle, path: Text, flags: c_uint, filter: Text)
-        -> Handle;
+    pub fn acscope_capture_open_in(
+        world: Handle,
+        path: Text,
+        flags: c_uint,
+        filter: Text,
+    ) -> Handle;
     pub fn acscope_capture_open_memory(
         world: Handle,
         name: Text,

@@ -9,9 +9,7 @@ mod types;
 
 pub use body::{Body, World};
 pub use messages::{Capture, CaptureOptions, Decoder, Sender};
-pub use types::{
-    Command, Hold, Keys, Pose, Shape, Slot, Stamps, Sweep, Touch, Vector, Velocity,
-};
+pub use types::{Command, Hold, Keys, Pose, Shape, Slot, Stamps, Sweep, Touch, Vector, Velocity};
 
 /// Why a call failed, as a sentence that names the file, the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
