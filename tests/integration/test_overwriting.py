@@ -55,6 +55,31 @@ class Inputs(CaptureCase):
                 self.assert_refused(words + " --force", "would overwrite the input")
             self.assert_refused(f"convert {source} - >> {file}", "both read and redirected to")
 
+    def test_diff_play_and_rewrite_spare_theirs_too(self):
+        harness.run("convert", harness.PCAPS / "jump.pcap", self.folder / "login.pcap")
+        serve = "--as server --listen 127.0.0.1:0"
+        server = live_rig.Server()
+        self.addCleanup(server.close)
+        perform = f"--as client --server {server.address} --account a --password p"
+        for words in ("diff in/x.pcap hard.pcap --report soft.pcap",
+                      "diff in/x.pcap hard.pcap --report elsewhere/z.pcap",
+                      "diff a.tar/x.pcap hard.pcap --report a.tar",
+                      f"play in/x.pcap {serve} --record soft.pcap",
+                      f"play in/x.pcap {serve} --login login.pcap --timeline login.pcap",
+                      f"play - {perform} --record soft.pcap < in/x.pcap",
+                      "convert in/x.pcap soft.pcap --rewrite 'name == Jump -> drop'"):
+            self.assert_refused(words + " --force", "would overwrite the input")
+
+    def test_an_export_spares_the_capture_in_its_folder(self):
+        harness.run("convert", harness.PCAPS / "jump.pcap", self.folder / "in/poses.jsonl")
+        self.assert_refused("compare in/poses.jsonl --export in --force", "is the recording itself")
+
+    def test_the_markers_of_a_rewrite_spare_an_input_of_their_name(self):
+        self.write("y.pcap.markers.jsonl", WALK)
+        self.shell("convert y.pcap.markers.jsonl y.pcap --force "
+                   "--rewrite 'name == AutonomousPosition -> drop'")
+        self.assertEqual((self.folder / "y.pcap.markers.jsonl").read_bytes(), WALK)
+
     def test_a_file_that_feeds_the_pipe_is_replaced_only_at_the_end(self):
         long = captures.pcap(captures.walk(2000, start=captures.START + 10**9))
         for words in "convert - y.pcap", "replay /dev/stdin -q --record y.pcap":

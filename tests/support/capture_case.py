@@ -1,6 +1,9 @@
 """What the tests of replay, info and convert have in common."""
 
+import base64
+import re
 import subprocess
+import zlib
 
 import harness
 
@@ -13,6 +16,13 @@ def zstd(data, *options):
 def messages(*arguments, **options):
     """Every message line of a replay."""
     return harness.jsonl("replay", "--all", *arguments, kind="message", **options)
+
+
+def unpacked(path):
+    """A file's bytes, and after them those of a report's packed parts."""
+    page = path.read_bytes()
+    parts = re.findall(rb'<script type="text/plain" id="[a-z]+-\d+">([^<]*)', page)
+    return page + b"".join(zlib.decompress(base64.b64decode(part)) for part in parts)
 
 
 def without(lines, *keys):
