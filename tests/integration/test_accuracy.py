@@ -54,6 +54,8 @@ class Bars(CompareCase):
         self.assert_within(moving_errors(lines), 1300, 0.08, 0.25)
         self.assert_within(moving_errors(lines, "server"), 950, 0.18, 0.75)  # the bar: 0.25, 1
         self.assert_unscored(players_lines(lines, "client"), 0.08)
+        forced = pick(lines, "sample", source="server", cause="forced")
+        self.assertEqual([round(line["t"]) for line in forced], [937, 1047])  # and no old position
         remark, = pick(lines, "remark", topic="server-position")
         self.assertRegex(remark["summary"], r"about 0\.2\d s behind the client")
 

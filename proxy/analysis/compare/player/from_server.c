@@ -145,12 +145,16 @@ static void write_line(player *self, const server_position *update, report_cause
     }
 }
 
+/* A server whose counter has started again is followed from there. But Turbine's now and then sent
+ * positions that were minutes old, so from one that computes it must be near the player. */
 static bool is_stale(player *self, const server_position *update, bool is_late) {
     if (!self->has_server_position || update->stamps.instance != self->server_stamps.instance ||
         !wire_stamp_is_newer(self->position_sequence, update->sequence)) {
         return false;
     }
-    if (!is_late) {
+    bool is_nearby = distance_between(player_last_place(self), update->place) <
+                     self->speed * (float)TOLERANCE_ANSWER + TOLERANCE_COAST;
+    if (!is_late && (!player_is_computed(self) || is_nearby)) {
         self->position_sequence = update->sequence;
     }
     return true;
