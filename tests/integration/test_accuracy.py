@@ -68,6 +68,10 @@ class Bars(CompareCase):
         self.assertEqual(pick(lines, "unscored", source="client", reason="server-control"), [])
         self.assert_within(moving_errors(lines), 85, 0.02, 0.30)
 
+    def test_the_other_recordings_against_ace(self):
+        for name, median, p90 in (("dungeon", 0.02, 0.15), ("stairs-and-teleports", 0.11, 0.33)):
+            self.assert_within(moving_errors(compare(RETAIL / f"{name}.pcap")), 140, median, p90)
+
     def test_aces_physics_with_3_ms_of_jitter(self):
         for name, p90 in (("flat", 0.20), ("bumpy", 0.20), ("obstacles", 0.20)):
             path = harness.SHARED / "oracle" / "played" / f"{name}.pcap"
@@ -154,6 +158,30 @@ class Structure(CompareCase):
         lines = compare(datagrams)
         self.assertEqual(reasons(lines, source="client"), ["first-report"] + ["lost-packets"] * 7)
         self.assertEqual(pick(lines, "sample", source="client")[-1]["error"]["xy"], 0)
+
+    def test_a_fast_runners_server_that_waits_at_each_report(self):
+        messages = [each for each in run_north(FIELD, 3.5, 30)
+                    if each.opcode != play.UPDATE_POSITION]
+        reports = play.reports(messages)
+        for number in range(1, 75):
+            due = 2 + number * 0.37 - 0.2
+            near = [each.pose for each in reports if -0.04 < due - each.t < 0.09]
+            pose = near[0] if near else FIELD.moved((14 * (due - 1) - 0.567) * 1j)
+            messages.append(play.update_position(due + 0.2, pose, number))
+        samples = pick(compare(play.in_order(messages)), "sample", source="server")[-30:]
+        self.assertTrue(any(line["cause"] == "echo" for line in samples))
+        self.assertLess(statistics.median(line["error"]["xy"] for line in samples), 0.25)
+
+    def test_each_stance_starts_a_run_in_its_own_time(self):
+        for style, behind in (("NonCombat", 0.567), (0x8000003C, 0.33), (0x8000003F, 0.96),
+                              ("Magic", 1.63)):
+            with self.subTest(style):
+                lines = compare([play.entering(), play.running(0, 1.6),
+                                 play.keys(1, FIELD, hold="Run", style=style),
+                                 play.keys(4, FIELD, style=style, **RUN),
+                                 play.position(5.01, FIELD.moved((6.4 * 1.01 - behind) * 1j))])
+                along = pick(lines, "sample", source="client")[-1]["error"]["along"]
+                self.assertLess(abs(along), 1.5 * FRAME)
 
     def test_a_computing_servers_lag_is_learned(self):
         for lag in (0.1, 0.4):
