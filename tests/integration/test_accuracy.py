@@ -173,7 +173,7 @@ class Structure(CompareCase):
         self.assertLess(statistics.median(line["error"]["xy"] for line in samples), 0.25)
 
     def test_each_stance_starts_a_run_in_its_own_time(self):
-        for style, behind in (("NonCombat", 0.567), (0x8000003C, 0.33), (0x8000003F, 0.96),
+        for style, behind in (("NonCombat", 0.567), ("HandCombat", 0.33), ("BowCombat", 0.96),
                               ("Magic", 1.63)):
             with self.subTest(style):
                 lines = compare([play.entering(), play.running(0, 1.6),

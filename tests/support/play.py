@@ -19,7 +19,7 @@ COMMANDS = {
     "Ready": 0x41000003, "WalkForward": 0x45000005, "WalkBackwards": 0x45000006,
     "RunForward": 0x44000007, "TurnRight": 0x6500000D, "TurnLeft": 0x6500000E,
     "SideStepRight": 0x6500000F, "SideStepLeft": 0x65000010, "NonCombat": 0x8000003D,
-    "Magic": 0x80000049, "None": 1, "Run": 2,
+    "Magic": 0x80000049, "HandCombat": 0x8000003C, "BowCombat": 0x8000003F, "None": 1, "Run": 2,
 }
 RAW_FIELDS = ["hold", "style"] + [slot + part for slot in ("forward", "sidestep", "turn")
                                   for part in ("", "_hold", "_speed")]
