@@ -15,7 +15,8 @@ static bool is_numbered(const ordering *self, const packet_header *header) {
         return header->sequence != 0 || (header->flags & PACKET_FRAGMENTS);
     }
     uint32_t bare = PACKET_ACK | PACKET_REQUEST_RETRANSMIT | PACKET_RETRANSMISSION;
-    return (header->flags & ~bare) != 0 && self->started && header->sequence != 0 &&
+    bool is_bare = header->flags != 0 && (header->flags & ~bare) == 0;
+    return !is_bare && self->started && header->sequence != 0 &&
            (int32_t)(header->sequence - self->highest) > 0;
 }
 

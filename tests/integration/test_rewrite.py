@@ -115,6 +115,14 @@ class Convert(harness.Case):
         loads = carry(messages)
         return self.rewrite([datagram(loads, each) for each in loads], *rules, **options)
 
+    def rewrite_unkeyed(self, messages, *options):
+        talking = captures.Conversation()
+        for number, message in enumerate(messages, 1):
+            talking.send_raw(True, captures.packet(number + 1,
+                                                   pieces=captures.fragments(number, message)))
+        (self.folder / "in.pcap").write_bytes(captures.pcap(talking.datagrams))
+        harness.run("convert", "in.pcap", "out.pcap", *options, cwd=self.folder)
+
     def test_a_field_is_added_and_jumps_are_dropped_through_reordering_and_resending(self):
         sent, wanted = session(200)
         loads = carry(sent)
@@ -152,19 +160,33 @@ class Convert(harness.Case):
         self.assertIn("could not be kept to", self.done.stderr)
         self.assertIn("rule 2 matched no message", self.done.stderr)
 
+    def test_turbines_updates_that_share_a_sequence_are_each_changed(self):
+        def updates(*words):
+            return [struct.pack("<IIHHHHI", 605501, 0x831A0000 + stamp, 1, 28, 0, 9, 0xF7E0) +
+                    captures.str16(word) + bytes(4) for stamp, word in words]
+
+        talking = captures.Conversation()
+        for sequence, piece in enumerate(updates(*enumerate(["a", "b", "c", "d"])), 2):
+            talking.send_raw(False, captures.packet(sequence, pieces=[piece]))
+        (self.folder / "in.pcap").write_bytes(captures.pcap(talking.datagrams))
+        harness.run("convert", "in.pcap", "out.pcap", "--rewrite", "text == 'b' -> drop",
+                    "--rewrite", "text in {'a', 'c'} -> text = x", cwd=self.folder)
+        frames = captures.read_pcap((self.folder / "out.pcap").read_bytes())
+        self.assertEqual([frame.payload[20:] for frame in frames if frame.payload[20:]],
+                         updates((0, "x"), (2, "x"), (3, "d")))
+
+    def test_a_drop_leaves_no_gap_where_checksums_are_not_keyed(self):
+        self.rewrite_unkeyed([keys(1), jump(2), keys(3)], "--rewrite", NO_JUMPS)
+        self.assertEqual(harness.jsonl("replay", self.folder / "out.pcap", kind="transport"), [])
+
     def test_an_edit_that_spare_bytes_would_make_ambiguous_is_not_made(self):
         sent = [jump(1) + bytes(5)]
         self.assertEqual(self.rewrite_messages(sent, "name == Jump -> position = none"), sent)
         self.assertIn("could not be kept to", self.done.stderr)
 
     def test_a_rule_and_scrubbing_both_apply(self):
-        talking = captures.Conversation()
-        loads = carry([talk(1, "meet me at the well"), jump(2), keys(3)])
-        for each in loads:
-            talking.send_raw(True, datagram(loads, each))
-        (self.folder / "in.pcap").write_bytes(captures.pcap(talking.datagrams))
-        harness.run("convert", "in.pcap", "out.pcap", "--scrub", "--rewrite", NO_JUMPS,
-                    cwd=self.folder)
+        self.rewrite_unkeyed([talk(1, "meet me at the well"), jump(2), keys(3)],
+                             "--scrub", "--rewrite", NO_JUMPS)
         self.assertNotIn(b"the well", (self.folder / "out.pcap").read_bytes())
         got = harness.jsonl("replay", self.folder / "out.pcap", "--all", kind="message")
         self.assertEqual([each["name"] for each in got], ["Talk", "MoveToState"])

@@ -38,7 +38,7 @@ message_number renumbering_see(renumbering *self, const event *happened, bool is
     const message *decoded = happened->message;
     uint32_t sequence = happened->message_sequence;
     message_number number = {.envelope = decoded->envelope};
-    if (is_dropped) {
+    if (is_dropped && renumbering_is_counted(happened->direction, happened->message_id)) {
         insert(&self->sequences, sequence);
     }
     if (number.envelope == ENVELOPE_NONE) {

@@ -22,6 +22,13 @@ typedef struct message_number {
     uint32_t round, order;
 } message_number;
 
+/* Whether a fragment's sequence counts the messages of its connection. Turbine's servers put their
+ * own number in the id. Their sequences have gaps anyway, and one serves for all the updates of a
+ * thing, such as a body's positions, which only the id tells apart. */
+static inline bool renumbering_is_counted(direction way, uint32_t id) {
+    return way == TO_SERVER || (id & 0x00FF0000) == 0;
+}
+
 /* Takes each message once. */
 message_number renumbering_see(renumbering *self, const event *happened, bool is_dropped);
 

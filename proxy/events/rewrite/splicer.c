@@ -75,6 +75,19 @@ static uint64_t lane_key(uint32_t session, direction way) {
     return (uint64_t)session << 33 | (uint64_t)(way == TO_CLIENT) << 32;
 }
 
+static uint64_t message_key(uint32_t session, direction way, uint32_t sequence, uint32_t id) {
+    uint64_t key = lane_key(session, way) | sequence;
+    if (renumbering_is_counted(way, id)) {
+        return key;
+    }
+    key *= UINT64_C(0x9E3779B97F4A7C15);
+    return ((key ^ key >> 32) + id) | UINT64_C(1) << 63;
+}
+
+static uint64_t piece_key(const session_placement *where, const fragment *piece) {
+    return message_key(where->session, where->direction, piece->sequence, piece->id);
+}
+
 static splicer_lane *lane_at(splicer *self, uint64_t key) {
     splicer_lane *lane = id_map_get(&self->lanes, key);
     if (!lane) {
@@ -116,9 +129,13 @@ static spliced_message *decide(splicer *self, const event *happened, spliced_fat
                                size_t new_size) {
     uint64_t key = lane_key(happened->session, happened->direction);
     splicer_lane *lane = lane_at(self, key);
-    const spliced_message *former = id_map_get(&self->messages, key | happened->message_sequence);
+    uint64_t own_key = message_key(happened->session, happened->direction,
+                                   happened->message_sequence, happened->message_id);
+    const spliced_message *former = id_map_get(&self->messages, own_key);
+    bool leaves_gap = renumbering_is_counted(happened->direction, happened->message_id) ||
+                      happened->message->envelope != ENVELOPE_NONE;
     bool is_overtaken =
-        lane->has_sent && !is_before(lane->highest_sent, happened->message_sequence);
+        leaves_gap && lane->has_sent && !is_before(lane->highest_sent, happened->message_sequence);
     if (former && former->fate == FATE_PART_SENT) { /* the rest goes the way of the first part */
         fate = self->fallback.edit ? FATE_PART_SENT : FATE_KEPT;
     } else if (fate == FATE_DROPPED && is_overtaken) {
@@ -126,7 +143,7 @@ static spliced_message *decide(splicer *self, const event *happened, spliced_fat
     }
     spliced_message *decided = remember(
         self, &(spliced_message){
-                  .key = key | happened->message_sequence,
+                  .key = own_key,
                   .fate = fate,
                   .number = renumbering_see(&lane->numbers, happened, fate == FATE_DROPPED),
                   .old_size = fate == FATE_CHANGED ? happened->message->size : 0,
@@ -160,8 +177,9 @@ bool splicer_knows(const splicer *self, const session_placement *where, const pa
     const splicer_lane *lane = id_map_get(&self->lanes, key);
     fragment piece;
     for (size_t at = parsed->options_end; packet_next_fragment(parsed, &at, &piece);) {
-        if (!lane || !id_map_get(&self->messages, key | piece.sequence) ||
-            (and_earlier && is_before(lane->unknown, piece.sequence))) {
+        if (!lane || !id_map_get(&self->messages, piece_key(where, &piece)) ||
+            (and_earlier && renumbering_is_counted(where->direction, piece.id) &&
+             is_before(lane->unknown, piece.sequence))) {
             return false;
         }
     }
@@ -215,9 +233,9 @@ static void add_recut(splicer *self, const splicer_lane *lane, const spliced_mes
 static void splice(splicer *self, const session_placement *where, fragment piece) {
     uint64_t key = lane_key(where->session, where->direction);
     splicer_lane *lane = lane_at(self, key);
-    const spliced_message *known = id_map_get(&self->messages, key | piece.sequence);
+    const spliced_message *known = id_map_get(&self->messages, piece_key(where, &piece));
     if (!known && piece.count > 1) {
-        remember(self, &(spliced_message){.key = key | piece.sequence, .fate = FATE_PART_SENT});
+        remember(self, &(spliced_message){.key = piece_key(where, &piece), .fate = FATE_PART_SENT});
     }
     if (known && (!lane->has_sent || is_before(lane->highest_sent, piece.sequence))) {
         lane->highest_sent = piece.sequence;

@@ -66,6 +66,7 @@ typedef struct event {
     bool ends_login;             /* see event_ends_session */
     const message *message;      /* for EVENT_MESSAGE */
     uint32_t message_sequence;   /* likewise: its number in its direction, as the sender counts */
+    uint32_t message_id;         /* likewise: the id in its fragments */
     uint16_t message_queue;      /* likewise: the receiver's queue that its fragments name */
     bool late;                   /* likewise: its datagram was resent, or overtaken on the way */
     checksum_verdict checksum;   /* likewise: that of the datagram that completed it */

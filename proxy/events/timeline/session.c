@@ -193,6 +193,7 @@ static void receive_fragments(session *self, session_tools *tools, const packet 
             ordering_note_message(&side->order, &piece);
             side->has_sent_message = true;
             happened->message_sequence = piece.sequence;
+            happened->message_id = piece.id;
             happened->message_queue = piece.queue;
             receive_message(self, tools, happened, joined.bytes, joined.size);
         } else if (joined.status == REASSEMBLY_MISMATCH || joined.status == REASSEMBLY_TOO_LARGE) {
