@@ -8,8 +8,7 @@
 /* Two actions that differ in two slots are still paired, rather than both left alone. A repeated
  * state is worth little, since retail sends one whenever its player uses something. */
 #define SCORE_SAME 4.0F
-#define SCORE_BOTH_REPEAT 1.0F
-#define SCORE_ONE_REPEATS 0.5F
+#define SCORE_REPEAT 0.5F
 #define SCORE_UNLIKE_REPEAT 2.0F /* so that it takes rhythm to pair a repeat with another state */
 #define SCORE_EACH_SLOT (-3.0F)
 #define SCORE_SAME_CHANGE 1.5F
@@ -87,7 +86,7 @@ static float match_score(const beat *a, const beat *b) {
                SCORE_EACH_SLOT * (float)gesture_distance(a->held, b->held);
     }
     if (repeats) {
-        return (a->alone == b->alone ? SCORE_BOTH_REPEAT : SCORE_ONE_REPEATS) + timing;
+        return SCORE_REPEAT + timing;
     }
     return SCORE_SAME + (a->change == b->change ? SCORE_SAME_CHANGE : 0.0F) + timing;
 }
