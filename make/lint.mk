@@ -2,15 +2,18 @@
 LINTED = $(or $(FILES),$(call files,protocol physics proxy tests examples web bindings,*.[ch]))
 TIDIED = $(filter-out %_windows.c,$(filter %.c,$(LINTED)))
 
-.PHONY: lint lint-c lint-python format
+.PHONY: lint lint-c lint-modules lint-python format
 
 lint:
 	@scripts/install-packages build test lint
-	+@$(SUBMAKE) -s -k lint-c $(if $(FILES),,lint-python lint-js)
+	+@$(SUBMAKE) -s -k lint-c $(if $(FILES),,lint-modules lint-python lint-js)
 
 lint-c: $(TIDIED:%=build/tidy/%.passed)
 	@clang-format --dry-run --Werror $(LINTED)
 	@scripts/check-layers
+
+lint-modules: $(call objects,$(SOURCES))
+	@scripts/check-modules $^
 
 lint-python:
 	@flake8 --max-line-length 100 $(call files,tests examples pcaps,*.py)

@@ -1,24 +1,16 @@
 """What `diff --ui` and `--report` give the page. tests/browser looks at the page itself."""
 
-import base64
 import re
 import shutil
-import zlib
 
 import harness
 import page_rig
 import traces
+from capture_case import unpacked
 
 W_PLUS_D = harness.PCAPS / "w-plus-d.pcap"
 UNDECLARED = harness.PCAPS / "w-plus-d-undeclared.pcap"
 FIELD = {"cell": "0x50500001", "x": 10, "y": 10, "z": 20.005, "heading": 0}
-
-
-def contents(report):
-    """All that a report holds, with its packed parts unpacked."""
-    page = report.read_bytes()
-    parts = re.findall(rb'<script type="text/plain" id="[a-z]+-\d+">([^<]*)', page)
-    return page + b"".join(zlib.decompress(base64.b64decode(part)) for part in parts)
 
 
 class Page(harness.Case):
@@ -55,9 +47,9 @@ class Page(harness.Case):
                  for path in (W_PLUS_D, UNDECLARED)]
         for more, is_named in ([], True), (["--scrub", "--force"], False):
             harness.run("diff", *files, "--report", self.report, *more, status=1)
-            self.assertIn(b"motion.sidestep_command", contents(self.report))
-            self.assertEqual(b"Wilhelmina" in contents(self.report), is_named)
-            self.assertNotIn(self.folder.name.encode(), contents(self.report))
+            self.assertIn(b"motion.sidestep_command", unpacked(self.report))
+            self.assertEqual(b"Wilhelmina" in unpacked(self.report), is_named)
+            self.assertNotIn(self.folder.name.encode(), unpacked(self.report))
 
     def test_a_report_replaces_no_file_unasked_and_no_input_at_all(self):
         copy = shutil.copy(W_PLUS_D, self.report)
