@@ -1,20 +1,19 @@
 /* What an absent field stands for, and which flags follow from that. */
 #include "protocol/movement/movement.h"
 
-static void rest(wire_motion *motion) {
-    motion->current_holdkey = WIRE_HOLDKEY_NONE;
-    motion->current_style = WIRE_NON_COMBAT;
-    motion->forward = (wire_slot){.command = WIRE_READY, .speed = 1};
-    motion->sidestep = motion->turn = (wire_slot){.speed = 1};
-}
+#define AT_REST                                                                                    \
+    {                                                                                              \
+        .current_holdkey = WIRE_HOLDKEY_NONE, .current_style = WIRE_NON_COMBAT,                    \
+        .forward = {.command = WIRE_READY, .speed = 1}, .sidestep.speed = 1, .turn.speed = 1       \
+    }
 
 wire_message wire_message_default(wire_opcode opcode) {
-    wire_message result = {.opcode = opcode, .position.qw = 1, .slot.speed = 1, .scale = 1};
-    result.movement.style = WIRE_NON_COMBAT;
-    result.movement.origin.qw = 1;
-    rest(&result.motion);
-    rest(&result.movement.state);
-    return result;
+    return (wire_message){.opcode = opcode,
+                          .position.qw = 1,
+                          .slot.speed = 1,
+                          .scale = 1,
+                          .motion = AT_REST,
+                          .movement = {.style = WIRE_NON_COMBAT, .origin.qw = 1, .state = AT_REST}};
 }
 
 static uint32_t flag_if(bool is_set, uint32_t flag) {

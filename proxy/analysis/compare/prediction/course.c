@@ -6,6 +6,7 @@
 #include "physics/math/trig.h"
 
 #define TICK (1.0 / PHYSICS_TICK_RATE)
+#define WIDEST_GLIDE 0.7    /* radians, within which small_turn holds */
 #define TIME_EPSILON 0.0002 /* seconds; captures are stamped to the microsecond */
 
 void course_restart(course *self) {
@@ -88,13 +89,15 @@ static void step(course *self, const body_surroundings *around, float seconds) {
     }
 }
 
-/* Whether it goes straight, at an even pace, over open ground: as a creature mostly does. */
+/* Whether it goes straight or turns on the spot, at an even pace, on open ground: as a creature
+ * mostly does. */
 static bool is_gliding(const course *self, const body_surroundings *around) {
     const body *mover = &self->body;
     const gait_sequence *sequence = &mover->gait.sequence;
     return sequence->cycle.clip == NULL && sequence->link_count == 0 &&
-           sequence->drive.omega == 0.0F && around->world == NULL && around->observer == NULL &&
-           body_is_on_ground(mover) && vec3_is_zero(mover->velocity) && !self->resumes;
+           (sequence->drive.omega == 0.0F || vec3_is_zero(sequence->drive.velocity)) &&
+           around->world == NULL && around->observer == NULL && body_is_on_ground(mover) &&
+           vec3_is_zero(mover->velocity) && !self->resumes;
 }
 
 /* One long step then ends where many ticks would, unless the steering would have acted on the way.
@@ -103,8 +106,10 @@ static double glide(course *self, const body_surroundings *around, double second
     body_surroundings empty = *around;
     empty.switches.no_sweep = true;
     const course before = *self;
-    for (double span = fmin(seconds, PHYSICS_STALL); span > TICK;
-         span = course_whole_ticks(span / 2.0)) {
+    double omega = fabsf(self->body.gait.sequence.drive.omega);
+    double longest = omega * PHYSICS_STALL > WIDEST_GLIDE ? course_whole_ticks(WIDEST_GLIDE / omega)
+                                                          : PHYSICS_STALL;
+    for (double span = fmin(seconds, longest); span > TICK; span = course_whole_ticks(span / 2.0)) {
         step(self, &empty, (float)span);
         if (self->steering.stage == before.steering.stage && is_gliding(self, around)) {
             return span;
