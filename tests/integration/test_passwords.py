@@ -6,8 +6,12 @@ import struct
 import captures
 import harness
 import live_rig
-from capture_case import CaptureCase, messages, summary
+import peers
+import play
+import play_case
+from capture_case import CaptureCase, messages, summary, unpacked
 from captures import LOGIN, packet, str16
+from tmux_rig import Terminal
 
 NAME, PASSWORD = "wombat", "Qz7Kx9Jv3Wy5Rb"
 SECRET = bytes([len(PASSWORD)]) + PASSWORD.encode()
@@ -46,6 +50,13 @@ LOGINS = {
 }
 
 
+# The rewriter reads what is sent, and its markers quote the values that it replaces.
+REWRITES = ["--rewrite", 'name == EnterWorld -> account = "other"',
+            "--rewrite", 'name == ServerMessage -> text = "other"']
+ECHOES = [(True, struct.pack("<II", 0xF657, 0x50000001) + str16(f"{NAME}:{PASSWORD}")),
+          (False, captures.server_text(f"Welcome, {NAME}:{PASSWORD}"))]
+
+
 def session(login, *later):
     """The login is sent twice, and then play goes on."""
     talk = captures.Conversation()
@@ -66,11 +77,19 @@ def sent_bytes(*arguments):
 
 class Secretive:
     def assert_clean(self, output, password=PASSWORD):
-        """Not even five letters in a row."""
+        """Not even five letters in a row, nor in lower case, as ACE repeats an account."""
         output = output.encode() if isinstance(output, str) else output
-        for piece in (password[at:at + 5] for at in range(len(password) - 4)):
+        for piece in (word[at:at + 5] for word in (password, password.lower())
+                      for at in range(len(password) - 4)):
             for form in piece.encode(), piece.encode("utf-16-le"), piece.encode().hex().encode():
                 self.assertNotIn(form, output)
+
+    def assert_folder_clean(self, *said):
+        for file in self.folder.iterdir():
+            with self.subTest(file.name):
+                if file.name != "in.pcap":
+                    self.assert_clean(unpacked(file))
+        self.assert_clean("".join(said))
 
 
 class Offline(CaptureCase, Secretive):
@@ -89,6 +108,34 @@ class Offline(CaptureCase, Secretive):
         for name, login in LOGINS.items():
             with self.subTest(name):
                 self.assert_all_clean(self.write("in.pcap", captures.pcap(session(login))))
+
+    def test_reports_differences_and_rewritten_copies(self):
+        datagrams = session(JOINED, *ECHOES) + [
+            captures.Datagram(captures.START, (captures.CLIENT, 20000 + number),
+                              (captures.SERVER, 9000), login)
+            for number, login in enumerate(LOGINS.values())]
+        self.write("in.pcap", captures.pcap(datagrams))
+        sample, said = harness.PCAPS / "jump.pcap", []
+        for arguments in (["compare", "in.pcap", "--all", "-v", "--report", "compare.html"],
+                          ["diff", "in.pcap", sample, "--all", "--report", "a.html"],
+                          ["diff", sample, "in.pcap", "--all", "--report", "b.html"],
+                          ["convert", "in.pcap", "rewritten.pcap", *REWRITES],
+                          ["convert", "in.pcap", "scrubbed.pcap", "--scrub", *REWRITES],
+                          ["convert", "in.pcap", "annotated.pcapng", "--annotate", *REWRITES]):
+            done = harness.run(*arguments, status=None, cwd=self.folder)
+            self.assertLess(done.returncode, 2, done.stderr)
+            said += done.stdout, done.stderr
+        self.assertTrue(NAME.encode() in unpacked(self.folder / "compare.html"))
+        self.assertIn(f"account from {NAME}:(hidden) to other",
+                      (self.folder / "rewritten.pcap.markers.jsonl").read_text())
+        self.assert_folder_clean(*said)
+
+    def test_the_full_screen_view(self):
+        self.write("in.pcap", captures.pcap(session(JOINED, *ECHOES)))
+        terminal = Terminal(self, "replay", "in.pcap", "--tui", "--all", columns=200, rows=60)
+        self.assert_clean(terminal.wait_for(rf"^ ENDED (.*\n)+.*Welcome, {NAME}:"))
+        terminal.press("Home", "Enter")
+        self.assert_clean(terminal.wait_for(rf"─ fields(.*\n)+.*{NAME}:"))
 
     def test_a_login_damaged_at_random(self):
         dice, datagrams = random.Random(13), []
@@ -180,3 +227,58 @@ class Live(live_rig.Case, Secretive):
         self.assert_clean(b"".join(file.read_bytes() for file in files) + self.proxy.said.encode())
         replayed = harness.run("replay", files[0], "--all", "--format", "jsonl").stdout
         self.assertEqual(replayed, files[1].read_text())
+
+    def test_a_proxy_that_rewrites(self):
+        with open(self.folder / "screen", "wb") as screen:
+            self.start_proxy("--all", "-v", "--record", "r.pcap", *REWRITES, stdout=screen,
+                             cwd=self.folder)
+        client, upstream = self.client(), None
+        for each in session(JOINED, *ECHOES):
+            if each.source[0] == captures.CLIENT:
+                client.sendto(each.payload, ("127.0.0.1", self.port))
+                upstream = self.server.receive()[1]
+            else:
+                self.server.sockets[0].sendto(each.payload, upstream)
+                client.recv(65535)
+        self.proxy.stop()
+        self.assertIn("EnterWorld", (self.folder / "r.pcap.markers.jsonl").read_text())
+        self.assert_folder_clean(self.proxy.said)
+
+
+class Playing(play_case.Case, Secretive):
+    OUTPUTS = ["--all", "-v", "--record", "r.pcap", "--timeline", "t.jsonl", *REWRITES]
+
+    def test_as_the_server_to_any_login(self):
+        path = self.record(play_case.entering(), "in.pcap")
+        with open(self.folder / "screen", "wb") as screen:
+            port = self.serve(path, *self.OUTPUTS, stdout=screen, cwd=self.folder)
+        for login in LOGINS.values():
+            client = self.kept(live_rig.udp_socket())
+            client.sendto(login, ("127.0.0.1", port))
+        self.watch(port, peers.words(peers.DDD_END))
+        self.stand_in.stop()
+        self.assertIn(NAME, (self.folder / "t.jsonl").read_text())
+        self.assert_folder_clean(self.stand_in.said)
+
+    def test_the_recorded_password_is_sent_to_no_viewer(self):
+        told = play_case.told(2, f"Welcome, {NAME}:{PASSWORD}")
+        last = play_case.told(3, "the end")
+        datagrams = play.datagrams_of([*play_case.entering(), told, last])
+        path = self.folder / "in.pcap"
+        path.write_bytes(captures.pcap([datagrams[0]._replace(
+            source=datagrams[1].source, destination=datagrams[1].destination, payload=JOINED),
+            *datagrams]))
+        received = b"".join(self.watch(self.serve(path), last.data).messages)
+        self.assertIn(b"Welcome", received)
+        self.assert_clean(received)
+
+    def test_as_the_client(self):
+        path = self.record(play_case.entering(), "in.pcap")
+        for account, password in (NAME, PASSWORD), (f"{NAME}:{PASSWORD}", "unused"):
+            entered = [peers.words(peers.PLAYER_CREATE, play.PLAYER), *play_case.alone(play.PLAYER)]
+            server = peers.Server(None, replies={peers.ENTER_WORLD: lambda _: entered})
+            said = self.finish(server, ["play", path, "--as", "client", "--account", account,
+                                        "--password", password, "--speed", 40, "--force",
+                                        *self.OUTPUTS], cwd=self.folder)
+            self.assertIn(PASSWORD.encode(), server.logins[0])
+            self.assert_folder_clean(said)

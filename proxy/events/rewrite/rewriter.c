@@ -109,9 +109,27 @@ static bool add_first_value(void *context, const field *value) {
     return true;
 }
 
-static void note_value(rewriter *self, const char *key, const event *happened) {
+/* Rules see messages unblanked, and text or bytes may repeat an account that is NAME:PASSWORD. */
+static bool add_old_value(void *context, const field *value) {
+    text *note = context;
+    size_t start = note->size;
+    if (value->kind == FIELD_BYTES) {
+        text_add(note, "(hidden)");
+        return true;
+    }
+    add_first_value(note, value);
+    const char *colon = memchr(note->bytes + start, ':', note->size - start);
+    if (colon) {
+        note->size = (size_t)(colon - note->bytes);
+        text_add(note, ":(hidden)");
+    }
+    return true;
+}
+
+static void note_value(rewriter *self, const char *key, const event *happened,
+                       bool (*add)(void *, const field *)) {
     event_key among_fields = {-1, event_key_named(key).path};
-    if (!event_key_any(&among_fields, happened, add_first_value, &self->note)) {
+    if (!event_key_any(&among_fields, happened, add, &self->note)) {
         text_add(&self->note, "none");
     }
 }
@@ -136,9 +154,9 @@ static bool change(rewriter *self, const rule *matched, event *now, message *cur
     next.message = &after;
     for (size_t i = 0; i < matched->count; i++) {
         text_printf(&self->note, "; %s from ", matched->settings[i].key);
-        note_value(self, matched->settings[i].key, now);
+        note_value(self, matched->settings[i].key, now, add_old_value);
         text_add(&self->note, " to ");
-        note_value(self, matched->settings[i].key, &next);
+        note_value(self, matched->settings[i].key, &next, add_first_value);
     }
     self->bytes.size = 0;
     text_add_bytes(&self->bytes, after.bytes, after.size);
