@@ -124,7 +124,7 @@ static bool dispatch(playback *self) {
         is_watching = events[1 + i] && event_add(events[1 + i], NULL) == 0;
     }
     bool has_run = is_watching && event_base_dispatch(self->loop) == 0;
-    for (size_t i = 0; i < COUNT_OF(events) && events[i]; i++) {
+    for (size_t i = 0; i < 1 + GAME_PORTS && events[i]; i++) {
         event_free(events[i]);
     }
     return has_run;
