@@ -15,7 +15,7 @@ static const double STEP_COST = 2048;
 static const double LISTED_COST = 256; /* for each file, when a reader opens the archive */
 static const double NEGLIGIBLE_COST = 16 << 20;
 
-typedef struct member {
+typedef struct collection_member {
     char *name;
     uint64_t size;
     double reaching_cost; /* from the archive's start */
@@ -23,7 +23,7 @@ typedef struct member {
     uint64_t spill_start;
     uint64_t spill_end;
     char *problem; /* what ended it in the spill, or NULL */
-} member;
+} collection_member;
 
 typedef struct cursor {
     archive_reader *reader;
@@ -32,7 +32,7 @@ typedef struct cursor {
 
 struct collection {
     char *path;
-    member *members;
+    collection_member *members;
     size_t count;
     size_t capacity;
     failure problem;
@@ -56,9 +56,9 @@ collection *collection_open(const char *path) {
         text name = {0};
         text_printf(&name, "%s/", path);
         archive_reader_add_name(reader, &name);
-        member added = {.name = memory_copy_string(text_string(&name)),
-                        .size = archive_reader_size(reader),
-                        .reaching_cost = cost};
+        collection_member added = {.name = memory_copy_string(text_string(&name)),
+                                   .size = archive_reader_size(reader),
+                                   .reaching_cost = cost};
         text_free(&name);
         self->members = memory_grow(self->members, &self->capacity, self->count + 1, sizeof added);
         self->members[self->count++] = added;
@@ -115,8 +115,8 @@ static bool step_to(const collection *self, cursor *at, size_t index, failure *w
 }
 
 /* Copies the file that `reader` is at, or with none notes `why`. False when there is no room. */
-static bool spill_member(FILE *spill, member *each, archive_reader *reader, uint64_t start,
-                         failure *why) {
+static bool spill_member(FILE *spill, collection_member *each, archive_reader *reader,
+                         uint64_t start, failure *why) {
     uint8_t bytes[16 << 10];
     ptrdiff_t size = -1;
     each->spill_start = each->spill_end = start;
@@ -175,7 +175,7 @@ static cursor take_cursor(collection *self, size_t index) {
 
 typedef struct member_stream {
     collection *owner;
-    const member *file;
+    const collection_member *file;
     cursor at; /* with no reader for a file that is spilled, or has failed */
     stream_watcher watcher;
 } member_stream;
