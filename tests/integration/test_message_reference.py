@@ -103,6 +103,9 @@ class Reference(CompareCase):
             with self.subTest(name):
                 self.assertEqual(pick(findings(SHARED / name), "finding", kind="cadence"), [])
 
+    def test_two_relays_that_an_excerpt_lacks_are_no_finding(self):
+        self.assertEqual(findings(SHARED / "faults/declared-sidestep.pcap"), [])
+
     def test_a_cause_is_named_once_across_referrals(self):
         change = mistakes.MISTAKES["raw-run-forward"].change
         lines = compare(mistakes.planted(datagrams("turbine/academy.pcap"), change),

@@ -65,6 +65,11 @@ static void judge(missing_watch *self, check_context *context, const sent_report
     if (excuse || (++*in_a_row < needed && !is_certain)) {
         return;
     }
+    /* That an excerpt lacks a motion or two says little of the server. */
+    if (kind == ANSWER_MOTION && !context->link.is_whole &&
+        ++self->unrelayed[audience] < CHECK_HABIT) {
+        return;
+    }
     bool is_fault = context->link.is_whole && audience == AUDIENCE_SENDER &&
                     context->link.heard_at[FROM_SERVER] > sent->seen.time + TOLERANCE_HITCH &&
                     state == ANSWER_AWAITED &&

@@ -6,7 +6,8 @@
 /* Starts zeroed. */
 typedef struct missing_watch {
     unsigned in_a_row[AUDIENCE_LIMIT][ANSWER_KINDS];
-    unsigned taken_for_orders;  /* motions in a row that came back as the server's own */
+    unsigned unrelayed[AUDIENCE_LIMIT]; /* motions, in all */
+    unsigned taken_for_orders;          /* motions in a row that came back as the server's own */
     unsigned held, passed_over; /* keys held for long; and those that came back as other keys */
 } missing_watch;
 
