@@ -312,8 +312,8 @@ void cadence_check(cadence_state *self, check_context *context, size_t number, b
     cadence_stretch along = {sent_log_at(&context->log, number - 1),
                              sent_log_at(&context->log, number),
                              .span = &context->player->last_span};
-    self->has_sent_position |= along.to->report.kind == REPORT_POSITION;
-    if (!along.from || !along.from->report.has_place || !along.to->report.has_place) {
+    self->has_sent_position |= along.to && along.to->report.kind == REPORT_POSITION;
+    if (!along.from || !along.to || !along.from->report.has_place || !along.to->report.has_place) {
         line_writer_count_check(context->out, CHECK_CADENCE, "no position came just before them");
         return;
     }

@@ -67,20 +67,21 @@ shown_value shown_command(const check_context *self, uint32_t command) {
 
 typedef enum value_kind { VALUE_COMMAND, VALUE_HOLDKEY, VALUE_SPEED } value_kind;
 
-#define FIELD(name, member, kind)                                                                  \
-    { "motion." name, "movement.state." name, offsetof(wire_motion, member), kind }
+#define FIELD(name, offset, kind)                                                                  \
+    { "motion." name, "movement.state." name, offset, kind }
+#define IN_SLOT(slot, member) (offsetof(wire_motion, slot) + offsetof(wire_slot, member))
 #define SLOT(slot)                                                                                 \
-    FIELD(#slot "_command", slot.command, VALUE_COMMAND),                                          \
-        FIELD(#slot "_holdkey", slot.holdkey, VALUE_HOLDKEY),                                      \
-        FIELD(#slot "_speed", slot.speed, VALUE_SPEED)
+    FIELD(#slot "_command", IN_SLOT(slot, command), VALUE_COMMAND),                                \
+        FIELD(#slot "_holdkey", IN_SLOT(slot, holdkey), VALUE_HOLDKEY),                            \
+        FIELD(#slot "_speed", IN_SLOT(slot, speed), VALUE_SPEED)
 
 static const struct {
     const char *raw_name, *relayed_name;
     size_t offset;
     value_kind kind;
 } FIELDS[MOTION_FIELD_COUNT] = {
-    FIELD("current_holdkey", current_holdkey, VALUE_HOLDKEY),
-    FIELD("current_style", current_style, VALUE_COMMAND),
+    FIELD("current_holdkey", offsetof(wire_motion, current_holdkey), VALUE_HOLDKEY),
+    FIELD("current_style", offsetof(wire_motion, current_style), VALUE_COMMAND),
     SLOT(forward),
     SLOT(sidestep),
     SLOT(turn),

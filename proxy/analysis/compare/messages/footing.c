@@ -154,12 +154,13 @@ static void settle_grounded(footing_watch *self, check_context *context, size_t 
                             const sent_report *next) {
     const sent_report *sent = sent_log_at(&context->log, number);
     const sent_report *jump = jump_in_flight(context, number, 0.0);
-    if (!jump || jump != sent_log_at(&context->log, number - 1)) {
+    if (!sent || !jump || jump != sent_log_at(&context->log, number - 1)) {
         return;
     }
     const sent_report *launch = sent_log_placed_before(&context->log, number);
     vec3 flown = launch ? position_offset(launch->seen.place, sent->seen.place) : VEC3_ZERO;
-    if (flown.z < TOLERANCE_FIT || launch->report.stamps.teleport != sent->report.stamps.teleport) {
+    if (!launch || flown.z < TOLERANCE_FIT ||
+        launch->report.stamps.teleport != sent->report.stamps.teleport) {
         return;
     }
     bool is_above = vec3_length(vec3_horizontal(flown)) < TOLERANCE_ROUNDING;
