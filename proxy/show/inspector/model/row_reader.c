@@ -62,7 +62,7 @@ static const char *tone_of(row_reader *self) {
 
 static void add_name(const event *happened, text *out) {
     const field *kind = field_find(happened->details, "kind");
-    if (event_is_of_comparison(happened->type) && kind) {
+    if (kind && (event_is_of_comparison(happened->type) || happened->type == EVENT_TRANSPORT)) {
         json_field(out, "name", kind);
     } else if (trace_line_number(happened)) {
         json_string(out, "name", trace_line_name(happened));
