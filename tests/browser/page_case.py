@@ -1,6 +1,7 @@
 """What the page's tests share: a browser, a capture, and ways to open the page and read it."""
 
 import os
+import re
 
 import captures
 import chromium
@@ -40,7 +41,9 @@ class PageCase(live_rig.Case):
     def tearDown(self):
         if "SCREENSHOTS" in os.environ:
             self.browser.screenshot(f"{os.environ['SCREENSHOTS']}/{self.id()}.png")
-        self.assertEqual(self.browser.errors(), [])
+        # A filter that is half typed may be refused.
+        errors = [each for each in self.browser.errors() if not re.search("api/match.* 400 ", each)]
+        self.assertEqual(errors, [])
         self.browser.leave()
 
     def open_served(self, *arguments, command="compare"):
@@ -68,7 +71,9 @@ class PageCase(live_rig.Case):
 
         def send(message):
             talk.send(True, message)
-            self.send_up(client, talk.datagrams[-1].payload)
+            upstream = self.send_up(client, talk.datagrams[-1].payload)
+            talk.send(False, page_rig.chat(b"heard"))  # or the proxy would say that nobody answers
+            self.send_down(client, upstream, talk.datagrams[-1].payload)
         send(page_rig.move_to_state(page_rig.position(84, 30), 1, *slots))
         return send
 

@@ -171,6 +171,7 @@ class Markers(PageCase):
         self.browser.wait_for("#rows .row", "AutonomousPosition")
         self.browser.press(f"mlate{ENTER}")
         self.browser.wait_for(".marker", "late")
+        self.wait_for_choice("#marker-note", "")
         self.go_to(t=0.25)
         self.browser.press(f"mearly{ENTER}")
         self.browser.wait_for("#rows .row", "^0.250\t.*early")

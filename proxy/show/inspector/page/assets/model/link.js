@@ -109,8 +109,8 @@ function readLink(link) {
 export function startLink(store) {
   const { state } = store;
   let [isRead, timer] = [false, 0];
-  const read = () => {
-    const link = new URLSearchParams(location.hash.slice(1));
+  const read = (url = location.href) => {
+    const link = new URLSearchParams(new URL(url).hash.slice(1));
     // A new live run at the same address has nothing to do with the old one's moments.
     const isStale =
       state.progress.live && link.has('run') && link.get('run') !== state.progress.run;
@@ -127,7 +127,8 @@ export function startLink(store) {
       write();
     }, LINK_PAUSE_MS);
   };
-  addEventListener('hashchange', read);
+  // By now a moving page may have written over the link that was followed.
+  addEventListener('hashchange', ({ newURL }) => read(newURL));
   store.subscribe(['progress'], () => isRead || state.progress === NO_PROGRESS || read());
   store.subscribe(['untouched', ...LINK_KEYS], write);
 }
