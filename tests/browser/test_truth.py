@@ -24,6 +24,7 @@ class LiveRun(PageCase):
         self.browser.wait_for("#map-where", "84.00  30.00")
         self.browser.wait_for("#rows .row", "MoveToState\t.*fwd WalkForward")
         self.assertEqual(self.browser.texts("#status"), ["Ended"])
+        self.browser.leave()  # whose console may have noted that the server went
 
     def test_a_proxy_that_is_killed_has_not_ended_cleanly(self):
         self.open_live()

@@ -19,7 +19,7 @@
 enum {
     USUAL_PORT = 9180,
     TICK_MICROSECONDS = 50000, /* how often pages hear of progress, and a stop is noticed */
-    FAREWELL_TICKS = 30,       /* how long open pages may go on asking at the end */
+    FAREWELL_TICKS = 60,       /* how long open pages may go on asking at the end */
     IDLE_SECONDS = 60,
     HEADER_LIMIT = 64 << 10, /* bytes: the longest filter, with every byte escaped, and the rest */
     BODY_LIMIT = 32 << 10,   /* bytes: likewise the longest note */
