@@ -23,7 +23,7 @@ RUNS = 5
 
 CREATURES, COPIES = (0x80000463, 0x80000464), 20
 ROUND_SECONDS = 128
-SCORED_BAR = 0.97  # of the crowd's positions: all but each creature's first few in a round
+SCORED_BAR = 0.988  # of the crowd's positions: all but each creature's first in a round
 DAT = harness.SHARED / "oracle" / "dat"
 PLACES = {"hills": "0x40400024,96,95", "obstacles": "0xA9B50025,100,100",
           "indoors": "0x01100100,44,50,6.005"}
@@ -56,7 +56,7 @@ def write_crowd(path, hours):
 
 
 def share_scored(path):
-    rows = harness.jsonl("compare", path, "--filter", "type == score")
+    rows = harness.jsonl("compare", path, kind="score")
     samples = sum(row["samples"] for row in rows)
     return samples / (samples + sum(sum(row["unscored"].values()) for row in rows))
 
