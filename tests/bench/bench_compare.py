@@ -73,7 +73,7 @@ def race_crowd(folder):
     return all([
         verdict("speed", f"{seconds:.3f} s against info's {peer_seconds:.3f}: {ratio:.1f} times",
                 f"{RATIO_BAR} times", ratio <= RATIO_BAR),
-        verdict("scored", f"{scored:.1%} of the positions", f"{SCORED_BAR:.0%}",
+        verdict("scored", f"{scored:.1%} of the positions", f"{SCORED_BAR:.1%}",
                 scored >= SCORED_BAR),
         verdict("memory", f"{mib:.1f} MiB, and {large_mib:.1f} at {GROWTH} times the size",
                 f"{MEMORY_BAR_MIB} MiB, flat",

@@ -42,13 +42,13 @@ typedef struct player_span {
 
 typedef struct player {
     follower follower; /* its id is 0 until the wire names the player */
-    bool has_known_gait;
     character sheet;
     run_rate rate;
+    bool has_known_gait;
 
     bool has_keys;
-    motion_raw keys;
     bool long_jump;
+    motion_raw keys;
     uint32_t keys_order;
     double keys_time;
     run_key_watch run_key;
@@ -57,6 +57,7 @@ typedef struct player {
     bool lost_packets; /* since the last report */
     bool lost_keys;    /* since the last MoveToState */
     bool has_strayed;  /* from those keys, as a report has shown since */
+    bool jump_was_noted;
 
     bool has_report;
     uint64_t packet; /* that brought the latest */
@@ -68,16 +69,14 @@ typedef struct player {
     player_span last_span;
     report_log reports;
 
-    bool has_server_stamps;
+    bool has_server_stamps, has_server_position;
     body_stamps server_stamps;
-    bool has_server_position;
     uint16_t position_sequence;
     server_control control;
     player_relocation relocation;
     server_kind server;
     server_view view;
 
-    bool jump_was_noted;
     move_set last_moves, jump_moves; /* of the last span, and of the last launch */
 } player;
 

@@ -22,6 +22,7 @@ static bool explain(const run_key_span *last, position seen, course *changed, do
     motion_raw keys = run_key_toggled(before.body.keys);
     before.body.def.run_rate = last->knows_rate ? before.body.def.run_rate : USUAL_RATE;
     float least = INFINITY;
+    *changed = before;
     for (int tick = 0; tick * (double)PHYSICS_TICK < last->seconds; tick++) {
         course trial = before;
         body_set_keys(&trial.body, &keys);
@@ -81,16 +82,16 @@ void run_key_follow(run_key_watch *self, follower *runner, const run_key_span *l
     course changed;
     double after = 0.0;
     self->has_said = false;
-    if (line_writer_has_named(follower_lines(runner), runner->id, FINDING_SPEED_MISMATCH,
-                              FINDING_FAULT)) {
-        *self = (run_key_watch){0}; /* its pace says nothing of its keys */
-    } else if (last->matched && self->suspects > 0) {
+    /* A pace that is at fault says nothing of the keys. */
+    bool is_sound = !line_writer_has_named(follower_lines(runner), runner->id,
+                                           FINDING_SPEED_MISMATCH, FINDING_FAULT);
+    if (is_sound && last->matched && self->suspects > 0) {
         say(self, runner, !ahead->rival_won);
-    } else if (last->matched) {
+    } else if (is_sound && last->matched) {
         self->kept_pace |= !motion_is_stationary(&last->start->body.motion) ||
                            last->start->body.motion.turn.command != MOTION_NONE;
-    } else if (self->kept_pace && self->suspects < THERE_AND_BACK && last->seconds < LONGEST_SPAN &&
-               explain(last, ahead->last.place, &changed, &after)) {
+    } else if (is_sound && self->kept_pace && self->suspects < THERE_AND_BACK &&
+               last->seconds < LONGEST_SPAN && explain(last, ahead->last.place, &changed, &after)) {
         suspect(self, ahead, &changed, ahead->last.time - last->seconds + after);
         if (!last->knows_rate && !self->was_run) {
             /* No later report could bear it out, but nothing else makes a walk faster. */

@@ -109,12 +109,14 @@ static double glide(course *self, const body_surroundings *around, double second
     double omega = fabsf(self->body.gait.sequence.drive.omega);
     double longest = omega * PHYSICS_STALL > WIDEST_GLIDE ? course_whole_ticks(WIDEST_GLIDE / omega)
                                                           : PHYSICS_STALL;
-    for (double span = fmin(seconds, longest); span > TICK; span = course_whole_ticks(span / 2.0)) {
+    double span = fmin(seconds, longest);
+    while (span > TICK) {
         step(self, &empty, (float)span);
         if (self->steering.stage == before.steering.stage && is_gliding(self, around)) {
             return span;
         }
         *self = before;
+        span = course_whole_ticks(span / 2.0);
     }
     return 0.0;
 }

@@ -154,8 +154,8 @@ static uint64_t named_key(const line_writer *self, uint32_t object, uint64_t wha
     const known_object *known = object_table_find(self->moment.objects, object);
     bool is_player =
         (known && known->is_player) || scoreboard_is_player(&self->scores, login_of(self), object);
-    const uint64_t parts[] = {login_of(self), is_player ? 0 : object, what};
-    return digest_add(DIGEST_START, parts, sizeof parts);
+    uint64_t whose = (uint64_t)login_of(self) << 32 | (is_player ? 0 : object);
+    return digest_add(digest_add(DIGEST_START, &whose, sizeof whose), &what, sizeof what);
 }
 
 static void forget_named(line_writer *self) {
