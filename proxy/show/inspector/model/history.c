@@ -42,6 +42,7 @@ struct history {
     /* Of the newest block. */
     byte_set shared; /* names and shapes */
     byte_set contexts;
+    const byte_set_member *last_shape; /* or NULL */
     uint8_t *room;
     size_t room_size;
 
@@ -122,18 +123,25 @@ static block *newest_block(history *self) {
         self->memory += sizeof **slot;
         byte_set_free(&self->shared);
         byte_set_free(&self->contexts);
+        self->last_shape = NULL;
         self->room_size = 0;
     }
     return *slot;
 }
 
-static const void *share(history *self, block *home, const void *bytes, size_t size) {
-    const byte_set_member *member = byte_set_add(&self->shared, &home->arena, bytes, size);
-    return member ? member->bytes : NULL;
+static const char *share_string(history *self, block *home, const char *string) {
+    const byte_set_member *member =
+        string ? byte_set_add(&self->shared, &home->arena, string, strlen(string) + 1) : NULL;
+    return member ? (const char *)member->bytes : NULL;
 }
 
-static const char *share_string(history *self, block *home, const char *string) {
-    return string ? share(self, home, string, strlen(string) + 1) : NULL;
+/* One sample mostly has the shape of the last, and comparing is quicker than hashing. */
+static const uint8_t *share_shape(history *self, block *home, const text *shape) {
+    const byte_set_member *last = self->last_shape;
+    if (!last || last->size != shape->size || memcmp(last->bytes, shape->bytes, shape->size) != 0) {
+        self->last_shape = byte_set_add(&self->shared, &home->arena, shape->bytes, shape->size);
+    }
+    return self->last_shape ? self->last_shape->bytes : NULL;
 }
 
 static const uint8_t *store(history *self, block *home, const text *bytes) {
@@ -169,7 +177,7 @@ static bool keep(history *self, block *home, history_row *row) {
     kept_context *context = &self->packed.context;
     context->file = share_string(self, home, context->file);
     context->name = share_string(self, home, context->name);
-    context->shape = shape->size > 0 ? share(self, home, shape->bytes, shape->size) : NULL;
+    context->shape = shape->size > 0 ? share_shape(self, home, shape) : NULL;
     row->kept = context->shape || shape->size == 0 ? store(self, home, &self->packed.own) : NULL;
     const byte_set_member *member =
         row->kept ? byte_set_add(&self->contexts, &home->arena, context, sizeof *context) : NULL;
