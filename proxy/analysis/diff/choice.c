@@ -108,17 +108,18 @@ static void choose_by_place(const diff_side sides[SIDE_COUNT], const choice_wish
 
 static bool choose_one(const diff_side *file, wanted wish, const trajectory **chosen,
                        failure *why) {
+    *chosen = &nobody;
     if (wish.session != 0 && busiest(file, (wanted){.session = wish.session}) == NULL) {
         return fail(why, "%s has no session %u", file->path, (unsigned)wish.session);
     }
-    *chosen = busiest(file, wish);
-    if (*chosen == NULL && file->is_trace && file->trajectory_count == 1) {
-        *chosen = file->trajectories[0]; /* an engine has ids of its own, or none */
+    const trajectory *found = busiest(file, wish);
+    if (found == NULL && file->is_trace && file->trajectory_count == 1) {
+        found = file->trajectories[0]; /* an engine has ids of its own, or none */
     }
-    if (*chosen == NULL && wish.object != 0 && file->path != NULL) {
+    if (found == NULL && wish.object != 0 && file->path != NULL) {
         return fail(why, "%s has no movement of 0x%08X", file->path, (unsigned)wish.object);
     }
-    *chosen = *chosen != NULL ? *chosen : &nobody;
+    *chosen = found != NULL ? found : &nobody;
     return true;
 }
 

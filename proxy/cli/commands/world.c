@@ -159,7 +159,7 @@ static bool read_place(const arguments *given, position *place, failure *why) {
 
 static bool describe_at(const arguments *given, const gamedata *files, world_map *world, text *out,
                         failure *why) {
-    position place;
+    position place = {0};
     body_def human = body_human_def();
     body_kinds *kinds = body_kinds_create(gamedata_files(files));
     if (kinds != NULL) {
