@@ -145,6 +145,13 @@ class Engines(Case):
         self.diff(self.play(self.simulate(hop + [{"k": lands, "jump": 0.5}])))
         self.assertIn("landing", [pose.get("placed") for pose in self.lines("poses.jsonl")])
 
+    def test_a_trace_with_no_reference_passes_only_if_something_was_judged(self):
+        place, path = self.poses[0], self.folder / "alone.jsonl"
+        path.write_text(traces.as_text(traces.standing_jump(place)))
+        self.assertIn("Jumps judged: 1", harness.run("diff", path).stderr)
+        path.write_text(traces.as_text([traces.pose(tick / 30, place) for tick in range(60)]))
+        self.assertIn("nothing was judged", harness.run("diff", path, "--quiet", status=2).stderr)
+
     def test_an_empty_trace_is_trouble(self):
         done = harness.run("diff", self.fixture / "poses.jsonl", "-", stdin=b"", status=2)
         self.assertIn("stdin", done.stderr)

@@ -327,9 +327,13 @@ static void add_count(text *json, text *words, const char *key, size_t count, co
     }
 }
 
+static bool shows_only_jumps(const diff *self) {
+    return is_alone(self) && self->b->kind == TRAJECTORY_POSE_LINES &&
+           !(self->b->has_keys && self->b->has_headings);
+}
+
 static void add_caveats(const diff *self, text *words) {
-    if (is_alone(self) && self->b->kind == TRAJECTORY_POSE_LINES &&
-        !(self->b->has_keys && self->b->has_headings)) {
+    if (shows_only_jumps(self)) {
         text_add(words, self->jumps > 0 ? " Only its jumps were judged"
                                         : " It has no jump, so nothing was judged");
         text_add(words, ": travel on the ground needs an A, or keys and headings in the trace.");
@@ -379,7 +383,8 @@ static void summarise(diff *self, diff_outcome *outcome) {
     add_count(&json, words, "findings", self->out.finding_count, "Findings");
     add_count(&json, words, "differences", self->out.difference_count, "Differences");
     outcome->differs = self->out.difference_count + self->out.finding_count > 0;
-    if (!outcome->differs) {
+    outcome->is_unjudged = !outcome->differs && shows_only_jumps(self) && self->jumps == 0;
+    if (!outcome->differs && !outcome->is_unjudged) {
         text_add(words, is_alone(self) ? " Nothing was found." : " No difference was found.");
     }
     add_caveats(self, words);

@@ -21,6 +21,7 @@ typedef struct diff_settings {
 
 typedef struct diff_outcome {
     bool differs;
+    bool is_unjudged; /* a trace with no A held nothing that could be checked */
     text summary; /* what was compared and what could not be, in sentences; the caller frees it */
 } diff_outcome;
 

@@ -122,6 +122,9 @@ static int compare_files(const arguments *given, diff_settings *settings, gameda
     bool is_done = read_sides(given, settings, files, sides, why) &&
                    open_page(given, sides, settings, &page, why) &&
                    diff_sides(sides, settings, &outcome, why);
+    if (is_done && outcome.is_unjudged) {
+        is_done = fail(why, "%s", text_string(&outcome.summary));
+    }
     if (is_done && !arguments_has(given, "quiet")) {
         fflush(stdout);
         notice("%s", text_string(&outcome.summary));
