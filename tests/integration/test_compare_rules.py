@@ -8,27 +8,7 @@ import captures
 import harness
 import play
 from compare_case import CompareCase, compare, pick, reasons
-
-START = play.Pose(0x01100100, 10, 10, 0.005)
-START_COST = 0.567  # metres that retail's start leaves a runner behind
-
-
-def after(seconds, rate=1.0):
-    return START.moved(1j * (4 * rate * seconds - START_COST))
-
-
-def echoed(messages, delay=0.01):
-    echoes = [play.update_position(each.t + delay, each.pose, number + 1)
-              for number, each in enumerate(messages) if each.is_report]
-    return play.in_order(messages + echoes)
-
-
-def a_run(seconds=6, rate=1.0, relayed=None):
-    """Northwards from t = 5, with a report each second."""
-    return [play.entering(), play.keys(1, START),
-            play.keys(5, START, hold="Run", forward="WalkForward"),
-            play.running(5.001, relayed or rate),
-            *(play.position(5 + second, after(second, rate)) for second in range(1, seconds + 1))]
+from running import START, START_COST, a_run, after, echoed
 
 
 def described(t, run_skill, strength=100, load=0):
@@ -62,9 +42,9 @@ class Rules(CompareCase):
         self.assertLess(max(line["error"]["xy"] for line in pick(lines, "sample")), 0.14)
 
     def test_run_rate_overrides_the_servers(self):
-        messages = echoed(a_run(rate=1.2, relayed=1.0))
+        messages = echoed(a_run(rate=1.8, relayed=1.5))
         self.assert_finds(compare(messages), "speed-mismatch", 6, 9)
-        self.assert_no_finding(compare(messages, "--run-rate", 1.2))
+        self.assert_no_finding(compare(messages, "--run-rate", 1.8))
 
     def test_impossible_values_give_an_error_and_the_comparison_goes_on(self):
         for offset, value, cause in (
@@ -220,7 +200,9 @@ class Rules(CompareCase):
     def test_a_jump_with_no_position(self):
         short = play.action(2, play.JUMP,
                             struct.pack("<4f", 1, 0, 4, 4.9) + play.stamps() + bytes(8))
-        messages = [play.entering(), play.keys(1, START), short, play.position(3, START.moved(4j))]
+        messages = [play.entering(), play.keys(1, START),
+                    play.keys(2, START, hold="Run", forward="WalkForward"), short,
+                    play.position(3, START.moved(4j))]
         lines = compare(play.in_order(messages))
         self.assert_finds(lines, "jump-form", 2, 3, "note")
         self.assertLess(pick(lines, "sample")[-1]["error"]["xy"], 0.2)
@@ -309,8 +291,8 @@ class Command(CompareCase):
                           if line["type"] in ("sample", "finding")])
 
     def test_sessions_do_not_mix(self):
-        clean, fast = (play.datagrams_of(echoed(a_run(rate=rate, relayed=1.0)))
-                       for rate in (1, 1.3))
+        clean, fast = (play.datagrams_of(echoed(a_run(rate=rate, relayed=1.5)))
+                       for rate in (1.5, 1.9))
         other = ("203.0.113.78", 51001)
         fast = [each._replace(source=other) if each.source[0] == captures.CLIENT
                 else each._replace(destination=other) for each in fast]

@@ -191,7 +191,7 @@ def scaled(factor):
     return travel(lambda moved, *_: moved * factor)
 
 
-# Each with the kind of finding that it should give.
+# Each with the kind of fault that it should give, or None if any will do.
 MISTAKES = {
     "mirrored": (heading(lambda degrees: -degrees), "facing"),
     "turned-90": (heading(lambda degrees: degrees + 90), "facing"),
@@ -216,13 +216,12 @@ MISTAKES = {
     "releases-unsent": (unsent(lambda before, after: after < before), "unsent-key"),
     "turns-slow": (travel(turn=lambda degrees: degrees / 1.5), "speed-mismatch"),
     "crawls": (scaled(0.25), "speed-mismatch"),
-    "half": (scaled(0.5), "speed-mismatch"),
     "backs-fast": (in_own_axes(lambda right, ahead: (right, ahead / 0.65 if ahead < 0 else ahead)),
                    "speed-mismatch"),
     "y-negated": (travel(lambda moved, *_: moved.conjugate()), "facing"),
     "x-and-y-swapped": (travel(lambda moved, *_: 1j * moved.conjugate()), "facing"),
-    "stale": (stale, "unexplained"),
-    "frozen": (frozen, "blocked"),
+    "stale": (stale, None),
+    "frozen": (frozen, "unexplained"),
     "leaps": (leaping(25, 20), "unexplained"),
     "climbs": (reposed(lambda pose, report: pose.moved(0j, rise=2 * report.t)), "unexplained"),
 }

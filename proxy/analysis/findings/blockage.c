@@ -84,11 +84,6 @@ void blockage_describe(finding *out, const blockage *stop) {
                 (double)stop->advanced, (double)stop->commanded, stop->seconds);
     if (has_shape) {
         name_shape(out, stop);
-    } else if (is_fault && stop->is_hemmed_in) {
-        text_add(
-            &out->summary,
-            ", and has not left that place whichever way it was sent. Check that each report has "
-            "the body's present position, and that the body does not collide with itself.");
     } else if (is_fault) {
         list_drawn_parts(out, stop);
     } else if (stop->excuse) {

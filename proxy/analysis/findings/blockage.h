@@ -18,12 +18,10 @@ typedef struct blockage {
     sweep_shape shape;  /* what in the game data stops a body there; SWEEP_SHAPE_NONE if nothing */
     vec3 normal;        /* of that shape, or as the other engine gave it; zero if not known */
     const char *excuse; /* another reason why a healthy client might stop, as a clause; or NULL */
-    bool is_hemmed_in; /* it has been stopped at this very place in more ways than a corner could */
 } blockage;
 
 static inline bool blockage_is_fault(const blockage *stop) {
-    return (stop->world || stop->is_hemmed_in) && stop->shape.kind == SWEEP_SHAPE_NONE &&
-           !stop->excuse;
+    return stop->world && stop->shape.kind == SWEEP_SHAPE_NONE && !stop->excuse;
 }
 
 /* Starts `out` as the finding. A fault lists the drawn-only parts nearby. More evidence may be

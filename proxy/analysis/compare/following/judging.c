@@ -95,7 +95,8 @@ void follower_expire(follower *self, double time) {
 
 static void remark_on_noise(follower *self) {
     link_noise *link = &self->scene->link;
-    if (link_noise_spread(link) > self->scene->worst_noise + TOLERANCE_TICK / 2.0) {
+    if (link_noise_is_measured(link) &&
+        link_noise_spread(link) > self->scene->worst_noise + TOLERANCE_TICK / 2.0) {
         char sentence[256];
         self->scene->worst_noise = link_noise_spread(link);
         snprintf(sentence, sizeof sentence,
@@ -153,11 +154,12 @@ static void judge_on_ground(follower *self, const stretch *ended, const span *la
 /* A body that is well under way is evidently playing nothing else. One that keeps some velocity
  * from a landing can leave the ground at a crest and land again, so off the level it is given
  * longer. */
-static bool is_settled(follower *self, const stretch *ended, const span *last) {
+static bool is_settled(follower *self, const stretch *ended, span *last) {
     bool is_driven = span_speed(last) > 0.0F && last->path > TOLERANCE_COAST;
     bool runs_true = is_driven && ended->told->fit.matched && !last->is_held;
     if (is_driven && vec3_length(last->moved) > span_commanded(last) - TOLERANCE_COAST / 2.0F) {
         self->playing_until = 0.0;
+        last->is_held &= gait_is_linking(&ended->start.body.gait);
     }
     if (last->left_ground) {
         self->jump.landed = last->start + last->seconds;

@@ -43,20 +43,8 @@ static bool is_conclusive(const blockage *stop, const span *latest) {
            (!is_unexplained || stop->seconds > latest->seconds + TOLERANCE_HITCH);
 }
 
-/* The walls of a corner bar half the compass at most: a body can leave the way that it came. */
-static bool is_hemmed_in(blocked_watch *self, const span *seen) {
-    if (vec3_length(position_offset(self->stuck_at, seen->to)) > TOLERANCE_ROUNDING) {
-        self->stuck_at = seen->to;
-        self->barred = 0;
-    } else if (span_commanded(seen) > TOLERANCE_COAST && !find_excuse(seen)) {
-        self->barred |= (uint8_t)(1U << (unsigned)(heading_of(seen->expected) / 45.0F) % 8U);
-    }
-    unsigned open = ~(self->barred * 0x101U) & 0xFFFFU;
-    return (open & open >> 1 & open >> 2) == 0;
-}
-
 void blocked_interrupt(blocked_watch *self) {
-    self->stop = (blockage){0};
+    *self = (blocked_watch){.episode = self->episode};
 }
 
 bool blocked_judge(blocked_watch *self, const span *seen, finding *out) {
@@ -80,12 +68,9 @@ bool blocked_judge(blocked_watch *self, const span *seen, finding *out) {
         stop->shape = seen->stopper.shape;
         stop->normal = seen->stopper.normal;
     }
-    bool was_fault = blockage_is_fault(stop);
-    stop->is_hemmed_in = !stop->world && is_hemmed_in(self, seen);
     if (!is_conclusive(stop, seen) ||
-        (!episode_extend(&self->episode, stop->since, seen->start + seen->seconds,
-                         TOLERANCE_ANSWER) &&
-         was_fault == blockage_is_fault(stop))) {
+        !episode_extend(&self->episode, stop->since, seen->start + seen->seconds,
+                        TOLERANCE_ANSWER)) {
         return false;
     }
     blockage_describe(out, stop);

@@ -9,9 +9,6 @@
 typedef struct blocked_watch {
     blockage stop;
     episode episode;
-    position stuck_at;
-    uint8_t
-        barred; /* a bit for each eighth of the compass in which it could not leave that place */
 } blocked_watch;
 
 /* Ends the stretch, at a span that cannot be judged. */

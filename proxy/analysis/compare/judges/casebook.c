@@ -122,6 +122,28 @@ static bool name(casebook *self, const evidence *found, finding *out) {
     return true;
 }
 
+/* The walls of a corner bar half the compass at most: a body can leave the way that it came. One
+ * that never gets away is at fault, though a wall could have given each of its legs. With game
+ * data, `blocked` says so sooner. */
+static bool is_hemmed_in(casebook *self, const leg *seen) {
+    const leg_excuses *excuses = &seen->excuses;
+    if (vec3_length(seen->moved) > TOLERANCE_ROUNDING) {
+        self->stalls = 0;
+        self->barred = 0;
+        return false;
+    }
+    if (seen->plain.fits || seen->plain.error < TOLERANCE_COAST || seen->is_clear ||
+        seen->is_vouched || excuses->anything || excuses->obstacle ||
+        seen->leash_loss > SPAN_STALLED_SHARE) {
+        return false;
+    }
+    float way = heading_of(leg_walk(seen, (change){0}, seen->seconds).travel);
+    self->stalls++;
+    self->barred |= 0x101U << (unsigned)(way / 45.0F) % 8U; /* twice, to go round */
+    unsigned open = ~self->barred & 0xFFFFU;
+    return (open & open >> 1 & open >> 2) == 0;
+}
+
 bool casebook_add(casebook *self, const leg *seen, finding *out) {
     /* Noise that has only now been measured was there a moment ago too. */
     for (int i = self->count - 1; i >= 0 && seen->start - self->legs[i].start < PATIENCE; i--) {
@@ -138,11 +160,20 @@ bool casebook_add(casebook *self, const leg *seen, finding *out) {
         self->has_open_gap = true;
         self->open_since = latest->start + latest->seconds;
     }
+    bool is_hemmed = is_hemmed_in(self, latest);
     if (!is_suspect(self)) {
         return false;
     }
     evidence found = find_change(self, self->count, true);
-    return found.count > 0 && name(self, &found, out);
+    if (found.count > 0) {
+        return name(self, &found, out);
+    }
+    if (!is_hemmed || self->culprit.kind != CHANGE_NONE) {
+        return false;
+    }
+    explanation_describe_stalls(out, latest, self->stalls);
+    self->barred = 0;
+    return true;
 }
 
 bool casebook_expire(casebook *self, double time, finding *out) {
@@ -175,7 +206,8 @@ bool casebook_expire(casebook *self, double time, finding *out) {
         bool is_of_turn = leg_overturn(seen, seen->backlog) * LEG_METRES_A_DEGREE >= seen->gap;
         bool is_explained =
             (found.members >> i & 1U) && (is_of_turn || !change_is_of_turn(found.made.kind));
-        is_explained |= is_of_speed(found.made.kind) && leg_coasts(seen);
+        is_explained |= is_of_speed(found.made.kind) && leg_coasts(seen) &&
+                        seen->gap < fabsf(found.made.amount - 1.0F) * TOLERANCE_COAST;
         left -= is_explained ? seen->gap : 0.0F;
     }
     bool is_lone_leap =

@@ -15,6 +15,8 @@ typedef struct casebook {
     change culprit;                     /* that the latest fault named */
     double open_since; /* `t` of the first gap that is waiting for an explanation */
     bool has_open_gap;
+    int stalls;      /* legs that were to go somewhere since the body last stirred, */
+    unsigned barred; /* and a bit for each eighth of the compass into which they were sent */
 } casebook;
 
 /* Takes each leg in turn. True when `out` holds a finding. */

@@ -102,6 +102,10 @@ static bool is_same_pace(const leg *a, const leg *b, route_slot slot) {
 static bool bears_on(change_kind kind, const leg *seen, const leg *latest) {
     const float *pace = seen->way.pace;
     bool is_free = !seen->is_vouched && (seen->named == CHANGE_NONE || seen->named == kind);
+    /* What is known of a pace is not mixed with what is assumed. */
+    if (CHANGES[kind].manner == HABIT_OF_PACE && seen->excuses.gait != latest->excuses.gait) {
+        return false;
+    }
     switch (kind) {
     case CHANGE_SIDESTEP:
         return is_free && fabsf(pace[SLOT_SIDESTEP]) < PHYSICS_REST_SPEED && !seen->by_mouse;
@@ -164,6 +168,7 @@ typedef struct tally {
     float leash;              /* seconds' worth */
     float excess[EVIDENCE_MOST_LEGS], worth[EVIDENCE_MOST_LEGS]; /* seconds of each, for a pace */
     float excess_sum, worth_sum;
+    float slant;  /* seconds' worth of a sidestep that slopes may have added or taken */
     float astray; /* metres from their routes, of those in whose way the game data has nothing */
     int strays;   /* how many of those */
     int exact;    /* legs that went aside at just a sidestep key's speed */
@@ -172,7 +177,7 @@ typedef struct tally {
     int restated;
     bool by_mouse, is_driven;
     leg_excuses excuses;
-    const char *toggled;
+    float toggled; /* the furthest ratio that the run key could give, if a leg looks so; or 0 */
 } tally;
 
 static void add_excuses(leg_excuses *sum, const leg_excuses *more) {
@@ -218,8 +223,7 @@ static void add_pace(tally *self, const leg *seen, gauge own) {
     }
     /* A slope that is climbed at a slant turns a body aside, by less than half of the rise. */
     if (slot == SLOT_SIDESTEP && seen->way.pace[SLOT_FORWARD] != 0.0F) {
-        float aside = fmaxf(seen->moved.z, 0.0F) / 2.0F / pace;
-        excess = copysignf(fmaxf(fabsf(excess) - aside, 0.0F), excess);
+        self->slant += fmaxf(seen->moved.z, 0.0F) / 2.0F / pace;
     }
     self->excess[found->count] = excess;
     self->worth[found->count] = own.unit / pace;
@@ -238,7 +242,7 @@ static void add_pace(tally *self, const leg *seen, gauge own) {
         off < 2.0F * TOLERANCE_PACE * least + pace * seen->timing / 2.0F / own.unit &&
         off < fabsf(ratio - 1.0F);
     if ((least - 1.0F) * excess > 0.0F && (is_that_pace || seen->changes_hold)) {
-        self->toggled = "the run key would do that, and retail does not report it";
+        self->toggled = least < 1.0F ? least : most;
     }
 }
 
@@ -248,7 +252,8 @@ static bool is_sidestep_key(const leg *seen, change made, leg_fit changed) {
     float apart = fabsf(fabsf(made.amount) * seen->seconds - seen->sidestep_speed * lived);
     return fabsf(changed.shift) < TOLERANCE_TICK + leg_noise(seen) &&
            seen->plain.miss > TOLERANCE_NUDGE &&
-           apart < seen->sidestep_speed * (float)TOLERANCE_TICK;
+           apart <
+               seen->sidestep_speed * fminf((float)TOLERANCE_TICK, 3.0F * TOLERANCE_PACE * lived);
 }
 
 static void add_leg(tally *self, const leg *legs, int index, change made, leg_fit plain,
@@ -329,11 +334,13 @@ static bool is_too_regular(const tally *self) {
  * each of which may have been reported late. Those need a third leg. */
 static bool keeps_wrong_pace(const tally *self) {
     float share = self->excess_sum / self->worth_sum, worst = 0.0F;
-    float agreeing = 0.0F, noise = self->timing - (float)TOLERANCE_TIMING;
+    float agreeing = 0.0F, noise = self->timing - (float)(TOLERANCE_TIMING - TOLERANCE_TICK);
     for (int i = 0; i < self->found.count; i++) {
         float own = copysignf(1.0F, share) * self->excess[i];
         bool agrees = own > fabsf(share) * self->worth[i] / 2.0F;
-        bool is_noise = own + noise > fabsf(share) * self->worth[i] / 2.0F;
+        /* Within a press, what noise takes from one leg it gives to the next. */
+        bool is_noise =
+            self->found.presses == 1 && own + noise > fabsf(share) * self->worth[i] / 2.0F;
         if (!agrees && (i == 0 || (self->worth[i] > TOLERANCE_LINK && !is_noise))) {
             return false;
         }
@@ -341,8 +348,8 @@ static bool keeps_wrong_pace(const tally *self) {
         worst = fmaxf(worst, own);
     }
     /* Every start may be out the same way, by a tick at most. */
-    float allowed =
-        timing_of(self) + (float)TOLERANCE_TICK / 2.0F * (float)(self->found.presses - 1);
+    float allowed = timing_of(self) + self->slant +
+                    (float)TOLERANCE_TICK / 2.0F * (float)(self->found.presses - 1);
     float fewest = share > 0.0F && self->found.presses == 1 ? 2.0F : 3.0F;
     /* A wall may cut any one press short, but then holds the body for the next leg too. */
     bool may_be_walls =
@@ -369,8 +376,9 @@ static const char *excuse_for_pace(const tally *self, const leg *latest) {
         return NULL;
     }
     /* Nobody changes the run key within each of three presses, and changes it back in time. */
-    if (self->toggled && self->restated < 3) {
-        return self->toggled;
+    float share = (ratio - 1.0F) / (self->toggled - 1.0F);
+    if (self->toggled > 0.0F && share < 1.0F + SPAN_STALLED_SHARE && self->restated < 3) {
+        return "the run key would do that, and retail does not report it";
     }
     if (slot == SLOT_TURN || self->excuses.gait) {
         return self->excuses.gait;
@@ -441,7 +449,8 @@ static evidence conclude(const tally *self, const leg *latest) {
 /* Whether a leg says anything of pace: nothing else that we know of changed it. */
 static bool shows_pace(const leg *seen, route_slot slot, gauge own) {
     bool is_slow = own.seen >= 0.0F && own.seen < own.unit;
-    bool is_fast = slot != SLOT_TURN && own.seen > own.unit + TOLERANCE_NUDGE;
+    bool is_fast =
+        own.seen - own.unit > (slot == SLOT_TURN ? 3.0F * TOLERANCE_TURN_FRAME : TOLERANCE_NUDGE);
     return own.unit > 0.0F && (own.seen < 0.0F || is_fast || !seen->is_held) &&
            (slot == SLOT_TURN || !is_slow || !seen->by_mouse);
 }
@@ -507,8 +516,8 @@ evidence evidence_weigh(change_kind kind, const leg *legs, int count) {
             break;
         }
         /* Among many walls, some are sure to have cost a body just so much. */
-        walls += is_slow && !is_explained && !plain.fits;
-        if (walls > self.found.count) {
+        walls += (is_slow || made_as == HABIT_OF_HEADING) && !is_explained && !plain.fits;
+        if (walls > self.found.count * (is_slow ? 1 : 3)) {
             break;
         }
         if (made_as == HABIT_OF_HEADING && plain.fits && !changed.fits) {

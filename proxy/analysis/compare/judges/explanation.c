@@ -136,7 +136,8 @@ void explanation_describe(finding *out, const evidence *found) {
     }
 }
 
-void explanation_describe_gap(finding *out, const leg *worst, int count) {
+/* Gives the leg's figures, and starts a sentence with them. */
+static void begin_unexplained(finding *out, const leg *worst, int count) {
     leg_point due = leg_walk(worst, (change){0}, worst->seconds);
     vec3 offset = vec3_sub(worst->moved, due.travel);
     double degrees = leg_turn_error(worst, &due);
@@ -148,10 +149,22 @@ void explanation_describe_gap(finding *out, const leg *worst, int count) {
     finding_add_degrees(out, "heading_error", degrees);
     field_add_integer(&out->tree, "reports", count);
     text_printf(&out->summary,
-                "In %.1f s the body ended %.2f m and %.0f degrees from where its keys lead. No "
-                "wall, slope or "
-                "delay could do that, and no single change to the keys or the heading explains it. "
-                "Look for a position that is stale, in other units or axes, or set with no word "
-                "from the server.",
+                "In %.1f s the body ended %.2f m and %.0f degrees from where its keys lead",
                 (double)worst->seconds, (double)vec3_length(offset), fabs(degrees));
+}
+
+void explanation_describe_gap(finding *out, const leg *worst, int count) {
+    begin_unexplained(out, worst, count);
+    text_add(&out->summary, ". No wall, slope or delay could do that, and no single change to the "
+                            "keys or the heading explains it. Look for a position that is stale, "
+                            "in other units or axes, or set with no word from the server.");
+}
+
+void explanation_describe_stalls(finding *out, const leg *latest, int count) {
+    begin_unexplained(out, latest, count);
+    text_printf(&out->summary,
+                ", and in %d reports it has not stirred, whichever way it was sent. No walls stand "
+                "all around a body. Check that each report has its present position, and that it "
+                "does not collide with itself.",
+                count);
 }

@@ -12,8 +12,6 @@
 /* A longer wait is a pause of the client's, or a clock that was set, and not the link's doing. */
 #define LONGEST_DELAY (2.0 * TOLERANCE_ANSWER)
 
-enum { GRAIN_MOMENTS = 8 }; /* fewer times than this may share a short step by chance */
-
 #define HEADER_TICK 0.5 /* seconds */
 #define LAG_MEMORY 8.0  /* echo requests */
 
@@ -33,7 +31,7 @@ const char *noise_source_words(noise_source source) {
 static double grain_seconds(const link_noise *self) {
     double seconds = (double)self->grain / MICROSECONDS_PER_SECOND;
     if (seconds <= TOLERANCE_HITCH) {
-        return seconds > QUIET && self->moments >= GRAIN_MOMENTS ? seconds : 0.0;
+        return seconds > QUIET && self->moments >= LINK_NOISE_MOMENTS ? seconds : 0.0;
     }
     return self->grain % MICROSECONDS_PER_SECOND == 0 ? 1.0 : 0.0;
 }
@@ -66,7 +64,7 @@ static void see_grain(link_noise *self, int64_t time) {
         grain = rest;
         rest = next;
     }
-    if (grain != self->grain || self->moments == GRAIN_MOMENTS) {
+    if (grain != self->grain || self->moments == LINK_NOISE_MOMENTS) {
         self->grain = grain;
         sum_up(self);
     }

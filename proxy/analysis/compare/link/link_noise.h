@@ -20,7 +20,10 @@ typedef struct noise_sample {
     noise_source source;
 } noise_sample;
 
-enum { LINK_NOISE_MEMORY = 48 }; /* samples: about a minute of moving */
+enum {
+    LINK_NOISE_MEMORY = 48, /* samples: about a minute of moving */
+    LINK_NOISE_MOMENTS = 8, /* fewer times than this may share a step by chance */
+};
 
 /* Starts zeroed. */
 typedef struct link_noise {
@@ -57,6 +60,11 @@ void link_noise_time_stretch(link_noise *self, double seconds, double lived, boo
  * for time. It is 0 on a quiet link, whose little noise TOLERANCE_TIMING covers. */
 static inline double link_noise_spread(const link_noise *self) {
     return self->spread.seconds;
+}
+
+/* Whether it is more than a precaution, which the first few times of any capture may call for. */
+static inline bool link_noise_is_measured(const link_noise *self) {
+    return self->spread.source != NOISE_GRAIN || self->moments >= LINK_NOISE_MOMENTS;
 }
 
 /* How the spread showed, as a clause: "by the client's own clock". */
