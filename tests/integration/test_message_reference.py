@@ -122,7 +122,7 @@ class Reference(CompareCase):
                                         "jump-not-relayed", "sidestep-too-fast"),
             "turbine/academy.pcap": ("stance-not-sent", "stamps-never-updated",
                                      "cell-never-updated", "backstep-relayed-as-run",
-                                     "echo-far-too-high"),
+                                     "echo-far-too-high", "autonomous-flag-reversed"),
             "retail/outdoors.pcap": ("run-relayed-at-rate-1", "relays-raise-control",
                                      "every-echo-forced"),
         }.items():

@@ -31,7 +31,8 @@ typedef struct check_context {
     uint32_t audiences[AUDIENCE_LIMIT]; /* the sessions of the other clients; 0 for none */
     bool has_odd_rate; /* a sidestep or backing was relayed with another rate than the last run */
     bool has_low_rate; /* the last run was relayed slower than the player can be expected to run */
-    double ordered_at; /* `t` of the last motion that the server itself gave the player */
+    bool has_reversed_flag;  /* a motion's `autonomous` has been found to be wrong */
+    double ordered_at;       /* `t` of the last motion that the server itself gave the player */
     sighted_message accused; /* what the finding in hand is about */
 } check_context;
 

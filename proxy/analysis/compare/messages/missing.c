@@ -59,6 +59,9 @@ static void judge(missing_watch *self, check_context *context, const sent_report
         return;
     }
     const char *excuse = find_excuse(context, sent);
+    if (kind == ANSWER_MOTION && context->has_reversed_flag) {
+        excuse = "its relays could not be told from its orders";
+    }
     line_writer_count_check(context->out, relays_topic(kind, audience), excuse);
     bool is_certain = kind == ANSWER_VELOCITY || (is_strict && kind == ANSWER_MOTION);
     unsigned needed = context->link.is_whole || !is_strict ? CHECK_HABIT : 2;
@@ -99,6 +102,7 @@ static void judge_flag(missing_watch *self, check_context *context, const sent_r
     if (++self->taken_for_orders < 2 || check_is_troubled(context, sent->seen.time)) {
         return;
     }
+    context->has_reversed_flag = true;
     sighted_message seen = sent->seen;
     seen.name = ANSWERS[ANSWER_MOTION].name;
     mismatch found = {"autonomous", shown_words("false"), shown_words("true")};

@@ -204,6 +204,7 @@ static const char *find_excuse(check_context *context, const answer *given, size
 }
 
 void relays_name_false_relay(check_context *context, const answer *given) {
+    context->has_reversed_flag = true;
     mismatch found = {"autonomous", shown_words("true"), shown_words("false")};
     line_writer_count_check(context->out, CHECK_MOTION_RELAY, NULL);
     check_start_mismatch(context, FINDING_RELAY_MISMATCH, FINDING_FAULT, &given->seen, &found);
