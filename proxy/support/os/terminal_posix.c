@@ -18,6 +18,14 @@ unsigned os_terminal_width(FILE *stream) {
     return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
+const char *os_terminal_curses_driver(void) {
+    return NULL;
+}
+
+FILE *os_terminal_open_keyboard(void) {
+    return fopen("/dev/tty", "r");
+}
+
 /* A background process that read its terminal would be suspended. */
 static bool has_typed_input(void) {
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};

@@ -22,6 +22,19 @@ unsigned os_terminal_width(FILE *stream) {
     return (unsigned)(screen.srWindow.Right - screen.srWindow.Left + 1);
 }
 
+const char *os_terminal_curses_driver(void) {
+    return "#win32con";
+}
+
+/* That driver reads the standard handle, whatever stream it is given. stdin keeps its own. */
+FILE *os_terminal_open_keyboard(void) {
+    FILE *keyboard = fopen("CONIN$", "r+");
+    if (keyboard) {
+        SetStdHandle(STD_INPUT_HANDLE, os_handle_of(keyboard));
+    }
+    return keyboard;
+}
+
 /* Reading a console waits for Enter, so look for that key first. */
 static bool enter_was_pressed(HANDLE console) {
     INPUT_RECORD events[PEEKED_EVENTS];
