@@ -137,7 +137,7 @@ static void judge_on_ground(follower *self, const stretch *ended, const span *la
     leg seen = measure_leg(self, ended, last);
     follower_send_if(self, stops_judge_gait(&self->stops, &seen, draft(self)));
     if (self->stops.dead_stops > 0) {
-        seen.way = route_without_links(&seen.way);
+        seen.way = route_without_links(seen.way);
     }
     seen.plain = leg_try(&seen, (change){0});
     time_leg(self, ended, &seen);

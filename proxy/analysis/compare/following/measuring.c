@@ -108,6 +108,7 @@ leg measure_leg(const follower *self, const stretch *ended, const span *measured
         .timing = (float)(TOLERANCE_TIMING + measured->noise),
         .backlog = (float)measured->backlog,
         .from = measured->from,
+        .heading = position_heading(measured->from),
         .end_heading = position_heading(measured->to),
         .moved = measured->moved,
         .way = way,

@@ -35,6 +35,7 @@ static leg *file(casebook *self, const leg *seen) {
         joined.seconds += last->seconds;
         joined.backlog = last->backlog;
         joined.from = last->from;
+        joined.heading = last->heading;
         joined.moved = vec3_add(last->moved, seen->moved);
         joined.way = last->way;
         joined.follows_on = last->follows_on;
@@ -53,16 +54,24 @@ static leg *file(casebook *self, const leg *seen) {
 }
 
 /* Whether the latest leg is off its route, or its shift adds to others beyond what timing allows.
- */
+ * It only saves work: healthy play seldom has any change weighed. */
 static bool is_suspect(const casebook *self) {
     const leg *latest = &self->legs[self->count - 1];
-    float sum = 0.0F;
-    for (int i = self->count - 1; i >= 0 && fabsf(sum) <= latest->timing; i--) {
-        sum += self->legs[i].plain.fits ? self->legs[i].plain.shift : latest->plain.shift;
+    if (!latest->plain.fits) {
+        return true;
     }
-    return !latest->plain.fits ||
-           (fabsf(latest->plain.shift) > TOLERANCE_PACE / 2.0F * latest->seconds &&
-            sum * latest->plain.shift > 0.0F && fabsf(sum) > latest->timing);
+    float way = copysignf(1.0F, latest->plain.shift), sum = 0.0F, worst = 0.0F;
+    for (int i = self->count - 1; i >= 0 && sum >= 0.0F; i--) {
+        const leg *seen = &self->legs[i];
+        float shift = way * (seen->plain.fits ? seen->plain.shift : latest->plain.shift);
+        bool is_going = route_speed(&seen->way) > 0.0F || route_turns(&seen->way);
+        sum += is_going ? shift - TOLERANCE_PACE / 2.0F * seen->seconds : 0.0F;
+        worst = fmaxf(worst, shift);
+        if (sum - worst > latest->timing / 2.0F) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The change that best explains the first `count` legs, back from the last of them. One that is

@@ -458,7 +458,7 @@ static bool shows_pace(const leg *seen, route_slot slot, gauge own) {
 static bool has_turned(const leg *legs, int count) {
     bool differs = false;
     for (int i = 0; i < count; i++) {
-        differs |= legs[i].end_heading != position_heading(legs[0].from);
+        differs |= legs[i].end_heading != legs[0].heading;
     }
     return differs;
 }

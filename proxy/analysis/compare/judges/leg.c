@@ -16,10 +16,9 @@ enum { MOST_LATER_STEPS = 48 };
 typedef struct walker {
     const leg *leg;
     change made;
-    float later_step; /* seconds in each step after the traced ones */
+    float later_step; /* seconds in each step of a curve, after the traced ones */
     int steps;
     float time, heading;
-    vec3 ahead; /* the unit vector of `heading`, or zero if that has to be worked out */
     leg_point at;
 } walker;
 
@@ -30,7 +29,7 @@ static bool mirrors(change_kind kind) {
 static walker walker_start(const leg *self, change made, float until) {
     bool is_turned =
         made.kind == CHANGE_TURNED || made.kind == CHANGE_MIRROR_ABOUT || made.kind == CHANGE_STRAY;
-    float heading = position_heading(self->from);
+    float heading = self->heading;
     return (walker){
         .leg = self,
         .made = made,
@@ -68,8 +67,10 @@ static void apply(change made, float time, float seconds, float *step) {
 static void walker_step(walker *self, float until) {
     const leg *seen = self->leg;
     const route *way = &seen->way;
-    bool is_traced = self->steps < ROUTE_STEPS;
-    float whole = is_traced ? way->step_seconds : self->later_step;
+    bool is_traced = self->steps < way->step_count;
+    bool is_straight =
+        way->pace[SLOT_TURN] == 0.0F && !(seen->by_mouse && self->time < seen->seconds);
+    float whole = is_traced ? way->step_seconds : is_straight ? INFINITY : self->later_step;
     float seconds = fminf(whole, until - self->time);
     float side = mirrors(self->made.kind) ? -1.0F : 1.0F;
     float step[SLOT_COUNT];
@@ -79,18 +80,15 @@ static void walker_step(walker *self, float until) {
     }
     apply(self->made, self->time, seconds, step);
     if (seen->by_mouse) {
-        float turned = heading_difference(seen->end_heading, position_heading(seen->from));
+        float turned = heading_difference(seen->end_heading, seen->heading);
         float within = fminf(seconds, fmaxf(seen->seconds - self->time, 0.0F));
         step[SLOT_TURN] = within > 0.0F ? side * turned * within / seen->seconds : 0.0F;
     }
     vec3 own = vec3_make(step[SLOT_SIDESTEP], step[SLOT_FORWARD], 0.0F);
     if (!vec3_is_zero(own)) {
         float half = (float)trig_radians(step[SLOT_TURN]) / 2.0F;
-        float chord = fabsf(half) > PHYSICS_EPSILON ? (float)trig_sincos(half).sine / half : 1.0F;
-        if (half != 0.0F || vec3_is_zero(self->ahead)) {
-            self->ahead = heading_direction(self->heading + step[SLOT_TURN] / 2.0F);
-        }
-        vec3 ahead = self->ahead;
+        float chord = 1.0F - half * half / 6.0F * (1.0F - half * half / 20.0F); /* sin(x) / x */
+        vec3 ahead = heading_direction(self->heading + step[SLOT_TURN] / 2.0F);
         vec3 travel =
             vec3_add_scaled(vec3_scale(ahead, own.y), vec3_make(ahead.y, -ahead.x, 0.0F), own.x);
         self->at.travel = vec3_add_scaled(self->at.travel, travel, chord);
@@ -98,7 +96,6 @@ static void walker_step(walker *self, float until) {
     }
     self->at.turned += side * step[SLOT_TURN];
     self->heading += step[SLOT_TURN];
-    self->ahead = step[SLOT_TURN] == 0.0F ? self->ahead : VEC3_ZERO;
     self->time = seconds < whole ? until : self->time + whole;
     self->steps++;
 }
@@ -112,12 +109,11 @@ leg_point leg_walk(const leg *self, change made, float seconds) {
 }
 
 float leg_turn_error(const leg *self, const leg_point *point) {
-    return heading_difference(self->end_heading, position_heading(self->from) + point->turned);
+    return heading_difference(self->end_heading, self->heading + point->turned);
 }
 
 static bool turns_by_key(const leg *self) {
-    return !self->by_mouse &&
-           (self->way.pace[SLOT_TURN] != 0.0F || self->way.steps[0][SLOT_TURN] != 0.0F);
+    return !self->by_mouse && route_turns(&self->way);
 }
 
 /* Uphill, a step shrinks by the square of the slope's cosine. Stairs cost up to a third more. */
@@ -133,7 +129,7 @@ static float allowed_miss(const leg *self, float length) {
     float degrees = turns_by_key(self) ? TOLERANCE_TURN_FRAME : 0.0F;
     float miss = 2.0F * TOLERANCE_FIT + degrees * LEG_METRES_A_DEGREE;
     if (self->by_mouse) {
-        degrees = fabsf(heading_difference(self->end_heading, position_heading(self->from))) / 2.0F;
+        degrees = fabsf(heading_difference(self->end_heading, self->heading)) / 2.0F;
     }
     return miss + (self->is_held ? TOLERANCE_NUDGE : 0.0F) +
            length * (TOLERANCE_PACE / 2.0F + (float)trig_radians(degrees));
@@ -269,7 +265,7 @@ static float gap_on_level(const leg *self) {
     float aside = leg_outside(&fastest, longest);
     if (self->is_held) {
         /* It may be our body that an animation held up. */
-        fastest.way = route_without_links(&self->way);
+        fastest.way = route_without_links(self->way);
         aside = fminf(aside, leg_outside(&fastest, longest));
     }
     return fmaxf(aside - allowed, leg_overturn(self, self->backlog) * LEG_METRES_A_DEGREE);

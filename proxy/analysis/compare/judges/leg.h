@@ -66,8 +66,8 @@ typedef struct leg {
     float timing;  /* seconds by which the body may have lived longer or shorter than that */
     float backlog; /* seconds more, if the first report was itself held up */
     position from;
-    float end_heading;
-    vec3 moved; /* as reported, in world axes */
+    float heading, end_heading; /* as reported */
+    vec3 moved;                 /* as reported, in world axes */
     route way;
 
     bool follows_on;   /* from the leg before, so that an error of timing cancels between them */
@@ -118,7 +118,7 @@ static inline bool leg_is_bunched(const leg *self) {
 
 /* To the bit, which a full circle does not do. */
 static inline bool leg_keeps_heading(const leg *self) {
-    return self->end_heading == position_heading(self->from);
+    return self->end_heading == self->heading;
 }
 
 /* Whether its keys are up, and it has yet to come to rest. */

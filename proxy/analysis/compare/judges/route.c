@@ -34,23 +34,11 @@ route route_trace(const course *from, double seconds) {
     int ticks = (int)fmax(ceil(wanted * PHYSICS_TICK_RATE / ROUTE_STEPS), LEAST_TICKS_A_STEP);
     route traced = {.step_seconds = (float)ticks * PHYSICS_TICK};
     set_pace(&traced, &runner);
-    traced = route_without_links(&traced);
-    for (int i = 0; i < ROUTE_STEPS && gait_is_linking(&runner.body.gait); i++) {
-        float *step = traced.steps[i];
-        step[SLOT_SIDESTEP] = step[SLOT_FORWARD] = step[SLOT_TURN] = 0.0F;
+    while (traced.step_count < ROUTE_STEPS && gait_is_linking(&runner.body.gait)) {
         for (int tick = 0; tick < ticks; tick++) {
-            add_tick(&runner, &level, step);
+            add_tick(&runner, &level, traced.steps[traced.step_count]);
         }
+        traced.step_count++;
     }
     return traced;
-}
-
-route route_without_links(const route *self) {
-    route even = *self;
-    for (int i = 0; i < ROUTE_STEPS; i++) {
-        for (int slot = 0; slot < SLOT_COUNT; slot++) {
-            even.steps[i][slot] = self->pace[slot] * self->step_seconds;
-        }
-    }
-    return even;
 }

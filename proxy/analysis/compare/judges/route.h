@@ -11,6 +11,7 @@ enum { ROUTE_STEPS = 16 };
 
 typedef struct route {
     float step_seconds;
+    int step_count;
     float steps[ROUTE_STEPS][SLOT_COUNT]; /* through its starts and stops */
     float pace[SLOT_COUNT];               /* for each second after those */
 } route;
@@ -19,7 +20,16 @@ typedef struct route {
 route route_trace(const course *from, double seconds);
 
 /* At full pace at once, and with no coasting. */
-route route_without_links(const route *self);
+static inline route route_without_links(route self) {
+    self.step_count = 0;
+    return self;
+}
+
+/* Whether a key turns it, or has yet to stop doing so. */
+static inline bool route_turns(const route *self) {
+    return self->pace[SLOT_TURN] != 0.0F ||
+           (self->step_count > 0 && self->steps[0][SLOT_TURN] != 0.0F);
+}
 
 /* Metres a second, once under way. */
 static inline float route_speed(const route *self) {
