@@ -55,3 +55,13 @@
 
 /* By which a steady pace may differ from ours: the sources for a walk and a sidestep differ so. */
 #define TOLERANCE_PACE 0.04F
+
+/* ---- Where a finding begins: these are chosen, and not measured ---- */
+
+/* Metres that a jump may end from where its launch leads: less than half a body's radius. A retail
+ * standing jump ends where it began, to the bit. */
+#define DRIFT_TOLERANCE 0.2F
+
+/* The share of the commanded travel below which a body is blocked, and not merely slow. It is what
+ * a slide at 57 degrees to a wall leaves. */
+#define SPAN_STALLED_SHARE 0.3F

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "proxy/analysis/findings/finding.h"
-
-/* Metres that a jump may end from where its launch leads. A retail standing jump ends where it
- * began, to the bit. */
-#define DRIFT_TOLERANCE 0.2F
+#include "proxy/analysis/tolerances.h"
 
 /* The least z of the normal of a surface that turns no jump aside: a degree from level. */
 #define DRIFT_LEVEL_Z 0.9998F

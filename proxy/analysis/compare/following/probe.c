@@ -5,7 +5,7 @@
 #include "proxy/analysis/tolerances.h"
 
 /* The share of the way below which what a body touched has held it back. */
-#define HELD_BACK 0.7F
+#define HELD_BACK (1.0F - SPAN_STALLED_SHARE)
 
 static course_obstacle try_way(course trial, const body_surroundings *around, float swerve,
                                float stride) {

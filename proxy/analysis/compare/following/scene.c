@@ -6,8 +6,9 @@
 #include "proxy/support/base/memory.h"
 
 /* Metres: two bodies' radii, and what a creature moves between reports. */
-#define CROWD_REACH 3.0F
-#define RESEND_SECONDS 5.0 /* within which a lost datagram has been sent again, and acted on */
+#define CROWD_REACH (2.0F * HUMAN_RADIUS + MOTION_RUN_SPEED * (float)TOLERANCE_ANSWER / 2.0F)
+/* Within which a lost datagram has been missed, asked for twice, sent again and acted on. */
+#define RESEND_SECONDS (5.0 * TOLERANCE_ANSWER)
 #define LEAST_SCALE 0.01F
 #define GREATEST_SCALE 100.0F
 enum { MOST_COMPLAINTS = 100 };

@@ -8,7 +8,7 @@
 /* Metres a second that a shift weighs: just enough to choose among equal fits. */
 #define SHIFT_WEIGHT (TOLERANCE_FIT / FIT_WIDTH / 4.0F)
 /* The rise over run of the steepest ground that can be walked on. */
-#define STEEPEST_GRADE 1.13F
+#define STEEPEST_GRADE (sqrtf(1.0F - PHYSICS_WALKABLE_Z * PHYSICS_WALKABLE_Z) / PHYSICS_WALKABLE_Z)
 
 enum { MOST_LATER_STEPS = 48 };
 

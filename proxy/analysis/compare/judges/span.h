@@ -4,12 +4,6 @@
 #include "proxy/analysis/compare/prediction/course.h"
 #include "proxy/analysis/findings/flight.h"
 
-#define SPAN_TIMING TOLERANCE_TIMING
-
-/* The share of the commanded travel below which a body is blocked, and not merely slow. It is what
- * a slide at 57 degrees to a wall leaves. */
-#define SPAN_STALLED_SHARE 0.3F
-
 typedef struct span {
     double start;   /* `t` of the first report, in seconds */
     double seconds; /* until the second */
