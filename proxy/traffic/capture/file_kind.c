@@ -36,12 +36,17 @@ static const struct {
     {257, MAGIC("ustar"), {KIND_ARCHIVE, "a tar archive"}},
 };
 
+/* Among the bytes that have come so far. */
+static bool holds_line(byte_stream *bytes) {
+    const uint8_t *start = stream_peek(bytes, stream_available(bytes));
+    return start && memchr(start, '\n', stream_available(bytes));
+}
+
 file_magic file_magic_of(byte_stream *bytes) {
     for (size_t i = 0; i < COUNT_OF(magics); i++) {
         size_t end = magics[i].offset + magics[i].size;
         /* A tar's first header has no line break, and a pipe may pause after one. */
-        bool is_line = magics[i].offset > 4 && stream_available(bytes) < end &&
-                       memchr(bytes->window + bytes->at, '\n', stream_available(bytes));
+        bool is_line = magics[i].offset > 4 && stream_available(bytes) < end && holds_line(bytes);
         const uint8_t *start = is_line ? NULL : stream_peek(bytes, end);
         if (start && memcmp(start + magics[i].offset, magics[i].bytes, magics[i].size) == 0) {
             return magics[i].is;
