@@ -14,7 +14,9 @@ import { clamp, decimalsFor, formatDuration, multiples, roundStep } from '../bas
 
 const TICK_SPACING_PX = 80;
 /** Flags closer than this are drawn as one. */
-const FLAG_SPACING_PX = 4;
+const FLAG_SPACING_PX = 12;
+/** With more flags than this in view, their lines would hide the lanes and plots. */
+const MOST_FLAG_LINES = 20;
 
 /**
  * The round times in view, and the step between them.
@@ -105,21 +107,26 @@ function placeFlags(state, pilot) {
   for (const flag of flagsOf(state)) {
     const x = timeToX(flag.t, state.view, width);
     const slot = Math.round(x / FLAG_SPACING_PX);
-    if (x >= 0 && x <= width && (!slots.has(slot) || flag.tone === 'fault')) slots.set(slot, flag);
+    const held = slots.get(slot);
+    const wins = !held || (held.tone === 'note' && flag.tone !== 'note');
+    if (x >= 0 && x <= width && wins) slots.set(slot, flag);
   }
-  byId('flags').replaceChildren(
-    ...[...slots.values()].map((flag) => {
-      const made = element('div', `flag ${flag.tone}`);
-      made.style.left = `${timeToX(flag.t, state.view, width)}px`;
-      made.title = printable(flag.text);
-      made.onpointerdown = (event) => {
-        event.stopPropagation();
-        if (flag.finding) pilot.visitFinding(flag.finding);
-        else pilot.visitMarker({ t: flag.t, note: flag.text });
-      };
-      return made;
-    }),
-  );
+  const holder = byId('flags');
+  holder.classList.toggle('crowded', slots.size > MOST_FLAG_LINES);
+  while (holder.children.length > slots.size) holder.children[slots.size].remove();
+  [...slots.values()].forEach((flag, index) => {
+    const made = /** @type {HTMLElement} */ (
+      holder.children[index] || holder.appendChild(element('div', ''))
+    );
+    made.className = `flag ${flag.tone}`;
+    made.style.left = `${timeToX(flag.t, state.view, width)}px`;
+    made.title = printable(flag.text);
+    made.onpointerdown = (event) => {
+      event.stopPropagation();
+      if (flag.finding) pilot.visitFinding(flag.finding);
+      else pilot.visitMarker({ t: flag.t, note: flag.text });
+    };
+  });
 }
 
 /** @param {State} state */

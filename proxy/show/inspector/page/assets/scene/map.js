@@ -209,11 +209,14 @@ class MapView {
     for (const severity of ['note', 'fault']) {
       pen.strokeStyle = themed(severity);
       pen.beginPath();
+      const ringed = new Set();
       for (const finding of shown.filter((each) => each.severity === severity)) {
         const index = path.indexAt(finding.t);
-        if (index >= 0) {
-          traceCircle(pen, this.camera.x(path.east(index)), this.camera.y(path.north(index)), 13);
-        }
+        if (index < 0) continue;
+        const [x, y] = [this.camera.x(path.east(index)), this.camera.y(path.north(index))];
+        const pixel = `${Math.round(x)},${Math.round(y)}`;
+        if (!ringed.has(pixel)) traceCircle(pen, x, y, 13);
+        ringed.add(pixel);
       }
       pen.stroke();
     }
