@@ -235,7 +235,7 @@ class Impairment(live_rig.Case):
     def survivors(self, *flags):
         """Sends 200 numbered datagrams each way. Returns those that came, and the recording."""
         recording = self.folder / "a.pcap"
-        self.start_proxy(*flags, "--seed", "7", "--record", recording, "--force")
+        self.start_proxy(*flags, "--seed", "7", "--record", recording, "--force", "--keep-secrets")
         client, came = self.client(), {}
         for number in range(200):
             client.sendto(b"up %d" % number, ("127.0.0.1", self.port))

@@ -46,10 +46,11 @@ class Sniff(live_rig.Case):
             client = self.client()
             self.send_up(client, login("hunter2-secret"))
             self.send_unrelated()
-            self.send_up(client, position(1)[:30])
+            self.send_up(client, position(1))
+            self.send_up(client, position(2)[:30])
             self.sniffer.stop()
             self.assertEqual([frame.payload for frame in read_frames(self.recording)],
-                             [login("*" * 14), position(1)[:30]])
+                             [login("*" * 14), position(1), position(2)[:30]])
 
     @in_private_network
     def test_interfaces_are_listed_and_a_wrong_one_is_named(self):

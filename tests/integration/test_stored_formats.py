@@ -23,6 +23,8 @@ class StoredFormats(harness.Case):
     def test_a_recording_and_its_markers_give_every_key_of_the_stored_timeline(self):
         stored = stored_lines("timeline.jsonl.zst")
         fresh = harness.jsonl("replay", STORED / "recording.pcap.zst", "--all", "--compare")
+        kinds = {line.get("kind") for line in stored}  # a later release may add others
+        fresh = [line for line in fresh if line.get("kind") in kinds]
         self.assertEqual([line["type"] for line in fresh], [line["type"] for line in stored])
         for old, new in zip(map(leaves, stored), map(leaves, fresh)):
             self.assertLessEqual(old.keys(), new.keys())

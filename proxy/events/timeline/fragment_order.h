@@ -1,6 +1,6 @@
-/* A datagram's fragments in the order in which their receiver applies them. Retail often packs its
- * actions last first, so those are put in the order of their numbers. The rest keep their places.
- */
+/* A datagram's fragments in the order in which they are applied. Retail often packs its actions
+ * last first, so those that move the player are put in the order of their numbers. Nothing here
+ * depends on the order of the rest, which stay where other decoders list them. */
 #pragma once
 
 #include "protocol/transport/packet.h"

@@ -64,6 +64,22 @@ static void restore_order(cue_list *list) {
     list->items[place] = late;
 }
 
+static bool is_action(const cue *each) {
+    return each->size >= 8 && load_u32(each->bytes) == OPCODE_GAME_ACTION;
+}
+
+/* Retail often packs the actions of one datagram last first. */
+static void sort_last_action(cue_list *list) {
+    cue last = list->items[list->count - 1];
+    cue *place = &list->items[list->count - 1];
+    for (; place > list->items && place[-1].packet == last.packet && is_action(place - 1) &&
+           load_u32(place[-1].bytes + 4) > load_u32(last.bytes + 4);
+         place--) {
+        *place = place[-1];
+    }
+    *place = last;
+}
+
 static void note_player(candidate *login, const event *happened) {
     const known_object *known = object_table_find(happened->objects, happened->object);
     if (!known || !known->is_player) {
@@ -107,6 +123,8 @@ static void keep_message(void *context, const event *happened) {
     kept->size = decoded->size;
     if (happened->late) {
         restore_order(list);
+    } else if (is_action(kept)) {
+        sort_last_action(list);
     }
 }
 
