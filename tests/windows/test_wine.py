@@ -10,6 +10,9 @@ import zipfile
 
 import harness
 import live_rig
+import peers
+import play
+import play_case
 
 EXE = harness.BUILD / "windows/acscope.exe"
 LINUX = harness.ACSCOPE
@@ -71,6 +74,27 @@ class Offline(harness.Case):
         self.assertEqual([line["file"][-11:] for line in summaries], [" ü.pcap.zst", "saut é.pcap"])
         self.assertEqual(summaries[0]["messages"], summaries[1]["messages"])
 
+    def test_each_kind_of_archive(self):
+        shutil.copy(harness.PCAPS / "jump.pcap", self.folder / "saut é.pcap")
+        shutil.copy(harness.PCAPS / "lossy.pcap", self.folder)
+        expected = [line["counts"] for name in ("lossy.pcap", "saut é.pcap")
+                    for line in harness.jsonl("info", name, cwd=self.folder)]
+        names = "a.zip", "a.7z", "a.tar", "a.tar.gz", "a.tar.xz", "a.tar.bz2", "a.tar.lz4", \
+            "a.tar.zst"
+        for name in names:
+            subprocess.run(["bsdtar", "-caf", name, "saut é.pcap", "lossy.pcap"], cwd=self.folder,
+                           check=True)
+        found = harness.jsonl("info", *names, cwd=self.folder)
+        self.assertEqual([line["counts"] for line in found], expected * len(names))
+        self.assertEqual([line["file"][-11:] for line in found[1::2]], ["saut é.pcap"] * len(names))
+        self.check_same("replay", "a.7z/saut é.pcap", cwd=self.folder)
+
+    def test_force_spares_an_input_under_another_spelling(self):
+        shutil.copy(harness.PCAPS / "jump.pcap", self.folder)
+        said = harness.run("convert", "jump.pcap", ".\\JUMP.PCAP", "--force", status=2,
+                           cwd=self.folder).stderr
+        self.assertIn("would overwrite the input", said)
+
     def test_demo(self):
         self.assertIn("undeclared-sidestep", harness.run("demo", cwd=self.folder).stdout)
 
@@ -93,6 +117,43 @@ class Offline(harness.Case):
         printed = subprocess.check_output(["wine", self.folder / "oracle.exe", "w-plus-d.pcap"],
                                           cwd=harness.PCAPS, text=True)
         self.assertEqual(harness.parse_lines(printed)[0]["name"], "MoveToState")
+
+
+class Playing(play_case.Case):
+    def test_as_the_server(self):
+        told = [play_case.told(2 + number, f"line {number}") for number in range(5)]
+        port = self.serve(self.record(play_case.entering() + told).name, cwd=self.folder)
+        client = self.watch(port, told[-1].data)
+        self.assertEqual(client.messages[-5:], [each.data for each in told])
+        self.stand_in.stop()
+
+    def test_as_the_client(self):
+        path = self.record(play_case.entering() + [play.position(2, play_case.START)])
+        server = peers.Server(play_case.alone)
+        said = self.perform(path.name, server, "--record", "out.pcap", cwd=self.folder)
+        self.assertIn("AutonomousPosition", said)
+        self.assertTrue(server.has_left)
+        self.assertIn(b"hunter2", server.logins[0])
+        self.assertNotIn(b"hunter2", (self.folder / "out.pcap").read_bytes())
+
+    @harness.needs_shared
+    def test_as_the_server_it_serves_the_next_client_after_one_has_vanished(self):
+        port = self.serve(play_case.RETAIL)
+        vanishing = self.kept(peers.Client(port))
+        vanishing.run_until(lambda: vanishing.player)
+        vanishing.close()
+        client = self.kept(peers.Client(port, loss=0.1))
+        client.run_until(lambda: len(client.messages) >= 198)
+        self.assertEqual(client.messages, play_case.retail_messages(from_client=False))
+        self.stand_in.stop()
+
+    @harness.needs_shared
+    def test_as_the_client_with_a_rule(self):
+        server = peers.Server(play_case.alone)
+        said = self.perform(play_case.RETAIL, server, "--rewrite", "name == Jump -> drop")
+        self.assertEqual(len(server.messages), 30)
+        server.check_order_numbers()
+        self.assertIn("FAULT missing-relay", said)  # this server relays nothing
 
 
 class Proxy(live_rig.Case):
