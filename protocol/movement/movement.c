@@ -242,10 +242,16 @@ static uint64_t read_record(const field *record, const member *members, void *ta
     return found;
 }
 
+bool wire_message_lacks_only_padding(const message *decoded) {
+    return decoded->problem && decoded->envelope == ENVELOPE_ACTION && decoded->fields &&
+           (decoded->opcode == WIRE_MOVE_TO_STATE || decoded->opcode == WIRE_AUTONOMOUS_POSITION) &&
+           field_find(decoded->fields, "contact");
+}
+
 bool wire_message_read(const message *decoded, wire_message *out) {
     envelope wrapper;
     if (!envelope_of(decoded->opcode, &wrapper) || decoded->envelope != wrapper ||
-        decoded->problem || !decoded->fields) {
+        !decoded->fields || (decoded->problem && !wire_message_lacks_only_padding(decoded))) {
         return false;
     }
     const field *body = decoded->fields;

@@ -214,8 +214,11 @@ typedef struct wire_message {
 /* A message with every member at its default: at rest, facing north, at scale 1. */
 wire_message wire_message_default(wire_opcode opcode);
 
+/* Whether it is a client's report that ends at its contact byte. */
+bool wire_message_lacks_only_padding(const message *decoded);
+
 /* False, leaving `out` alone, when `decoded` is malformed or is none of the messages above. Bytes
- * left over after a whole message do not matter. */
+ * left over after a whole message do not matter, and nor does a report's last padding. */
 bool wire_message_read(const message *decoded, wire_message *out);
 
 /* Writes a whole message, opcodes included. The flag words say which members are sent, and a Jump

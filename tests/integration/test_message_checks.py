@@ -13,8 +13,10 @@ import harness
 import links
 import mistakes
 import play
+import running
 from compare_case import CompareCase, compare, pick
 from errand import MESSAGE_KINDS, Errand
+from test_compare_rules import described
 
 # These need a walk, a stance, an order or a teleport, which the simulator does not give.
 ON_ERRANDS = {"stance-not-sent", "stance-not-relayed", "stamps-never-updated", "stamps-swapped",
@@ -90,6 +92,107 @@ class Planted(CompareCase):
         self.assertEqual(labels(found), [("cadence", "note", "no-login-complete")])
 
 
+class Malformed(CompareCase):
+    def found_if(self, opcode, change):
+        def rewrite(data):
+            return change(data) if getattr(mistakes.decode(data), "opcode", 0) == opcode else data
+        return findings(mistakes.rewritten(wander(), rewrite))
+
+    def test_a_message_that_cannot_be_read_is_the_only_fault(self):
+        for opcode, name, blame, change in (
+                (mistakes.KEYS, "MoveToState", "client", lambda data: data[:-4]),
+                (mistakes.KEYS, "MoveToState", "client", lambda data: data[8:]),
+                (mistakes.KEYS, "MoveToState", "client", lambda data: data[:4] + data[8:]),
+                (mistakes.POSITION, "AutonomousPosition", "client", lambda data: data[:-8]),
+                (mistakes.JUMP, "Jump", "client", lambda data: data[:28]),
+                (mistakes.ECHO, "UpdatePosition", "server", lambda data: data[:-4]),
+                (mistakes.VECTOR, "VectorUpdate", "server", lambda data: data[:20] + data[32:])):
+            with self.subTest(name):
+                self.assertEqual([(line["kind"], line["blame"], line["evidence"]["message"])
+                                  for line in self.found_if(opcode, change)
+                                  if line["severity"] == "fault"], [("malformed", blame, name)])
+
+    def test_spare_bytes_or_no_padding_do_no_harm(self):
+        for change in (lambda data: data + bytes(4), lambda data: data[:-3]):
+            self.assertEqual(labels(self.found_if(mistakes.KEYS, change)),
+                             [("malformed", "note", "size")])
+
+    def test_what_a_field_of_the_wrong_width_spoils_is_one_cause(self):
+        found = self.found_if(mistakes.POSITION, lambda data: data[:-12] + struct.pack(
+            "<4I", *struct.unpack("<4H", data[-12:-4])) + data[-4:])
+        self.assertEqual([line["kind"] for line in found if line["severity"] == "fault"],
+                         ["malformed"])
+
+
+class Places(CompareCase):
+    def test_a_client_that_keeps_its_landblock_through_a_portal(self):
+        def stay(m, _):
+            if m.is_report:
+                m.cell = m.cell & 0xFFFF | 0x01100000
+        found = of_messages(mistakes.planted(play.datagrams_of(errand.healthy()), stay))
+        self.assertIn(("wrong-cell", "fault", "position.cell"), labels(found))
+
+    def test_one_indoor_cell_may_be_long_but_not_also_wide(self):
+        for heading, expected in ((90, []), (45, [("wrong-cell", "note", "position.cell")])):
+            made = Errand(dataclasses.replace(Errand().pose, heading=heading))
+            made.run(6)
+            self.assertEqual(labels(of_messages(made.messages())), expected)
+
+
+class RunRates(CompareCase):
+    def blamed(self, pace, relayed):
+        """The skills give a rate of 2.375."""
+        rest = running.after(8.5, pace).moved(0.79j)
+        messages = [described(0, 200), *running.a_run(8, pace, relayed),
+                    play.keys(13.5, running.after(8.5, pace), hold="Run"),
+                    play.position(14.5, rest),
+                    play.keys(20, rest, hold="Run", forward="WalkForward"),
+                    play.running(20.001, relayed, 2)]
+        messages += [play.position(20 + second, rest.moved(
+            1j * (4 * pace * second - running.START_COST))) for second in range(1, 6)]
+        return {line["blame"] for line in findings(running.echoed(messages))
+                if line["severity"] == "fault"}
+
+    def test_the_skills_show_who_has_the_wrong_rate(self):
+        self.assertEqual(self.blamed(2.375, 3), {"server"})
+        self.assertEqual(self.blamed(2.375, 1.8), {"server"})
+        self.assertEqual(self.blamed(3, 2.375), {"client"})
+
+    def test_both_may_go_by_another_formula(self):
+        self.assertEqual(self.blamed(3, 3), set())
+        self.assertEqual(self.blamed(3.8, 3), {"client"})
+
+
+class Strangers(CompareCase):
+    """Another player, whose client is not in the capture."""
+
+    def told(self, change):
+        other = play.PLAYER + 1
+        news = Errand(identity=other)
+        for _ in range(3):
+            news.run(2)
+        seen = [each for each in news.messages() if each.is_about(play.UPDATE_MOTION, other)
+                or each.is_about(play.UPDATE_POSITION, other)]
+        return labels(of_messages(mistakes.planted(
+            play.datagrams_of(play.in_order(Errand().messages() + seen)), change, other)))
+
+    def test_what_some_keys_give_is_no_finding(self):
+        self.assertEqual(self.told(lambda m, _: True), [])
+
+    def test_what_no_keys_give(self):
+        for field, wrong in (("forward_command", {"forward": 7, "forward_speed": -1.0}),
+                             ("sidestep_speed", {"sidestep": 15, "sidestep_speed": -3.5}),
+                             ("turn_command", {"turn": 14})):
+            with self.subTest(field):
+                self.assertEqual(
+                    self.told(lambda m, _: m.opcode != mistakes.MOTION or vars(m).update(wrong)),
+                    [("relay-mismatch", "fault", "movement.state." + field)])
+
+    def test_a_body_that_is_never_on_the_ground(self):
+        self.assertEqual(self.told(mistakes.MISTAKES["grounded-flag-missing"].change),
+                         [("relay-mismatch", "fault", "contact")])
+
+
 class Links(CompareCase):
     def test_no_link_puts_a_healthy_message_at_fault(self):
         for source in (wander(), play.datagrams_of(errand.healthy())):
@@ -130,12 +233,35 @@ class Orders(CompareCase):
             made.report()
             self.assertEqual(labels(of_messages(made.messages())), expected)
 
+    def test_the_first_stance_is_the_one_that_the_player_was_created_in(self):
+        for style, expected in ((None, []),
+                                ("Magic", [("raw-state", "fault", "motion.current_style")])):
+            made = Errand()
+            created = made.sent[1].data
+            created[14] |= 1
+            created[20:20] = struct.pack("<IBBHII", 8, 0, 0, 0x3D, 0, 0)
+            made.style = style
+            made.run(2)
+            self.assertEqual(labels(of_messages(made.messages())), expected)
+
     def test_a_report_may_cross_an_order(self):
         made = Errand()
         made.run(2)
         made.change_stance("Magic")
         made.sent.append(play.keys(made.t - 3.005, made.pose, hold="Run"))
         self.assert_no_fault(of_messages(made.messages()))
+
+    def test_keys_go_unanswered_while_logging_off(self):
+        for leaves in (False, True):
+            made = Errand()
+            made.run(2)
+            made.sent += [play.Message(made.t, True, bytearray(struct.pack("<II", 0xF653, 0)))
+                          ] * leaves
+            for press in range(6):
+                made.wait(1)
+                made.sent.append(play.keys(made.t, made.pose, hold="Run",
+                                           turn=("TurnLeft", "TurnRight")[press % 2]))
+            self.assertEqual(bool(of_messages(made.messages())), not leaves)
 
     def test_teleports_that_are_not_counted(self):
         made = Errand()
@@ -173,6 +299,16 @@ class Jumps(CompareCase):
             made = Errand()
             made.sent += [play.keys(3.5, made.pose.moved(0j, rise), False, hold="Run")]
             self.assertEqual(labels(of_messages(made.messages())), expected)
+
+    def test_a_jump_on_the_spot_after_the_body_has_stopped_shows_an_unsent_release(self):
+        for speed, kind in ((0.5, "unsent-key"), (6, "jump-launch")):
+            made = Errand()
+            made.press(runs=True)
+            made.travel(2)
+            made.wait(0.9, speed)
+            made.sent.append(play.jump(made.t, made.pose, (0, 0, 5)))
+            self.assertEqual([line["kind"] for line in findings(made.messages())
+                              if line["severity"] == "fault"], [kind])
 
     def test_a_position_in_mid_jump_is_a_note(self):
         made = Errand()

@@ -17,7 +17,7 @@ import play
 # The kinds that are found in messages, and not in the path of a body.
 MESSAGE_KINDS = {"raw-state", "stale-stamp", "contact", "wrong-cell", "jump-launch", "jump-form",
                  "cancelled-move", "cadence", "sequence", "snap-back", "relay-mismatch",
-                 "missing-relay"}
+                 "missing-relay", "malformed"}
 RATE, DELAY = 1.5, 0.01
 INTERPRETED, MOVE_TO_POSITION, TURN_TO_HEADING = 0, 7, 9
 

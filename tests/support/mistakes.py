@@ -335,6 +335,7 @@ mistake("autonomous-flag-reversed", "relay-mismatch autonomous", of(MOTION),
         autonomous=lambda m, _: int(not m.autonomous))
 mistake("grounded-flag-missing", "relay-mismatch contact", of(ECHO),
         flags=lambda m, _: m.flags & ~4)
+mistake("airborne-at-rest", "relay-mismatch contact", of(ECHO), flags=lambda m, _: m.flags & ~4 | 1)
 mistake("echo-too-high", "relay-mismatch position", of(ECHO), z=lambda m, _: m.z + 0.1)
 mistake("echo-far-too-high", "relay-mismatch", of(ECHO), z=lambda m, _: m.z + 30)
 mistake("echo-mirrored", "relay-mismatch position.heading", of(ECHO), qz=lambda m, _: -(m.qz or 0))
@@ -351,6 +352,10 @@ mistake("motion-sequence-stuck", "sequence movement_sequence", of(MOTION),
         sequence=first("sequence"))
 mistake("position-sequence-stuck", "sequence position_sequence", of(ECHO),
         sequence=first("sequence"))
+mistake("motion-sequence-counts-down", "sequence movement_sequence", of(MOTION),
+        sequence=lambda m, _: -m.sequence & 0xFFFF)
+mistake("motion-sequence-in-a-byte", "sequence movement_sequence", of(MOTION),
+        sequence=lambda m, _: m.sequence + 230 & 0xFF)
 mistake("vector-sequence-stuck", "sequence vector_sequence", of(VECTOR), sequence=first("sequence"))
 mistake("velocity-as-omega", "relay-mismatch omega", of(VECTOR), ox=lambda m, _: m.vz)
 mistake("motion-of-no-instance", "relay-mismatch instance_sequence", of(MOTION), instance=0)

@@ -242,6 +242,8 @@ static void check_news(compared_session *self, const wire_message *given) {
     compared_session *other = id_map_get(self->players, given->object_id);
     if (other && given->object_id != player_id(self)) {
         message_checks_overhear(&other->checks, given, &self->checks);
+    } else if (given->object_id != player_id(self)) {
+        strangers_check(&self->checks.strangers, &self->checks.context, given);
     }
 }
 
@@ -264,20 +266,18 @@ static void take_message(compared_session *self, const message *received) {
         }
     } else if (received->envelope != ENVELOPE_ACTION && !received->problem) {
         player_hear_other(&self->player, received);
-    } else if (received->envelope == ENVELOPE_ACTION && received->type &&
-               received->type->is_movement && received->problem) {
-        player_lose_packets(&self->player);
     }
 }
 
 void compared_session_accept(compared_session *self, const event *happened) {
     link_noise_see(&self->scene.link, happened);
-    message_checks_see(&self->checks, happened);
+    bool is_lost = message_checks_see(&self->checks, happened);
     if (happened->type == EVENT_MESSAGE) {
         take_message(self, happened->message);
-    } else if (event_detail_is(happened, "kind", "gap") && happened->direction == TO_SERVER) {
+    }
+    if (is_lost && happened->direction == TO_SERVER) {
         player_lose_packets(&self->player);
-    } else if (event_detail_is(happened, "kind", "gap")) {
+    } else if (is_lost) {
         scene_lose_packets(&self->scene);
     }
 }

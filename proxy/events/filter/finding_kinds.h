@@ -5,6 +5,7 @@
 #define FINDING_KINDS(KIND)                                                                        \
     KIND(HANDSHAKE, "handshake", CLIENT)                                                           \
     KIND(STALLED, "stalled", LINK)                                                                 \
+    KIND(MALFORMED, "malformed", CLIENT)                                                           \
     KIND(FACING, "facing", CLIENT)                                                                 \
     KIND(UNEXPLAINED, "unexplained", CLIENT)                                                       \
     KIND(UNSENT_KEY, "unsent-key", CLIENT)                                                         \

@@ -142,7 +142,11 @@ static bool is_turned_rightly(check_context *context, size_t number, float turne
         was_turning |= sent->report.keys.turn.command != MOTION_NONE &&
                        jump->seen.time - sent->seen.time < TOLERANCE_LINK;
         unseen += back == 1 && !jump->report.has_place ? jump->seen.time - sent->seen.time : 0.0;
-        if (jump->seen.time - sent->seen.time > TOLERANCE_HITCH + check_noise(context)) {
+        bool is_taken = server_traits_kind(&context->link.server) == SERVER_ACE &&
+                        sent->answers[AUDIENCE_SENDER][ANSWER_POSITION] == ANSWER_GIVEN &&
+                        jump->seen.time - sent->seen.time > TOLERANCE_TIMING + check_noise(context);
+        if (is_taken ||
+            jump->seen.time - sent->seen.time > TOLERANCE_HITCH + check_noise(context)) {
             break;
         }
     }

@@ -4,6 +4,14 @@
 
 #include "proxy/analysis/compare/messages/context.h"
 
+#define ANSWER_MOTION_ADVICE                                                                       \
+    "Others see what this says. ACE relays a run as RunForward at the run rate, backing as "       \
+    "WalkForward at -0.65 times that, a sidestep at 1.248 times it but at most 3, and left as "    \
+    "right with a minus sign."
+#define ANSWER_CONTACT_ADVICE                                                                      \
+    "Other clients ignore a position that is not on the ground, so they never correct the body. "  \
+    "Set flag 0x04."
+
 typedef struct answer {
     answer_kind kind;
     size_t audience;

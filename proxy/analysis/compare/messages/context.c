@@ -20,7 +20,12 @@ bool check_has_named(const check_context *self, finding_kind kind, finding_sever
 
 sighted_message check_sighting(const check_context *self, position place) {
     const event *moment = &self->out->moment;
-    return (sighted_message){moment->message->name, check_now(self), moment->packet, place};
+    return (sighted_message){moment->message->name,
+                             check_now(self),
+                             moment->packet,
+                             place,
+                             moment->message->size - moment->message->used,
+                             moment->direction == TO_SERVER};
 }
 
 /* ---- Values ---- */
@@ -127,7 +132,16 @@ finding *check_start(check_context *self, finding_kind kind, finding_severity se
                      const sighted_message *seen) {
     finding *found = &self->out->finding;
     self->accused = *seen;
-    finding_start(found, kind, severity, seen->place);
+    bool is_misread = seen->spare > 0 && severity == FINDING_FAULT && kind != FINDING_MALFORMED;
+    finding_start(found, is_misread ? FINDING_MALFORMED : kind, severity, seen->place);
+    if (found->kind == FINDING_MALFORMED) {
+        finding_blame(found, seen->is_from_client ? BLAME_CLIENT : BLAME_SERVER);
+    }
+    if (is_misread) {
+        text_printf(&found->summary,
+                    "%s is %zu bytes too long, so its fields may be out of place. ", seen->name,
+                    seen->spare);
+    }
     finding_add_seconds(found, "since", seen->time);
     field_add_text(&found->tree, "message", seen->name);
     field_add_integer(&found->tree, "packet", (int64_t)seen->packet);
@@ -157,6 +171,10 @@ void check_add_audience(check_context *self, size_t audience) {
 
 void check_send(check_context *self, const char *advice) {
     text *summary = &self->out->finding.summary;
+    if (self->out->finding.kind == FINDING_MALFORMED) {
+        self->out->finding.cause = 0; /* it is one cause, whichever fields it spoils */
+        finding_cause(&self->out->finding, self->accused.name);
+    }
     text_add(summary, advice);
     if (self->accused.packet != self->out->moment.packet) {
         text_printf(summary, " See packet %llu.", (unsigned long long)self->accused.packet);

@@ -32,6 +32,7 @@ typedef struct check_context {
     bool has_odd_rate; /* a sidestep or backing was relayed with another rate than the last run */
     bool has_low_rate; /* the last run was relayed slower than the player can be expected to run */
     bool has_reversed_flag;  /* a motion's `autonomous` has been found to be wrong */
+    bool has_misread_server; /* one of its movement messages did not fit its layout */
     double ordered_at;       /* `t` of the last motion that the server itself gave the player */
     sighted_message accused; /* what the finding in hand is about */
 } check_context;
@@ -94,7 +95,8 @@ const char *motion_field_name(motion_field which, bool is_raw);
 bool check_motions_differ(const check_context *self, motion_field which, bool is_raw,
                           const wire_motion *sent, const wire_motion *expected, mismatch *found);
 
-/* Starts a finding about a message, which may be an earlier one. */
+/* Starts a finding about a message, which may be an earlier one. A fault in one with bytes left
+ * over becomes `malformed`. */
 finding *check_start(check_context *self, finding_kind kind, finding_severity severity,
                      const sighted_message *seen);
 

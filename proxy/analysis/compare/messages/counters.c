@@ -171,7 +171,7 @@ bool counters_check(counter_watch *self, check_context *context, const sent_repo
     }
     if (last && is_new_login(context, sent, last)) {
         *self = (counter_watch){0};
-    } else if (last) {
+    } else if (last && last->seen.spare == 0) {
         check_progress(context, sent, last);
     }
     check_stamps(self, context, sent);

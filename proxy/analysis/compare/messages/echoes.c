@@ -64,7 +64,7 @@ static void name_habit(check_context *context, const answer *heard, mismatch fou
     check_send(context, advice);
 }
 
-/* A server that takes the body to be in the air gives it a velocity, or has heard of a jump. */
+/* A server that takes the body to be in the air has it rise or fall, or has heard of a jump. */
 static void check_contact(echo_watch *self, check_context *context, const wire_message *given,
                           const answer *heard, size_t matched) {
     unsigned *airborne = &self->airborne[heard->audience];
@@ -74,15 +74,14 @@ static void check_contact(echo_watch *self, check_context *context, const wire_m
     if (given->contact) {
         *airborne = 0;
         *was_grounded = true;
-    } else if (sent && sent->report.on_ground && !given->has_velocity &&
+    } else if (sent && sent->report.on_ground && given->velocity.z == 0.0F &&
                (!jump || !*was_grounded ||
                 heard->seen.time - jump->seen.time > check_patience(context)) &&
                !scene_is_hidden(context->player->follower.scene, given->object_id,
                                 heard->seen.time - check_patience(context)) &&
                ++*airborne >= (*was_grounded ? CHECK_HABIT : 2)) {
         name_habit(context, heard, (mismatch){"contact", shown_words("false"), shown_words("true")},
-                   "Other clients ignore a position that is not on the ground, so they never "
-                   "correct the body. Set flag 0x04.");
+                   ANSWER_CONTACT_ADVICE);
     }
 }
 
@@ -179,9 +178,15 @@ static void check_skills(check_context *context, const answer *heard, float rate
         fabsf(rate / by_skills - 1.0F) > 2 * TOLERANCE_PACE) {
         mismatch found = {"movement.state.forward_speed", shown_number(rate),
                           shown_number(by_skills)};
-        check_start_mismatch(context, FINDING_RELAY_MISMATCH, FINDING_NOTE, &heard->seen, &found);
-        check_send(context, "That is the run rate by the Run skill and burden that the server has "
-                            "sent, if the skill's formula is the usual one.");
+        bool is_sure = run_rate_refutes_server(&context->player->rate);
+        finding *out =
+            check_start_mismatch(context, FINDING_RELAY_MISMATCH,
+                                 is_sure ? FINDING_FAULT : FINDING_NOTE, &heard->seen, &found);
+        text_add(&out->summary,
+                 "That is the run rate by the Run skill and burden that the server has sent, ");
+        check_send(context, is_sure ? "and the body keeps to it. Others see it run at the wrong "
+                                      "pace, and be corrected each second."
+                                    : "if the skill's formula is the usual one.");
     }
 }
 

@@ -3,6 +3,8 @@
 #include "physics/math/trig.h"
 #include "physics/world/world.h"
 
+#define WIDEST_ROOM 20.0F /* metres each way: two of a dungeon's. A corridor may be longer. */
+
 /* ---- Cells and rotations ---- */
 
 bool footing_is_in_outdoor_cell(position place) {
@@ -26,7 +28,29 @@ static bool is_in_room(const world_cell *room, vec3 feet) {
     return false;
 }
 
-static void check_cell(check_context *context, const sent_report *sent) {
+/* Without its game data, a room shows only by its size. A dungeon's are 10 m square. */
+static void check_room_size(footing_watch *self, check_context *context, const sent_report *sent) {
+    position place = sent->report.place;
+    if (place.cell != self->entry.cell) {
+        self->entry = place;
+    }
+    vec3 across = position_offset(self->entry, place);
+    if (fminf(fabsf(across.x), fabsf(across.y)) < WIDEST_ROOM) {
+        return;
+    }
+    self->entry = place;
+    mismatch found = {"position.cell", shown_id(place.cell),
+                      shown_words("a cell that holds the position")};
+    finding *out =
+        check_start_mismatch(context, FINDING_WRONG_CELL, FINDING_NOTE, &sent->seen, &found);
+    text_printf(&out->summary, "The body has gone %.0f m in this one indoor cell. ",
+                (double)vec3_length(across));
+    check_send(context,
+               "Few rooms are so large, and --dat can tell. Follow the body through the portals "
+               "between cells: ACE finds by the cell what is near.");
+}
+
+static void check_cell(footing_watch *self, check_context *context, const sent_report *sent) {
     position place = sent->report.place;
     vec3 at = place.frame.origin;
     world_map *world = context->player->follower.scene->world;
@@ -34,6 +58,7 @@ static void check_cell(check_context *context, const sent_report *sent) {
     const world_cell *room = world && !is_outdoor ? world_find_cell(world, place.cell) : NULL;
     if (!is_outdoor && !room) {
         line_writer_count_check(context->out, CHECK_CELL, "an indoor cell needs its game data");
+        check_room_size(self, context, sent);
         return;
     }
     line_writer_count_check(context->out, CHECK_CELL, NULL);
@@ -115,12 +140,13 @@ static void check_long_jump(check_context *context, size_t number) {
     }
 }
 
-void footing_check(check_context *context, const wire_message *given, size_t number) {
+void footing_check(footing_watch *self, check_context *context, const wire_message *given,
+                   size_t number) {
     const sent_report *sent = sent_log_at(&context->log, number);
     if (!sent->report.has_place) {
         return;
     }
-    check_cell(context, sent);
+    check_cell(self, context, sent);
     check_rotation(context, given->position, sent);
     if (sent->report.kind == REPORT_KEYS) {
         check_long_jump(context, number);

@@ -101,12 +101,35 @@ static bool has_added_sidestep(const check_context *context, motion_raw keys, ve
     return was_empty && keys_give(context, keys, sent);
 }
 
+/* Whether the body had lost more ground than a start and a late report cost. */
+static bool had_halted(check_context *context, size_t number, float speed) {
+    const sent_report *jump = sent_log_at(&context->log, number);
+    const sent_report *before = sent_log_placed_before(&context->log, number);
+    if (!before || !jump->report.has_place) {
+        return false;
+    }
+    double seconds = jump->seen.time - before->seen.time - TOLERANCE_HITCH - check_noise(context);
+    return vec3_length(position_offset(before->seen.place, jump->seen.place)) <
+           speed * seconds - TOLERANCE_COAST;
+}
+
+static void name_release(check_context *context, const sent_report *jump) {
+    finding *out = check_start(context, FINDING_UNSENT_KEY, FINDING_FAULT, &jump->seen);
+    field_add_text(&out->tree, "key", "release");
+    finding_cause(out, "release");
+    check_send(context,
+               "The body jumped on the spot while the wire still had it moving. Send a "
+               "MoveToState when a key comes up too: until then, others see the body run on.");
+}
+
 /* False if the Jump is at fault. */
-static bool check_direction(check_context *context, size_t number, const motion_raw *keys) {
+static bool check_direction(jump_watch *self, check_context *context, size_t number,
+                            const motion_raw *keys) {
     const sent_report *jump = sent_log_at(&context->log, number);
     const run_rate *rate = &context->player->rate;
     vec3 sent = vec3_horizontal(jump->report.velocity);
     if (keys_give(context, *keys, sent)) {
+        self->follows_keys |= !vec3_is_zero(sent);
         return true;
     }
     vec3 expected = launch_of(keys, run_rate_value(rate));
@@ -123,6 +146,12 @@ static bool check_direction(check_context *context, size_t number, const motion_
     } else if (check_has_named(context, FINDING_UNSENT_KEY, FINDING_NOTE) ||
                check_has_named(context, FINDING_UNDECLARED_SIDESTEP, FINDING_FAULT) ||
                check_has_named(context, FINDING_SPEED_MISMATCH, FINDING_FAULT)) {
+        return true;
+    } else if (vec3_is_zero(sent) &&
+               !check_has_named(context, FINDING_JUMP_LAUNCH, FINDING_FAULT) &&
+               (self->follows_keys ||
+                had_halted(context, number, vec3_length(vec3_horizontal(expected))))) {
+        name_release(context, jump);
         return true;
     } else if (has_added_sidestep(context, *keys, sent)) {
         severity = FINDING_NOTE;
@@ -187,7 +216,7 @@ void jump_check(jump_watch *self, check_context *context, size_t number, bool ke
     } else if (keys->report.stamps.server_control != jump->report.stamps.server_control) {
         unchecked = "the server had taken over from the keys";
     } else {
-        jump->is_malformed = !check_direction(context, number, &keys->report.keys);
+        jump->is_malformed = !check_direction(self, context, number, &keys->report.keys);
     }
     line_writer_count_check(context->out, CHECK_JUMP, unchecked);
 }

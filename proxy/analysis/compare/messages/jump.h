@@ -5,6 +5,7 @@
 
 /* Starts zeroed. */
 typedef struct jump_watch {
+    bool follows_keys;    /* a jump on the move has had the launch that its keys give */
     unsigned unsent;      /* charges that came to nothing */
     unsigned odd_extents; /* in a row, that are not the time for which the jump was charged */
 } jump_watch;

@@ -1,9 +1,12 @@
 #include "proxy/analysis/compare/messages/message_checks.h"
 
+#include "proxy/analysis/compare/messages/malformed.h"
 #include "proxy/game/retail/retail.h"
 
 /* For which a player that another client was shown is surely still within its landblock's range. */
 #define SECONDS_IN_SIGHT 10.0
+
+enum { CHARACTER_LOG_OFF = 0xF653 };
 
 void message_checks_init(message_checks *self, line_writer *out, const player *subject) {
     *self = (message_checks){
@@ -31,16 +34,16 @@ static void see_transport(message_checks *self, const event *happened) {
     }
 }
 
-void message_checks_see(message_checks *self, const event *happened) {
+bool message_checks_see(message_checks *self, const event *happened) {
     check_context *context = &self->context;
     bool is_lost = happened->type == EVENT_TRANSPORT && event_detail_is(happened, "kind", "gap");
     context->link.is_whole = happened->link ? happened->link->is_whole : context->link.is_whole;
     if (happened->type == EVENT_MESSAGE) {
         context->link.heard_at[happened->direction == TO_SERVER ? FROM_CLIENT : FROM_SERVER] =
             check_now(context);
-        const message *decoded = happened->message;
-        arrival_see(&self->arrival, decoded);
-        is_lost = decoded->problem && decoded->type && decoded->type->is_movement;
+        arrival_see(&self->arrival, happened->message);
+        self->is_leaving |= happened->message->opcode == CHARACTER_LOG_OFF;
+        is_lost = malformed_check(context, happened);
     } else if (happened->type == EVENT_TRANSPORT) {
         see_transport(self, happened);
     }
@@ -50,6 +53,7 @@ void message_checks_see(message_checks *self, const event *happened) {
     if (is_lost && happened->direction == TO_SERVER) {
         self->lost_report = self->lost_keys = true;
     }
+    return is_lost;
 }
 
 /* ---- What waits ---- */
@@ -115,10 +119,14 @@ static bool repeats_keys(sent_log *log, const client_report *report) {
            !retail_is_key_event(&before->report.keys, &report->keys);
 }
 
-static const char *find_unanswerable(const check_context *context) {
+static const char *find_unanswerable(const message_checks *self) {
+    const check_context *context = &self->context;
     const follower *subject = &context->player->follower;
     if (subject->id == 0) {
         return "no answer had yet shown which object is the player";
+    }
+    if (self->is_leaving) {
+        return "the player was logging off"; /* ACE holds a PK for a while, and ignores its keys */
     }
     return scene_is_hidden(subject->scene, subject->id, check_now(context) - TOLERANCE_ANSWER)
                ? "the player was in portal space"
@@ -135,7 +143,7 @@ void message_checks_report(message_checks *self, const wire_message *given,
         .seen = check_sighting(context, report->has_place ? report->place : last_place(context)),
         .is_malformed = !is_possible,
         .is_repeat = repeats_keys(log, report),
-        .unanswerable = find_unanswerable(context),
+        .unanswerable = find_unanswerable(self),
     };
     for (size_t audience = AUDIENCE_SENDER + 1; audience < AUDIENCE_LIMIT; audience++) {
         sent.is_in_earshot[audience] = sent.seen.time < self->in_sight_until[audience];
@@ -154,7 +162,7 @@ void message_checks_report(message_checks *self, const wire_message *given,
         settle_oldest(self);
     }
     size_t number = sent_log_add(log, &sent, was_overtaken);
-    footing_check(context, given, number);
+    footing_check(&self->footing, context, given, number);
     relays_offer(&self->relays, context, number);
     if (!was_overtaken) {
         walk_to_check(&self->walk_to, context, number);
@@ -211,6 +219,7 @@ static void hear_position(message_checks *self, const wire_message *given, answe
         own_positions_check(&self->own_positions, context, heard);
     } else {
         relays_excuse(context, heard);
+        arrival_hear(&self->arrival, context, given);
     }
     self->has_new_report = false;
     if (is_current) {
@@ -293,6 +302,10 @@ void message_checks_hear(message_checks *self, const wire_message *given) {
     if (is_creation && given->object_id == context->player->follower.id) {
         server_stamps_check_instance(&self->server_stamps, context, given);
         counters_hear(&self->counters, context, given, false);
+        if (context->log.count == 0) {
+            arrival_hear(&self->arrival, context, given);
+            raw_state_hear(&self->raw_state, given);
+        }
     } else if (given->opcode == WIRE_PLAYER_TELEPORT) {
         server_stamps_check_teleport(&self->server_stamps, context, given,
                                      &self->counters.stamps[STAMP_TELEPORT]);

@@ -20,6 +20,7 @@
 #include "proxy/analysis/compare/messages/relays.h"
 #include "proxy/analysis/compare/messages/sequences.h"
 #include "proxy/analysis/compare/messages/server_stamps.h"
+#include "proxy/analysis/compare/messages/strangers.h"
 #include "proxy/analysis/compare/messages/walk_to.h"
 
 typedef struct message_checks {
@@ -38,11 +39,13 @@ typedef struct message_checks {
     own_position_watch own_positions;
     missing_watch missing;
     impossible_watch impossible;
+    stranger_watch strangers;
 
     bool lost_report, lost_keys; /* a client's datagram, since its last report and MoveToState */
     bool has_new_report;         /* since the player's last position */
     bool is_report_fresh;        /* the report of the moment was not overtaken */
     bool has_waiting_jump;
+    bool is_leaving;                       /* the client has asked to log off */
     double in_sight_until[AUDIENCE_LIMIT]; /* for a client that has been told nothing yet */
 } message_checks;
 
@@ -51,8 +54,9 @@ void message_checks_init(message_checks *self, line_writer *out, const player *s
 /* A character enters the world. What is known of the connection is kept. */
 void message_checks_restart(message_checks *self);
 
-/* Takes every event of the session, before anything else is made of it. */
-void message_checks_see(message_checks *self, const event *happened);
+/* Takes every event of the session, before anything else is made of it. True if it shows that a
+ * movement message may have been lost, or cannot be read. */
+bool message_checks_see(message_checks *self, const event *happened);
 
 /* Makes the checks that are due by `time`; all of them for INFINITY. */
 void message_checks_expire(message_checks *self, double time);

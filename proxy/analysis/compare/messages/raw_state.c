@@ -4,7 +4,8 @@
 
 void raw_state_hear(raw_state_watch *self, const wire_message *given) {
     uint16_t stamp = given->sequences.server_control;
-    if (given->autonomous || given->movement.style == WIRE_INVALID_COMMAND) {
+    if (!given->has_movement || given->autonomous ||
+        given->movement.style == WIRE_INVALID_COMMAND) {
         return;
     }
     if (!self->has_order || given->sequences.instance != self->stamps.instance ||
@@ -86,7 +87,7 @@ void raw_state_check(const raw_state_watch *self, check_context *context, const 
     const wire_motion *keys = &given->motion;
     const body_stamps *stamps = &sent->report.stamps;
     bool knows_stance = stamps->server_control == self->stamps.server_control &&
-                        stamps->instance == self->stamps.instance;
+                        stamps->instance == self->stamps.instance && !context->has_misread_server;
     wire_motion expected = retail_raw_motion(keys, knows_stance ? self->stance : MOTION_NONE);
     line_writer_count_check(context->out, CHECK_RAW_STATE, NULL);
     for (motion_field which = 0; which < MOTION_FIELD_COUNT; which++) {

@@ -10,7 +10,7 @@ typedef struct raw_state_watch {
     body_stamps stamps;    /* of that order */
 } raw_state_watch;
 
-/* Takes a motion of the player. */
+/* Takes a motion of the player, or its first CreateObject. */
 void raw_state_hear(raw_state_watch *self, const wire_message *given);
 
 /* Marks `sent` as malformed if it finds a fault. */

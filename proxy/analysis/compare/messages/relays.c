@@ -164,9 +164,7 @@ static const char *advice_for(const answer *given, const sent_report *sent) {
                    : "Others see the jump that this gives: the Jump's velocity, turned by the "
                      "body's heading.";
     }
-    return "Others see what this says. ACE relays a run as RunForward at the run rate, backing as "
-           "WalkForward at -0.65 times that, a sidestep at 1.248 times it but at most 3, and left "
-           "as right with a minus sign.";
+    return ANSWER_MOTION_ADVICE;
 }
 
 static bool follows_client_fault(const check_context *context, answer_kind kind) {

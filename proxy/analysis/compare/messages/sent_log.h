@@ -30,6 +30,8 @@ typedef struct sighted_message {
     double time;
     uint64_t packet;
     position place;
+    size_t spare; /* bytes left over after its layout */
+    bool is_from_client;
 } sighted_message;
 
 typedef struct sent_report {

@@ -3,6 +3,9 @@
 #include "proxy/analysis/compare/messages/counters.h"
 #include "proxy/support/base/digest.h"
 
+/* Messages in a row. Two threads that number theirs and then race to send give one or two. */
+enum { LASTING_SETBACK = 2 * CHECK_HABIT };
+
 /* Players and creatures are counted from different bases, which the top bits tell apart. */
 static sequence_slot *slot_of(sequence_watch *self, uint32_t object) {
     return &self->slots[(object ^ object >> 24) % SEQUENCE_SLOTS];
@@ -15,7 +18,7 @@ void sequences_forget(sequence_watch *self, uint32_t object) {
 }
 
 static void name_counter(check_context *context, const wire_message *given, answer_kind kind,
-                         uint16_t from, uint16_t to, bool is_doubled) {
+                         uint16_t from, const sequence_counter *now, bool is_doubled) {
     static const char *const names[] = {"movement_sequence", "position_sequence",
                                         "vector_sequence"};
     if (is_doubled &&
@@ -27,8 +30,12 @@ static void name_counter(check_context *context, const wire_message *given, answ
         read_position(given->position, &place, &(failure){0});
     }
     sighted_message seen = check_sighting(context, place);
-    counters_describe(context, from == to && !is_doubled ? FINDING_FAULT : FINDING_NOTE,
-                      BLAME_SERVER, &seen, names[kind], from, to);
+    bool is_fault = from == now->value ? !is_doubled : now->ignored == LASTING_SETBACK;
+    counters_describe(context, is_fault ? FINDING_FAULT : FINDING_NOTE, BLAME_SERVER, &seen,
+                      names[kind], from, now->value);
+    if (is_fault && from != now->value) {
+        text_printf(&context->out->finding.summary, "That is %u in a row since. ", now->ignored);
+    }
     finding_cause(&context->out->finding, is_doubled ? "doubled" : "");
     text_add(&context->out->finding.summary,
              is_doubled ? "The same message was sent twice, and a client ignores the second."
@@ -48,8 +55,22 @@ bool sequences_check(sequence_watch *self, check_context *context, const wire_me
     }
     sequence_counter *last = &slot->counters[kind];
     sequence_counter now = {
-        true, values[kind], 0, moment->packet,
-        digest_add(DIGEST_START, moment->message->bytes, moment->message->size)};
+        .is_known = true,
+        .value = values[kind],
+        .peak = values[kind],
+        .packet = moment->packet,
+        .content = digest_add(DIGEST_START, moment->message->bytes, moment->message->size)};
+    /* An excerpt may leave out the CreateObject after which a counter rightly starts again. */
+    if (last->is_known && context->link.is_whole && wire_stamp_is_newer(last->peak, now.value) &&
+        server_traits_kind(&context->link.server) != SERVER_COMPUTES) {
+        now.peak = last->peak;
+        now.ignored = last->ignored + !moment->late;
+    }
+    if (now.ignored == LASTING_SETBACK && !moment->late) {
+        name_counter(context, given, kind, now.peak, &now, false);
+        *last = now;
+        return true;
+    }
     if (!last->is_known || wire_stamp_is_newer(now.value, last->value)) {
         line_writer_count_check(context->out, CHECK_SERVER_SEQUENCES, NULL);
         *last = now;
@@ -65,7 +86,7 @@ bool sequences_check(sequence_watch *self, check_context *context, const wire_me
                          ++last->setbacks <= 2 * CHECK_HABIT)))) {
         return false;
     }
-    name_counter(context, given, kind, last->value, now.value, now.content == last->content);
+    name_counter(context, given, kind, last->value, &now, now.content == last->content);
     *last = now;
     return !is_setback;
 }

@@ -10,6 +10,8 @@ typedef struct sequence_counter {
     bool is_known;
     uint16_t value;
     uint8_t setbacks; /* in a row */
+    uint16_t peak;    /* the newest so far, which is the one that a client has */
+    unsigned ignored; /* messages in a row that were not newer than that */
     uint64_t packet;
     uint64_t content; /* a digest of the message */
 } sequence_counter;

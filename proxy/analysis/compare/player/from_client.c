@@ -145,14 +145,14 @@ static follower_report sight(player *self, const client_report *report, double n
     return seen;
 }
 
-/* With no word from the server, an earlier run is all that there is to go on. */
+/* With no word from the server, an earlier run is all that there is to go on. It also shows
+ * which is right, where the server's word and the skills differ. */
 static void learn_from_run(player *self, vec3 moved, double seconds) {
     const body *mover = &self->follower.predictor.at_fix.body;
     float off_course = heading_difference(heading_of(moved), position_heading(mover->place));
     bool was_running = mover->motion.forward.command == MOTION_RUN_FORWARD &&
                        needs_run_rate(self) && !gait_is_linking(&mover->gait);
-    if (self->rate.source <= RATE_FROM_REPORTS && was_running && seconds > KEYS_STEADY_SPAN &&
-        fabsf(off_course) < TOLERANCE_TURN_FRAME) {
+    if (was_running && seconds > KEYS_STEADY_SPAN && fabsf(off_course) < TOLERANCE_TURN_FRAME) {
         run_rate_observe(&self->rate, vec3_length(vec3_horizontal(moved)) / mover->def.scale,
                          seconds);
     }

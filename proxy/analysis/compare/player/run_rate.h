@@ -18,9 +18,12 @@ typedef enum rate_source {
 typedef struct run_rate {
     rate_source source;
     float value;
-    float by_skills;    /* 0 while the skills are unknown */
-    bool is_confirmed;  /* the server's last figure was the skills' */
-    bool may_be_stale;  /* something has changed since, by an unknown amount */
+    float by_skills;   /* 0 while the skills are unknown */
+    bool is_confirmed; /* the server's last figure was the skills' */
+    bool may_be_stale; /* something has changed since, by an unknown amount */
+    float disputed;    /* the server's last figure, if it was far from the skills'; or 0 */
+    /* Seconds of straight running while they differed: in all, and at the pace of each. */
+    double watched, at_skills, at_disputed;
     pace_estimate seen; /* metres a second at a run */
 } run_rate;
 
@@ -39,6 +42,9 @@ void run_rate_recompute(run_rate *self, const character *sheet);
 
 /* Takes a straight stretch of running. */
 void run_rate_observe(run_rate *self, double metres, double seconds);
+
+/* Whether the body has long kept to the rate that its skills give, and not to the server's. */
+bool run_rate_refutes_server(const run_rate *self);
 
 /* Takes the level speed of a running jump, in metres a second. */
 void run_rate_see_launch(run_rate *self, float speed);
