@@ -13,6 +13,7 @@ import live_rig
 import peers
 import play
 import play_case
+from tmux_rig import Terminal
 
 EXE = harness.BUILD / "windows/acscope.exe"
 LINUX = harness.ACSCOPE
@@ -94,6 +95,15 @@ class Offline(harness.Case):
         said = harness.run("convert", "jump.pcap", ".\\JUMP.PCAP", "--force", status=2,
                            cwd=self.folder).stderr
         self.assertIn("would overwrite the input", said)
+
+    def test_the_full_screen_view(self):
+        shutil.copy(harness.PCAPS / "w-plus-d-undeclared.pcap", self.folder / "play.pcap")
+        terminal = Terminal(self, "replay", "play.pcap", "--tui")
+        terminal.wait_for(r"^ ENDED (.*\n)+.*FAULT x\d+ undeclared-sidestep(.*\n)+.*q quit")
+        terminal.press("f")
+        terminal.wait_for(r"─ fields.*\n.*undeclared-sidestep")
+        terminal.press("q")
+        terminal.wait_for("exit 0, modes kept")
 
     def test_demo(self):
         self.assertIn("undeclared-sidestep", harness.run("demo", cwd=self.folder).stdout)

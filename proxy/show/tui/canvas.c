@@ -58,9 +58,10 @@ bool canvas_open(bool colour, failure *why) {
     }
     (void)setlocale(LC_CTYPE, "C.UTF-8");
     /* A capture may be coming in on stdin. */
-    keyboard = os_is_terminal(stdin) ? NULL : fopen("/dev/tty", "r");
-    screen = newterm(NULL, stdout, keyboard ? keyboard : stdin);
-    if (!screen || !tigetstr("cup") || !tigetstr("clear")) {
+    keyboard = os_is_terminal(stdin) ? NULL : os_terminal_open_keyboard();
+    const char *driver = os_terminal_curses_driver();
+    screen = newterm(driver, stdout, keyboard ? keyboard : stdin);
+    if (!screen || (!driver && (!tigetstr("cup") || !tigetstr("clear")))) {
         canvas_close();
         const char *name = getenv("TERM");
         return fail(why, "--tui cannot draw on the terminal \"%s\" that TERM names",
