@@ -168,7 +168,8 @@ static void edit_sized(editor *self, const step *sized, const field *old) {
     if (is_kept) {
         edit_steps(self, sized + 1, old);
         const field *was = old_field(sized, old);
-        const field *next = was && was + was->span < old + old->span ? was + was->span : NULL;
+        const field *next =
+            old && was && was + was->span < old + old->span ? was + was->span : NULL;
         if (next && next->kind == FIELD_BYTES && strcmp(next->name, SPARE_NAME) == 0) {
             field_add(self->tree, *next);
         }

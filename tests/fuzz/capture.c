@@ -22,7 +22,7 @@ static void read_capture(byte_stream *bytes) {
     if (!file) {
         return;
     }
-    scrubber *scrub = scrub_create(layouts);
+    scrubber *scrub = scrub_create(layouts, 0);
     size_t owed = 0;
     placed_datagram next = {.where.session = 1};
     for (int count = 0;
