@@ -153,7 +153,7 @@ static int run(const arguments *given, failure *why) {
         .as_json = strcmp(arguments_text(given, "format", "text"), "jsonl") == 0,
         .keep_secrets = arguments_has(given, "keep-secrets"),
         .is_sound = true,
-        .lines = {&self.out, standard_output_has_colour()},
+        .lines = {.out = &self.out, .colour = standard_output_has_colour()},
         .report = {.out = {show, &self}, .stamp.direction = DIRECTION_UNKNOWN},
     };
     if (arguments_has(given, "packet")) {

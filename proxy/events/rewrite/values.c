@@ -129,7 +129,7 @@ bool rule_setting_edit(const rule_setting *setting, const catalogue *layouts,
     bool is_good = true;
     if (limits.is_computed && limits.shape.kind != FIELD_ROUNDED) {
         is_good = fail(why, "it is a copy of a table's entry; set the table's");
-    } else if (edit->removes) {
+    } else if (!setting->value) {
         is_good = limits.is_optional || fail(why, "it is always there, so it cannot be none");
     } else {
         is_good = read_value(&limits, setting->value, &edit->value, room, why);
