@@ -188,6 +188,19 @@ class Strangers(CompareCase):
                     self.told(lambda m, _: m.opcode != mistakes.MOTION or vars(m).update(wrong)),
                     [("relay-mismatch", "fault", "movement.state." + field)])
 
+    def test_one_who_stands_still_at_the_same_moment_is_not_taken_for_the_player(self):
+        made, other = Errand(), Errand(play.Pose(0x01100100, 3, 3, 0.005), play.PLAYER + 1)
+        for _ in range(3):
+            made.run(2)
+            other.wait(5.4)
+            other.press()
+        early = [dataclasses.replace(each, t=each.t - 0.005) for each in other.sent
+                 if each.opcode == play.UPDATE_MOTION]
+        lines = compare(play.in_order(made.messages()[2:] + early))
+        self.assertEqual([line for line in pick(lines, "finding") if line["kind"] in MESSAGE_KINDS],
+                         [])
+        self.assertEqual(pick(lines, "sample", source="client")[-1]["object"], "0x50000001")
+
     def test_a_body_that_is_never_on_the_ground(self):
         self.assertEqual(self.told(mistakes.MISTAKES["grounded-flag-missing"].change),
                          [("relay-mismatch", "fault", "contact")])
@@ -316,6 +329,30 @@ class Jumps(CompareCase):
                       play.position(3.5, made.pose.moved(0j, 1.27))]
         made.sent[-1].data[-4] = 0
         self.assertIn(("cadence", "note", "airborne-report"), labels(of_messages(made.messages())))
+
+
+class Releases(CompareCase):
+    def halted(self, late, then=lambda made: None):
+        """The body runs for 0.6 s after a report, and the next one comes `late` after that."""
+        made = Errand()
+        made.press(runs=True)
+        made.travel(2)
+        made.wait(0.6, 7.3)
+        made.wait(late)
+        made.report()
+        made.wait(1)
+        then(made)
+        return [line["kind"] for line in findings(made.messages()) if line["severity"] == "fault"]
+
+    def test_a_timer_that_began_again_at_the_halt_shows_a_release(self):
+        self.assertEqual(self.halted(1), ["unsent-key"])
+        self.assertEqual(self.halted(1, lambda made: made.press(runs=True)), ["unsent-key"])
+
+    def test_a_wall_leaves_the_timer_alone(self):
+        self.assertEqual(self.halted(0.4), [])
+
+    def test_a_report_from_a_wall_may_be_held_up(self):
+        self.assertEqual(self.halted(1, Errand.press), [])
 
 
 class Cadence(CompareCase):

@@ -70,9 +70,18 @@ static remote *remote_for(compared_session *self, uint32_t id) {
 }
 
 static void name_player(compared_session *self, uint32_t id) {
+    self->rival = 0;
     id_map_put(self->players, id, self);
     forget_remote(self, id);
     player_become(&self->player, id);
+}
+
+static void forget_player(compared_session *self) {
+    character sheet = self->player.sheet;
+    unlist_player(self);
+    player_init(&self->player, &self->scene, self->run_rate, self->runs_free);
+    self->player.sheet = sheet;
+    run_rate_recompute(&self->player.rate, &sheet);
 }
 
 static void refuse(compared_session *self, uint32_t id, failure *why) {
@@ -102,6 +111,24 @@ static void take_report(compared_session *self, const wire_message *given) {
     message_checks_reported(&self->checks);
 }
 
+/* Without a PlayerCreate, another who pressed the same keys or stood on the same spot may have been
+ * taken for the player. Two echoes of different places put that right. */
+static void check_identity(compared_session *self, uint32_t id, position place) {
+    bool is_second = id == self->rival &&
+                     vec3_length(position_offset(self->rival_place, place)) > TOLERANCE_ROUNDING;
+    self->rival = id == player_id(self) ? 0 : id;
+    self->rival_place = place;
+    if (is_second) {
+        /* What waits to be judged cannot be. */
+        self->checks.context.link.troubled_at = line_writer_now(self->scene.out);
+        message_checks_restart(&self->checks);
+        forget_player(self);
+    }
+    if (player_id(self) == 0) {
+        name_player(self, id);
+    }
+}
+
 static void take_position(compared_session *self, const wire_message *given) {
     uint32_t id = given->object_id;
     server_position update;
@@ -111,8 +138,8 @@ static void take_position(compared_session *self, const wire_message *given) {
         line_writer_add_unscored(self->scene.out, id, CAUSE_UPDATE, UNSCORED_BAD_VALUE, NULL);
         return;
     }
-    if (player_id(self) == 0 && player_is_answered_by_position(&self->player, &update)) {
-        name_player(self, id);
+    if (!self->has_entered && player_is_answered_by_position(&self->player, &update)) {
+        check_identity(self, id, update.place);
     }
     if (id == player_id(self)) {
         player_hear_position(&self->player, &update, is_late(self));
@@ -163,16 +190,13 @@ static void take_object(compared_session *self, const wire_message *given) {
 
 /* The skills come just before this, and are the new character's. */
 static void enter_world(compared_session *self, uint32_t id) {
-    character sheet = self->player.sheet;
     player_expire(&self->player, INFINITY);
     message_checks_restart(&self->checks);
-    unlist_player(self);
     forget_remotes(self);
     scene_restart(&self->scene);
-    player_init(&self->player, &self->scene, self->run_rate, self->runs_free);
-    self->player.sheet = sheet;
-    run_rate_recompute(&self->player.rate, &sheet);
+    forget_player(self);
     name_player(self, id);
+    self->has_entered = true;
 }
 
 static void take_movement(compared_session *self, const wire_message *given) {

@@ -10,6 +10,9 @@ enum { COMPARED_SESSION_MOST_REMOTES = 1024 };
 typedef struct compared_session {
     float run_rate; /* the user's, or 0 */
     bool runs_free;
+    bool has_entered; /* a PlayerCreate has named the player */
+    uint32_t rival;   /* another object that the last echo of a report was about, or 0 */
+    position rival_place;
     scene scene;
     player player;
     id_map remotes;

@@ -1,6 +1,7 @@
 #include "proxy/analysis/compare/messages/jump.h"
 
 #include "physics/motion/rates.h"
+#include "proxy/analysis/compare/messages/releases.h"
 #include "proxy/game/retail/retail.h"
 
 static void check_form(check_context *context, const sent_report *jump) {
@@ -113,15 +114,6 @@ static bool had_halted(check_context *context, size_t number, float speed) {
            speed * seconds - TOLERANCE_COAST;
 }
 
-static void name_release(check_context *context, const sent_report *jump) {
-    finding *out = check_start(context, FINDING_UNSENT_KEY, FINDING_FAULT, &jump->seen);
-    field_add_text(&out->tree, "key", "release");
-    finding_cause(out, "release");
-    check_send(context,
-               "The body jumped on the spot while the wire still had it moving. Send a "
-               "MoveToState when a key comes up too: until then, others see the body run on.");
-}
-
 /* False if the Jump is at fault. */
 static bool check_direction(jump_watch *self, check_context *context, size_t number,
                             const motion_raw *keys) {
@@ -151,7 +143,9 @@ static bool check_direction(jump_watch *self, check_context *context, size_t num
                !check_has_named(context, FINDING_JUMP_LAUNCH, FINDING_FAULT) &&
                (self->follows_keys ||
                 had_halted(context, number, vec3_length(vec3_horizontal(expected))))) {
-        name_release(context, jump);
+        text_add(&releases_start(context, &jump->seen)->summary,
+                 "The body jumped on the spot while the wire still had it moving. ");
+        releases_send(context);
         return true;
     } else if (has_added_sidestep(context, *keys, sent)) {
         severity = FINDING_NOTE;

@@ -1,6 +1,7 @@
 #include "proxy/analysis/compare/messages/message_checks.h"
 
 #include "proxy/analysis/compare/messages/malformed.h"
+#include "proxy/analysis/compare/messages/releases.h"
 #include "proxy/game/retail/retail.h"
 
 /* For which a player that another client was shown is surely still within its landblock's range. */
@@ -74,6 +75,7 @@ static void settle_oldest(message_checks *self) {
     size_t number = context->log.settled++;
     counters_settle(&self->counters, context, sent_log_at(&context->log, number));
     footing_settle(&self->footing, context, number);
+    releases_settle(context, number);
     jump_check_unsent(&self->jump, context, number);
     missing_settle(&self->missing, context, number);
 }
@@ -179,6 +181,7 @@ void message_checks_reported(message_checks *self) {
     check_context *context = &self->context;
     if (self->is_report_fresh) {
         cadence_check(&self->cadence, context, context->log.count - 1, self->lost_report);
+        releases_check(context, context->log.count - 1);
         self->lost_report = false;
     } else {
         line_writer_count_check(context->out, CHECK_CADENCE, CHECK_LINK_TROUBLE);
