@@ -13,6 +13,7 @@ from running import a_run, echoed
 
 SHARED = harness.SHARED
 SEEDS = range(20)
+LOGIN = 12  # the simulator's first datagrams: no link delivers an answer before its question
 
 
 class LinkCase(CompareCase):
@@ -48,7 +49,17 @@ class Retail(LinkCase):
 
     def test_nor_among_obstacles(self):
         for path in sorted(SHARED.glob("oracle/played/*.pcap")):
-            self.assert_no_fault_over_any_link(path, SEEDS[:4], "--dat", DAT)
+            self.assert_no_fault_over_any_link(path, SEEDS[4:8], "--dat", DAT)
+
+    def test_nor_in_simulated_play_on_hills_and_among_obstacles(self):
+        for seed, start in ((1, "0x40400024,96,95"), (14, "0xA9B50024,92,100")):
+            capture = self.folder / f"{seed}.pcap"
+            harness.run("simulate", "--instant", "--scenario", "wander", "--duration", 1500,
+                        "--seed", seed, "--dat", DAT, "--start", start, "--record", capture)
+            datagrams = captures.read_pcap(capture.read_bytes())[:6000]
+            for link, chance in ((links.stalls, 1), (links.stalls, 3), (links.wifi, 1)):
+                late = datagrams[:LOGIN] + link(datagrams[LOGIN:], random.Random(chance))
+                self.assert_no_fault(compare(late, "--dat", DAT, "--filter", "type == finding"))
 
     def test_the_reference_cases(self):
         for path in sorted(SHARED.glob("cases/links/*.pcap*")):
@@ -96,6 +107,12 @@ class Noise(LinkCase):
         self.assertIsNone(self.noise([each for each in stalled if each.t < 8.9]))
         self.assert_no_finding(compare(stalled))
 
+    def test_a_pause_of_seconds_is_not_the_links_doing(self):
+        for late, is_noise in ((1.5, True), (2.5, False)):
+            datagrams = self.wander("jump")
+            paused = datagrams[:200] + [links.at(each, late) for each in datagrams[200:]]
+            self.assertEqual(self.noise(paused) is not None, is_noise)
+
     def test_coarse_times(self):
         wander = self.wander()
         self.assertEqual(self.noise(links.whole_seconds(wander, random.Random(0)))[0], 1)
@@ -103,10 +120,7 @@ class Noise(LinkCase):
         self.assertTrue(0.1 <= self.noise(tenths)[0] < 0.2)
 
     def test_the_clients_clock_shows_noise_while_the_body_stands_still(self):
-        capture = self.folder / "still.pcap"
-        harness.run("simulate", "--instant", "--scenario", "jump", "--duration", 60, "--record",
-                    capture)
-        late = links.jitter(0.4, False)(captures.read_pcap(capture.read_bytes()), random.Random(1))
+        late = links.jitter(0.4, False)(self.wander("jump"), random.Random(1))
         seconds, sign = self.noise(late)
         self.assertEqual(sign, "by the client's own clock")
         self.assertTrue(0.2 < seconds < 0.6)
@@ -118,16 +132,15 @@ class Noise(LinkCase):
             return len(pick(compare(messages), "finding", kind="speed-mismatch"))
         self.assertEqual((faults(20), faults(60)), (0, 1))
 
-    def wander(self):
-        capture = self.folder / "wander.pcap"
-        harness.run("simulate", "--instant", "--scenario", "wander", "--duration", 300, "--seed", 3,
-                    "--record", capture)
+    def wander(self, scenario="wander"):
+        capture = self.folder / "simulated.pcap"
+        harness.run("simulate", "--instant", "--scenario", scenario, "--duration", 300, "--seed", 3,
+                    "--record", capture, "--force")
         return captures.read_pcap(capture.read_bytes())
 
     def test_simulated_play_has_no_fault(self):
-        """But for the login, whose answers a link cannot deliver before its questions."""
         datagrams = self.wander()
-        login, rest = datagrams[:12], datagrams[12:]
+        login, rest = datagrams[:LOGIN], datagrams[LOGIN:]
         for name, link in links.LINKS.items():
             with self.subTest(name):
                 found = self.findings(rest, lambda *given, link=link: login + link(*given),

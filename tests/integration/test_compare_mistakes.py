@@ -83,13 +83,31 @@ class Reference(MistakeCase):
                               ["mirrored", "turned-180", "fast", "slow", "sidestep-omitted",
                                "forward-omitted", "leaps"], "--dat", DAT)
 
+    def test_what_follows_from_a_named_mistake_is_not_named_again(self):
+        played = SHARED / "oracle/played"
+        self.assert_names(played / "flat.pcap", ["y-negated"], "--dat", DAT)
+        self.assert_names(played / "flat.pcap", ["stops-dropped"], "--dat", DAT,
+                          besides={"cadence"})
+        self.assert_names(played / "obstacles.pcap", ["turns-slow"], "--dat", DAT)
+        for name, mistake in (("flat", "frozen"), ("obstacles", "crawls")):
+            plant, _ = planting.MISTAKES[mistake]
+            self.assertEqual(faults(plant(planting.messages_of(played / f"{name}.pcap")),
+                                    "--dat", DAT), {"blocked"})
+
+    def test_in_a_few_seconds_of_movement(self):
+        whole = self.folder / "first-login.pcap"
+        harness.run("convert", SHARED / "retail/first-login-walk-jump.jsonl", whole)
+        self.assert_names(whole, ["mirrored", "feet", "stop-dropped", "turn-swapped"])
+        for name in ("retail/jumper.pcap", "cases/retail/walk-and-run.pcap"):
+            self.assert_names(SHARED / name, ["stops-dropped"])
+
     def test_one_press_of_a_few_seconds_is_enough(self):
         for name in ("pair-WC-fifo-run", "pair-XZ-lifo-walk", "one-C-run", "pair-CD-fifo-run"):
             self.assert_names(SHARED / f"sweep/keys/{name}.pcap",
                               ["sidestep-omitted", "sidestep-swapped", "fast"])
 
     def test_hours_among_obstacles_have_no_fault(self):
-        for seed in (14, 3):
+        for seed in (14, 17):
             capture = self.folder / f"{seed}.pcap"
             harness.run("simulate", "--instant", "--record", capture, "--scenario", "wander",
                         "--duration", 3600, "--seed", seed, "--dat", DAT,
@@ -133,6 +151,13 @@ class Halts(CompareCase):
         self.assert_no_fault(compare(self.halted(
             play.keys(10, after(3), **RUN), play.position(11, after(4)), before=[creature])))
 
+    def test_a_creature_is_in_the_way_within_three_metres(self):
+        for metres, is_near in ((2.5, True), (3.5, False)):
+            creature = play.update_position(7, after(3).moved(metres), 1, identity=0x80000001)
+            lines = compare(self.halted(play.keys(10, after(3), hold="Run"), before=[creature]))
+            found = self.assert_finds(lines, "blocked", 9, 10, "note")
+            self.assertEqual("a creature" in found["summary"], is_near)
+
     def test_a_swap_of_keys_counts_from_a_client_that_sends_one_change_at_a_time(self):
         turn = [play.keys(10, after(3), hold="Run", turn="TurnRight"),
                 play.keys(10.5, after(3).moved(0j, turn=64), hold="Run")]
@@ -167,6 +192,13 @@ class Gaps(CompareCase):
         play.plant(messages, 5, 9, lambda travel, *_: travel * 1.02)
         self.assertEqual(faults(echoed(messages)), {"unexplained"})
 
+    def test_a_place_outside_its_cell_is_no_leap_as_well(self):
+        here = play.Pose(0xA9B40001, 10, 10, 94.005)
+        there = play.Pose(0xA9B40001, 100, 10, 94.005)
+        self.assertEqual(faults(play.in_order([play.entering(), play.keys(1, here),
+                                               play.position(2.013, there),
+                                               play.position(3.02, there)])), {"wrong-cell"})
+
     def test_no_walls_stand_all_around(self):
         for headings, expected in (((0, 45, 90, 135, 180), set()),
                                    ((0, 90, 180, 270), {"unexplained"})):
@@ -186,6 +218,20 @@ class Paces(CompareCase):
                                (0.94, {"speed-mismatch"})):
             with self.subTest(rate):
                 self.assertEqual(faults(echoed(a_run(12, 1.05 * rate, relayed=1.05))), expected)
+
+    def test_a_mistake_counts_again_after_a_pause(self):
+        for pause, count in ((0, 1), (3, 2)):
+            messages = a_run(10 + pause, 1.05)
+            for start, end in ((6, 10), (10 + pause, 15 + pause)):
+                play.plant(messages, start, end, lambda travel, *_: travel * 1.2)
+            cause, = pick(compare(echoed(messages)), "cause", kind="speed-mismatch")
+            self.assertEqual(cause["count"], count)
+
+    def test_retails_slide_may_double_a_sidestep_but_only_after_a_turn(self):
+        turn = play.keys(6, after(1), **RUN, sidestep="SideStepRight", turn="TurnRight")
+        messages = self.climbing(2 * 1.56 + 4j, 0, sidestep="SideStepRight")
+        self.assertEqual(faults(messages), {"speed-mismatch"})
+        self.assertEqual(faults(play.in_order([turn, *messages])), set())
 
     def climbing(self, step, rise, **keys):
         messages = [play.entering(), play.keys(1, START), play.keys(5, START, **RUN),

@@ -108,6 +108,17 @@ class Rules(CompareCase):
         self.assert_no_finding(lines)
         self.assertEqual(reasons(lines), ["first-report", "mouse-turning"])
 
+    def test_with_no_turn_key_a_degree_is_the_mouse(self):
+        for degrees, count in ((0.3, 0), (0.8, 1)):
+            messages = a_run(2) + [play.position(8, after(3).moved(0j, turn=degrees))]
+            self.assertEqual(reasons(compare(echoed(messages))).count("mouse-turning"), count)
+
+    def test_a_turn_may_show_two_ticks_before_its_key(self):
+        for degrees, count in ((8, 0), (12, 1)):
+            messages = a_run(2) + [play.keys(8, after(3).moved(0j, turn=degrees), hold="Run",
+                                             turn="TurnRight")]
+            self.assertEqual(reasons(compare(echoed(messages))).count("mouse-turning"), count)
+
     def test_the_slide_bug_is_retails_own(self):
         chord = dict(hold="Run", forward="WalkForward", sidestep="SideStepRight", turn="TurnRight")
         messages = a_run(1) + [play.keys(6, after(1), **chord),
@@ -174,9 +185,13 @@ class Rules(CompareCase):
     def test_what_the_drift_of_several_jumps_follows(self):
         for follows, drifts in (("facing", [(0, 1, 0), (90, -1j, 0)]),
                                 ("neither", [(0, 1, 0), (90, 1, 0)]),
-                                ("undecided", [(0, 1, 0), (0, 1, 0)])):
+                                ("neither", [(0, 1, 0), (0, 1 + 0.7j, 0)]),
+                                ("undecided", [(0, 1, 0), (0, 1 + 0.35j, 0)])):
             self.assertEqual([line["evidence"]["follows"] for line in self.jumps(drifts)],
                              ["undecided", follows])
+
+    def test_the_least_drift(self):
+        self.assertEqual([len(self.jumps([(0, drift, 0)])) for drift in (0.15, 0.25)], [0, 1])
 
     def test_a_skid_goes_downhill_and_only_so_far(self):
         self.assertEqual(self.jumps([(0, 0.9, -0.33)]), [])

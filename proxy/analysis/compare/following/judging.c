@@ -19,10 +19,15 @@ static bool has_fault(const follower *self, finding_kind kind) {
     return line_writer_has_named(self->scene->out, self->id, kind, FINDING_FAULT);
 }
 
+static bool misreports(const follower *self) {
+    return has_fault(self, FINDING_RAW_STATE) || has_fault(self, FINDING_CONTACT) ||
+           has_fault(self, FINDING_MALFORMED);
+}
+
 /* Whether the finding in hand follows from a mistake that is already named. */
 static bool follows_from_named(const follower *self) {
     finding_kind kind = draft(self)->kind;
-    bool doubts_keys = has_fault(self, FINDING_CANCELLED_MOVE) ||
+    bool doubts_keys = misreports(self) || has_fault(self, FINDING_CANCELLED_MOVE) ||
                        (kind != FINDING_UNSENT_KEY && has_fault(self, FINDING_UNSENT_KEY));
     switch (kind) {
     case FINDING_SPEED_MISMATCH:
@@ -133,7 +138,6 @@ static void time_leg(follower *self, const stretch *ended, leg *seen) {
 }
 
 static void judge_on_ground(follower *self, const stretch *ended, const span *last) {
-
     leg seen = measure_leg(self, ended, last);
     follower_send_if(self, stops_judge_gait(&self->stops, &seen, draft(self)));
     if (self->stops.dead_stops > 0) {
@@ -192,13 +196,13 @@ static const char *why_not_judged(const follower *self, const stretch *ended) {
     const follower_report *seen = ended->seen;
     /* The mouse cannot move a body that jumps on the spot, and nor can a spell or a stance. */
     bool stays = self->jump.is_open && ended->told->predicted.travelled < TOLERANCE_NUDGE;
-    if (seen->is_ordered || ended->reason == UNSCORED_SERVER_CONTROL || seen->is_controlled) {
+    if (seen->is_ordered || seen->is_controlled) {
         return stays && seen->is_controlled ? NULL : "the server was moving the body";
     }
     if (seen->excuse && !self->is_relayed) {
         return "datagrams were lost or overtaken";
     }
-    if (has_fault(self, FINDING_RAW_STATE) || has_fault(self, FINDING_CONTACT)) {
+    if (misreports(self)) {
         return "its keys or its contact byte are at fault";
     }
     if (self->is_falling) {
@@ -214,6 +218,7 @@ static const char *why_not_judged(const follower *self, const stretch *ended) {
     case UNSCORED_LOST_PACKETS:
     case UNSCORED_STALE_SEQUENCE:
         return "datagrams were lost or overtaken";
+    case UNSCORED_SERVER_CONTROL:
     case UNSCORED_STICKY:
         return "the server was moving the body";
     case UNSCORED_LONG_GAP:

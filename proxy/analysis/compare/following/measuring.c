@@ -118,7 +118,9 @@ leg measure_leg(const follower *self, const stretch *ended, const span *measured
         .is_unsure = gait_is_linking(&ended->start.body.gait) &&
                      (self->was_mistimed || measured->noise > TOLERANCE_TIMING),
         .by_mouse = ended->reason == UNSCORED_MOUSE_TURNING || seen->is_mouse_turn,
-        .is_clear = measured->world && !span_is_obstructed(measured) && !measured->obstacle_excuse,
+        /* Over a noisy link, our body may not have come as far as what was in the way. */
+        .is_clear = measured->world && !span_is_obstructed(measured) &&
+                    !measured->obstacle_excuse && measured->noise < TOLERANCE_TIMING,
         .is_vouched = measured->world && ended->told->fit.matched &&
                       (span_is_obstructed(measured) ||
                        vec3_distance(measured->predicted, measured->expected) > TOLERANCE_FIT),

@@ -96,14 +96,16 @@ static const char *excuse_in_world(const jump_flight *flight, const span *seen, 
     if (flight->speed == 0.0F) {
         return NULL;
     }
+    if (seen->noise > TOLERANCE_TIMING) {
+        return "over so noisy a link it may have hit something that our body did not reach";
+    }
     if (flight->is_lost) {
         return "it may have touched down and taken off again, where a small difference grows large";
     }
     if (holds_keys(seen) && -parts.y > 2.0F * fabsf(parts.x)) {
         return "it may have been held up after it landed";
     }
-    bool follows_keys = flight->path < DRIFT_TOLERANCE && parts.y > fabsf(parts.x);
-    if ((!is_across || follows_keys || flight->veers) &&
+    if ((!is_across || flight->veers) &&
         vec3_length(parts) < (flight->timing + TOLERANCE_ANSWER) * flight->speed) {
         return MAY_BE_LATE;
     }
@@ -128,7 +130,8 @@ static bool drifted_in_world(jump_flight *flight, const span *seen, double flyin
     vec3 parts = along_and_across(
         drift, vec3_normalize(flight->path < DRIFT_TOLERANCE ? keys_velocity(seen) : way));
     /* One that went much further or less far may have met what ours did not. */
-    bool is_across = is_straight(flight) && fabsf(parts.y) < tolerance + timing &&
+    bool is_across = is_straight(flight) &&
+                     fabsf(parts.y) < tolerance + (float)TOLERANCE_TIMING * flight->speed &&
                      fabsf(parts.x) > tolerance + STRAY_SHARE * timing;
     flight->jump.drift = drift;
     flight->jump.excuse =
@@ -155,7 +158,7 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
         return vec3_length(flight->jump.drift) >
                tolerance + timing + (float)TOLERANCE_ANSWER * flight->speed;
     }
-    if (flight->veers || flight->is_obstructed || !is_straight(flight)) {
+    if (flight->veers || !is_straight(flight)) {
         return false;
     }
     vec3 progress = along_and_across(flight->moved, vec3_normalize(flight->expected));

@@ -24,7 +24,7 @@ static bool extends(const leg *last, const leg *seen) {
     return seen->follows_on && !seen->has_new_keys &&
            last->seconds < TOLERANCE_HITCH + TOLERANCE_TIMING && last->named == CHANGE_NONE &&
            last->by_mouse == seen->by_mouse && last->is_held == seen->is_held &&
-           last->is_vouched == seen->is_vouched;
+           last->is_vouched == seen->is_vouched && last->excuses.rate == seen->excuses.rate;
 }
 
 static leg *file(casebook *self, const leg *seen) {
@@ -113,16 +113,11 @@ static bool name(casebook *self, const evidence *found, finding *out) {
             self->legs[i].gap = 0.0F;
         }
     }
-    /* A fault needs no note when it next has an excuse, and one ratio is one cause in any slot. */
-    change named = self->culprit;
-    bool is_alike = is_of_speed(kind) && is_of_speed(named.kind);
-    bool is_known =
-        found->excuse ? kind == named.kind || is_alike
-                      : is_alike && change_slot(kind) != change_slot(named.kind) &&
-                            fabsf(found->made.amount / named.amount - 1.0F) < 3.0F * TOLERANCE_PACE;
-    self->culprit = found->excuse || is_known ? named : found->made;
+    /* A fault needs no note when it next has an excuse. */
+    change_kind named = self->culprit.kind;
+    bool is_known = found->excuse && (kind == named || (is_of_speed(kind) && is_of_speed(named)));
+    self->culprit = found->excuse ? self->culprit : found->made;
     const leg *latest = &self->legs[self->count - 1];
-
     if (is_known || !episode_extend(&self->said[kind][found->excuse == NULL],
                                     fmin(latest->start, found->until), found->until, EPISODE_GAP)) {
         return false;

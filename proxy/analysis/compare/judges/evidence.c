@@ -117,7 +117,9 @@ static bool bears_on(change_kind kind, const leg *seen, const leg *latest) {
         return is_free && pace[SLOT_TURN] != 0.0F && !seen->by_mouse &&
                (!seen->ends_turn || leg_keeps_heading(seen)) && !seen->is_held;
     case CHANGE_STRAY:
-        return is_free && !seen->by_mouse && route_speed(&seen->way) > 0.0F;
+        /* With both its angle and its time left free, any slide along a wall would fit. */
+        return is_free && !seen->by_mouse && route_speed(&seen->way) > 0.0F &&
+               leg_noise(seen) < TOLERANCE_TIMING;
     case CHANGE_BOTH_PACES:
         return is_free && route_speed(&seen->way) > 0.0F;
     default:
@@ -137,6 +139,8 @@ static bool is_plausible(change made, const leg *seen) {
         return fabsf(made.amount) < MOTION_RUN_SPEED * RATES_RUN_AT_SKILL_800;
     case CHANGE_RELEASE_TURN:
         return made.amount < seen->seconds - seen->timing;
+    case CHANGE_STRAY: /* slopes turn a body aside by less */
+        return fabsf(made.amount) > ANOTHER_WALL;
     case CHANGE_TURN_REVERSED:
         return fabsf(made.amount + 1.0F) < 0.5F;
     case CHANGE_TURN_PACE:
@@ -421,9 +425,8 @@ static evidence conclude(const tally *self, const leg *latest) {
             : is_angle(kind) && kind != CHANGE_STRAY && fmodf(found.made.amount, 90.0F) == 0.0F;
     bool is_square = (kind == CHANGE_SIDESTEP || kind == CHANGE_PRESS) && !self->is_driven &&
                      self->miss < TOLERANCE_FIT;
-    found.is_round =
-        is_round || is_square || (self->exact == found.count && self->strays == found.count) ||
-        kind == CHANGE_MIRROR || kind == CHANGE_RELEASE_TURN || kind == CHANGE_TURN_REVERSED;
+    found.is_round = is_round || is_square || kind == CHANGE_MIRROR ||
+                     kind == CHANGE_RELEASE_TURN || kind == CHANGE_TURN_REVERSED;
     found.explained = (CHANGES[kind].weight + (is_round ? 0.15F : 0.0F)) *
                       (self->error - self->miss - fabsf(self->drift));
     found.is_proven =

@@ -118,7 +118,10 @@ bool stops_judge_release(stops_watch *self, const leg *seen, key_event ending, f
     bool is_odd =
         self->ending == KEYS_REPEATED || (self->ending == KEYS_SWAPPED && self->halt_is_straight &&
                                           self->plain_changes >= LEAST_CHANGES);
-    bool is_sure = self->halt_is_clear || (is_odd && !self->halt_is_crowded);
+    /* Even with game data, a body may have caught on a step that ours cleared, until a new key
+     * freed it. */
+    bool is_sure =
+        (self->halt_is_clear && self->ending != KEYS_ADDED) || (is_odd && !self->halt_is_crowded);
     self->plain_changes += ending == KEYS_ADDED || ending == KEYS_RELEASED;
     if (!is_unsent || (self->unsent < 2 && !is_sure)) {
         return false;
