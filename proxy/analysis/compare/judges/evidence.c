@@ -486,6 +486,11 @@ evidence evidence_weigh(change_kind kind, const leg *legs, int count) {
         if (made_as == HABIT_OF_PACE && (leg_is_bunched(seen) || (is_slow && seen->is_vouched))) {
             break;
         }
+        /* With game data, a leg that was predicted by the reported heading speaks for it. */
+        if (made_as == HABIT_OF_HEADING && seen->is_vouched &&
+            vec3_length(seen->moved) > TOLERANCE_COAST) {
+            break;
+        }
         if (leg_is_bunched(seen) || !bears_on(kind, seen, latest) ||
             (made_as == SLIP && seen->plain.fits)) {
             continue;
