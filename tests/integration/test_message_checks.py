@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import json
 import pathlib
 import random
 import struct
@@ -90,6 +91,36 @@ class Planted(CompareCase):
     def test_a_client_that_never_says_it_has_arrived(self):
         found = of_messages(without(wander(), captures.action(0x00A1, b"")))
         self.assertEqual(labels(found), [("cadence", "note", "no-login-complete")])
+
+
+class ShortPlay(CompareCase):
+    """A whole capture of four short runs, each 1.2 s after the last."""
+
+    def found_if(self, change):
+        lines = [{"ticks": 330}]
+        for lap in range(4):
+            lines += [{"t": 1 + 1.9 * lap, "raw": {"hold": "Run", "forward": "WalkForward"}},
+                      {"t": 1.7 + 1.9 * lap, "raw": {"hold": "Run"}}]
+        with tempfile.TemporaryDirectory() as folder:
+            script, path = pathlib.Path(folder) / "short.jsonl", pathlib.Path(folder) / "short.pcap"
+            script.write_text("".join(json.dumps(line) + "\n" for line in lines))
+            harness.run("simulate", "--instant", "--script", script, "--record", path)
+            return labels(of_messages(mistakes.planted(captures.read_pcap(path.read_bytes()),
+                                                       change)))
+
+    def test_it_is_healthy(self):
+        self.assertEqual(self.found_if(lambda m, _: True), [])
+
+    def test_no_positions_where_each_is_only_just_due(self):
+        self.assertIn(("cadence", "fault", "silence"),
+                      self.found_if(mistakes.MISTAKES["no-position-reports"].change))
+
+    def test_echoes_that_stop_just_before_the_end(self):
+        def change(m, memory):
+            memory["keys"] = memory.get("keys", 0) + (m.forward == mistakes.FORWARD)
+            memory["reports"] = memory.get("reports", 0) + (memory["keys"] >= 3 and m.is_report)
+            return m.opcode != mistakes.ECHO or memory["reports"] < 3
+        self.assertIn(("missing-relay", "fault", "name"), self.found_if(change))
 
 
 class Malformed(CompareCase):
@@ -256,6 +287,16 @@ class Orders(CompareCase):
             made.style = style
             made.run(2)
             self.assertEqual(labels(of_messages(made.messages())), expected)
+
+    def test_a_body_may_charge_to_its_goal_but_not_appear_there(self):
+        for speed, expected in ((9, []), (60, ["unexplained"])):
+            made = Errand()
+            made.run(2)
+            made.order_walk(10)
+            made.wait(1, speed)
+            made.report()
+            self.assertEqual([line["kind"] for line in findings(made.messages())
+                              if line["severity"] == "fault"], expected)
 
     def test_a_report_may_cross_an_order(self):
         made = Errand()

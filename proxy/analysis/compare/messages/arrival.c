@@ -27,15 +27,6 @@ void arrival_hear(arrival_watch *self, check_context *context, const wire_messag
     }
 }
 
-/* A forced position aside, any mistake can leave a body somewhere else, or its stamps in doubt. */
-static bool has_any_fault(const check_context *context) {
-    bool is_named = false;
-    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        is_named |= kind != FINDING_SNAP_BACK && check_has_named(context, kind, FINDING_FAULT);
-    }
-    return is_named;
-}
-
 /* ACE minds only another landblock. The body may have run ever since, and fallen any distance. */
 static void check_goal(arrival_watch *self, check_context *context, const sent_report *sent) {
     const body_stamps *stamps = &sent->report.stamps;
@@ -52,7 +43,7 @@ static void check_goal(arrival_watch *self, check_context *context, const sent_r
     if (place.cell >> 16 == goal.cell >> 16 ||
         distance <
             CELL_SIZE * CELLS_PER_SIDE / 2 + MOTION_RUN_SPEED * RATES_RUN_AT_SKILL_800 * seconds ||
-        check_is_troubled(context, self->goal.time) || has_any_fault(context)) {
+        check_is_troubled(context, self->goal.time) || check_has_any_fault(context)) {
         return;
     }
     bool is_only_cell = vec3_distance(place.frame.origin, goal.frame.origin) < CELL_SIZE;

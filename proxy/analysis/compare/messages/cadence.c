@@ -176,13 +176,18 @@ static void check_new_room(cadence_state *self, check_context *context,
 /* Busy keys hide that a client has no AutonomousPosition at all, so the occasions are added up. */
 static void check_absence(cadence_state *self, check_context *context,
                           const cadence_stretch *along) {
+    float turned = heading_difference(position_heading(along->to->seen.place),
+                                      position_heading(along->from->seen.place));
+    bool is_news = along->run > TOLERANCE_NUDGE || fabsf(turned) > TOLERANCE_TURN_FRAME;
     if (self->has_sent_position || along->excuse || along->span->is_prompted ||
-        along->span->airborne != 0.0 || !along->to->report.on_ground ||
-        along->run < TOLERANCE_NUDGE || check_is_troubled(context, along->from->seen.time)) {
+        along->span->airborne != 0.0 || !along->to->report.on_ground || !is_news ||
+        check_is_troubled(context, along->from->seen.time)) {
         return;
     }
-    bool was_due = along->from->seen.place.cell != along->to->seen.place.cell ||
-                   along->seconds > late_report(context);
+    /* Retail sends its first as it lands in the world, so a whole capture can allow less. */
+    bool was_due =
+        along->from->seen.place.cell != along->to->seen.place.cell ||
+        along->seconds > late_report(context) - (context->link.is_whole ? TOLERANCE_HITCH : 0.0);
     if (was_due && ++self->passed_over > (context->link.is_whole ? 1 : CHECK_HABIT) &&
         !check_has_named(context, FINDING_CADENCE, FINDING_FAULT)) {
         finding *out = start(context, FINDING_FAULT, &along->from->seen, "silence");

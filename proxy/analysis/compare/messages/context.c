@@ -18,6 +18,14 @@ bool check_has_named(const check_context *self, finding_kind kind, finding_sever
     return line_writer_has_named(self->out, self->player->follower.id, kind, least);
 }
 
+bool check_has_any_fault(const check_context *context) {
+    bool is_named = false;
+    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        is_named |= kind != FINDING_SNAP_BACK && check_has_named(context, kind, FINDING_FAULT);
+    }
+    return is_named;
+}
+
 sighted_message check_sighting(const check_context *self, position place) {
     const event *moment = &self->out->moment;
     return (sighted_message){moment->message->name,

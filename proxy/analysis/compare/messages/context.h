@@ -34,6 +34,7 @@ typedef struct check_context {
     bool has_reversed_flag;  /* a motion's `autonomous` has been found to be wrong */
     bool has_misread_server; /* one of its movement messages did not fit its layout */
     double ordered_at;       /* `t` of the last motion that the server itself gave the player */
+    double teleported_at;    /* `t` of the last PlayerTeleport */
     sighted_message accused; /* what the finding in hand is about */
 } check_context;
 
@@ -52,6 +53,9 @@ double check_patience(const check_context *self);
 bool check_is_troubled(const check_context *self, double time);
 
 bool check_has_named(const check_context *self, finding_kind kind, finding_severity least);
+
+/* But for a forced position. Any other can leave a body astray, or its stamps in doubt. */
+bool check_has_any_fault(const check_context *self);
 
 /* The message of the moment. */
 sighted_message check_sighting(const check_context *self, position place);

@@ -1,6 +1,7 @@
 #include "proxy/analysis/compare/messages/message_checks.h"
 
 #include "proxy/analysis/compare/messages/malformed.h"
+#include "proxy/analysis/compare/messages/reach.h"
 #include "proxy/analysis/compare/messages/releases.h"
 #include "proxy/game/retail/retail.h"
 
@@ -10,8 +11,8 @@
 enum { CHARACTER_LOG_OFF = 0xF653 };
 
 void message_checks_init(message_checks *self, line_writer *out, const player *subject) {
-    *self = (message_checks){
-        .context = {out, subject, .link.troubled_at = -INFINITY, .ordered_at = -INFINITY}};
+    *self = (message_checks){.context = {out, subject, .link.troubled_at = -INFINITY,
+                                         .ordered_at = -INFINITY, .teleported_at = -INFINITY}};
 }
 
 void message_checks_restart(message_checks *self) {
@@ -76,6 +77,7 @@ static void settle_oldest(message_checks *self) {
     counters_settle(&self->counters, context, sent_log_at(&context->log, number));
     footing_settle(&self->footing, context, number);
     releases_settle(context, number);
+    reach_settle(context, number);
     jump_check_unsent(&self->jump, context, number);
     missing_settle(&self->missing, context, number);
 }
@@ -182,6 +184,7 @@ void message_checks_reported(message_checks *self) {
     if (self->is_report_fresh) {
         cadence_check(&self->cadence, context, context->log.count - 1, self->lost_report);
         releases_check(context, context->log.count - 1);
+        reach_check(context, context->log.count - 1);
         self->lost_report = false;
     } else {
         line_writer_count_check(context->out, CHECK_CADENCE, CHECK_LINK_TROUBLE);

@@ -152,7 +152,10 @@ void missing_settle(missing_watch *self, check_context *context, size_t number) 
     bool is_news =
         before && (!sent_report_is_at(before, sent->seen.place) ||
                    position_heading(before->seen.place) != position_heading(sent->seen.place));
-    /* Nor is anything lost with keys that the others already see. */
+    /* But once it has passed over some news, its silence at the reports that follow adds up. */
+    is_news |= self->in_a_row[AUDIENCE_SENDER][ANSWER_POSITION] > 0 && context->link.is_whole &&
+               server_traits_kind(&context->link.server) == SERVER_ACE;
+    /* Nothing is lost with keys that the others already see. */
     bool has_new_keys = !sent->is_repeat && (before || !sent_report_is_idle(sent));
     const bool is_wanted[ANSWER_KINDS] = {has_new_keys && !sent->is_taken_for_order, is_news, true};
     if (sent->report.kind == REPORT_KEYS && is_wanted[ANSWER_MOTION]) {

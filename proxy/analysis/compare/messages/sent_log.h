@@ -40,6 +40,7 @@ typedef struct sent_report {
     bool is_repeat;           /* a MoveToState that changes nothing */
     bool is_malformed;        /* a fault was found in it, so no answer to it can be called wrong */
     bool follows_release;     /* it came when and where it would after a MoveToState with no key */
+    bool is_out_of_reach;     /* of the report before, at any speed */
     bool is_taken_for_order;  /* its motion came back marked as the server's own */
     const char *unanswerable; /* a clause that says why no answer can be expected, or NULL */
     uint8_t answers[AUDIENCE_LIMIT][ANSWER_KINDS]; /* answer_state */

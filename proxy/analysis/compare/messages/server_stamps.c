@@ -65,11 +65,11 @@ void server_stamps_check_control(server_stamp_watch *self, check_context *contex
 void server_stamps_check_teleport(server_stamp_watch *self, check_context *context,
                                   const wire_message *given, const stamp_watch *teleport) {
     uint16_t stamp = given->sequences.teleport;
-    bool is_stuck = self->has_teleport && stamp == self->teleport && stamp == teleport->server &&
-                    check_now(context) - self->teleported_at > check_patience(context);
-    self->has_teleport = true;
+    bool is_stuck = isfinite(context->teleported_at) && stamp == self->teleport &&
+                    stamp == teleport->server &&
+                    check_now(context) - context->teleported_at > check_patience(context);
     self->teleport = stamp;
-    self->teleported_at = check_now(context);
+    context->teleported_at = check_now(context);
     if (!is_stuck || is_in_doubt(context)) {
         return;
     }

@@ -11,9 +11,7 @@ typedef struct server_stamp_watch {
     bool is_confirmed; /* or else both sides have sent it */
     uint16_t instance;
     unsigned raising_relays, unraised_orders;
-    bool has_teleport;
     uint16_t teleport; /* of the last PlayerTeleport */
-    double teleported_at;
 } server_stamp_watch;
 
 /* Each takes a message about the player before `counters` does. */

@@ -9,8 +9,7 @@
 /* Seconds. A position that is sent sooner than this was prompted by a tick. */
 #define EARLY_REPORT (RETAIL_REPORT_INTERVAL - TOLERANCE_TIMING / 2.0)
 
-#define UNDER_WAY 0.6F    /* of a pace, by which a body is taken to be in that cycle */
-#define CHARGE_SPEED 1.5F /* the factor on running at which a server moves a body fastest */
+#define UNDER_WAY 0.6F /* of a pace, by which a body is taken to be in that cycle */
 
 static bool is_before(uint32_t order, uint32_t other) {
     return order - other >= 0x80000000U;
@@ -165,7 +164,7 @@ static float commanded_speed(const player *self) {
         return MOTION_RUN_SPEED * rates_run_by_ace(UINT32_MAX, 0.0F);
     }
     if (self->control.is_active) {
-        return CHARGE_SPEED * keys_speed(self, &run);
+        return PLAYER_CHARGE_SPEED * keys_speed(self, &run);
     }
     return vec3_length(course_drive(&self->follower.predictor.course).velocity);
 }
