@@ -293,6 +293,7 @@ class Orders(CompareCase):
             made = Errand()
             made.run(2)
             made.order_walk(10)
+            made.report()
             made.wait(1, speed)
             made.report()
             self.assertEqual([line["kind"] for line in findings(made.messages())

@@ -60,9 +60,12 @@ bool sequences_check(sequence_watch *self, check_context *context, const wire_me
         .peak = values[kind],
         .packet = moment->packet,
         .content = digest_add(DIGEST_START, moment->message->bytes, moment->message->size)};
-    /* An excerpt may leave out the CreateObject after which a counter rightly starts again. */
-    if (last->is_known && context->link.is_whole && wire_stamp_is_newer(last->peak, now.value) &&
-        server_traits_kind(&context->link.server) != SERVER_COMPUTES) {
+    /* An excerpt may leave out the CreateObject after which another's counter starts again. */
+    server_kind server = server_traits_kind(&context->link.server);
+    bool has_lasted = context->link.is_whole ? server != SERVER_COMPUTES
+                                             : server == SERVER_ACE &&
+                                                   given->object_id == context->player->follower.id;
+    if (last->is_known && has_lasted && wire_stamp_is_newer(last->peak, now.value)) {
         now.peak = last->peak;
         now.ignored = last->ignored + !moment->late;
     }

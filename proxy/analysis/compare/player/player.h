@@ -10,8 +10,9 @@
 #include "proxy/analysis/tolerances.h"
 #include "proxy/game/ace/server_kind.h"
 
-#define PLAYER_CHARGE_SPEED 1.5F /* the factor on running at which a server moves a body fastest   \
-                                  */
+#define PLAYER_CHARGE_SPEED                                                                        \
+    1.5F /* the factor on running at which a server moves a body fastest                           \
+          */
 
 /* While the server, and not the keys, moves the body. */
 typedef struct server_control {
