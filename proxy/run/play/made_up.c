@@ -1,34 +1,19 @@
 #include "proxy/run/play/made_up.h"
 
 #include "physics/dat/records.h"
+#include "proxy/game/ace/lobby.h"
 #include "proxy/support/base/memory.h"
 
 /* As ACE describes a player. */
-enum {
-    HUMAN_CLASS = 1,
-    CREATURE_ITEM_TYPE = 0x10,
-    PLAYER_BEHAVIOR = 0x1C,
-    CREATURE_WEENIE = 10,
-    CHARACTER_SLOTS = 11
-};
+enum { HUMAN_CLASS = 1, CREATURE_ITEM_TYPE = 0x10, PLAYER_BEHAVIOR = 0x1C, CREATURE_WEENIE = 10 };
 enum { HAS_ATTRIBUTES = 0x1, ALL_ATTRIBUTES = 0x1FF, ATTRIBUTE_LEVEL = 100, VITAL_LEVEL = 50 };
 /* The optional parts of the options that ACE always sends, and that some clients count on. */
 enum { USUAL_OPTIONS = 0x460, SPELL_BARS = 8, ALL_SPELLS = 0x3FFF };
 
 static void add_character_list(cue_list *out, uint32_t player, const char *name) {
     field_tree *fields = cue_list_begin(out);
-    field_add_integer(fields, "status", 0);
-    field_open_list(fields, "characters");
-    field_open_record(fields, NULL);
-    field_add_id(fields, "character_id", player);
-    field_add_text(fields, "name", name);
-    field_add_integer(fields, "seconds_until_deletion", 0);
-    field_close(fields);
-    field_close(fields);
-    field_add_integer(fields, "slots", CHARACTER_SLOTS);
+    lobby_add_character_list(fields, player, name);
     field_add_text(fields, "account", "viewer");
-    field_add_bool(fields, "turbine_chat", true);
-    field_add_bool(fields, "throne_of_destiny", true);
     cue_list_add(out, "CharacterList");
 }
 

@@ -1,6 +1,7 @@
 #include "proxy/run/sim/server_game.h"
 
 #include "physics/dat/records.h"
+#include "proxy/game/ace/lobby.h"
 
 #define CLIENT_ID 0x50000001U
 #define COMPANION_ID 0x50000002U
@@ -9,7 +10,7 @@
 
 /* A player as ACE describes one. */
 #define PLAYER_STATE 0x00400408U /* ReportCollisions, Gravity and EdgeSlide */
-enum { PLAYER_CLASS = 1, PLAYER_ITEM_TYPE = 0x10, PLAYER_BEHAVIOR = 0x1C, CHARACTER_SLOTS = 11 };
+enum { PLAYER_CLASS = 1, PLAYER_ITEM_TYPE = 0x10, PLAYER_BEHAVIOR = 0x1C };
 
 /* The planted `snap-back`: now and then, a stride this long is halved. */
 #define SNAP_BACK_INTERVAL 6.0 /* seconds */
@@ -120,18 +121,8 @@ void server_game_open(server_game *self, const server_game_settings *settings, m
                       channel *link, const char *account) {
     *self = (server_game){.settings = settings, .messenger = sender, .channel = link};
     field_tree *fields = messenger_begin(sender);
-    field_add_integer(fields, "status", 0);
-    field_open_list(fields, "characters");
-    field_open_record(fields, NULL);
-    field_add_id(fields, "character_id", CLIENT_ID);
-    field_add_text(fields, "name", CLIENT_NAME);
-    field_add_integer(fields, "seconds_until_deletion", 0);
-    field_close(fields);
-    field_close(fields);
-    field_add_integer(fields, "slots", CHARACTER_SLOTS);
+    lobby_add_character_list(fields, CLIENT_ID, CLIENT_NAME);
     messages_add_game_text(fields, "account", account);
-    field_add_bool(fields, "turbine_chat", true);
-    field_add_bool(fields, "throne_of_destiny", true);
     messenger_send(sender, link, "CharacterList");
 
     fields = messenger_begin(sender);

@@ -26,16 +26,16 @@ static SCREEN *screen;
 static FILE *keyboard;
 static bool has_ink;
 
+/* Curses is not safe in a handler, but the process is ending, and its user needs the terminal. */
 static void restore(void) {
-    if (screen && !isendwin()) {
-        endwin();
+    if (screen && !isendwin()) { // NOLINT(bugprone-signal-handler)
+        endwin();                // NOLINT(bugprone-signal-handler)
     }
 }
 
-/* endwin is not safe in a handler, but the process is ending, and its user needs the terminal. */
 static void restore_and_die(int number) {
     (void)signal(number, SIG_DFL);
-    restore(); // NOLINT(bugprone-signal-handler,cert-sig30-c)
+    restore();
     (void)raise(number);
 }
 
@@ -112,7 +112,7 @@ void canvas_put(int row, const text *line, bool is_reversed) {
         pen_colour ink = INK_PLAIN;
         if (pen_read_ink(&next, line->bytes + line->size, &ink)) {
             ink = is_reversed ? INK_PLAIN : ink;
-            attr_set(base | INKS[ink].weight, has_ink ? (short)ink : 0, NULL);
+            attr_set(base | INKS[ink].weight, (short)(has_ink ? ink : 0), NULL);
         } else {
             uint32_t character = unicode_next(&next, line->bytes + line->size);
             if (getcurx(stdscr) == COLS - 1) {

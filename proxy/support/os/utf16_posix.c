@@ -9,7 +9,8 @@ size_t os_utf16_to_utf8(char *bytes, size_t size, bool big_endian, text *out) {
     size_t room = 2 * size;
     char *end = text_reserve(out, room);
     while (iconv(converter, &bytes, &left, &end, &room) == (size_t)-1 && errno == EILSEQ) {
-        memcpy(bytes, big_endian ? "\xFF\xFD" : "\xFD\xFF", 2);
+        bytes[big_endian] = '\xFD'; /* U+FFFD takes the place of half a surrogate pair */
+        bytes[!big_endian] = '\xFF';
     }
     iconv_close(converter);
     out->size = (size_t)(end - out->bytes);
