@@ -245,6 +245,19 @@ class Links(CompareCase):
                     with self.subTest(name, seed=seed):
                         self.assert_no_fault(of_messages(link(source, random.Random(seed))))
 
+    def test_a_relayed_jump_that_is_timed_before_its_jump_is_not_the_last_one_again(self):
+        script, path = self.folder / "script.jsonl", self.folder / "jumps.pcap"
+        lines = [{"ticks": 900, "start": {"cell": "0xA9B40019", "x": 84, "y": 7.1, "z": 94.005}}]
+        for t in range(2, 24, 4):
+            lines += {"t": t, "charge": True}, {"t": t + 0.5, "jump": 0.5}
+        script.write_text("".join(json.dumps(line) + "\n" for line in lines))
+        harness.run("simulate", "--instant", "--script", script, "--record", path)
+        relay = struct.pack("<II", 0xF74E, 0x50000001)
+        early = [each._replace(time=each.time - 60_000 * (relay in each.payload))
+                 for each in captures.read_pcap(path.read_bytes())]
+        self.assertEqual(sum(relay in each.payload for each in early), 6)
+        self.assertEqual(of_messages(sorted(early, key=lambda each: each.time)), [])
+
     def test_mistakes_show_through_jitter(self):
         for name in ("raw-run-forward", "contact-cleared", "jump-in-world-axes", "turn-mirrored",
                      "backstep-relayed-as-run", "grounded-flag-missing", "motion-sequence-stuck",

@@ -37,8 +37,8 @@ static void raise_state(sent_report *sent, const answer *given, answer_state sta
 /* ACE sends one position for all the reports that reach it in one tick. */
 static void accept(relay_watch *self, check_context *context, const answer *given, size_t number) {
     sent_report *sent = sent_log_at(&context->log, number);
-    if (given->kind == ANSWER_MOTION && *state_of(sent, given) == ANSWER_DOUBTED) {
-        self->repeated_at[given->audience] = given->seen.time;
+    if (*state_of(sent, given) == ANSWER_DOUBTED) {
+        self->repeated_at[given->audience][given->kind] = given->seen.time;
     }
     raise_state(sent, given, ANSWER_GIVEN);
     for (size_t other = first_recent(context, given->seen.time);
@@ -102,9 +102,7 @@ static bool match(relay_watch *self, check_context *context, const answer *given
         bool may_repeat = is_newest || given->kind == ANSWER_POSITION ||
                           context->out->moment.late || (number >= recent && !is_ace(context));
         if ((!was_given || may_repeat) && fits(context, given, number)) {
-            if (given->kind == ANSWER_MOTION) {
-                self->repeated_at[given->audience] = given->seen.time;
-            }
+            self->repeated_at[given->audience][given->kind] = given->seen.time;
             raise_state(sent, given, ANSWER_GIVEN);
             self->matched = number + 1;
             line_writer_count_check(context->out, relays_topic(given->kind, given->audience), NULL);
@@ -306,9 +304,11 @@ void relays_offer(relay_watch *self, check_context *context, size_t number) {
     sent_report *sent = sent_log_at(&context->log, number);
     /* What looked like a repeat may have been its answer, and have overtaken it. */
     for (size_t audience = 0; audience < AUDIENCE_LIMIT; audience++) {
-        if (sent->seen.time - self->repeated_at[audience] <
-            TOLERANCE_HITCH + check_noise(context)) {
-            sent->answers[audience][ANSWER_MOTION] = ANSWER_DOUBTED;
+        for (answer_kind kind = 0; kind < ANSWER_KINDS; kind++) {
+            if (kind != ANSWER_POSITION && sent->seen.time - self->repeated_at[audience][kind] <
+                                               TOLERANCE_HITCH + check_noise(context)) {
+                sent->answers[audience][kind] = ANSWER_DOUBTED;
+            }
         }
     }
     for (size_t index = 0; index < self->doubt_count; index++) {

@@ -12,7 +12,8 @@ typedef struct relay_watch {
     answer doubts[RELAY_DOUBTS]; /* a ring, the oldest first */
     size_t first_doubt, doubt_count;
     unsigned misfits[AUDIENCE_LIMIT][ANSWER_KINDS]; /* lately */
-    double repeated_at[AUDIENCE_LIMIT]; /* `t` of the last motion whose report was not waiting */
+    /* `t` of the last answer whose report was not waiting for one */
+    double repeated_at[AUDIENCE_LIMIT][ANSWER_KINDS];
     size_t matched; /* 1 more than the number of the report that the last answer fitted, or 0 */
 } relay_watch;
 
