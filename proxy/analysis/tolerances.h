@@ -27,6 +27,17 @@
 /* That an animation of unknown length can hold up the keys: getting up, with a stance behind it. */
 #define TOLERANCE_ANIMATION 3.0
 
+/* By which the clock in a datagram's header can be stale: a retail client's counts half seconds. */
+#define TOLERANCE_HEADER_TICK 0.5
+
+/* Worth of its speed that a body skids on the level: the integral of PHYSICS_FRICTION, 1 / ln 20.
+ */
+#define FLIGHT_SKID_SECONDS (1.0F / 3.0F)
+
+/* A landing at v m/s on a slope of a skids this times v sin(a) cos(a) metres. In ACE's runs on
+ * slopes of 10 to 30 degrees it is 0.50 to 0.54; the rest is for ground that is not one plane. */
+#define FLIGHT_SLOPE_SKID 0.75F
+
 /* ---- Metres ---- */
 
 /* Between two accounts of one place: floats in a landblock, after a sweep or two. */
@@ -65,3 +76,40 @@
 /* The share of the commanded travel below which a body is blocked, and not merely slow. It is what
  * a slide at 57 degrees to a wall leaves. */
 #define SPAN_STALLED_SHARE 0.3F
+
+/* The share that is left to a body turned aside by 45 degrees. With game data, one that is turned
+ * further by nothing is worth telling of. */
+#define SPAN_DEFLECTED_SHARE 0.5F
+
+/* The least z of the normal of a surface that turns no jump aside: the cosine of about a degree. */
+#define DRIFT_LEVEL_Z 0.9998F
+
+/* Degrees within which the drifts of two jumps count as one way: about half a point of eight. */
+#define DRIFT_SAME_BEARING 25.0F
+
+/* Metres within which a drawn-only part is named: a shape made up from its bounds can lie well
+ * outside it. */
+#define BLOCKAGE_DRAWN_REACH 3.0F
+
+/* The factor, either way, beyond which an object's scale is taken for a damaged one. */
+#define SCENE_GREATEST_SCALE 100.0F
+
+/* The factor by which a link's worst delay may exceed the worst of the few that were measured. Of
+ * four that are spread evenly, the worst is expected at four fifths of the range. */
+#define LINK_NOISE_MARGIN 1.25
+
+/* ---- How much evidence: these are chosen too ---- */
+
+enum {
+    /* Samples of a link's noise that are kept: about a minute of moving. */
+    LINK_NOISE_MEMORY = 48,
+    /* Different times in a capture, fewer than which may share a step by chance. */
+    LINK_NOISE_MOMENTS = 8,
+    /* Echo requests over which the lag behind the client's clock is averaged. */
+    LINK_NOISE_LAG_MEMORY = 8,
+    /* Changes of one key at a time, after which a client is taken to send them as retail does. Of
+     * retail's 2,004 recorded MoveToStates two swap keys, and neither lets go of one that moves. */
+    STOPS_LEAST_CHANGES = 3,
+    /* Legs that a second mistake needs: one more than any first does. */
+    CASEBOOK_SECOND_MISTAKE_LEGS = 5,
+};

@@ -3,10 +3,7 @@
 
 #include "physics/collision/sweep.h"
 #include "proxy/analysis/findings/finding.h"
-
-/* Metres within which a drawn-only part is named: a shape made up from its bounds can lie well
- * outside it. */
-#define BLOCKAGE_DRAWN_REACH 3.0F
+#include "proxy/analysis/tolerances.h"
 
 typedef struct blockage {
     position place;

@@ -2,8 +2,6 @@
 
 #include "physics/math/trig.h"
 
-#define SAME_BEARING 25.0F /* degrees within which two bearings count as one */
-
 typedef enum pattern { FOLLOWS_UNDECIDED, FOLLOWS_SLOPE, FOLLOWS_FACING, FOLLOWS_NEITHER } pattern;
 
 static const struct {
@@ -21,7 +19,7 @@ static const struct {
 };
 
 static bool same_bearing(float a, float b) {
-    return fabsf(heading_difference(a, b)) <= SAME_BEARING;
+    return fabsf(heading_difference(a, b)) <= DRIFT_SAME_BEARING;
 }
 
 /* A cause is named only once the jumps have varied enough to rule the other out. */

@@ -4,9 +4,6 @@
 #include "proxy/analysis/findings/finding.h"
 #include "proxy/analysis/tolerances.h"
 
-/* The least z of the normal of a surface that turns no jump aside: a degree from level. */
-#define DRIFT_LEVEL_Z 0.9998F
-
 typedef struct drifted_jump {
     position launch;
     double launch_time; /* `t`, in seconds */

@@ -8,9 +8,6 @@
 #include "physics/math/position.h"
 #include "proxy/analysis/tolerances.h"
 
-/* Seconds' worth of its speed that a body skids on the level: PHYSICS_FRICTION's integral. */
-#define FLIGHT_SKID_SECONDS (1.0F / 3.0F)
-
 /* `v` as x to the right of the level unit vector `ahead`, and y along it. */
 static inline vec3 along_and_across(vec3 v, vec3 ahead) {
     return vec3_make(v.x * ahead.y - v.y * ahead.x, v.x * ahead.x + v.y * ahead.y, v.z);

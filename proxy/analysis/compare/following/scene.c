@@ -9,8 +9,6 @@
 #define CROWD_REACH (2.0F * HUMAN_RADIUS + MOTION_RUN_SPEED * (float)TOLERANCE_ANSWER / 2.0F)
 /* Within which a lost datagram has been missed, asked for twice, sent again and acted on. */
 #define RESEND_SECONDS (5.0 * TOLERANCE_ANSWER)
-#define LEAST_SCALE 0.01F
-#define GREATEST_SCALE 100.0F
 enum { MOST_COMPLAINTS = 100 };
 
 /* Bits of a CreateObject's `item_type` and `behavior`. */
@@ -148,7 +146,8 @@ static uint32_t traits_of(const wire_message *created) {
 
 void scene_create(scene *self, const wire_message *created) {
     uint32_t id = created->object_id;
-    bool has_sane_scale = created->scale >= LEAST_SCALE && created->scale <= GREATEST_SCALE;
+    bool has_sane_scale =
+        created->scale >= 1.0F / SCENE_GREATEST_SCALE && created->scale <= SCENE_GREATEST_SCALE;
     scene_object *thing = hear_of(self, id);
     thing->model =
         (body_model){created->setup, created->motion_table, has_sane_scale ? created->scale : 1.0F};

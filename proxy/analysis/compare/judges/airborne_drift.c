@@ -8,10 +8,6 @@
  * the share that a body comes back off a wall, with the skid after. */
 #define STRAY_SHARE (2.0F * PHYSICS_ELASTICITY)
 
-/* A landing at v m/s on a slope of a skids this times v sin(a) cos(a) metres. In ACE's runs on
- * slopes of 10 to 30 degrees it is 0.50 to 0.54; the rest is for ground that is not one plane. */
-#define SLOPE_SKID 0.75F
-
 static const char MAY_BE_LATE[] = "a report that was late on the wire would look the same";
 
 void airborne_drift_begin(airborne_drift_watch *self, double time, position launch, vec3 velocity) {
@@ -80,7 +76,7 @@ static float possible_skid(const jump_flight *flight, double flying, double slid
     }
     double impact = PHYSICS_GRAVITY * flying - flight->jump.velocity.z;
     double finished = 1.0 - trig_pow(1.0 - PHYSICS_FRICTION, sliding + flight->timing);
-    return SLOPE_SKID * sine_cosine * (float)(impact * finished);
+    return FLIGHT_SLOPE_SKID * sine_cosine * (float)(impact * finished);
 }
 
 static bool is_straight(const jump_flight *flight) {

@@ -1,9 +1,5 @@
 #include "proxy/analysis/compare/judges/blocked.h"
 
-/* The share of the commanded travel that is left to a body turned aside by 45 degrees. With game
- * data, one that is turned further by nothing is worth telling of. */
-#define DEFLECTED_SHARE 0.5F
-
 /* Metres; a shorter span neither begins nor ends an episode. */
 #define TELLING_TRAVEL (2.0F * TOLERANCE_FIT)
 
@@ -15,12 +11,12 @@ bool span_is_stalled(const span *seen) {
     }
     bool is_deflected = seen->world && fabsf(progress.x) > SPAN_STALLED_SHARE * reach &&
                         beyond_reach(progress, reach, span_bend(seen)) < TELLING_TRAVEL;
-    return fabsf(progress.y) < (is_deflected ? DEFLECTED_SHARE : SPAN_STALLED_SHARE) * reach &&
-           fabsf(progress.x) < DEFLECTED_SHARE * reach + TELLING_TRAVEL;
+    return fabsf(progress.y) < (is_deflected ? SPAN_DEFLECTED_SHARE : SPAN_STALLED_SHARE) * reach &&
+           fabsf(progress.x) < SPAN_DEFLECTED_SHARE * reach + TELLING_TRAVEL;
 }
 
 static const char *find_excuse(const span *seen) {
-    if (seen->leash_loss > DEFLECTED_SHARE) {
+    if (seen->leash_loss > SPAN_DEFLECTED_SHARE) {
         return "retail halts a body that is too far from the server's last position for it";
     }
     return excuse_either(seen->excuse, seen->obstacle_excuse);

@@ -9,8 +9,6 @@
 /* Seconds for which a gap waits for the legs that may explain it. */
 #define PATIENCE (5.0 * TOLERANCE_ANSWER)
 
-enum { SECOND_MISTAKE_LEGS = 5 };
-
 static bool is_of_speed(change_kind kind) {
     return change_slot(kind) < SLOT_TURN;
 }
@@ -92,7 +90,7 @@ static evidence find_change(const casebook *self, int count, bool needs_proof) {
         /* One mistake leaves odd legs behind it, so a second needs more of them. */
         bool is_enough = self->culprit.kind == CHANGE_NONE
                              ? found.is_proven || !needs_proof
-                             : found.is_proven && found.count >= SECOND_MISTAKE_LEGS;
+                             : found.is_proven && found.count >= CASEBOOK_SECOND_MISTAKE_LEGS;
         if (is_enough && found.explained > best.explained) {
             best = found;
         }

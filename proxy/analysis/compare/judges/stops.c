@@ -1,9 +1,5 @@
 #include "proxy/analysis/compare/judges/stops.h"
 
-/* Changes of one key at a time, after which a client is taken to send them as retail does. Of
- * retail's 2,004 recorded MoveToStates two swap keys, and neither lets go of one that moves. */
-enum { LEAST_CHANGES = 3 };
-
 void stops_interrupt(stops_watch *self) {
     self->is_under_way = self->has_halted = false;
     self->is_unseen = true;
@@ -117,7 +113,7 @@ bool stops_judge_release(stops_watch *self, const leg *seen, key_event ending, f
     /* A creature may step aside, and a door open, but not just as the same key is sent again. */
     bool is_odd =
         self->ending == KEYS_REPEATED || (self->ending == KEYS_SWAPPED && self->halt_is_straight &&
-                                          self->plain_changes >= LEAST_CHANGES);
+                                          self->plain_changes >= STOPS_LEAST_CHANGES);
     /* Even with game data, a body may have caught on a step that ours cleared, until a new key
      * freed it. */
     bool is_sure =

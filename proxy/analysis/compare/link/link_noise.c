@@ -3,17 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "proxy/analysis/tolerances.h"
-
-/* The worst of a few samples falls short of the worst that will come. */
-#define MARGIN 1.25
 /* A client that is quiet by this much is quiet: its reports fall on ticks. */
 #define QUIET TOLERANCE_TICK
 /* A longer wait is a pause of the client's, or a clock that was set, and not the link's doing. */
 #define LONGEST_DELAY (2.0 * TOLERANCE_ANSWER)
-
-#define HEADER_TICK 0.5 /* seconds */
-#define LAG_MEMORY 8.0  /* echo requests */
 
 const char *noise_source_words(noise_source source) {
     static const char *const words[] = {
@@ -42,8 +35,8 @@ static void sum_up(link_noise *self) {
     for (size_t i = 0; i < LINK_NOISE_MEMORY; i++) {
         noise_sample sample = self->samples[i];
         if (sample.seconds > QUIET && sample.seconds > grain &&
-            MARGIN * sample.seconds > self->spread.seconds) {
-            self->spread = (noise_sample){(float)MARGIN * sample.seconds, sample.source};
+            LINK_NOISE_MARGIN * sample.seconds > self->spread.seconds) {
+            self->spread = (noise_sample){(float)LINK_NOISE_MARGIN * sample.seconds, sample.source};
         }
     }
 }
@@ -78,7 +71,8 @@ static void see_echo(link_noise *self, const event *happened) {
         if (runs_on) {
             add_sample(self, fabs(lag - self->last_lag), NOISE_CLOCK);
         }
-        self->usual_lag = runs_on ? self->usual_lag + (lag - self->usual_lag) / LAG_MEMORY : lag;
+        self->usual_lag =
+            runs_on ? self->usual_lag + (lag - self->usual_lag) / LINK_NOISE_LAG_MEMORY : lag;
         self->last_lag = lag;
         self->echo_t = link->echo_t;
     }
@@ -94,11 +88,11 @@ static void see_echo(link_noise *self, const event *happened) {
  * gains all the time is another client's idea of a tick. */
 static void see_tick(link_noise *self, const event *happened) {
     double now = (double)happened->t / MICROSECONDS_PER_SECOND;
-    double gained =
-        HEADER_TICK * (uint16_t)(happened->sender_clock - self->tick) - (now - self->tick_time);
+    double gained = TOLERANCE_HEADER_TICK * (uint16_t)(happened->sender_clock - self->tick) -
+                    (now - self->tick_time);
     bool runs_on = self->tick_session == happened->session;
-    if (runs_on && gained > 2.0 * HEADER_TICK && self->tick_drift < 0.0) {
-        add_sample(self, gained - HEADER_TICK, NOISE_CLOCK);
+    if (runs_on && gained > 2.0 * TOLERANCE_HEADER_TICK && self->tick_drift < 0.0) {
+        add_sample(self, gained - TOLERANCE_HEADER_TICK, NOISE_CLOCK);
     }
     self->tick_drift = runs_on ? self->tick_drift / 2.0 + gained : 0.0;
     self->tick_session = happened->session;

@@ -5,6 +5,7 @@
  * client's: its echo requests, its one-second report timer, or the body's own travel. */
 #pragma once
 
+#include "proxy/analysis/tolerances.h"
 #include "proxy/events/timeline/event.h"
 
 typedef enum noise_source {
@@ -19,11 +20,6 @@ typedef struct noise_sample {
     float seconds;
     noise_source source;
 } noise_sample;
-
-enum {
-    LINK_NOISE_MEMORY = 48, /* samples: about a minute of moving */
-    LINK_NOISE_MOMENTS = 8, /* fewer times than this may share a step by chance */
-};
 
 /* Starts zeroed. */
 typedef struct link_noise {
