@@ -1,7 +1,9 @@
 # make tsan runs the tests of everything that has threads under ThreadSanitizer.
 # make soak runs 200 clients through the proxy for SOAK_SECONDS.
 TSAN = BUILD=build/tsan CFLAGS='-O1 -g' SANITIZE=-fsanitize=thread
-THREADED_TESTS ?= relay sniff extcap archives
+# With TZ unset, libarchive's mktime reloads the zone, under a lock of libc's that TSan cannot see.
+TSAN_ENV = ACSCOPE_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 TZ=UTC
+THREADED_TESTS ?= relay sniff extcap archives rewrite tui
 SOAK_SECONDS ?= 600
 
 .PHONY: tsan soak
@@ -10,7 +12,7 @@ tsan:
 	@scripts/install-packages build test
 	@echo "Under ThreadSanitizer:"
 	+@$(SUBMAKE) -s $(TSAN) build/tsan/acscope
-	@for tests in $(THREADED_TESTS); do ACSCOPE_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 \
+	@for tests in $(THREADED_TESTS); do $(TSAN_ENV) \
 		$(SUBMAKE) -s $(TSAN) test-integration ONLY=$$tests || exit 1; done
 
 soak:

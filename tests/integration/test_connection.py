@@ -197,12 +197,13 @@ class OddButHealthy(Case):
         last = self.lines(self.save(session), "message")[-1]
         self.assertEqual((last["fields"]["order_sequence"], last["checksum"]), (2, "ok"))
 
-    def test_actions_in_one_datagram_go_by_their_order_numbers(self):
+    def test_reports_in_one_datagram_go_by_their_order_numbers_and_the_rest_stay(self):
         session = Session()
-        pieces = [piece for order in (3, 1, 2) for piece in session.split(True, talk(order))]
+        sent = [captures.position_report(9, 4), talk(3), talk(2), captures.position_report(8, 1)]
+        pieces = [piece for message in sent for piece in session.split(True, message)]
         session.send_raw(True, session.keyed(True, pieces=pieces))
         self.assertEqual([each["fields"]["order_sequence"]
-                          for each in self.lines(self.save(session), "message")], [1, 2, 3])
+                          for each in self.lines(self.save(session), "message")], [1, 3, 2, 4])
 
     def test_gdles_flag_a_short_ddd_response_and_bare_opcodes(self):
         session = Session()

@@ -12,9 +12,9 @@ COMMANDS = {"WalkForward": 0x45000005, "WalkBackwards": 0x45000006, "TurnRight":
 HOLD_KEYS = {None: 0, "None": 1, "Run": 2}
 
 
+# Python cannot load a library that is built with sanitizers.
 @harness.needs_shared
-@unittest.skipIf(harness.SANITIZED, "Python cannot load a library that is built with sanitizers")
-class Reference(unittest.TestCase):
+class Reference(object if harness.SANITIZED else unittest.TestCase):
     def setUp(self):
         self.library = c.CDLL(str(harness.BUILD / "libacscope.so.0"))
         self.library.acscope_error.restype = c.c_char_p
