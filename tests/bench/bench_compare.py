@@ -19,6 +19,7 @@ from bench_offline import GROWTH, MEMORY_BAR_MIB, MEMORY_SLACK_MIB, TIME_SLACK, 
 HOUR = 3600
 SECONDS_BAR = 1
 RATIO_BAR = 8
+TURNS = 15
 RUNS = 5
 
 CREATURES, COPIES = (0x80000463, 0x80000464), 20
@@ -66,8 +67,10 @@ def race_crowd(folder):
     large = write_crowd(folder / "hours.pcap", GROWTH)
     (totals,) = harness.jsonl("info", small)
     print(f"compare on {COPIES * len(CREATURES)} creatures: {totals['datagrams']:,} datagrams")
-    peer_seconds = measure([*harness.ACSCOPE, "info", small], RUNS).seconds
-    seconds, work, mib = measure([*harness.ACSCOPE, "compare", small], RUNS)
+    turns = [[measure([*harness.ACSCOPE, command, small], 1) for command in ("info", "compare")]
+             for _ in range(TURNS)]
+    peer_seconds, seconds = (min(cost.seconds for cost in costs) for costs in zip(*turns))
+    _, work, mib = measure([*harness.ACSCOPE, "compare", small], RUNS)
     _, large_work, large_mib = measure([*harness.ACSCOPE, "compare", large], 1)
     ratio, growth, scored = seconds / peer_seconds, large_work / work, share_scored(small)
     return all([

@@ -1,6 +1,7 @@
-"""compare on a folder of captures: two cores against one, by the best of alternating runs."""
+"""compare on a folder of captures: two cores against one, by the median of alternating runs."""
 
 import pathlib
+import statistics
 import sys
 import tempfile
 
@@ -9,7 +10,7 @@ from bench_offline import measure
 
 CAPTURES = 32
 SECONDS_EACH = 1200
-ROUNDS = 7
+ROUNDS = 15
 BAR = 1.8
 
 
@@ -21,7 +22,7 @@ def main():
                         pathlib.Path(folder) / f"{seed}.pcap")
         rounds = [[measure([*harness.ACSCOPE, "compare", folder, "--jobs", jobs], 1).seconds
                    for jobs in "12"] for _ in range(ROUNDS)]
-    one, two = map(min, zip(*rounds))
+    one, two = map(statistics.median, zip(*rounds))
     met = one / two >= BAR
     print(f"compare on {CAPTURES} captures: {one:.2f} s on one core, {two:.2f} s on two: "
           f"{one / two:.2f} times as fast; bar {BAR} {'met' if met else 'MISSED'}")

@@ -99,11 +99,30 @@ static void set_position(known_object *object, const field *position) {
         return;
     }
     object->has_position = true;
-    object->cell = (uint32_t)field_integer(field_find(position, "cell"), 0);
-    object->x = (float)field_number(field_find(position, "x"), 0);
-    object->y = (float)field_number(field_find(position, "y"), 0);
-    object->z = (float)field_number(field_find(position, "z"), 0);
-    object->heading = (float)field_number(field_find(position, "heading"), 0);
+    object->cell = 0;
+    object->x = object->y = object->z = object->heading = 0;
+    /* Most messages come here, and a position's fields differ in their first letter, but for q. */
+    FIELD_EACH (part, position) {
+        switch (part->name[0]) {
+        case 'c':
+            object->cell = (uint32_t)part->value.u;
+            break;
+        case 'x':
+            object->x = part->value.f32;
+            break;
+        case 'y':
+            object->y = part->value.f32;
+            break;
+        case 'z':
+            object->z = part->value.f32;
+            break;
+        case 'h':
+            object->heading = (float)field_number(part, 0);
+            break;
+        default:
+            break;
+        }
+    }
 }
 
 static void set_state(known_object *object, const field *state) {

@@ -119,13 +119,18 @@ follower_outcome follower_see(follower *self, const follower_report *seen) {
         line_writer_add_unscored(self->scene->out, self->id, seen->cause, result.reason,
                                  &seen->fix.place);
     }
-    stretch ended = {
-        seen, &told, result.reason, ahead->last, ahead->at_fix, ahead->is_steady, ahead->around};
     result.matched = result.reason == SCORED && ahead->is_steady && told.fit.matched &&
                      told.fitted.wall.shape.kind == SWEEP_SHAPE_NONE &&
                      !course_is_idle(&told.fitted);
-    predictor_anchor(ahead, &seen->fix, &told, result.reason != SCORED);
-    judging_run(self, &ended);
+    if (self->is_judged) { /* a stretch is too large to copy for every creature */
+        stretch ended = {seen,         &told,         result.reason,
+                         ahead->last,  ahead->at_fix, ahead->is_steady,
+                         ahead->around};
+        predictor_anchor(ahead, &seen->fix, &told, result.reason != SCORED);
+        judging_run(self, &ended);
+    } else {
+        predictor_anchor(ahead, &seen->fix, &told, result.reason != SCORED);
+    }
     note_footing(self, &seen->fix);
     return result;
 }

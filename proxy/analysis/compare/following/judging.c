@@ -270,9 +270,6 @@ void judging_run(follower *self, const stretch *ended) {
     bool is_at_rest = !is_jump && predicted->travelled == 0.0F && predicted->turned == 0.0F &&
                       course_is_idle(predicted) &&
                       vec3_length(position_offset(ended->last.place, place)) < TOLERANCE_ROUNDING;
-    if (!self->is_judged) {
-        return;
-    }
     self->is_relayed = ended->seen->cause != CAUSE_CLIENT;
     const char *why = is_at_rest ? NULL : judge(self, ended);
     if (why || is_at_rest) {

@@ -1,7 +1,7 @@
 #include "proxy/analysis/compare/messages/sequences.h"
 
+#include "protocol/transport/checksum.h"
 #include "proxy/analysis/compare/messages/counters.h"
-#include "proxy/support/base/digest.h"
 
 /* Messages in a row. Two threads that number theirs and then race to send give one or two. */
 enum { LASTING_SETBACK = 2 * CHECK_HABIT };
@@ -54,12 +54,12 @@ bool sequences_check(sequence_watch *self, check_context *context, const wire_me
         *slot = (sequence_slot){.object = given->object_id, .instance = all->instance};
     }
     sequence_counter *last = &slot->counters[kind];
-    sequence_counter now = {
-        .is_known = true,
-        .value = values[kind],
-        .peak = values[kind],
-        .packet = moment->packet,
-        .content = digest_add(DIGEST_START, moment->message->bytes, moment->message->size)};
+    sequence_counter now = {.is_known = true,
+                            .value = values[kind],
+                            .peak = values[kind],
+                            .packet = moment->packet,
+                            .content =
+                                checksum_hash(moment->message->bytes, moment->message->size)};
     /* An excerpt may leave out the CreateObject after which another's counter starts again. */
     server_kind server = server_traits_kind(&context->link.server);
     bool has_lasted = context->link.is_whole ? server != SERVER_COMPUTES

@@ -13,7 +13,7 @@ typedef struct sequence_counter {
     uint16_t peak;    /* the newest so far, which is the one that a client has */
     unsigned ignored; /* messages in a row that were not newer than that */
     uint64_t packet;
-    uint64_t content; /* a digest of the message */
+    uint32_t content; /* a checksum of the message */
 } sequence_counter;
 
 typedef struct sequence_slot {
