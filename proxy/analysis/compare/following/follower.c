@@ -26,7 +26,7 @@ static bool was_turned_by_mouse(const follower_report *seen, const forecast *tol
     const course *predicted = &told->predicted;
     float omega = fabsf(course_drive(predicted).omega);
     bool has_turn_key = predicted->turned != 0.0F || omega != 0.0F;
-    if (seen->ignores_heading || seen->is_ordered || (has_turn_key && !seen->is_mouse_turn)) {
+    if (seen->ignores_heading || (has_turn_key && !seen->is_mouse_turn)) {
         return false;
     }
     float tolerance = has_turn_key

@@ -196,8 +196,8 @@ static const char *why_not_judged(const follower *self, const stretch *ended) {
     const follower_report *seen = ended->seen;
     /* The mouse cannot move a body that jumps on the spot, and nor can a spell or a stance. */
     bool stays = self->jump.is_open && ended->told->predicted.travelled < TOLERANCE_NUDGE;
-    if (seen->is_ordered || seen->is_controlled) {
-        return stays && seen->is_controlled ? NULL : "the server was moving the body";
+    if (seen->is_controlled) {
+        return stays ? NULL : "the server was moving the body";
     }
     if (seen->excuse && !self->is_relayed) {
         return "datagrams were lost or overtaken";

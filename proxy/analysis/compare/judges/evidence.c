@@ -222,7 +222,7 @@ static void add_pace(tally *self, const leg *seen, gauge own) {
     float pace = found->made.kind == CHANGE_BOTH_PACES ? route_speed(&seen->way)
                                                        : fabsf(seen->way.pace[slot]);
     float excess = (own.seen - own.unit) / pace;
-    if (excess < 0.0F && slot != SLOT_TURN && own.seen > 0.0F) {
+    if (excess < 0.0F && slot != SLOT_TURN) {
         excess = fminf(excess + leg_climb_loss(seen), 0.0F);
     }
     /* A slope that is climbed at a slant turns a body aside, by less than half of the rise. */
@@ -510,8 +510,7 @@ evidence evidence_weigh(change_kind kind, const leg *legs, int count) {
             made = change_of(kind, read_gauge(kind, &timed));
             changed = leg_try(seen, made);
         }
-        bool is_explained =
-            changed.fits && is_plausible(made, seen) && is_plausible(change_of(kind, own), seen);
+        bool is_explained = changed.fits && is_plausible(change_of(kind, own), seen);
         /* A heading that has changed at all is not frozen, and one that never has was not let go.
          */
         bool is_frozen = kind == CHANGE_TURN_PACE && made.amount == 0.0F;
