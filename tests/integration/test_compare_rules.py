@@ -255,6 +255,9 @@ class Abilities(CompareCase):
         self.assertTrue(pick(compare(echoed(messages)), "finding", kind="speed-mismatch"))
         messages.append(play.news(7.001, 0x02CD, struct.pack("<BIi", 0, 5, 22500)))
         self.assert_no_finding(compare(echoed(messages)))
+        messages[-1].t = 7.5
+        check, = pick(compare(echoed(messages)), "check", topic="path")
+        self.assertIn("a new run rate began part of the way", check["reasons"][0]["reason"])
 
     def test_a_jump_higher_than_the_skill_allows_is_a_note(self):
         speed = math.sqrt(19.6 * (0.05 + 22.2 * 55 / 1355))

@@ -18,8 +18,12 @@ SLOTS = ("forward", "sidestep", "turn")
 
 
 def messages_of(path):
-    """The messages of any pcap, as if they had all come over one connection."""
-    datagrams, messages, pieces = captures.read_pcap(path.read_bytes()), [], {}
+    return messages_in(captures.read_pcap(path.read_bytes()))
+
+
+def messages_in(datagrams):
+    """The messages of any datagrams, as if they had all come over one connection."""
+    messages, pieces = [], {}
     for each in datagrams:
         data, flags = each.payload, struct.unpack_from("<I", each.payload, 4)[0]
         at = 20 + sum(size for bit, size in OPTIONAL_SIZES.items() if flags & bit)
