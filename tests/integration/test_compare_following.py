@@ -72,6 +72,10 @@ class Judged(CompareCase):
         halted = a_run(3) + [play.keys(10, after(3), **RUN)]
         self.assert_finds(compare(echoed(halted)), "blocked", 10, 11, "note")
 
+    def test_a_note_of_a_stall_does_not_wait_for_the_next_keys(self):
+        halted = a_run(3) + [play.position(9, after(3)), play.keys(12, after(3), hold="Run")]
+        self.assert_finds(compare(echoed(halted)), "blocked", 9, 9, "note")
+
     def test_no_wall_stops_a_turn_so_a_body_that_does_neither_is_not_blocked(self):
         for keys, count in (({}, 1), ({"turn": "TurnRight"}, 0)):
             still = standing(play.keys(5, START, **RUN, **keys), play.running(5.001, 1.05),

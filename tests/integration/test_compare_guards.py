@@ -7,7 +7,7 @@ import scenes
 from compare_case import DAT, CompareCase, compare, pick
 from scenes import Wander
 
-FLAT, OBSTACLES = "oracle/played/flat", "oracle/played/obstacles"
+FLAT, BUMPY, OBSTACLES = (f"oracle/played/{name}" for name in ("flat", "bumpy", "obstacles"))
 
 
 class GuardCase(CompareCase):
@@ -34,10 +34,25 @@ class HealthyPlay(GuardCase):
         self.assert_verdict(Wander("obstacles", 521, 400), link=("wifi", 14))
 
     def test_whole_seconds_are_allowed_for_from_the_first_message(self):
-        self.assert_verdict("oracle/played/bumpy", link=("whole-seconds", 22))
+        self.assert_verdict(BUMPY, link=("whole-seconds", 22))
 
     def test_only_a_leg_that_fell_short_may_have_met_a_wall(self):
         self.assert_verdict(OBSTACLES, link=("wifi", 53))
+
+    def test_a_span_with_a_skid_in_it_is_not_judged(self):
+        self.assert_verdict(OBSTACLES, link=("ten-frames", 6))
+
+    def test_a_leg_that_may_have_been_held_back_still_shows_a_bunch(self):
+        self.assert_verdict(BUMPY, link=("wifi", 61), mouse=True)
+
+    def test_a_body_that_was_to_move_is_not_at_rest(self):
+        self.assert_verdict(FLAT, link=("stalls", 76))
+
+    def test_a_slope_that_turns_our_body_aside_accounts_for_the_clients(self):
+        self.assert_verdict(Wander("hills", 881, 400), dat=True)
+
+    def test_no_way_is_known_to_be_clear_over_a_noisy_link(self):
+        self.assert_verdict(FLAT, link=("whole-seconds", 8), mouse=True, dat=True)
 
     def test_a_slow_frame_is_no_bunch_of_reports(self):
         self.assert_verdict(OBSTACLES, link=("ten-frames", 46))
@@ -72,6 +87,16 @@ class MistakeIsFound(GuardCase):
     def test_a_creature_is_no_excuse_for_a_leg_that_was_predicted(self):
         self.assert_verdict(Wander("obstacles", 16, 10), "slow", link=("ten-frames", 65), dat=True)
 
+    def test_a_body_with_no_key_down_is_no_clock_for_the_link(self):
+        self.assert_verdict(BUMPY, "turns-slow")
+
+    def test_a_sidestep_that_fits_is_not_measured_again(self):
+        self.assert_verdict(Wander("open", 176, 10), "sidestep-omitted", link=("jitter", 88))
+
+    def test_a_body_with_a_key_down_is_not_at_rest_though_no_time_has_passed(self):
+        self.assert_verdict(Wander("obstacles", 24, 60), "stops-dropped", mouse=True, dat=True,
+                            link=("whole-seconds", 34))
+
     def test_shifts_that_each_fit_add_up(self):
         self.assert_verdict("cases/retail/walk-and-run", "fast", mouse=True)
 
@@ -102,6 +127,9 @@ class MistakeIsNamedAlone(GuardCase):
 
     def test_an_animation_is_over_only_when_the_prediction_matches(self):
         self.assert_verdict(Wander("obstacles", 262, 10), "heading-frozen", link=("overtaking", 82))
+
+    def test_it_takes_a_metre_to_show_that_an_animation_is_over(self):
+        self.assert_verdict(FLAT, "heading-frozen", link=("wifi", 31))
 
     def test_a_crawl_is_never_under_way_and_so_never_halts(self):
         self.assert_verdict(Wander("open", 359, 60), "crawls")

@@ -198,5 +198,45 @@ class Door(CompareCase):
         creature = play.update_position(2, self.BEFORE.moved(1.5), 1, identity=0x80000001)
         self.assert_finds(self.pushing(creature), "blocked", 8, 8, "note")
 
+    def test_a_door_holds_a_body_only_where_it_stopped_it(self):
+        away = self.BEFORE.moved(-0.25j, turn=180)
+        lines = self.pushing(self.door(), play.keys(9, away),
+                             play.keys(12, away, hold="Run", forward="WalkForward"),
+                             play.keys(15, away))
+        self.assertEqual([line["severity"] for line in pick(lines, "finding", kind="blocked")],
+                         ["note", "fault"])
+
     def test_keys_do_nothing_in_portal_space(self):
         self.assert_no_finding(self.pushing(play.set_state(2, play.PLAYER, 0x4000)))
+
+
+class HaltInTheOpen(CompareCase):
+    """A player runs south from the house, and stands from t = 7 with its key down on the wire."""
+
+    RUN = dict(hold="Run", forward="WalkForward")
+
+    def south(self, metres):
+        return Door.BEFORE.moved(-1j * metres, turn=180)
+
+    def faults(self, *then):
+        messages = [play.entering(), play.keys(1, self.south(0)),
+                    play.keys(5, self.south(0), **self.RUN), play.running(5.001, 1.0),
+                    play.position(6, self.south(3.17)), play.position(7, self.south(7.17)), *then]
+        lines = compare(play.in_order(messages), "--dat", TOWN)
+        return {line["kind"] for line in pick(lines, "finding", severity="fault")}
+
+    def test_a_stall_that_proves_to_be_an_unsent_release_is_not_blocked_too(self):
+        self.assertEqual(self.faults(play.position(8, self.south(7.17)),
+                                     play.keys(9, self.south(7.17), **self.RUN),
+                                     play.position(10, self.south(10.34))), {"unsent-key"})
+
+    def test_the_way_is_not_clear_with_a_creature_near(self):
+        swap = play.keys(8, self.south(7.17), hold="Run", turn="TurnRight")
+        creature = play.update_position(6.5, self.south(8), 1, identity=0x80000001)
+        self.assertEqual(self.faults(swap), {"unsent-key"})
+        self.assertEqual(self.faults(swap, creature), set())
+
+    def test_nor_over_a_link_so_noisy_that_our_body_may_not_have_come_as_far(self):
+        bunch = play.position(7.001, self.south(8.17))
+        swap = play.keys(8.5, self.south(8.17), hold="Run", turn="TurnRight")
+        self.assertNotIn("unsent-key", self.faults(bunch, swap))

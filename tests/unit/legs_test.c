@@ -460,10 +460,12 @@ Test(legs, an_amount_is_round_if_a_common_mistake_gives_it) {
     cr_expect_not(weigh(CHANGE_STRAY, LEGS(ran(4, 0))).is_round);
 }
 
-Test(legs, a_hill_costs_travel_and_never_a_turn) {
+Test(legs, a_hill_costs_headway_and_nothing_else) {
     leg climb = paced(0.7F);
     climb.moved.z = 1.6F;
     cr_expect_not(proves(CHANGE_FORWARD_PACE, times(4, climb)));
+    climb.moved.y = -4;
+    cr_expect_float_eq(weigh(CHANGE_FORWARD_PACE, times(4, climb)).made.amount, -1, 0.01);
     climb = turned(60);
     climb.moved.z = 0.5F;
     cr_expect(proves(CHANGE_TURN_PACE, times(4, climb)));
