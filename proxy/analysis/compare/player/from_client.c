@@ -7,7 +7,7 @@
 #include "proxy/game/retail/retail.h"
 
 /* Seconds. A position that is sent sooner than this was prompted by a tick. */
-#define EARLY_REPORT (RETAIL_REPORT_INTERVAL - TOLERANCE_TIMING / 2.0)
+#define PROMPTED_REPORT (RETAIL_REPORT_INTERVAL - TOLERANCE_TIMING / 2.0)
 
 #define UNDER_WAY 0.6F /* of a pace, by which a body is taken to be in that cycle */
 
@@ -113,7 +113,7 @@ static void add_other_paces(const player *self, follower_report *seen) {
 /* Before its timer is due, retail sends a position on the tick that brings a new cell or plane. */
 static reported_pose fix_of(player *self, const client_report *report, double now) {
     const reported_pose *last = &self->follower.predictor.last;
-    bool is_prompted = report->kind == REPORT_POSITION && now - self->timer_start < EARLY_REPORT;
+    bool is_prompted = report->kind == REPORT_POSITION && now - self->timer_start < PROMPTED_REPORT;
     return (reported_pose){.time = now,
                            .place = report->place,
                            .on_ground = report->on_ground,

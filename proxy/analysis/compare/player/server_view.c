@@ -1,13 +1,14 @@
 #include "proxy/analysis/compare/player/server_view.h"
 
-#define TICK ((double)PHYSICS_TICK)
+#define SERVER_TICK ((double)PHYSICS_TICK)
 #define SLOWEST_PACE 1.0F /* metres a second: under any walk */
 #define GAP_STEP 0.05F    /* metres */
 #define KEPT 0.98F        /* of the earlier errors and echoes, at each position */
 
 /* Measured on Turbine's servers. */
-#define LASTING 0.7F        /* of how far it is from the client's way, by its next position */
-#define LINGER (3.0 * TICK) /* seconds that it may stay at a report; it comes half that early */
+#define LASTING 0.7F /* of how far it is from the client's way, by its next position */
+/* Seconds that it may stay at a report. It comes half that early. */
+#define LINGER (3.0 * SERVER_TICK)
 #define LINGERING_PULL 0.75 /* towards that report, which it gives about half of those times */
 #define TELLING_ECHOES 0.1F /* the share of its positions that shows it to be such a server */
 
@@ -41,13 +42,14 @@ void server_view_extend(server_view *self, const predictor *client, double time)
     if (self->count == 0 || time <= point_at(self, self->count - 1)->time) {
         return;
     }
-    double from = fmax(point_at(self, self->count - 1)->time, time - SERVER_VIEW_LAGS * TICK);
+    double from =
+        fmax(point_at(self, self->count - 1)->time, time - SERVER_VIEW_LAGS * SERVER_TICK);
     body_surroundings around = predictor_unobserved(client);
     course runner = predictor_peek(client, from);
     double clock = fmax(from, client->clock);
-    int steps = (int)ceil((time - from) / TICK);
+    int steps = (int)ceil((time - from) / SERVER_TICK);
     for (int i = 1; i <= steps; i++) {
-        double next = i == steps ? time : from + i * TICK;
+        double next = i == steps ? time : from + i * SERVER_TICK;
         course_run(&runner, &around, next - clock);
         clock = fmax(clock, next);
         *point_at(self, self->count++) = (server_view_point){
@@ -78,11 +80,11 @@ static double lag_of(const server_view *self) {
     for (int i = 1; i < SERVER_VIEW_LAGS; i++) {
         best = self->errors[i] < self->errors[best] ? i : best;
     }
-    return best * TICK;
+    return best * SERVER_TICK;
 }
 
 bool server_view_is_moving(const server_view *self, double time) {
-    return distance_between(place_at(self, time - SERVER_VIEW_LAGS * TICK / 2.0),
+    return distance_between(place_at(self, time - SERVER_VIEW_LAGS * SERVER_TICK / 2.0),
                             place_at(self, time)) > FIT_MATCH;
 }
 
@@ -119,7 +121,7 @@ void server_view_learn(server_view *self, double time, position place, bool is_e
         return;
     }
     for (int i = 0; i < SERVER_VIEW_LAGS; i++) {
-        float error = distance_between(place_at(self, time - i * TICK), place);
+        float error = distance_between(place_at(self, time - i * SERVER_TICK), place);
         self->errors[i] = KEPT * self->errors[i] + fminf(error, 2.0F * TOLERANCE_COAST);
     }
     self->echo_share = KEPT * self->echo_share + (is_echo ? 1.0F - KEPT : 0.0F);

@@ -1,7 +1,8 @@
 /* What the server says that another body is doing. */
 #include "proxy/analysis/compare/remote/parts.h"
 
-#define USUAL_RADII 1.0F /* metres: two bodies of about a human's size */
+/* Metres. Only a first guess: how far short of its goal a creature stops is then learned. */
+#define GUESSED_RADII 1.0F
 
 static void set_motion(course *runner, const void *state) {
     runner->steering = (steering){0};
@@ -41,7 +42,7 @@ void remote_steer(remote *self) {
     if (order.kind == STEERING_TURN_TO_OBJECT && order.target.cell == CELL_NONE) {
         return;
     }
-    order.radii = order.kind == STEERING_MOVE_TO_OBJECT ? USUAL_RADII : 0.0F;
+    order.radii = order.kind == STEERING_MOVE_TO_OBJECT ? GUESSED_RADII : 0.0F;
     if (self->has_halt && self->learns_gait) {
         order.radii = self->halts_at;
         order.flags |= STEERING_USE_SPHERES;

@@ -4,7 +4,7 @@
 #include "proxy/support/base/json.h"
 
 /* Retail reports by its timer, and besides at each new cell or slope. */
-#define LONGEST_SILENCE (RETAIL_REPORT_INTERVAL + TOLERANCE_TIMING + TOLERANCE_HITCH)
+#define LONGEST_TIMER_GAP (RETAIL_REPORT_INTERVAL + TOLERANCE_TIMING + TOLERANCE_HITCH)
 
 /* Seconds by which two healthy clients' longest silences can differ. */
 #define SILENCE_TOLERANCE (TOLERANCE_TIMING + 2 * TOLERANCE_HITCH)
@@ -42,7 +42,7 @@ void diff_leg_cadence(diff_report *out, lineup_leg along) {
     }
     const cadence a = found[SIDE_A];
     const cadence b = found[SIDE_B];
-    const bool falls_silent = is_moving && fmax(a.silence, b.silence) > LONGEST_SILENCE &&
+    const bool falls_silent = is_moving && fmax(a.silence, b.silence) > LONGEST_TIMER_GAP &&
                               fabs(a.silence - b.silence) > SILENCE_TOLERANCE;
     if (!falls_silent && a.reports < REPORT_RATIO * (b.reports + 1) &&
         b.reports < REPORT_RATIO * (a.reports + 1)) {
