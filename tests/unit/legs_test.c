@@ -152,6 +152,11 @@ Test(legs, the_mouse_may_send_a_runner_any_way_but_a_higher_rate_may_not) {
     cr_expect_not(is_reachable(of_unknown_rate(ran(0, -4))));
 }
 
+Test(legs, the_mouse_may_add_any_angle_to_a_turn_keys) {
+    cr_expect_not(is_reachable(turned(170)));
+    cr_expect(is_reachable(moused(turned(170))));
+}
+
 Test(legs, the_mouse_is_taken_to_turn_evenly_but_may_have_turned_at_once) {
     leg seen = moused(ran(3.9F, 0.5F));
     seen.end_heading = 90;
@@ -180,21 +185,25 @@ Test(legs, ready_is_no_key_and_a_new_stance_is_no_repeat) {
     cr_expect_eq(between(none, (motion_raw){.style = MOTION_NON_COMBAT}), KEYS_ADDED);
 }
 
-/* Whether any leg gives a finding. `endings` has a letter for each: . for no MoveToState, and
+/* How many findings the legs give. `endings` has a letter for each: . for no MoveToState, and
  * otherwise r for released, = for repeated, s for swapped and a for added. */
-static bool has_stop_finding(const char *endings, series all) {
+static int count_stop_findings(const char *endings, series all) {
     static const key_event events[] = {['.'] = KEYS_UNCHANGED,
                                        ['r'] = KEYS_RELEASED,
                                        ['='] = KEYS_REPEATED,
                                        ['s'] = KEYS_SWAPPED,
                                        ['a'] = KEYS_ADDED};
     stops_watch watch = {0};
-    bool is_found = false;
+    int count = 0;
     for (int i = 0; i < all.count; i++) {
-        is_found |= stops_judge_gait(&watch, &all.legs[i], &found);
-        is_found |= stops_judge_release(&watch, &all.legs[i], events[(size_t)endings[i]], &found);
+        count += stops_judge_gait(&watch, &all.legs[i], &found);
+        count += stops_judge_release(&watch, &all.legs[i], events[(size_t)endings[i]], &found);
     }
-    return is_found;
+    return count;
+}
+
+static bool has_stop_finding(const char *endings, series all) {
+    return count_stop_findings(endings, all) > 0;
 }
 
 static bool stops_dead_twice(leg run, leg stop) {
@@ -232,6 +241,40 @@ Test(legs, and_only_if_it_then_goes_straight_on_at_once) {
     cr_expect_not(has_stop_finding(".=.", LEGS(paced(1), paced(0), ran(2, 2))));
     cr_expect_not(has_stop_finding(".=..", LEGS(paced(1), paced(0), stood(0, 0), paced(1))));
     cr_expect_not(has_stop_finding(".=..", LEGS(paced(1), paced(0), back, paced(1))));
+}
+
+Test(legs, a_halt_no_longer_than_a_hitch_is_no_unsent_release) {
+    cr_expect(has_stop_finding(".s", LEGS(paced(1), clear(lasting(paced(0), 0.4F)))));
+    cr_expect_not(has_stop_finding(".s", LEGS(paced(1), clear(lasting(paced(0), 0.25F)))));
+}
+
+Test(legs, a_runner_that_sets_off_under_the_mouse_is_on_its_route_though_not_straight) {
+    leg curved = moused(ran(1.6F, 3.4F));
+    curved.end_heading = 30;
+    cr_expect(has_stop_finding(".=.", LEGS(paced(1), paced(0), curved)));
+}
+
+Test(legs, a_body_that_went_too_far_or_was_only_coasting_has_not_halted) {
+    cr_expect_not(has_stop_finding("..=.", LEGS(paced(1), paced(1.5F), held(paced(0)), paced(1))));
+    cr_expect_not(has_stop_finding(".s", LEGS(paced(1), clear(coasted(0.8F, 0)))));
+    cr_expect_not(has_stop_finding(".s", LEGS(coasted(0.8F, 0.8F), clear(paced(0)))));
+}
+
+Test(legs, a_halt_that_a_new_key_ends_must_happen_twice) {
+    leg run = paced(1), halt = paced(0);
+    cr_expect_not(has_stop_finding(".a.", LEGS(run, halt, run)));
+    cr_expect(has_stop_finding(".a..a.", LEGS(run, halt, run, run, halt, run)));
+}
+
+Test(legs, each_unsent_release_counts_once_though_one_leg_ends_a_halt_and_begins_the_next) {
+    leg run = paced(1), forth = pressed(paced(0.5F)), back = pressed(keyed(0, -4, 0, -2));
+    cr_expect_eq(count_stop_findings(".==.", LEGS(run, paced(0), forth, run)), 2);
+    cr_expect_eq(count_stop_findings("sss.", LEGS(forth, back, forth, stood(0, 0))), 1);
+}
+
+Test(legs, a_halt_may_last_for_several_reports) {
+    leg brief = lasting(paced(0), 0.2F);
+    cr_expect(has_stop_finding("...=.", LEGS(paced(1), brief, brief, brief, paced(1))));
 }
 
 Test(legs, one_swap_of_keys_at_a_halt_needs_game_data_or_a_client_that_never_swaps) {
@@ -292,6 +335,17 @@ Test(legs, the_mouse_may_look_like_a_sidestep_a_stray_heading_or_slowness) {
     cr_expect_not(explains(CHANGE_TURN_PACE, moused(turned(120))));
 }
 
+Test(legs, the_mouse_does_not_hide_going_backwards) {
+    cr_expect(explains(CHANGE_FORWARD_PACE, moused(paced(-1))));
+}
+
+Test(legs, a_turn_at_its_own_pace_explains_nothing_of_where_the_body_went) {
+    leg curve = turned(90);
+    curve.way.pace[SLOT_FORWARD] = 4;
+    cr_expect_float_eq(weigh(CHANGE_TURN_PACE, LEGS(curve)).explained, 0, 1e-6);
+    cr_expect_gt(weigh(CHANGE_FORWARD_PACE, LEGS(lasting(paced(1.035F), 5))).explained, 0.5);
+}
+
 Test(legs, a_stray_heading_needs_a_driven_body_and_a_quiet_link) {
     leg aside = coasted(0.8F, 0);
     aside.moved.x = 0.8F;
@@ -316,9 +370,20 @@ Test(legs, a_stray_heading_says_nothing_of_how_far_the_body_turned) {
     cr_expect(explains(CHANGE_STRAY, curve));
 }
 
+Test(legs, a_slip_is_measured_in_its_own_units) {
+    cr_expect_float_eq(weigh(CHANGE_SIDESTEP, LEGS(ran(1.5F, 4))).made.amount, 1.5, 0.01);
+    cr_expect_float_eq(weigh(CHANGE_RELEASE_TURN, LEGS(lasting(turned(200), 4))).made.amount,
+                       200.0 / 90, 0.01);
+}
+
 Test(legs, a_change_must_take_away_half_of_the_error) {
     cr_expect(explains(CHANGE_SIDESTEP, stood(0.18F, 0)));
     cr_expect_not(explains(CHANGE_SIDESTEP, stood(0.15F, 0.1F)));
+}
+
+Test(legs, a_sidestep_is_measured_again_only_over_a_time_that_timing_allows) {
+    cr_expect(explains(CHANGE_SIDESTEP, ran(3, 3.68F)));
+    cr_expect_not(explains(CHANGE_SIDESTEP, held(ran(1.5F, 2))), "it slid along a wall");
 }
 
 Test(legs, a_leg_that_hardly_moved_is_not_pooled_with_slow_ones) {
@@ -394,16 +459,37 @@ Test(legs, unless_a_leg_between_kept_to_its_route_at_a_pace_that_no_wall_gives) 
     cr_expect_not(proves(CHANGE_FORWARD_PACE, LEGS(fast, fast, paced(2.5F), fast)));
 }
 
+Test(legs, each_unsent_sidestep_has_its_own_speed_and_walls_between_them_do_not_count) {
+    leg wall = ran(0, 1);
+    cr_expect(proves(CHANGE_SIDESTEP, LEGS(ran(-3, 4), ran(3, 4))));
+    cr_expect(proves(CHANGE_SIDESTEP, LEGS(ran(3, 4), wall, wall, wall, wall, ran(3, 4))));
+}
+
 Test(legs, neither_pauses_nor_the_mouse_hide_speed) {
     leg fast = apart(paced(1.3F)), rest = lasting(stood(0, 0), 5);
     cr_expect(proves(CHANGE_FORWARD_PACE, LEGS(fast, rest, fast, rest, fast)));
     cr_expect(proves(CHANGE_FORWARD_PACE, times(2, moused(paced(1.3F)))));
 }
 
+Test(legs, a_leg_that_fits_its_keys_is_left_out_of_a_wrong_pace_if_it_is_off_that_route) {
+    leg fast = keyed(2, 4, 2, 6);
+    cr_expect_float_eq(weigh(CHANGE_FORWARD_PACE, LEGS(keyed(2, 4, 2, 4), fast)).explained,
+                       weigh(CHANGE_FORWARD_PACE, LEGS(fast)).explained, 1e-3);
+}
+
 Test(legs, nor_is_a_heading_gathered_from_among_many_walls) {
     leg off = veered(0, 90), wall = ran(0, 1);
     cr_expect(proves(CHANGE_TURNED, LEGS(off, wall, off)));
     cr_expect_not(proves(CHANGE_TURNED, LEGS(off, wall, wall, wall, wall, off)));
+}
+
+Test(legs, a_leg_that_kept_to_its_heading_is_no_wall_and_halves_the_case_against_it) {
+    leg off = veered(0, 90), wall = ran(0, 1);
+    float alone = weigh(CHANGE_TURNED, LEGS(off)).explained;
+    cr_expect_float_eq(weigh(CHANGE_TURNED, LEGS(wall, wall, wall, wall, off)).explained, alone,
+                       1e-3);
+    cr_expect_float_eq(weigh(CHANGE_TURNED, LEGS(paced(1), wall, wall, wall, off)).explained,
+                       alone / 2, 1e-3);
 }
 
 Test(legs, the_game_data_speaks_for_a_heading_only_over_some_way) {
@@ -421,6 +507,17 @@ Test(legs, leaving_a_clear_way_twice_is_proof_unless_something_else_may_have_mov
     cr_expect_not(proves(CHANGE_TURNED, times(2, dropped(off))));
     cr_expect_not(proves(CHANGE_TURNED, times(4, moused(clear(veered(0, 10))))));
     cr_expect_not(proves(CHANGE_TURNED, times(6, clear(veered(0, 6)))));
+}
+
+Test(legs, one_leg_that_left_a_clear_way_may_have_grazed_something) {
+    leg grazed = clear(lasting(veered(0, 10), 4)), off = veered(0, 10);
+    cr_expect(proves(CHANGE_TURNED, LEGS(grazed, clear(off))));
+    cr_expect_not(proves(CHANGE_TURNED, LEGS(grazed, off)));
+}
+
+Test(legs, less_than_a_metre_in_all_proves_nothing) {
+    cr_expect(proves(CHANGE_TURNED, times(2, keyed(0, 0.5F, 0, -0.5F))));
+    cr_expect_not(proves(CHANGE_TURNED, times(2, keyed(0, 0.2F, 0, -0.2F))));
 }
 
 Test(legs, a_fall_or_an_unknown_start_may_carry_each_leg_a_metre) {
@@ -446,6 +543,21 @@ Test(legs, walls_do_not_turn_a_body_by_one_angle_on_four_headings) {
     cr_expect_not(proves(CHANGE_TURNED, all_round(10, true)));
 }
 
+Test(legs, three_exact_sidesteps_are_proof_unless_timing_alone_gives_their_reach) {
+    cr_expect(proves(CHANGE_SIDESTEP, times(3, apart(keyed(0, 12, 1.56F, 12)))));
+    cr_expect_not(proves(CHANGE_SIDESTEP, times(3, apart(keyed(0, 12, 1.8F, 12)))));
+    cr_expect_not(proves(CHANGE_SIDESTEP, times(3, apart(keyed(0, 16, 1.56F, 16)))));
+}
+
+Test(legs, a_sidestep_keys_speed_says_nothing_for_a_press_ahead) {
+    cr_expect_not(proves(CHANGE_PRESS, times(3, apart(keyed(12, 0, 12, 1.56F)))));
+}
+
+Test(legs, north_counts_as_one_of_four_headings) {
+    cr_expect(proves(CHANGE_TURNED, LEGS(apart(veered(120, 10)), apart(veered(80, 10)),
+                                         apart(veered(40, 10)), apart(veered(0, 10)))));
+}
+
 Test(legs, one_leg_is_enough_if_a_body_at_rest_goes_exactly_along_an_axis) {
     cr_expect(proves(CHANGE_PRESS, LEGS(stood(0, 3))));
     cr_expect_not(proves(CHANGE_PRESS, LEGS(stood(0.1F, 3))));
@@ -458,6 +570,21 @@ Test(legs, an_amount_is_round_if_a_common_mistake_gives_it) {
     cr_expect(weigh(CHANGE_PRESS, LEGS(stood(0, 3))).is_round);
     cr_expect_not(weigh(CHANGE_TURNED, LEGS(veered(0, 70))).is_round);
     cr_expect_not(weigh(CHANGE_STRAY, LEGS(ran(4, 0))).is_round);
+}
+
+Test(legs, what_is_known_of_a_gait_matters_only_to_a_change_of_pace) {
+    leg fast = paced(1.3F), off = veered(0, 90);
+    cr_expect_not(proves(CHANGE_FORWARD_PACE, LEGS(of_unknown_gait(fast), fast)));
+    cr_expect(proves(CHANGE_TURNED, LEGS(of_unknown_gait(off), off)));
+}
+
+Test(legs, a_wrong_pace_that_was_named_is_no_evidence_later_but_a_wrong_heading_is) {
+    leg fast = paced(1.3F), off = veered(0, 90), rest = lasting(stood(0, 0), 5);
+    leg was_fast = fast, was_off = off;
+    was_fast.named = CHANGE_FORWARD_PACE;
+    was_off.named = CHANGE_TURNED;
+    cr_expect_eq(weigh(CHANGE_FORWARD_PACE, LEGS(was_fast, rest, fast)).count, 1);
+    cr_expect_eq(weigh(CHANGE_TURNED, LEGS(was_off, rest, off)).count, 2);
 }
 
 Test(legs, a_hill_costs_headway_and_nothing_else) {
@@ -615,11 +742,46 @@ Test(legs, one_leap_is_not_put_down_to_a_change_that_merely_fits) {
     cr_expect_eq(found.kind, FINDING_UNEXPLAINED);
 }
 
+Test(legs, a_wrong_pace_accounts_for_a_long_coast_but_for_no_other_gap) {
+    leg fast = apart(keyed(0, 1, 0, 2));
+    cr_expect_eq(close_case(LEGS(coasted(0.8F, 1.8F), fast, fast)), 1);
+    cr_expect_eq(found.kind, FINDING_SPEED_MISMATCH);
+    cr_expect_eq(close_case(LEGS(stood(0.6F, 0.8F), fast, fast)), 1);
+    cr_expect_eq(found.kind, FINDING_UNEXPLAINED);
+}
+
+Test(legs, a_wrong_heading_does_not_account_for_a_long_coast) {
+    cr_expect_eq(close_case(LEGS(coasted(0.8F, 3), veered(0, 180))), 1);
+    cr_expect_eq(found.kind, FINDING_UNEXPLAINED);
+}
+
 Test(legs, a_named_mistake_accounts_for_one_leap_but_one_leg_does_not_repeat_it) {
     leg fast = paced(1.3F), rest = lasting(stood(0, 0), 5);
     cr_expect_eq(close_case(LEGS(fast, fast, rest, paced(3))), 2);
     cr_expect_eq(found.kind, FINDING_SPEED_MISMATCH);
     cr_expect_eq(close_case(LEGS(fast, fast, rest, fast)), 1);
+}
+
+/* A leg that strayed far, and then two that prove a sidestep. */
+static finding_kind after_straying(leg aside) {
+    cr_expect_eq(file(LEGS(lasting(veered(0, 160), 3), aside, veered(0, 20))), 1);
+    return found.kind;
+}
+
+Test(legs, a_proven_change_gives_way_only_to_one_that_explains_all_its_legs_and_has_no_excuse) {
+    cr_expect_eq(after_straying(ran(1.56F, 4)), FINDING_FACING);
+    cr_expect_eq(after_straying(ran(3, 4)), FINDING_UNDECLARED_SIDESTEP);
+    cr_expect_eq(after_straying(sliding(ran(1.56F, 4))), FINDING_UNDECLARED_SIDESTEP);
+}
+
+Test(legs, a_wrong_heading_is_told_again_when_it_comes_back) {
+    leg off = veered(0, 90), rest = lasting(stood(0, 0), 5);
+    cr_expect_eq(file(LEGS(off, off, rest, off, off)), 2);
+}
+
+Test(legs, one_turn_that_never_began_is_not_put_down_to_a_frozen_heading) {
+    cr_expect_eq(close_case(LEGS(turned(0))), 1);
+    cr_expect_eq(found.kind, FINDING_UNEXPLAINED);
 }
 
 Test(legs, a_mistake_that_goes_on_is_told_once) {
@@ -640,6 +802,12 @@ Test(legs, a_second_mistake_needs_five_legs) {
     cr_expect_eq(file(LEGS(fast, fast, aside, aside, aside, aside)), 1);
     cr_expect_eq(file(LEGS(fast, fast, aside, aside, aside, aside, aside)), 2);
     cr_expect_eq(file(LEGS(fast, fast, slides, slides, slides, slides, slides)), 2);
+}
+
+Test(legs, a_wrong_turn_rate_hides_a_wrong_heading_but_not_a_wrong_speed) {
+    leg turn = turned(60), fast = paced(1.3F), off = veered(0, 130);
+    cr_expect_eq(file(LEGS(turn, turn, turn, fast, fast, fast, fast, fast)), 2);
+    cr_expect_eq(file(LEGS(turn, turn, turn, off, off, off, off, off)), 1);
 }
 
 Test(legs, a_turn_that_is_a_little_fast_adds_up) {

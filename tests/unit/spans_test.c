@@ -223,6 +223,24 @@ Test(spans, drifts_follow_the_slope_or_the_facing_only_if_the_other_is_ruled_out
     cr_expect(says("Jump again"));
 }
 
+Test(spans, a_drift_that_has_an_excuse_gives_it_in_place_of_advice) {
+    drifted_jump seen = {
+        .launch = went(0, 0, 0).from, .drift = vec3_make(0, 1, 0), .excuse = "it may have slid"};
+    drift_describe(&found, &seen, &(drift_history){0});
+    cr_expect(says("but it may have slid"));
+}
+
+Test(spans, drifts_do_not_follow_the_slope_of_ground_that_is_not_known) {
+    drift_history history = {0};
+    for (int i = 0; i < 2; i++) {
+        drifted_jump seen = {.launch = position_make(0x01100100, VEC3_ZERO, 90.0F * (float)i),
+                             .drift = heading_direction(90.0F * (float)i),
+                             .ground_normal = vec3_make(0.6F * (float)i, 0, 0.8F * (float)i)};
+        drift_describe(&found, &seen, &history);
+    }
+    cr_expect(says("follows the facing"));
+}
+
 /* ---- Stalls ---- */
 
 static span pushed(float seconds, float east, float north) {
