@@ -11,8 +11,12 @@ static gait_playing *current(gait_sequence *sequence) {
     return sequence->link_count > 0 ? &sequence->links[0] : &sequence->cycle;
 }
 
+static float limited(float frame_rate) {
+    return fminf(fmaxf(frame_rate, -FRAME_RATE_LIMIT), FRAME_RATE_LIMIT);
+}
+
 static float frame_rate_at(const gait_clip *clip, float speed) {
-    return fminf(fmaxf(clip->frame_rate * speed, -FRAME_RATE_LIMIT), FRAME_RATE_LIMIT);
+    return limited(clip->frame_rate * speed);
 }
 
 static void rewind_current(gait_sequence *sequence) {
@@ -66,6 +70,12 @@ void gait_sequence_loop(gait_sequence *sequence, const gait_motion *cycle, float
 void gait_sequence_set_speed(gait_sequence *sequence, float speed) {
     if (sequence->cycle.clip != NULL) {
         sequence->cycle.frame_rate = frame_rate_at(sequence->cycle.clip, speed);
+    }
+}
+
+void gait_sequence_hasten_links(gait_sequence *sequence, motion_command goal, float factor) {
+    for (uint32_t i = sequence->link_count; i-- > 0 && sequence->links[i].goal == goal;) {
+        sequence->links[i].frame_rate = limited(sequence->links[i].frame_rate * factor);
     }
 }
 

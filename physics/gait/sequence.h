@@ -48,6 +48,9 @@ void gait_sequence_set_speed(gait_sequence *sequence, float speed);
 /* Adds the velocity and omega of `motion` to the drive; a negated speed takes them out again. */
 void gait_sequence_add_drive(gait_sequence *sequence, const gait_motion *motion, float speed);
 
+/* Plays the last links, as far back as they lead to `goal`, `factor` times as fast. */
+void gait_sequence_hasten_links(gait_sequence *sequence, motion_command goal, float factor);
+
 /* Drops all but the first `count` links. */
 void gait_sequence_keep_links(gait_sequence *sequence, uint32_t count);
 

@@ -252,3 +252,14 @@ Test(gait_files, a_body_takes_its_shape_from_the_setup_and_its_scale) {
     EXPECT_NEAR(def.mover.step_up, 1.2F);
     body_kinds_destroy(library);
 }
+
+Test(gait, a_link_that_is_hastened_beyond_reason_still_plays) {
+    const gait_clip clip = {.frame_rate = 30.0F, .frame_count = 10};
+    const gait_motion link = {.clips = &clip, .clip_count = 1};
+    gait_sequence sequence = {0};
+    gait_sequence_queue(&sequence, &link, 1.0F, MOTION_RUN_FORWARD);
+    gait_sequence_hasten_links(&sequence, MOTION_RUN_FORWARD, 2.0F);
+    cr_expect_eq(sequence.links[0].frame_rate, 60.0F);
+    gait_sequence_hasten_links(&sequence, MOTION_RUN_FORWARD, INFINITY);
+    cr_expect(isfinite(sequence.links[0].frame_rate));
+}

@@ -32,12 +32,11 @@ bool player_is_answered_by_motion(const player *self, const server_motion *updat
 static void correct_run_rate(course *runner, const void *argument) {
     float rate = *(const float *)argument;
     body *mover = &runner->body;
-    gait_sequence *sequence = &mover->gait.sequence;
     float before = mover->motion.forward.speed;
     body_set_run_rate(mover, rate);
-    for (uint32_t i = sequence->link_count;
-         i-- > 0 && sequence->links[i].goal == mover->motion.forward.command && before != 0.0F;) {
-        sequence->links[i].frame_rate *= mover->motion.forward.speed / before;
+    if (before != 0.0F) {
+        gait_sequence_hasten_links(&mover->gait.sequence, mover->motion.forward.command,
+                                   mover->motion.forward.speed / before);
     }
 }
 
