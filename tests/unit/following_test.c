@@ -130,6 +130,16 @@ Test(following, a_stretch_with_an_input_on_the_way_is_not_run_again_on_the_level
     cr_expect_float_eq(as_span().path, 0.5, 1e-6);
 }
 
+Test(following, the_way_that_a_body_on_a_slope_was_to_go_is_measured_on_the_level) {
+    begin(AHEAD);
+    go(1);
+    go(1);
+    float level = as_span().expected.y;
+    ended.around.ground.normal = vec3_make(0, -0.6F, 0.8F);
+    ended.start.body.footing.ground.normal = ended.around.ground.normal;
+    cr_expect_float_eq(as_span().expected.y, level, 1e-3);
+}
+
 Test(following, a_change_of_the_run_key_is_a_change_of_keys) {
     begin(AHEAD);
     go(1);
@@ -449,6 +459,19 @@ Test(following, a_stall_in_the_open_that_follows_no_halt_is_told_at_once) {
     cr_expect_eq(told_of[FINDING_BLOCKED], 1);
 }
 
+Test(following, after_a_halt_it_waits_unless_the_release_comes) {
+    for (int is_released = 0; is_released < 2; is_released++) {
+        begin_in_town(120, 60);
+        go_in_town(1);
+        judge();
+        go_in_town(1);
+        end_at(0, 0, 0);
+        report.keys = is_released ? &NO_KEYS : NULL;
+        judge();
+        cr_expect_eq(told_of[FINDING_BLOCKED], is_released);
+    }
+}
+
 Test(following, the_shape_that_stopped_our_body_at_the_same_place_comes_before_any_other) {
     begin_in_town(185, 98.5F);
     go_in_town(2);
@@ -589,6 +612,17 @@ Test(following, nor_is_one_that_has_been_judged_in_the_air) {
     cr_expect_not(player.is_falling);
 }
 
+Test(following, a_fall_goes_on_though_our_body_is_in_the_air_too) {
+    begin(NO_KEYS);
+    body_launch(&player.predictor.course.body, vec3_make(0, 0, 4.9F));
+    player.is_falling = true;
+    go(0.5);
+    end_at(0, 0, 1.2F);
+    report.fix.on_ground = false;
+    see();
+    cr_expect(player.is_falling);
+}
+
 Test(following, a_body_that_has_not_jumped_spends_no_time_in_the_air) {
     begin(NO_KEYS);
     jump_to(0);
@@ -611,6 +645,25 @@ Test(following, a_body_has_matched_only_if_it_was_scored_and_had_no_input_on_the
     predictor_advance(&player.predictor, BEGINNING + 0.5);
     predictor_apply(&player.predictor, give_keys, &AHEAD);
     cr_expect_not(see().matched);
+}
+
+static bool is_scored_as_moving(motion_raw keys, float north) {
+    begin(keys);
+    lines.keeps_scores = true;
+    go(1);
+    end_at(0, north, 0);
+    see();
+    text row = {0};
+    scoreboard_add_jsonl(&lines.scores, NULL, &row);
+    bool is_moving = strstr(text_string(&row), "\"moving\":{\"samples\":1") != NULL;
+    text_free(&row);
+    return is_moving;
+}
+
+Test(following, a_sample_is_of_movement_if_either_body_moved) {
+    cr_expect(is_scored_as_moving(AHEAD, 0));
+    cr_expect(is_scored_as_moving(NO_KEYS, 1));
+    cr_expect_not(is_scored_as_moving(NO_KEYS, 0));
 }
 
 Test(following, a_report_is_a_sample_only_if_it_is_scored) {

@@ -152,9 +152,11 @@ Test(legs, the_mouse_may_send_a_runner_any_way_but_a_higher_rate_may_not) {
     cr_expect_not(is_reachable(of_unknown_rate(ran(0, -4))));
 }
 
-Test(legs, the_mouse_may_add_any_angle_to_a_turn_keys) {
-    cr_expect_not(is_reachable(turned(170)));
-    cr_expect(is_reachable(moused(turned(170))));
+Test(legs, a_frame_of_turning_is_allowed_only_while_the_key_does_the_turning) {
+    leg aside = turned(90);
+    aside.moved.x = 0.18F;
+    cr_expect(LEGS(aside).legs[0].plain.fits);
+    cr_expect_not(LEGS(moused(aside)).legs[0].plain.fits);
 }
 
 Test(legs, the_mouse_is_taken_to_turn_evenly_but_may_have_turned_at_once) {

@@ -116,6 +116,16 @@ Test(scene, the_game_data_gives_any_body_that_was_described_and_no_other) {
     cr_expect_eq(errors, 0);
 }
 
+Test(scene, a_body_whose_motions_the_game_data_lacks_is_an_error) {
+    wire_message door = creation(0);
+    door.motion_table = TOWN_DOOR_TABLE + 1;
+    body_def def;
+    begin_in_town();
+    create(door);
+    cr_expect_not(scene_describe_body(&objects, THING, &def));
+    cr_expect_eq(errors, 1);
+}
+
 Test(scene, an_object_with_no_setup_has_no_shape_to_miss) {
     begin_in_town();
     cr_expect_not(create(creation(0))->is_unsure);

@@ -300,6 +300,24 @@ Test(spans, creeping_takes_longer_to_tell_and_two_spans_to_be_a_fault) {
     cr_expect(says("the game data stops it too"));
 }
 
+static bool names(sweep_shape shape, const char *words) {
+    span halted = in_world(pushed(1, 0, 0));
+    halted.stopper.shape = shape;
+    return push(halted, 1) == NOTE && says(words);
+}
+
+Test(spans, a_shape_is_named_by_its_object_or_else_its_model_unless_it_is_a_cell_or_has_none) {
+    sweep_shape shape = {
+        .kind = SWEEP_SHAPE_BSP, .cell = TOWN_HALL, .object = 0x70000001, .model = TOWN_CRATE};
+    cr_expect(names(shape, "0x70000001"));
+    shape.object = 0;
+    cr_expect(names(shape, "0x01000014"));
+    shape.kind = SWEEP_SHAPE_CELL;
+    cr_expect(names(shape, "at cell 0x50500100"));
+    shape = (sweep_shape){.kind = SWEEP_SHAPE_TERRAIN, .cell = TOWN | 1U};
+    cr_expect(names(shape, "at terrain 0x50500001"));
+}
+
 Test(spans, the_leash_may_halt_a_body) {
     span halted = in_world(pushed(1, 0, 0));
     cr_expect_eq(push(halted, 1), FAULT);
