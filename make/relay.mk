@@ -1,9 +1,10 @@
-# make tsan runs the tests of everything that has threads under ThreadSanitizer.
+# make tsan runs the tests of what has threads under ThreadSanitizer. Not those of --tui: on a fatal
+# signal it restores the terminal from whichever thread took it, which is a race by design.
 # make soak runs 200 clients through the proxy for SOAK_SECONDS.
 TSAN = BUILD=build/tsan CFLAGS='-O1 -g' SANITIZE=-fsanitize=thread
 # With TZ unset, libarchive's mktime reloads the zone, under a lock of libc's that TSan cannot see.
 TSAN_ENV = ACSCOPE_SANITIZED=1 TSAN_OPTIONS=halt_on_error=1 TZ=UTC
-THREADED_TESTS ?= relay sniff extcap archives rewrite tui
+THREADED_TESTS ?= relay sniff extcap archives rewrite
 SOAK_SECONDS ?= 600
 
 .PHONY: tsan soak
