@@ -26,10 +26,7 @@ static void unlist_player(compared_session *self) {
 }
 
 static void forget_remotes(compared_session *self) {
-    for (size_t i = 0; i < self->remotes.capacity; i++) {
-        free(self->remotes.slots[i].value);
-    }
-    id_map_free(&self->remotes);
+    id_map_free_with_values(&self->remotes);
 }
 
 void compared_session_free(compared_session *self) {

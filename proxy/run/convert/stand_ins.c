@@ -39,8 +39,5 @@ void stand_ins_replace(stand_ins *self, endpoint *where) {
 }
 
 void stand_ins_free(stand_ins *self) {
-    for (size_t i = 0; i < self->by_address.capacity; i++) {
-        free(self->by_address.slots[i].value);
-    }
-    id_map_free(&self->by_address);
+    id_map_free_with_values(&self->by_address);
 }

@@ -248,10 +248,7 @@ bool entry_add(cue_list *out, playlist *recorded, const playlist_stay *stay, pla
         add_strangers(out, &things, &recorded->messages, stay);
     }
     add_history(out, &things, &recorded->messages, stay);
-    for (size_t i = 0; i < things.capacity; i++) {
-        free(things.slots[i].value);
-    }
-    id_map_free(&things);
+    id_map_free_with_values(&things);
     cue_list_wait(out, "LoginComplete", 0);
     return true;
 }

@@ -88,10 +88,7 @@ uint32_t live_ids_find(live_ids *self, uint32_t id) {
 }
 
 static void free_objects(id_map *objects) {
-    for (size_t i = 0; i < objects->capacity; i++) {
-        free(objects->slots[i].value);
-    }
-    id_map_free(objects);
+    id_map_free_with_values(objects);
 }
 
 void live_ids_free(live_ids *self) {

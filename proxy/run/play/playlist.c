@@ -187,9 +187,6 @@ bool playlist_read(playlist *self, const playlist_request *request, failure *why
     pipeline *events = offline_read(request->path, &settings, NULL, why);
     bool is_read = events && choose_login(&progress, request, why);
     pipeline_destroy(events);
-    for (size_t i = 0; i < progress.logins.capacity; i++) {
-        free(progress.logins.slots[i].value);
-    }
-    id_map_free(&progress.logins);
+    id_map_free_with_values(&progress.logins);
     return is_read;
 }

@@ -65,3 +65,10 @@ void id_map_free(id_map *map) {
     free(map->slots);
     *map = (id_map){0};
 }
+
+void id_map_free_with_values(id_map *map) {
+    for (size_t i = 0; i < map->capacity; i++) {
+        free(map->slots[i].value);
+    }
+    id_map_free(map);
+}

@@ -22,3 +22,5 @@ void id_map_put(id_map *map, uint64_t key, void *value);
 void *id_map_remove(id_map *map, uint64_t key);
 /* Frees the table, and not the values. */
 void id_map_free(id_map *map);
+/* Frees the table, and gives each value to free(). */
+void id_map_free_with_values(id_map *map);

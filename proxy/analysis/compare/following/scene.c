@@ -26,10 +26,7 @@ void scene_init(scene *self, scene_data *data, line_writer *out) {
 }
 
 static void forget_all(scene *self) {
-    for (size_t i = 0; i < self->objects.capacity; i++) {
-        free(self->objects.slots[i].value);
-    }
-    id_map_free(&self->objects);
+    id_map_free_with_values(&self->objects);
 }
 
 void scene_free(scene *self) {

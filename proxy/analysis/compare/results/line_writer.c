@@ -159,10 +159,7 @@ static uint64_t named_key(const line_writer *self, uint32_t object, uint64_t wha
 }
 
 static void forget_named(line_writer *self) {
-    for (size_t i = 0; i < self->named.capacity; i++) {
-        free(self->named.slots[i].value);
-    }
-    id_map_free(&self->named);
+    id_map_free_with_values(&self->named);
 }
 
 static int64_t count_named(line_writer *self, uint64_t key) {

@@ -113,10 +113,7 @@ bool trace_read(diff_side *into, text_file *file, failure *why) {
     const bool is_read = read_lines(&self, file, name, why);
     text_file_close(file);
     warn(&self, name);
-    for (size_t i = 0; i < self.shifts.capacity; i++) {
-        free(self.shifts.slots[i].value);
-    }
-    id_map_free(&self.shifts);
+    id_map_free_with_values(&self.shifts);
     size_t pose_count = 0;
     for (size_t i = 0; i < into->trajectory_count; i++) {
         infer_footing(into->trajectories[i]);

@@ -296,10 +296,7 @@ void report_add_trajectory(text *json, text *words, const diff_side *file, const
 }
 
 void report_free(diff_report *self) {
-    for (size_t i = 0; i < self->tallies.capacity; i++) {
-        free(self->tallies.slots[i].value);
-    }
-    id_map_free(&self->tallies);
+    id_map_free_with_values(&self->tallies);
     text_free(&self->summary);
     text_free(&self->values[SIDE_A]);
     text_free(&self->values[SIDE_B]);
