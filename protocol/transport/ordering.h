@@ -46,3 +46,8 @@ ordering_arrival ordering_datagram(ordering *self, const packet *parsed, bool tr
 /* Whether this piece belongs to a message that was noted as whole. */
 bool ordering_has_message(const ordering *self, const fragment *piece);
 void ordering_note_message(ordering *self, const fragment *piece);
+
+/* For sequences and order numbers, which wrap round. */
+static inline bool ordering_is_before(uint32_t number, uint32_t other) {
+    return number - other >= 0x80000000U;
+}

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "protocol/transport/checksum.h"
+#include "protocol/transport/ordering.h"
 #include "proxy/events/rewrite/renumbering.h"
 #include "proxy/support/base/id_map.h"
 #include "proxy/support/base/memory.h"
@@ -97,10 +98,6 @@ static splicer_lane *lane_at(splicer *self, uint64_t key) {
     return lane;
 }
 
-static bool is_before(uint32_t sequence, uint32_t other) {
-    return (int32_t)(sequence - other) < 0;
-}
-
 static spliced_message *remember(splicer *self, const spliced_message *head) {
     while (self->oldest && self->bytes_held > MEMORY_LIMIT) {
         forget_oldest(self);
@@ -134,8 +131,8 @@ static spliced_message *decide(splicer *self, const event *happened, spliced_fat
     const spliced_message *former = id_map_get(&self->messages, own_key);
     bool leaves_gap = renumbering_is_counted(happened->direction, happened->message_id) ||
                       happened->message->envelope != ENVELOPE_NONE;
-    bool is_overtaken =
-        leaves_gap && lane->has_sent && !is_before(lane->highest_sent, happened->message_sequence);
+    bool is_overtaken = leaves_gap && lane->has_sent &&
+                        !ordering_is_before(lane->highest_sent, happened->message_sequence);
     if (former && former->fate == FATE_PART_SENT) { /* the rest goes the way of the first part */
         fate = self->fallback.edit ? FATE_PART_SENT : FATE_KEPT;
     } else if (fate == FATE_DROPPED && is_overtaken) {
@@ -179,7 +176,7 @@ bool splicer_knows(const splicer *self, const session_placement *where, const pa
     for (size_t at = parsed->options_end; packet_next_fragment(parsed, &at, &piece);) {
         if (!lane || !id_map_get(&self->messages, piece_key(where, &piece)) ||
             (and_earlier && renumbering_is_counted(where->direction, piece.id) &&
-             is_before(lane->unknown, piece.sequence))) {
+             ordering_is_before(lane->unknown, piece.sequence))) {
             return false;
         }
     }
@@ -237,11 +234,11 @@ static void splice(splicer *self, const session_placement *where, fragment piece
     if (!known && piece.count > 1) {
         remember(self, &(spliced_message){.key = piece_key(where, &piece), .fate = FATE_PART_SENT});
     }
-    if (known && (!lane->has_sent || is_before(lane->highest_sent, piece.sequence))) {
+    if (known && (!lane->has_sent || ordering_is_before(lane->highest_sent, piece.sequence))) {
         lane->highest_sent = piece.sequence;
         lane->has_sent = true;
     }
-    if (known && is_before(lane->unknown, piece.sequence)) {
+    if (known && ordering_is_before(lane->unknown, piece.sequence)) {
         lane->unknown = piece.sequence; /* nothing before it can be dropped now */
         pass_known(self, lane, key);
     }

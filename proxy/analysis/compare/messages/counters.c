@@ -89,8 +89,8 @@ void counters_describe(check_context *context, finding_severity severity, findin
 static bool was_overtaken(check_context *context, const sent_report *sent,
                           const sent_report *last) {
     uint32_t order = sent->report.order;
-    if (context->out->moment.late || !order_is_before(order, last->report.order)) {
-        return order_is_before(order, last->report.order);
+    if (context->out->moment.late || !ordering_is_before(order, last->report.order)) {
+        return ordering_is_before(order, last->report.order);
     }
     for (size_t number = sent_log_first(&context->log); number < context->log.count; number++) {
         if (sent_log_at(&context->log, number)->report.order == order) {
@@ -105,12 +105,13 @@ static bool was_overtaken(check_context *context, const sent_report *sent,
 static bool is_new_login(check_context *context, const sent_report *sent, const sent_report *last) {
     return sent->seen.time - last->seen.time > check_patience(context) &&
            (sent->report.stamps.instance != last->report.stamps.instance ||
-            (!sent->report.on_ground && order_is_before(sent->report.order, last->report.order)));
+            (!sent->report.on_ground &&
+             ordering_is_before(sent->report.order, last->report.order)));
 }
 
 static void check_progress(check_context *context, const sent_report *sent,
                            const sent_report *last) {
-    if (!order_is_before(last->report.order, sent->report.order)) {
+    if (!ordering_is_before(last->report.order, sent->report.order)) {
         counters_describe(context, FINDING_FAULT, BLAME_CLIENT, &sent->seen, "order_sequence",
                           last->report.order, sent->report.order);
         check_send(context, "Retail adds 1 for each action, so that those in one datagram can be "

@@ -129,7 +129,7 @@ static void check_long_jump(check_context *context, size_t number) {
     }
     motion_state state = motion_interpret(&sent->report.keys, 1.0F);
     bool is_new = !before->report.long_jump ||
-                  (jump && order_is_before(before->report.order, jump->report.order));
+                  (jump && ordering_is_before(before->report.order, jump->report.order));
     float travel = vec3_length(position_offset(before->seen.place, sent->seen.place));
     if (is_new ? !motion_is_stationary(&state)
                : travel > 2 * TOLERANCE_COAST && !sent_report_is_idle(before)) {

@@ -6,7 +6,7 @@ size_t sent_log_add(sent_log *self, const sent_report *sent, bool was_overtaken)
     size_t number = self->count++;
     for (; was_overtaken && number > self->settled; number--) {
         const sent_report *before = sent_log_at(self, number - 1);
-        if (!before || !order_is_before(sent->report.order, before->report.order)) {
+        if (!before || !ordering_is_before(sent->report.order, before->report.order)) {
             break;
         }
         *sent_log_at(self, number) = *before;

@@ -1,6 +1,7 @@
 /* The client's latest reports in the order of their numbers, and what each was answered with. */
 #pragma once
 
+#include "protocol/transport/ordering.h"
 #include "proxy/game/wire/reading.h"
 
 /* Enough for the time that an answer is waited for, at 30 reports a second. */
@@ -63,10 +64,6 @@ static inline size_t sent_log_first(const sent_log *self) {
 static inline sent_report *sent_log_at(sent_log *self, size_t number) {
     bool is_kept = number >= sent_log_first(self) && number < self->count;
     return is_kept ? &self->reports[number % SENT_LOG_SIZE] : NULL;
-}
-
-static inline bool order_is_before(uint32_t order, uint32_t other) {
-    return order - other >= 0x80000000U;
 }
 
 /* Adds it last or, if it `was_overtaken`, where its order number belongs. Returns its number. */

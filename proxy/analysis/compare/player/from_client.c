@@ -1,6 +1,7 @@
 /* What the player's client says, and whether the span that each report ends can count. */
 #include "physics/gait/human.h"
 #include "physics/motion/rates.h"
+#include "protocol/transport/ordering.h"
 #include "proxy/analysis/compare/player/control.h"
 #include "proxy/analysis/compare/player/keys.h"
 #include "proxy/analysis/compare/player/moves.h"
@@ -10,10 +11,6 @@
 #define PROMPTED_REPORT (RETAIL_REPORT_INTERVAL - TOLERANCE_TIMING / 2.0)
 
 #define UNDER_WAY 0.6F /* of a pace, by which a body is taken to be in that cycle */
-
-static bool is_before(uint32_t order, uint32_t other) {
-    return order - other >= 0x80000000U;
-}
 
 /* Until the client takes up a relocation, it goes on reporting from where it was. */
 static unscored_reason follow_relocation(player *self, const client_report *report) {
@@ -290,7 +287,7 @@ static void take_overtaken(player *self, const client_report *report, double now
                                  UNSCORED_STALE_SEQUENCE, &report->place);
         report_log_add(&self->reports, now, report->place);
     }
-    if (report->kind == REPORT_KEYS && is_before(self->keys_order, report->order)) {
+    if (report->kind == REPORT_KEYS && ordering_is_before(self->keys_order, report->order)) {
         obey_keys(self, report, now);
     }
     self->follower.is_falling |= report->kind == REPORT_JUMP;
@@ -303,14 +300,14 @@ void player_report(player *self, const client_report *report, bool is_late) {
     uint64_t packet = follower_lines(&self->follower)->moment.packet;
     bool is_shuffled = self->has_report && packet == self->packet;
     self->packet = packet;
-    if (self->has_report && is_late && is_before(report->order, self->order)) {
+    if (self->has_report && is_late && ordering_is_before(report->order, self->order)) {
         take_overtaken(self, report, now);
         return;
     }
     /* A character's first report is made in the air. */
     bool is_new_login = now - self->timer_start > TOLERANCE_ANIMATION &&
                         (report->stamps.instance != self->stamps.instance ||
-                         (!report->on_ground && is_before(report->order, self->order)));
+                         (!report->on_ground && ordering_is_before(report->order, self->order)));
     if (self->has_report && is_new_login) {
         self->relocation = (player_relocation){UNSCORED_TELEPORT, true, report->place};
         self->has_server_stamps = self->has_server_position = false;
@@ -322,9 +319,10 @@ void player_report(player *self, const client_report *report, bool is_late) {
     }
     self->has_report = true;
     self->order =
-        is_shuffled && is_before(report->order, self->order) ? self->order : report->order;
+        is_shuffled && ordering_is_before(report->order, self->order) ? self->order : report->order;
     self->stamps = report->stamps;
-    bool is_outdated = is_shuffled && self->has_keys && is_before(report->order, self->keys_order);
+    bool is_outdated =
+        is_shuffled && self->has_keys && ordering_is_before(report->order, self->keys_order);
     if (report->kind == REPORT_KEYS && !is_outdated) {
         obey_keys(self, report, now);
     } else if (report->kind == REPORT_JUMP) {
