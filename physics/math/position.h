@@ -98,3 +98,7 @@ static inline float position_heading(position place) {
 /* `place` moved by `offset` in world axes, with no regard for what is in the way. Outdoors the
  * cell and landblock follow the point; indoors, and beyond the world's edge, the cell stays. */
 position position_moved(position place, vec3 offset);
+
+static inline float position_distance_xy(position from, position to) {
+    return vec3_length(vec3_horizontal(position_offset(from, to)));
+}

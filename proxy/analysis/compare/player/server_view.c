@@ -20,10 +20,6 @@ static size_t oldest(const server_view *self) {
     return self->count > SERVER_VIEW_POINTS ? self->count - SERVER_VIEW_POINTS : 0;
 }
 
-static float distance_between(position a, position b) {
-    return vec3_length(vec3_horizontal(position_offset(a, b)));
-}
-
 static position place_at(const server_view *self, double time) {
     const server_view_point *later = &self->points[(self->count - 1) % SERVER_VIEW_POINTS];
     for (size_t number = self->count - 1; number-- > oldest(self) && later->time > time;) {
@@ -84,8 +80,8 @@ static double lag_of(const server_view *self) {
 }
 
 bool server_view_is_moving(const server_view *self, double time) {
-    return distance_between(place_at(self, time - SERVER_VIEW_LAGS * SERVER_TICK / 2.0),
-                            place_at(self, time)) > FIT_MATCH;
+    return position_distance_xy(place_at(self, time - SERVER_VIEW_LAGS * SERVER_TICK / 2.0),
+                                place_at(self, time)) > FIT_MATCH;
 }
 
 /* A server that takes up each report is drawn to it, and waits there a moment. */
@@ -121,12 +117,12 @@ void server_view_learn(server_view *self, double time, position place, bool is_e
         return;
     }
     for (int i = 0; i < SERVER_VIEW_LAGS; i++) {
-        float error = distance_between(place_at(self, time - i * SERVER_TICK), place);
+        float error = position_distance_xy(place_at(self, time - i * SERVER_TICK), place);
         self->errors[i] = KEPT * self->errors[i] + fminf(error, 2.0F * TOLERANCE_COAST);
     }
     self->echo_share = KEPT * self->echo_share + (is_echo ? 1.0F - KEPT : 0.0F);
     self->lag_sum += lag_of(self);
-    float gap = distance_between(place_at(self, time), place);
+    float gap = position_distance_xy(place_at(self, time), place);
     self->gaps[(size_t)fminf(gap / GAP_STEP + 0.5F, SERVER_VIEW_GAPS - 1)]++;
     self->gap_count++;
     self->widest_gap = fmaxf(self->widest_gap, gap);

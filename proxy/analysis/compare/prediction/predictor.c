@@ -110,12 +110,8 @@ void predictor_hear_position(predictor *self, double time, position place) {
     leash_reset(&self->leash, self->last.place, &now, place);
 }
 
-static float distance_between(position a, position b) {
-    return vec3_length(vec3_horizontal(position_offset(a, b)));
-}
-
 static bool is_same_pose(position a, position b) {
-    return distance_between(a, b) < TOLERANCE_ROUNDING &&
+    return position_distance_xy(a, b) < TOLERANCE_ROUNDING &&
            course_angle_between(a, b) < 10.0F * TOLERANCE_ROUNDING;
 }
 
@@ -179,7 +175,7 @@ static void find_fit(predictor *self, const course *start, const reported_pose *
         out->fitted = nearly;
         course_run(&out->fitted, &around, seconds - lead_in + out->fit.shift);
     }
-    out->fit.matched &= distance_between(out->fitted.body.place, seen->place) <= FIT_MATCH;
+    out->fit.matched &= position_distance_xy(out->fitted.body.place, seen->place) <= FIT_MATCH;
 }
 
 static void try_rival(predictor *self, const reported_pose *seen, forecast *out) {
@@ -202,7 +198,7 @@ void predictor_forecast(predictor *self, const reported_pose *seen, forecast *ou
         try_rival(self, seen, out);
     }
     body *mover = &out->predicted.body;
-    out->missed_frame = distance_between(mover->place, seen->place) > FIT_MATCH;
+    out->missed_frame = position_distance_xy(mover->place, seen->place) > FIT_MATCH;
     if (tick_filter_is_rough(&self->timing) && out->predicted.travelled > 0.0F) {
         mover->place = course_between_frames(&out->predicted);
     }
@@ -217,7 +213,7 @@ void predictor_forecast(predictor *self, const reported_pose *seen, forecast *ou
         mover->place = position_moved(mover->place, vec3_scale(self->wall, beyond));
     }
     if (self->is_own) {
-        self->miss = distance_between(mover->place, seen->place);
+        self->miss = position_distance_xy(mover->place, seen->place);
         self->heading_miss = course_heading_error(&out->predicted, seen->place);
     }
 }

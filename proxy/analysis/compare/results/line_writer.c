@@ -65,10 +65,6 @@ static void add_pose(field_tree *tree, const char *name, position place) {
     field_close(tree);
 }
 
-static float distance_between(position a, position b) {
-    return vec3_length(vec3_horizontal(position_offset(a, b)));
-}
-
 /* Reported less predicted. `along` is the way that the prediction was last going, or facing. */
 static void add_error(field_tree *tree, const scored_sample *scored) {
     position predicted = scored->predicted->body.place;
@@ -91,7 +87,7 @@ static void add_fit(field_tree *tree, const scored_sample *scored) {
     const forecast *told = scored->forecast;
     field_open_record(tree, "fitted");
     field_add_rounded(tree, "shift", told->fit.shift, SECOND_DECIMALS);
-    field_add_rounded(tree, "xy", distance_between(told->fitted.body.place, scored->reported),
+    field_add_rounded(tree, "xy", position_distance_xy(told->fitted.body.place, scored->reported),
                       METRE_DECIMALS);
     field_close(tree);
 }
@@ -111,7 +107,7 @@ void line_writer_add_sample(line_writer *self, uint32_t object, report_cause cau
     position predicted = scored->predicted->body.place;
     if (self->keeps_scores && line_writer_is_in_span(self)) {
         scoreboard_add_sample(&self->scores, key_of(self, object, cause), name_of(self, object),
-                              distance_between(predicted, scored->reported), scored->is_moving);
+                              position_distance_xy(predicted, scored->reported), scored->is_moving);
         self->scores.off_the_map += scored->forecast && !scored->in_world;
     }
     if (self->omits_samples) {
