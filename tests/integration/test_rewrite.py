@@ -1,5 +1,6 @@
 """--rewrite, held against a receiver that is written here, apart from acscope's own transport."""
 
+import collections
 import random
 import struct
 
@@ -247,26 +248,41 @@ class Convert(harness.Case):
                                  (new["fields"], new["checksum"], new.get("rest")))
 
 
+def losing(share, seed):
+    """Whether a datagram is lost depends on its bytes and which try it is, never on timing."""
+    tries = collections.Counter()
+
+    def is_lost(payload):
+        tries[payload] += 1
+        return random.Random(bytes([seed]) + payload + bytes(tries[payload])).random() < share
+
+    return is_lost
+
+
 class Proxy(live_rig.Case):
-    def exchange(self, loss_before, loss_after):
+    def exchange(self, loss_before, loss_after, loses_last=False):
         """Plays a session, losing that share of the client's datagrams on each side of the proxy.
         Both ends resend and ask for resending as real ones do."""
         sent, wanted = session(150)
-        loads, dice, receiver = carry(sent), random.Random(5), Receiver(self)
+        loads, receiver = carry(sent), Receiver(self)
+        is_lost_before, is_lost_after = losing(loss_before, 1), losing(loss_after, 2)
         self.start_proxy("--rewrite", SIDESTEP, "--rewrite", NO_JUMPS, "--record",
                          self.folder / "live.pcap", "--timeline", self.folder / "live.jsonl")
         client = self.client()
         upstream = self.send_up(client, live_rig.login())
         self.send_down(client, upstream, captures.packet(1, captures.ACK, bytes(4)), offset=1)
+        highest = 0  # that the server has heard of, from a bare ack too
 
         def send(payload):
-            if dice.random() >= loss_before:
+            if not is_lost_before(payload):
                 client.sendto(payload, ("127.0.0.1", self.port))
 
         def serve():
+            nonlocal highest
             while live_rig.is_readable(self.server.sockets[0], 0.002):
                 payload = self.server.receive()[0]
-                if dice.random() >= loss_after:
+                if not is_lost_after(payload):
+                    highest = max(highest, *struct.unpack_from("<I", payload))
                     receiver.take(payload)
             while live_rig.is_readable(client):
                 request = client.recv(2000)
@@ -276,16 +292,15 @@ class Proxy(live_rig.Case):
 
         def finish():
             send(captures.packet(max(loads), captures.ACK, struct.pack("<I", 1)))
-            missing = [each for each in range(2, max(receiver.seen, default=0))
-                       if each not in receiver.seen][:100]
-            if loss_after and (missing := missing or [max(loads)]):
+            if missing := [each for each in range(2, highest + 1)
+                           if each not in receiver.seen][:100]:
                 asked = struct.pack(f"<{len(missing) + 1}I", len(missing), *missing)
                 self.server.sockets[1].sendto(captures.packet(1, REQUEST_RETRANSMIT, asked),
                                               upstream)
             serve()
             return len(receiver.seen) == len(loads)
 
-        for sequence in loads:
+        for sequence in list(loads)[:-1] if loses_last else loads:
             send(datagram(loads, sequence))
             serve()
         live_rig.wait_until(finish, "every datagram")
@@ -304,6 +319,9 @@ class Proxy(live_rig.Case):
 
     def test_and_through_loss_on_both_sides(self):
         self.exchange(0.1, 0.1)
+
+    def test_the_receiver_can_ask_for_a_last_datagram_that_was_lost(self):
+        self.exchange(0, 0, loses_last=True)
 
     def test_what_is_not_the_games_passes_untouched(self):
         self.start_proxy("--rewrite", NO_JUMPS)
