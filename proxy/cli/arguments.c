@@ -49,8 +49,9 @@ static const option *identify(const command *owner, const char *word, failure *w
     const option *found = NULL;
     if (word[1] == '-') {
         found = find_option(owner, name, 0);
-    } else if (word[2] == '\0') {
+    } else if (!find_option(owner, name, 0)) { /* -output is a slip, and not -o utput */
         found = find_option(owner, NULL, word[1]);
+        found = found && (found->value || word[2] == '\0') ? found : NULL;
     }
     if (found) {
         return found;
@@ -93,6 +94,15 @@ static bool is_allowed(const option *taken, const char *value) {
     return false;
 }
 
+/* The 2 of --jobs=2 or of -j2, or NULL. */
+static const char *attached_value(const char *word) {
+    if (word[1] != '-') {
+        return word[2] != '\0' ? word + 2 : NULL;
+    }
+    const char *equals = strchr(word, '=');
+    return equals ? equals + 1 : NULL;
+}
+
 /* Reads the option in `word`. Returns how many words it took, or 0 on a mistake. */
 static int take_option(const command *owner, const char *word, const char *next, option_use *use,
                        failure *why) {
@@ -100,16 +110,16 @@ static int take_option(const command *owner, const char *word, const char *next,
     if (!taken) {
         return 0;
     }
-    const char *equals = strchr(word, '=');
-    *use = (option_use){taken, equals ? equals + 1 : ""};
+    const char *attached = attached_value(word);
+    *use = (option_use){taken, attached ? attached : ""};
     if (!taken->value) {
-        return equals ? fail(why, "--%s takes no value", taken->name) : 1;
+        return attached ? fail(why, "--%s takes no value", taken->name) : 1;
     }
     bool is_optional = taken->value[0] == '[';
-    bool takes_next = !equals && next && (!is_optional || looks_like_address(next));
+    bool takes_next = !attached && next && (!is_optional || looks_like_address(next));
     if (takes_next) {
         use->value = next;
-    } else if (!equals && !is_optional) {
+    } else if (!attached && !is_optional) {
         return fail(why, "--%s needs a value: %s", taken->name, taken->value);
     }
     if (!is_allowed(taken, use->value)) {

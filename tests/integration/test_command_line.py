@@ -37,12 +37,19 @@ class Usage(harness.Case):
             (["replay", SAMPLE, "--fields", "t,nmae"], "did you mean name?"),
             (["replay", SAMPLE, "--record", self.folder / "r.jsonl"], "--timeline writes"),
             (["convert", SAMPLE, "-o", "out.pcap"], "has no option -o\n"),
+            (["compare", SAMPLE, "-jobs", "2"], "did you mean --jobs?"),
+            (["compare", SAMPLE, "-jx"], 'not "x"'),
+            (["replay", SAMPLE, "-v2"], "has no option -v2"),
             (["predict", SAMPLE, "other.jsonl"], 'does not expect "other.jsonl" after SCRIPT'),
             (["replay", SAMPLE, "--rotate-size", "5M"], "needs --record"),
         ]:
             done = run(*arguments, status=2)
             self.assertIn(words, done.stderr)
             self.assertEqual(done.stdout, "")
+
+    def test_a_value_may_follow_its_letter_directly(self):
+        self.assertEqual(run("compare", SAMPLE, "-j1").stdout,
+                         run("compare", SAMPLE, "-j", "1").stdout)
 
     def test_a_recording_named_pcapng_is_said_to_be_classic(self):
         done = run("replay", SAMPLE, "--record", self.folder / "r.pcapng")

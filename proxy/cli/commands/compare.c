@@ -127,7 +127,7 @@ static bool output_failed(void *context) {
     return standard_output_failed();
 }
 
-static int compare_files(const arguments *given, const source_list *sources,
+static int compare_files(const arguments *given, const source_list *sources, unsigned jobs,
                          const event_outputs *outputs, const fail_on *wanted, failure *why) {
     joint_verdict joint = {.settings = &outputs->settings, .lock = PTHREAD_MUTEX_INITIALIZER};
     batch_settings batch = {.sources = sources,
@@ -140,10 +140,7 @@ static int compare_files(const arguments *given, const source_list *sources,
                             .context = &joint};
     batch.pipeline.from = batch.pipeline.comparison.from;
     batch.pipeline.to = batch.pipeline.comparison.to;
-    if (!options_read_jobs(given, &batch.jobs, why)) {
-        return EXIT_TROUBLE;
-    }
-    batch.jobs = outputs->recorder || outputs->settings.observer.accept ? 1 : batch.jobs;
+    batch.jobs = outputs->recorder || outputs->settings.observer.accept ? 1 : jobs;
     bool is_whole = batch_run(&batch, why);
     if (verdict_is_shown(joint.settings)) {
         fputs(joint.settings->format == FORMAT_TEXT ? "\n" : "", stdout);
@@ -164,6 +161,7 @@ static int compare_sources(const arguments *given, const source_list *sources, f
     fail_on wanted = {0};
     int64_t from = 0;
     int64_t to = 0;
+    unsigned jobs = 0;
     event_outputs outputs;
     bool is_one = sources->count == 1 && arguments_count(given) == 1;
     if (arguments_has(given, "session") && !arguments_has(given, "export")) {
@@ -179,6 +177,7 @@ static int compare_sources(const arguments *given, const source_list *sources, f
         return EXIT_TROUBLE;
     }
     if (!fail_on_read(given, &wanted, why) || !options_read_span(given, &from, &to, why) ||
+        !options_read_jobs(given, &jobs, why) ||
         !event_outputs_open(&outputs, given, arguments_operand(given, 0), why)) {
         return EXIT_TROUBLE;
     }
@@ -186,7 +185,7 @@ static int compare_sources(const arguments *given, const source_list *sources, f
     outputs.settings.comparison.from = from;
     outputs.settings.comparison.to = to;
     int status = is_one ? compare_file(given, &outputs, &wanted, why)
-                        : compare_files(given, sources, &outputs, &wanted, why);
+                        : compare_files(given, sources, jobs, &outputs, &wanted, why);
 
     const char *report = arguments_text(given, "report", NULL);
     if (report && status != EXIT_TROUBLE &&
