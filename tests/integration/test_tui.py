@@ -5,8 +5,13 @@ import re
 import shutil
 import signal
 
+import captures
 import harness
 import live_rig
+import peers
+import play
+import play_case
+from play_case import told
 from tmux_rig import Terminal
 
 
@@ -131,3 +136,23 @@ class Live(harness.Case):
         terminal.wait_for(r"3 datagrams(.*\n)+exit 0, modes kept")
         kept = (self.folder / "live.pcap.markers.jsonl").read_text().splitlines()
         self.assertEqual(json.loads(kept[-1])["note"], "the stairs")
+
+
+class Playing(play_case.Case):
+    def test_space_pauses_the_playing_and_t_skips_to_the_next_teleport(self):
+        path = self.record(play_case.entering() + [
+            told(40, "soon"), play.news(90000, peers.TELEPORT, peers.words(1)),
+            play.action(90001, peers.LOGIN_COMPLETE, b""), told(90002, "the end")])
+        terminal = Terminal(self, "play", path, "--as", "server", "--listen", "127.0.0.1:0",
+                            "--speed", 40, "--tui")
+        port = re.search(r"-h 127.0.0.1:(\d+)", terminal.wait_for(r"-h 127.0.0.1:\d+"))[1]
+        terminal.press("Space")
+        terminal.wait_for("paused; space goes on")
+        client = self.kept(peers.Client(int(port)))
+        client.run_until(lambda: client.player)
+        client.run_for(1.2)
+        self.assertNotIn(captures.server_text("soon"), client.messages)
+        terminal.press("Space", "t")
+        client.run_until(lambda: captures.server_text("the end") in client.messages)
+        terminal.press("q")
+        terminal.wait_for("exit 0, modes kept")

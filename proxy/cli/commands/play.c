@@ -137,7 +137,8 @@ static bool perform(production *self, event_outputs *outputs, pipeline *judge, f
     playback_settings how = {.speed = self->speed,
                              .editing = self->rules.count > 0 ? &editing : NULL,
                              .judge = judge,
-                             .takes_keys = !outputs->tui && os_keys_begin()};
+                             .takes_keys = !outputs->tui && os_keys_begin(),
+                             .screen = outputs->tui};
     if (how.takes_keys) {
         notice("space pauses, %sCtrl-C stops", judge ? "" : "t skips to the next teleport, ");
     }

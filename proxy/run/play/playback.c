@@ -17,6 +17,7 @@ struct playback {
     endpoint local;
     pipeline *judge;
     bool takes_keys;
+    const tui *screen;
     uint64_t datagrams;
     int64_t wall_offset; /* from the monotonic clock */
     struct event_base *loop;
@@ -87,14 +88,21 @@ static void on_readable(evutil_socket_t handle, short what, void *context) {
     }
 }
 
-static void take_key(playback *self) {
-    char key = os_keys_take();
-    if (key == ' ') {
-        self->controls.is_paused = !self->controls.is_paused;
-        tap_tell(self->controls.out,
-                 self->controls.is_paused ? "paused; space goes on" : "playing");
-    } else if ((key == 't' || key == 'T') && self->is_server) {
-        self->controls.skips++;
+static void obey(playback *self, bool is_paused, unsigned skips) {
+    if (is_paused != self->controls.is_paused) {
+        tap_tell(self->controls.out, is_paused ? "paused; space goes on" : "playing");
+    }
+    self->controls.is_paused = is_paused;
+    self->controls.skips = self->is_server ? skips : 0;
+}
+
+static void take_keys(playback *self) {
+    if (self->screen) {
+        obey(self, tui_holds_source(self->screen), tui_skips(self->screen));
+    } else if (self->takes_keys) {
+        char key = os_keys_take();
+        obey(self, self->controls.is_paused != (key == ' '),
+             self->controls.skips + (key == 't' || key == 'T'));
     }
 }
 
@@ -103,9 +111,7 @@ static void on_frame(evutil_socket_t unused, short what, void *context) {
     (void)what;
     playback *self = context;
     const tap *out = self->controls.out;
-    if (self->takes_keys) {
-        take_key(self);
-    }
+    take_keys(self);
     if (self->is_server) {
         host_run(self->door, read_clock(self));
     }
@@ -157,6 +163,7 @@ live_source playback_source(playback *self, playback_settings settings) {
     self->controls.editing = settings.editing;
     self->judge = settings.judge;
     self->takes_keys = settings.takes_keys;
+    self->screen = settings.screen;
     return (live_source){run, self};
 }
 

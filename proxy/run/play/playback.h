@@ -5,6 +5,7 @@
 #include "proxy/run/pipeline/pipeline.h"
 #include "proxy/run/play/as_client.h"
 #include "proxy/run/play/as_server.h"
+#include "proxy/show/tui/tui.h"
 #include "proxy/traffic/relay/allow_list.h"
 
 typedef struct playback playback;
@@ -26,6 +27,7 @@ typedef struct playback_settings {
     rewriter *editing; /* or NULL */
     pipeline *judge;   /* or NULL; it is fed every datagram, on the source's thread */
     bool takes_keys;   /* os_keys_begin has succeeded */
+    const tui *screen; /* or NULL; if there is one, it has the keys */
 } playback_settings;
 
 live_source playback_source(playback *self, playback_settings settings);

@@ -20,6 +20,8 @@ struct tui {
     terminal_view writer;
     pthread_t thread;
     atomic_bool has_ended, must_close;
+    atomic_bool holds_source; /* these two copy the view's, for other threads */
+    atomic_uint skips;
 
     pthread_mutex_t lock; /* guards the rest */
     failure news;         /* the notice that has yet to be shown */
@@ -48,6 +50,14 @@ bool tui_take_marker(tui *self, char *note, size_t capacity) {
     }
     pthread_mutex_unlock(&self->lock);
     return has_one;
+}
+
+bool tui_holds_source(const tui *self) {
+    return self->holds_source;
+}
+
+unsigned tui_skips(const tui *self) {
+    return self->skips;
 }
 
 static void mark_recording(tui *self, const char *note) {
@@ -112,6 +122,8 @@ static void *run(void *context) {
             os_stop_take_request();
         }
         self->must_close |= request == VIEW_QUIT;
+        self->holds_source = self->view.holds_source;
+        self->skips = self->view.skips;
         show_news(self);
         panels_draw(&self->view, &self->rows, &self->writer);
         journal_release(&self->rows);

@@ -27,6 +27,11 @@ event_sink tui_sink(tui *self);
 /* When live, takes the note of a marker that the user has just set. Safe on any thread. */
 bool tui_take_marker(tui *self, char *note, size_t capacity);
 
+/* What the keys have asked of a source that can wait and skip, as `play` can. Safe on any thread.
+ */
+bool tui_holds_source(const tui *self);
+unsigned tui_skips(const tui *self); /* so far */
+
 /* Says that no more events will come. With `waits`, returns only when the user leaves. Restores the
  * terminal, and prints the notices and findings again on stderr. Accepts NULL. */
 void tui_close(tui *self, bool waits);

@@ -86,7 +86,7 @@ static void steer(tui_view *self, journal *rows, int key) {
         self->is_paused = key == CANVAS_HOME || self->is_open;
         break;
     case ' ':
-        self->is_paused = !self->is_paused;
+        self->holds_source = self->is_paused = !self->is_paused;
         self->is_open = false;
         break;
     case CANVAS_ENTER:
@@ -103,6 +103,9 @@ static void steer(tui_view *self, journal *rows, int key) {
         if (rows->cause_count > 0) {
             open_row(self, rows->causes[self->next_cause++ % rows->cause_count].row);
         }
+        break;
+    case 't':
+        self->skips++;
         break;
     case 'a':
         journal_choose(rows, rows->chosen, !rows->shows_all);
@@ -122,6 +125,7 @@ view_request view_press(tui_view *self, journal *rows, int key) {
         return type(self, rows, key);
     }
     steer(self, rows, key);
+    self->holds_source &= self->is_paused;
     return key == 'q' ? VIEW_QUIT : VIEW_GO_ON;
 }
 

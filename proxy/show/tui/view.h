@@ -14,6 +14,8 @@ typedef struct tui_view {
     bool is_live;
     bool has_ended;
     bool is_paused;    /* or else the cursor follows the newest row */
+    bool holds_source; /* Space paused it, and not a move of the cursor */
+    unsigned skips;    /* presses of `t` */
     uint32_t cursor;   /* a row of the journal */
     uint32_t top;      /* the first row on the screen */
     int page;          /* rows in the list, as last drawn */
