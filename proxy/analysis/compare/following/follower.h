@@ -25,6 +25,8 @@ typedef struct follower {
     airborne_drift_watch jump;
     double dropped;      /* `t` at which it last came down some way */
     float drop;          /* metres */
+    vec3 carried;        /* the velocity that it may have landed with, unseen, */
+    double carried_at;   /* as late as this `t` */
     double last_leg_end; /* `t`; NAN if the last stretch was no leg */
     motion_hold last_hold;
     bool has_new_keys; /* the last report was a MoveToState */

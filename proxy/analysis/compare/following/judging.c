@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "physics/math/trig.h"
+
 /* Seconds for which a landing may lead to others on rolling ground. */
 #define HOP_SECONDS (3.0 * TOLERANCE_ANIMATION)
 
@@ -176,12 +178,45 @@ static bool is_settled(follower *self, const stretch *ended, span *last) {
     return !self->may_hop && last->skid < TOLERANCE_ROUNDING;
 }
 
+/* Whether a body steps down off an edge or a crest, or flies off it, can turn on a hair, and no
+ * report tells. One that flew skids on, on top of what its keys do. A wall may take some of that:
+ * see flight.h. */
+static bool may_have_skidded(const follower *self, const span *last) {
+    double since = fmax(last->start - self->carried_at - last->noise, 0.0);
+    float reach = vec3_length(self->carried) * FLIGHT_SKID_SECONDS *
+                  (float)trig_pow(1.0 - PHYSICS_FRICTION, since);
+    vec3 excess = vec3_horizontal(vec3_sub(last->moved, last->predicted));
+    float timing = span_speed(last) * (float)(TOLERANCE_TICK + last->noise);
+    return reach > TOLERANCE_NUDGE && vec3_length(excess) > TOLERANCE_NUDGE &&
+           flight_astray(excess, self->carried, reach) < TOLERANCE_NUDGE + timing;
+}
+
+static void note_descent(follower *self, const span *last, bool may_have_hopped) {
+    if (last->moved.z < -TOLERANCE_NUDGE) {
+        bool goes_on = last->start < self->dropped + TOLERANCE_TIMING;
+        self->drop =
+            fmaxf(-last->moved.z, goes_on ? fminf(self->drop, 2.0F * HUMAN_STEP_DOWN) : 0.0F);
+        self->dropped = last->start + last->seconds;
+    }
+    float descent = may_have_hopped ? fabsf(last->moved.z) : -last->moved.z;
+    if (descent > TOLERANCE_FIT / 2.0F && last->seconds > TOLERANCE_TIMING) {
+        vec3 average = vec3_scale(vec3_horizontal(last->moved), 1.0F / (float)last->seconds);
+        self->carried =
+            vec3_scale(vec3_normalize(average), fmaxf(vec3_length(average), span_speed(last)));
+        self->carried_at = last->start + last->seconds;
+    }
+}
+
 /* ---- In the air ---- */
 
 static void judge_in_air(follower *self, const stretch *ended, const span *last) {
     if (last->is_held || ended->seen->is_controlled) {
         self->jump.flight.slack = TOLERANCE_NUDGE;
     }
+    /* A body that takes off while pressed against a shape may slide along it for one more tick. */
+    self->jump.flight.is_obstructed |=
+        self->jump.flight.speed > 0.0F && self->holder.shape.kind != SWEEP_SHAPE_NONE &&
+        vec3_length(position_offset(self->held_at, last->from)) < TOLERANCE_ROUNDING;
     bool is_found = airborne_drift_judge(&self->jump, last, draft(self));
     bool follows = has_fault(self, FINDING_JUMP_LAUNCH) ||
                    ((self->cases.culprit.kind != CHANGE_NONE || self->cases.has_open_gap ||
@@ -242,12 +277,8 @@ static const char *judge(follower *self, const stretch *ended) {
         self->holder = last.stopper;
         self->held_at = last.to;
     }
-    if (last.moved.z < -TOLERANCE_NUDGE) {
-        bool goes_on = last.start < self->dropped + TOLERANCE_TIMING;
-        self->drop =
-            fmaxf(-last.moved.z, goes_on ? fminf(self->drop, 2.0F * HUMAN_STEP_DOWN) : 0.0F);
-        self->dropped = last.start + last.seconds;
-    }
+    bool has_skidded = may_have_skidded(self, &last);
+    note_descent(self, &last, self->may_hop && !self->jump.is_open && !ended->told->fit.matched);
     if (self->jump.is_open) {
         judge_in_air(self, ended, &last);
         judging_interrupt(self);
@@ -256,7 +287,7 @@ static const char *judge(follower *self, const stretch *ended) {
     if (!ended->is_steady) {
         return "an animation or a new run rate began part of the way";
     }
-    if (!last.ends_on_ground || !is_settled(self, ended, &last)) {
+    if (!last.ends_on_ground || !is_settled(self, ended, &last) || has_skidded) {
         return "it was in the air, or may still have been skidding";
     }
     judge_on_ground(self, ended, &last);

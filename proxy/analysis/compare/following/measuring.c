@@ -96,6 +96,14 @@ static float sidestep_speed(const body *mover) {
            mover->def.scale;
 }
 
+/* Over a noisy link, our body may not have come as far as what was in the way. And a step that ours
+ * climbed may have turned another stride aside. */
+static bool is_clear(const span *measured) {
+    return measured->world && !span_is_obstructed(measured) && !measured->obstacle_excuse &&
+           measured->noise < TOLERANCE_TIMING &&
+           measured->predicted.z - measured->moved.z < HUMAN_RADIUS;
+}
+
 leg measure_leg(const follower *self, const stretch *ended, const span *measured) {
     const follower_report *seen = ended->seen;
     const motion_raw *held = &ended->start.body.keys;
@@ -118,9 +126,7 @@ leg measure_leg(const follower *self, const stretch *ended, const span *measured
         .is_unsure = gait_is_linking(&ended->start.body.gait) &&
                      (self->was_mistimed || measured->noise > TOLERANCE_TIMING),
         .by_mouse = ended->reason == UNSCORED_MOUSE_TURNING || seen->is_mouse_turn,
-        /* Over a noisy link, our body may not have come as far as what was in the way. */
-        .is_clear = measured->world && !span_is_obstructed(measured) &&
-                    !measured->obstacle_excuse && measured->noise < TOLERANCE_TIMING,
+        .is_clear = is_clear(measured),
         .is_vouched = measured->world && ended->told->fit.matched &&
                       (span_is_obstructed(measured) ||
                        vec3_distance(measured->predicted, measured->expected) > TOLERANCE_FIT),

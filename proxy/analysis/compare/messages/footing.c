@@ -175,7 +175,8 @@ static bool is_level(vec3 offset) {
     return fabsf(offset.z) < 2 * TOLERANCE_ROUNDING;
 }
 
-/* Nobody stands straight above the place that they jumped from. On the move it may be a ledge. */
+/* Nobody stands straight above the place that they jumped from, but on the edge of a stair beside
+ * it, from which they do not come straight down again. On the move it may be a ledge. */
 static void settle_grounded(footing_watch *self, check_context *context, size_t number,
                             const sent_report *next) {
     const sent_report *sent = sent_log_at(&context->log, number);
@@ -189,7 +190,10 @@ static void settle_grounded(footing_watch *self, check_context *context, size_t 
         launch->report.stamps.teleport != sent->report.stamps.teleport) {
         return;
     }
-    bool is_above = vec3_length(vec3_horizontal(flown)) < TOLERANCE_ROUNDING;
+    bool comes_back = next && vec3_length(position_offset(launch->seen.place, next->seen.place)) <
+                                  2 * TOLERANCE_ROUNDING;
+    bool is_above = vec3_length(vec3_horizontal(flown)) < TOLERANCE_ROUNDING &&
+                    (flown.z > HUMAN_RADIUS || comes_back);
     if (is_above || (next && is_level(position_offset(launch->seen.place, next->seen.place)) &&
                      ++self->grounded_flights >= CHECK_HABIT)) {
         name_contact(context, sent, is_above ? FINDING_FAULT : FINDING_NOTE);

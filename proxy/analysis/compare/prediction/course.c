@@ -89,6 +89,11 @@ static void step(course *self, const body_surroundings *around, float seconds) {
     }
 }
 
+void course_tick(course *self, const body_surroundings *around, float seconds) {
+    self->lived += seconds;
+    step(self, around, seconds);
+}
+
 /* Whether it goes straight or turns on the spot, at an even pace, on open ground: as a creature
  * mostly does. */
 static bool is_gliding(const course *self, const body_surroundings *around) {

@@ -35,6 +35,9 @@ void course_reshape(course *self, body_def def);
 /* Lets `seconds` pass in whole ticks and a remainder. Time at rest costs nothing. */
 void course_run(course *self, const body_surroundings *around, double seconds);
 
+/* Lets `seconds` pass in one step, as a client whose tick is that long does. */
+void course_tick(course *self, const body_surroundings *around, float seconds);
+
 /* Where the body is on average, over moments near this one: travel comes in whole frames. */
 position course_between_frames(const course *self);
 
