@@ -114,6 +114,24 @@ class Reference(MistakeCase):
                         "--start", "0xA9B50024,92,100")
             self.assertEqual(faults(capture, "--dat", DAT), set())
 
+    def test_nor_has_play_that_a_hair_decides(self):
+        among, hills = "0xA9B50024,92,100", "0x40400024,96,95"
+        link = ("--loss", 2, "--delay", 40, "--jitter", 15)
+        for what, start, seed, seconds, options in (
+                ("a skid after flying off a step", among, 9017, 620, ()),
+                ("a skid after hops uphill", hills, 9080, 1240, ()),
+                ("a skid that is caught on a bank", hills, 9093, 380, ()),
+                ("a stride that only touches a high step", among, 9089, 385, ()),
+                ("a slide along a step that ours climbs", among, 9017, 2895, ()),
+                ("a body wedged along a wall", among, 9171, 750, link),
+                ("a jump from against a ledge", among, 9086, 725, link)):
+            with self.subTest(what):
+                capture = self.folder / "hair.pcap"
+                harness.run("simulate", "--instant", "--record", capture, "--force", "--scenario",
+                            "wander", "--duration", seconds, "--seed", seed, "--dat", DAT,
+                            "--start", start, *options)
+                self.assertEqual(faults(capture, "--dat", DAT), set())
+
 
 class Simulated(MistakeCase):
     def test_in_the_open(self):
@@ -182,6 +200,14 @@ class Gaps(CompareCase):
                                (-40, {"unexplained"})):
             with self.subTest(rise):
                 self.assertEqual(faults(self.standing(START.moved(0j, rise))), expected)
+
+    def test_a_body_may_skid_on_after_a_drop_but_not_sideways_or_on_the_level(self):
+        for drop, skid, is_fault in ((0.7, 1.3j, False), (0, 1.3j, True), (0.7, 2.3, True)):
+            edge = after(3).moved(0j, -drop)
+            messages = a_run(2) + [play.keys(8, edge, hold="Run"),
+                                   play.position(9, edge.moved(0.79j + skid))]
+            with self.subTest(drop=drop, skid=skid):
+                self.assertEqual(bool(faults(echoed(messages))), is_fault)
 
     def test_a_fall_does_not_excuse_the_climb_back(self):
         self.assertEqual(faults(self.standing(START.moved(0j, -8), START)), {"unexplained"})

@@ -362,6 +362,25 @@ class Jumps(CompareCase):
             found = [line for line in of_messages(made.messages()) if line["blame"] == "client"]
             self.assertEqual(labels(found), expected)
 
+    def test_a_jump_on_the_spot_may_end_on_a_stair_unless_the_body_then_comes_down(self):
+        for stays, expected in ((0.25, []), (0, [("contact", "fault", "contact")])):
+            made = Errand()
+            made.sent += [play.jump(3, made.pose, (0, 0, 5)),
+                          play.position(3.97, made.pose.moved(0j, 0.25)),
+                          play.keys(5, made.pose.moved(0j, stays), hold="Run")]
+            found = [line for line in of_messages(made.messages()) if line["blame"] == "client"]
+            self.assertEqual(labels(found), expected)
+
+    def test_a_key_may_find_the_body_rebounding_from_a_fall(self):
+        for fall, expected in ((1.5, []), (0, [("contact", "fault", "contact")])):
+            made = Errand()
+            landing = made.pose.moved(0.1j, -fall)
+            made.sent += [play.keys(2, made.pose, hold="Run"), play.position(3, landing),
+                          play.keys(3.04, landing, False, hold="Run", turn="TurnLeft"),
+                          play.keys(3.1, landing, hold="Run")]
+            found = [line for line in of_messages(made.messages()) if line["kind"] == "contact"]
+            self.assertEqual(labels(found), expected)
+
     def test_a_body_that_rises_with_no_jump(self):
         for rise, expected in ((1.27, [("jump-form", "note", "name")]), (-1.27, [])):
             made = Errand()

@@ -191,6 +191,15 @@ static bool may_have_skidded(const follower *self, const span *last) {
            flight_astray(excess, self->carried, reach) < TOLERANCE_NUDGE + timing;
 }
 
+/* A skid that runs on to a steeper bank meets no friction there, by ACE's rules. For as long as the
+ * keys then lead uphill, the body slides along the bank and gains no height. */
+static bool is_caught_on_bank(const follower *self, const span *last) {
+    return last->world && last->start < self->carried_at + FOLLOWER_SKID_SECONDS &&
+           !vec3_is_zero(self->carried) && last->ground_normal.z < DRIFT_LEVEL_Z &&
+           last->predicted.z > TOLERANCE_FIT && last->moved.z < TOLERANCE_FIT / 2.0F &&
+           vec3_length(last->moved) > TOLERANCE_FIT;
+}
+
 static void note_descent(follower *self, const span *last, bool may_have_hopped) {
     if (last->moved.z < -TOLERANCE_NUDGE) {
         bool goes_on = last->start < self->dropped + TOLERANCE_TIMING;
@@ -277,7 +286,11 @@ static const char *judge(follower *self, const stretch *ended) {
         self->holder = last.stopper;
         self->held_at = last.to;
     }
-    bool has_skidded = may_have_skidded(self, &last);
+    bool is_caught = is_caught_on_bank(self, &last);
+    if (is_caught) {
+        self->carried_at = last.start + last.seconds;
+    }
+    bool has_skidded = is_caught || may_have_skidded(self, &last);
     note_descent(self, &last, self->may_hop && !self->jump.is_open && !ended->told->fit.matched);
     if (self->jump.is_open) {
         judge_in_air(self, ended, &last);

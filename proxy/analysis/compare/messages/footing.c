@@ -200,6 +200,16 @@ static void settle_grounded(footing_watch *self, check_context *context, size_t 
     }
 }
 
+/* Whether report `number` follows hard on one that came down from a height. */
+static bool may_rebound(check_context *context, size_t number) {
+    const sent_report *landing = sent_log_at(&context->log, number - 1);
+    const sent_report *above = landing ? sent_log_placed_before(&context->log, number - 1) : NULL;
+    return above && landing->report.has_place &&
+           sent_log_at(&context->log, number)->seen.time - landing->seen.time <
+               TOLERANCE_HITCH + check_noise(context) &&
+           position_offset(above->seen.place, landing->seen.place).z < -TOLERANCE_NUDGE;
+}
+
 void footing_settle(footing_watch *self, check_context *context, size_t number) {
     const sent_report *sent = sent_log_at(&context->log, number);
     const sent_report *before = sent_log_placed_before(&context->log, number);
@@ -219,7 +229,7 @@ void footing_settle(footing_watch *self, check_context *context, size_t number) 
     /* A body in the air does not keep to one height from the report before to the report after. */
     if (sent->report.kind == REPORT_KEYS && before && next &&
         !jump_in_flight(context, number, check_patience(context)) &&
-        !check_is_troubled(context, before->seen.time) &&
+        !may_rebound(context, number) && !check_is_troubled(context, before->seen.time) &&
         is_level(position_offset(before->seen.place, sent->seen.place)) &&
         is_level(position_offset(sent->seen.place, next->seen.place)) &&
         (before->report.on_ground ||
