@@ -132,6 +132,15 @@ class Reference(MistakeCase):
                             "--start", start, *options)
                 self.assertEqual(faults(capture, "--dat", DAT), set())
 
+    def test_going_downhill_excuses_no_wrong_pace_or_sidestep(self):
+        for kind, seeds in ("speed-mismatch", range(1, 9)), ("undeclared-sidestep", [44]):
+            for seed in seeds:
+                capture = self.folder / f"{kind}{seed}.pcap"
+                harness.run("simulate", "--instant", "--record", capture, "--scenario", "wander",
+                            "--duration", 90, "--seed", seed, "--dat", DAT, "--fault", kind,
+                            "--start", "0x40400024,96,95")
+                self.assertIn(kind, faults(capture, "--dat", DAT), seed)
+
 
 class Simulated(MistakeCase):
     def test_in_the_open(self):

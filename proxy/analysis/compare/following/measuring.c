@@ -99,9 +99,10 @@ static float sidestep_speed(const body *mover) {
 /* Over a noisy link, our body may not have come as far as what was in the way. And a step that ours
  * climbed may have turned another stride aside. */
 static bool is_clear(const span *measured) {
+    bool climbed_step = measured->ground_normal.z > DRIFT_LEVEL_Z &&
+                        measured->predicted.z - measured->moved.z > HUMAN_RADIUS;
     return measured->world && !span_is_obstructed(measured) && !measured->obstacle_excuse &&
-           measured->noise < TOLERANCE_TIMING &&
-           measured->predicted.z - measured->moved.z < HUMAN_RADIUS;
+           measured->noise < TOLERANCE_TIMING && !climbed_step;
 }
 
 leg measure_leg(const follower *self, const stretch *ended, const span *measured) {
