@@ -113,6 +113,12 @@ class Markers(PageCase):
         lines = map(json.loads, path.read_text().splitlines() if path.exists() else [])
         return [(line["t"], line["note"]) for line in lines]
 
+    def wait_until_in_sight(self, note):
+        self.browser.wait_for(".marker", note)
+        self.wait_until_true("""(({x, y}) => document.elementFromPoint(x + 30, y + 9)?.textContent)(
+            document.querySelector('.marker:last-child').getBoundingClientRect())"""
+                             f" === '{note}'")
+
     def test_one_goes_where_its_button_says_and_can_be_moved_and_deleted(self):
         self.open_served()
         self.browser.press(" ")
@@ -140,10 +146,18 @@ class Markers(PageCase):
         self.go_to(t=20)
         self.browser.press("mnewest")
         self.browser.click("#marker-add", times=2)
-        self.browser.wait_for(".marker", "newest")
-        self.wait_until_true("""(({x, y}) => document.elementFromPoint(x + 30, y + 9).textContent)(
-            document.querySelector('.marker:last-child').getBoundingClientRect()) === 'newest'""")
+        self.wait_until_in_sight("newest")
         self.assertEqual(self.kept_beside(self.capture)[8:], [(20, "newest")])
+
+    def test_it_is_in_sight_too_when_the_first_markers_come_all_at_once(self):
+        self.open_served()
+        self.browser.run("""for (let t = 1; t <= 9; t++) {
+            const request = new XMLHttpRequest();
+            request.open('POST', '/api/markers', false);
+            request.setRequestHeader('Content-Type', 'application/json');
+            request.send(JSON.stringify({t, note: `number ${t}`}));
+        }""")
+        self.wait_until_in_sight("number 9")
 
     def test_a_note_that_is_too_long_is_refused_in_words_and_stays_in_its_box(self):
         self.open_served()

@@ -117,6 +117,8 @@ export function startMarkers(store, source, pilot) {
   store.subscribe(['markers'], () => panel.list());
   store.subscribe(['progress', 'connected'], (state) => {
     const { writable, markers, end_row: rows, keeps_markers: isKept } = state.progress;
+    // If the recording came with none, then the first that are listed are new.
+    if (rows > 0 && markers === 0) panel.listed = new Set();
     form.hidden = !writable || isCutOff(state) || rows === 0;
     byId('markers').classList.toggle('fixed', form.hidden);
     byId('marker-heading').hidden = form.hidden && markers === 0;
