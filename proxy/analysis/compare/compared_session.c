@@ -25,13 +25,9 @@ static void unlist_player(compared_session *self) {
     }
 }
 
-static void forget_remotes(compared_session *self) {
-    id_map_free_with_values(&self->remotes);
-}
-
 void compared_session_free(compared_session *self) {
     unlist_player(self);
-    forget_remotes(self);
+    id_map_free_with_values(&self->remotes);
     scene_free(&self->scene);
 }
 
@@ -189,7 +185,7 @@ static void take_object(compared_session *self, const wire_message *given) {
 static void enter_world(compared_session *self, uint32_t id) {
     player_expire(&self->player, INFINITY);
     message_checks_restart(&self->checks);
-    forget_remotes(self);
+    id_map_free_with_values(&self->remotes);
     scene_restart(&self->scene);
     forget_player(self);
     name_player(self, id);

@@ -87,11 +87,7 @@ uint32_t live_ids_find(live_ids *self, uint32_t id) {
     return wanted->partner;
 }
 
-static void free_objects(id_map *objects) {
-    id_map_free_with_values(objects);
-}
-
 void live_ids_free(live_ids *self) {
-    free_objects(&self->recorded);
-    free_objects(&self->live);
+    id_map_free_with_values(&self->recorded);
+    id_map_free_with_values(&self->live);
 }

@@ -74,6 +74,12 @@ static inline line_writer *follower_lines(const follower *self) {
     return self->scene->out;
 }
 
+/* The shape that last stopped it, if that was at `place`. */
+static inline course_obstacle follower_holder_at(const follower *self, position place) {
+    bool is_there = vec3_length(position_offset(self->held_at, place)) < TOLERANCE_ROUNDING;
+    return is_there ? self->holder : (course_obstacle){0};
+}
+
 /* When the message in hand was sent, as `t`: with the link's jitter taken out, if the client's own
  * clock came with it. */
 static inline double follower_now(const follower *self) {

@@ -162,8 +162,8 @@ static void judge_in_air(follower *self, const stretch *ended, const span *last)
     }
     /* A body that takes off while pressed against a shape may slide along it for one more tick. */
     self->jump.flight.is_obstructed |=
-        self->jump.flight.speed > 0.0F && self->holder.shape.kind != SWEEP_SHAPE_NONE &&
-        vec3_length(position_offset(self->held_at, last->from)) < TOLERANCE_ROUNDING;
+        self->jump.flight.speed > 0.0F &&
+        follower_holder_at(self, last->from).shape.kind != SWEEP_SHAPE_NONE;
     bool is_found = airborne_drift_judge(&self->jump, last, draft(self));
     bool follows = has_fault(self, FINDING_JUMP_LAUNCH) ||
                    ((self->cases.culprit.kind != CHANGE_NONE || self->cases.has_open_gap ||

@@ -26,9 +26,8 @@ static course run_unhindered(const stretch *ended) {
 static course_obstacle find_stopper(const follower *self, const stretch *ended, const span *last) {
     bool ends_alike = vec3_distance(last->predicted, last->moved) < TOLERANCE_NUDGE;
     course_obstacle found = ends_alike ? last->obstacle : (course_obstacle){0};
-    if (found.shape.kind == SWEEP_SHAPE_NONE &&
-        vec3_length(position_offset(self->held_at, last->to)) < TOLERANCE_ROUNDING) {
-        found = self->holder;
+    if (found.shape.kind == SWEEP_SHAPE_NONE) {
+        found = follower_holder_at(self, last->to);
     }
     if (found.shape.kind == SWEEP_SHAPE_NONE) {
         found = probe_ahead(&self->predictor.course, self->predictor.around);

@@ -25,19 +25,15 @@ void scene_init(scene *self, scene_data *data, line_writer *out) {
     self->world = data->cache ? world_create(data->cache) : NULL;
 }
 
-static void forget_all(scene *self) {
-    id_map_free_with_values(&self->objects);
-}
-
 void scene_free(scene *self) {
-    forget_all(self);
+    id_map_free_with_values(&self->objects);
     if (self->world) {
         world_destroy(self->world);
     }
 }
 
 void scene_restart(scene *self) {
-    forget_all(self);
+    id_map_free_with_values(&self->objects);
     if (self->world) {
         world_remove_all_objects(self->world);
     }

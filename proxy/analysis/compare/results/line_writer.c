@@ -154,15 +154,11 @@ static uint64_t named_key(const line_writer *self, uint32_t object, uint64_t wha
     return digest_add(digest_add(DIGEST_START, &whose, sizeof whose), &what, sizeof what);
 }
 
-static void forget_named(line_writer *self) {
-    id_map_free_with_values(&self->named);
-}
-
 static int64_t count_named(line_writer *self, uint64_t key) {
     int64_t *count = id_map_get(&self->named, key);
     if (!count) {
         if (self->named.count == MOST_NAMED) {
-            forget_named(self);
+            id_map_free_with_values(&self->named);
         }
         count = memory_new(1, sizeof *count);
         id_map_put(&self->named, key, count);
@@ -220,7 +216,7 @@ void line_writer_add_error(line_writer *self, uint32_t object, const char *cause
 void line_writer_free(line_writer *self) {
     scoreboard_free(&self->scores);
     verdict_free(&self->verdict);
-    forget_named(self);
+    id_map_free_with_values(&self->named);
     field_tree_free(&self->tree);
     finding_free(&self->finding);
 }
