@@ -52,6 +52,19 @@ def without(datagrams, message):
         data[:8] + struct.pack("<I", 0x01E9) if data[8:] == message[8:] else data))
 
 
+def never_acknowledged(datagrams, lost):
+    """The server's acks stop short of that datagram of the client's."""
+    short = struct.pack("<I", struct.unpack_from("<I", lost.payload)[0] - 1)
+
+    def held_back(each):
+        sequence, flags = struct.unpack_from("<II", each.payload)
+        if links.is_from_client(each) or flags != captures.ACK or each.time < lost.time:
+            return each
+        return each._replace(payload=captures.packet(sequence, flags, short))
+
+    return [held_back(each) for each in datagrams]
+
+
 class Planted(CompareCase):
     def test_healthy_play_has_no_finding(self):
         self.assertEqual(of_messages(wander()), [])
@@ -82,6 +95,14 @@ class Planted(CompareCase):
                 self.assertIn(("missing-relay", "fault", "name"), labels(of_messages(whole)))
                 self.assertEqual(set(labels(of_messages(whole[3:]))),
                                  {("missing-relay", "note", "name")})
+
+    def test_no_answer_is_due_to_a_jump_that_the_server_has_not_acknowledged(self):
+        unanswered = mistakes.planted(wander(), mistakes.MISTAKES["jump-not-relayed"].change)
+        jump = unanswered[findings(unanswered)[0]["evidence"]["packet"] - 1]
+        before_the_request = [each for each in unanswered if each.time < jump.time + 4_500_000]
+        self.assertEqual(labels(of_messages(before_the_request)),
+                         [("missing-relay", "fault", "name")])
+        self.assertEqual(of_messages(never_acknowledged(before_the_request, jump)), [])
 
     def test_a_finding_that_is_made_later_says_which_packet_it_is_about(self):
         found, = of_messages(mistakes.planted(wander(), mistakes.MISTAKES["no-relays"].change))

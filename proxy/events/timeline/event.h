@@ -48,6 +48,7 @@ typedef struct link_state {
     uint64_t echo_count; /* EchoRequests so far. The latest was seen at `echo_t`, */
     int64_t echo_t;
     double echo_client_time; /* and gave the client's own clock, in seconds */
+    int64_t overdue_t; /* of the server's last ack that left out a datagram sent well before it */
 } link_state;
 
 typedef struct event {

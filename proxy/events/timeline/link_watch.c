@@ -9,6 +9,7 @@ enum {
     FIRST_ACK_PATIENCE = 7000000,
     FROZEN_PATIENCE = 10000000,
     FROZEN_PATIENCE_IF_RESENT = 5000000,
+    CROSSING = 250000, /* beyond the round trip, within which an ack and a datagram may cross */
     TRIP_WORTH_TELLING = 20000, /* a change of this, and of half the round trip */
 };
 
@@ -109,6 +110,14 @@ static void note_ack(link_acks *acks, reporter *report, uint32_t number, uint32_
     }
 }
 
+/* The capture shows no gap where a datagram is lost between it and the server. Only this does. */
+static void note_server_ack(link_watch *self, int64_t t, uint32_t number, uint32_t client_highest) {
+    int64_t waited = t - self->sent_at[(number + 1) % LINK_SENT_MEMORY];
+    if ((int32_t)(client_highest - number) > 0 && waited > self->state.round_trip + CROSSING) {
+        self->state.overdue_t = t;
+    }
+}
+
 static void note_requests(link_acks *acks, const packet *parsed) {
     byte_reader wanted = packet_option(parsed, PACKET_REQUEST_RETRANSMIT);
     for (uint32_t count = read_u32(&wanted); count > 0 && !wanted.failed; count--) {
@@ -143,7 +152,14 @@ void link_watch_note(link_watch *self, reporter *report, const packet *parsed,
     }
     if (flags & PACKET_ACK) {
         byte_reader ack = packet_option(parsed, PACKET_ACK);
-        note_ack(&self->acks[way], report, read_u32(&ack), other_highest);
+        uint32_t number = read_u32(&ack);
+        note_ack(&self->acks[way], report, number, other_highest);
+        if (way == TO_CLIENT) {
+            note_server_ack(self, report->stamp.t, number, other_highest);
+        }
+    }
+    if (way == TO_SERVER && (flags & PACKET_KEYED)) {
+        self->sent_at[parsed->header.sequence % LINK_SENT_MEMORY] = report->stamp.t;
     }
     if (way == TO_SERVER && summary->saw_handshake) {
         miss_first_ack(self, report);

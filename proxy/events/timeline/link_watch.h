@@ -4,7 +4,7 @@
 #include "proxy/events/timeline/health.h"
 #include "proxy/events/timeline/reporter.h"
 
-enum { LINK_ECHO_MEMORY = 7 };
+enum { LINK_ECHO_MEMORY = 7, LINK_SENT_MEMORY = 128 };
 
 typedef struct link_echo {
     uint32_t client_time; /* its bits */
@@ -30,7 +30,8 @@ typedef struct link_watch {
     size_t echo_count;
     int64_t trips[LINK_ECHO_MEMORY];
     int64_t told_trip;
-    link_acks acks[2]; /* by the direction that they travel in */
+    link_acks acks[2];                 /* by the direction that they travel in */
+    int64_t sent_at[LINK_SENT_MEMORY]; /* the client's latest datagrams, by sequence */
     bool has_first_keyed;
     int64_t first_keyed_at; /* of the server's */
 } link_watch;

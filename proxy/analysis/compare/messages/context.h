@@ -16,6 +16,7 @@ enum { CHECK_HABIT = 3 };
 typedef struct check_link {
     bool is_whole;      /* the capture has its handshake, and lacks none of its datagrams */
     double troubled_at; /* `t` of the last datagram that was lost, resent or overtaken */
+    double overdue_at;  /* `t` of the last ack by which the server lacked one of the client's */
     double heard_at[2]; /* `t` of the last message from the client, and from the server */
     server_traits server;
 } check_link;

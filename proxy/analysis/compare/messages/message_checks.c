@@ -39,7 +39,11 @@ static void see_transport(message_checks *self, const event *happened) {
 bool message_checks_see(message_checks *self, const event *happened) {
     check_context *context = &self->context;
     bool is_lost = happened->type == EVENT_TRANSPORT && event_detail_is(happened, "kind", "gap");
-    context->link.is_whole = happened->link ? happened->link->is_whole : context->link.is_whole;
+    if (happened->link) {
+        context->link.is_whole = happened->link->is_whole;
+        context->link.overdue_at = fmax(
+            context->link.overdue_at, (double)happened->link->overdue_t / MICROSECONDS_PER_SECOND);
+    }
     if (happened->type == EVENT_MESSAGE) {
         context->link.heard_at[happened->direction == TO_SERVER ? FROM_CLIENT : FROM_SERVER] =
             check_now(context);

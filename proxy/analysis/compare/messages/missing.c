@@ -38,6 +38,11 @@ static const char *find_excuse(const check_context *context, const sent_report *
     if (check_is_troubled(context, sent->seen.time)) {
         return CHECK_LINK_TROUBLE;
     }
+    /* ACE asks for a lost datagram only once two later ones have come, and answers none of them
+     * until it has it. */
+    if (link->overdue_at > sent->seen.time) {
+        return "the server's acks show that a datagram had not reached it";
+    }
     if (!link->is_whole && server_traits_kind(&link->server) == SERVER_UNKNOWN &&
         link->server.echoes < CHECK_HABIT) {
         return "the capture is an excerpt, and shows too little of the server";
