@@ -171,12 +171,11 @@ class Door(CompareCase):
     DOOR, PHYSICS_BSP, ETHEREAL = 0x75050001, 0x10000, 0x4
     BEFORE = play.Pose(0x50500013, 60, 53.5, 20.005)
 
-    def pushing(self, *news, entered=True):
+    def pushing(self, *news, entered=True, at=BEFORE):
         """A player runs at the house's doorway for three seconds, and gets nowhere."""
         messages = [play.entering()] if entered else []
-        messages += [play.keys(1, self.BEFORE), *news,
-                     play.keys(5, self.BEFORE, hold="Run", forward="WalkForward"),
-                     play.running(5.001, 1.0), play.keys(8, self.BEFORE)]
+        messages += [play.keys(1, at), *news, play.keys(5, at, hold="Run", forward="WalkForward"),
+                     play.running(5.001, 1.0), play.keys(8, at)]
         return compare(play.in_order(messages), "--dat", TOWN)
 
     def door(self):
@@ -192,6 +191,11 @@ class Door(CompareCase):
         for change in (play.set_state(3, self.DOOR, self.PHYSICS_BSP | self.ETHEREAL),
                        play.news(3, 0xF747, struct.pack("<IHxx", self.DOOR, 1))):
             self.assert_finds(self.pushing(self.door(), change), "blocked", 8, 8)
+
+    def test_data_with_no_floor_there_cannot_say(self):
+        found = self.assert_finds(self.pushing(at=self.BEFORE.moved(-9j, rise=3)), "blocked", 8, 8,
+                                  "note")
+        self.assertIn("the game data has no floor there", found["summary"])
 
     def test_what_was_not_seen_or_may_have_moved_is_an_excuse(self):
         self.assert_finds(self.pushing(entered=False), "blocked", 7, 7, "note")

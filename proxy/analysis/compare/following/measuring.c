@@ -69,6 +69,7 @@ span measure_span(const follower *self, const stretch *ended) {
         .is_held = ended->last.time < self->playing_until &&
                    !(timed->matched && fabs(timed->shift) < TOLERANCE_TIMING / 2.0),
         .world = ended->around.world,
+        .is_off_data = self->predictor.world && !ended->around.world,
         .predicted = position_offset(from, fitted->body.place),
         .obstacle = fitted->wall,
         .ground_normal = self->predictor.knows_ground

@@ -79,6 +79,14 @@ static float possible_skid(const jump_flight *flight, double flying, double slid
     return FLIGHT_SLOPE_SKID * sine_cosine * (float)(impact * finished);
 }
 
+/* Metres a second at which a standing jump is still skidding, `sliding` seconds after it lands. */
+static float skid_speed(const jump_flight *flight, double flying, double sliding) {
+    vec3 normal = flight->jump.ground_normal;
+    double impact = PHYSICS_GRAVITY * flying - flight->jump.velocity.z;
+    return normal.z * vec3_length(vec3_horizontal(normal)) *
+           (float)(impact * trig_pow(1.0 - PHYSICS_FRICTION, fmax(sliding, 0.0)));
+}
+
 static bool is_straight(const jump_flight *flight) {
     return vec3_length(flight->expected) >= (1.0F - TOLERANCE_PACE) * flight->path;
 }
@@ -120,7 +128,11 @@ static bool drifted_in_world(jump_flight *flight, const span *seen, double flyin
     bool is_mistimed = seen->noise > 0.0 || (flight->jump.skid == 0.0F &&
                                              flight->predicted.z > flight->moved.z + TOLERANCE_FIT);
     tolerance += is_mistimed ? possible_skid(flight, flying, TOLERANCE_ANIMATION) : 0.0F;
-    if (flight->speed == 0.0F && flight_astray(flight->moved, way, vec3_length(way)) <= tolerance) {
+    double sliding = seen->start + seen->seconds - flight->jump.launch_time - flying;
+    float reach = vec3_length(way);
+    reach += flight->jump.skid > 0.0F ? (float)TOLERANCE_TICK * skid_speed(flight, flying, sliding)
+                                      : 0.0F;
+    if (flight->speed == 0.0F && flight_astray(flight->moved, way, reach) <= tolerance) {
         return false;
     }
     vec3 parts = along_and_across(

@@ -19,6 +19,9 @@ static const char *find_excuse(const span *seen) {
     if (seen->leash_loss > SPAN_DEFLECTED_SHARE) {
         return "retail halts a body that is too far from the server's last position for it";
     }
+    if (seen->is_off_data) {
+        return "the game data has no floor there, so it cannot say what is in the way";
+    }
     return excuse_either(seen->excuse, seen->obstacle_excuse);
 }
 

@@ -23,6 +23,7 @@ typedef struct span {
     bool is_held; /* an animation of unknown length may have held it back, or nudged it */
 
     world_map *world;         /* NULL without game data for this place */
+    bool is_off_data;         /* there is game data, and it has no floor for the body here */
     vec3 predicted;           /* the displacement with the game data in the way */
     course_obstacle obstacle; /* the last thing that the prediction touched */
     course_obstacle stopper;  /* what holds a body back there, if this one was stalled */

@@ -260,12 +260,23 @@ static void name_burst(check_context *context, const cadence_extras *burst,
     check_send(context, "Retail sends one a second. ACE relays each to everyone near.");
 }
 
+/* A terrain cell is two planes that meet on one diagonal or the other. A body that runs along the
+ * crease crosses it again and again, at one grade. */
+static bool crosses_diagonal(const cadence_stretch *along) {
+    position place = along->to->seen.place;
+    float x = fmodf(place.frame.origin.x, CELL_SIZE) - CELL_SIZE / 2;
+    float y = fmodf(place.frame.origin.y, CELL_SIZE) - CELL_SIZE / 2;
+    return cell_is_outdoor(place.cell) && along->moved.z != 0.0F &&
+           (fabsf(x) < fabsf(y)) != (fabsf(x - along->moved.x) < fabsf(y - along->moved.y));
+}
+
 /* How far a report counts as one that retail would not have sent. A new contact plane shows as a
  * change of grade. One that is a second's travel on was only held up. */
 static double extra_weight(cadence_state *self, const cadence_stretch *along) {
     float grade = along->run > TOLERANCE_FIT / 3 ? along->moved.z / along->run : self->grade;
     bool same_plane = fabsf(grade - self->grade) < SAME_GRADE &&
-                      (fabsf(grade) < STAIR_GRADE || along->moved.z == 0.0F);
+                      (fabsf(grade) < STAIR_GRADE || along->moved.z == 0.0F) &&
+                      !crosses_diagonal(along);
     self->grade = grade;
     if (along->seconds >= EARLY_REPORT || along->span->is_prompted ||
         (along->span->speed > 0.0F && along->run > EARLY_REPORT * along->span->speed)) {
