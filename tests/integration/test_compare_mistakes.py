@@ -126,6 +126,8 @@ class Reference(MistakeCase):
                 ("a run that wavers over the crease", hills, 9260, 1640, ()),
                 ("a stride that only touches a high step", among, 9089, 385, ()),
                 ("a slide along a step that ours climbs", among, 9017, 2895, ()),
+                ("keys that come up in the fall off a step", among, 20091, 2820,
+                 (*link[:-1], 30)),
                 ("a body wedged along a wall", among, 9171, 750, link),
                 ("a jump from against a ledge", among, 9086, 725, link)):
             with self.subTest(what):
@@ -134,6 +136,14 @@ class Reference(MistakeCase):
                             "wander", "--duration", seconds, "--seed", seed, "--dat", DAT,
                             "--start", start, *options)
                 self.assertEqual(faults(capture, "--dat", DAT), set())
+
+    def test_a_body_that_is_stuck_among_obstacles_has_one_fault(self):
+        for seed, kind in (1, "blocked"), (3, "unexplained"):
+            capture = self.folder / f"{seed}.pcap"
+            harness.run("simulate", "--instant", "--record", capture, "--scenario", "wander",
+                        "--duration", 120, "--seed", seed, "--dat", DAT, "--fault", "blocked",
+                        "--start", "0xA9B50024,92,100")
+            self.assertEqual(faults(capture, "--dat", DAT), {kind})
 
     def test_going_downhill_excuses_no_wrong_pace_or_sidestep(self):
         for kind, seeds in ("speed-mismatch", range(1, 9)), ("undeclared-sidestep", [44]):

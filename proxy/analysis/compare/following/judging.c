@@ -34,7 +34,8 @@ static bool follows_from_named(const follower *self) {
         return doubts_keys || (has_fault(self, FINDING_RELAY_MISMATCH) &&
                                !change_is_of_turn(self->cases.culprit.kind));
     case FINDING_UNEXPLAINED:
-        return doubts_keys || has_fault(self, FINDING_WRONG_CELL);
+        return doubts_keys || has_fault(self, FINDING_WRONG_CELL) ||
+               (self->cases.stalls > 0 && has_fault(self, FINDING_BLOCKED));
     case FINDING_UNSENT_KEY:
         return doubts_keys || casebook_doubts_heading(&self->cases) ||
                has_fault(self, FINDING_SPEED_MISMATCH);

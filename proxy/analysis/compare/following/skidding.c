@@ -15,7 +15,7 @@ bool skidding_is_over(follower *self, const stretch *ended, span *last) {
         self->playing_until = 0.0;
         last->is_held &= gait_is_linking(&ended->start.body.gait);
     }
-    if (last->left_ground) {
+    if (last->left_ground || !ended->last.on_ground) {
         self->jump.landed = last->start + last->seconds;
     }
     bool is_level = fabsf(last->moved.z) < TOLERANCE_ROUNDING && last->seconds > TOLERANCE_HITCH;
