@@ -10,6 +10,7 @@ from compare_case import DAT, CompareCase, compare, pick
 from running import START, START_COST, a_run, after, echoed
 
 SHARED = harness.SHARED
+AMONG, HILLS = "0xA9B50024,92,100", "0x40400024,96,95"  # starts: among obstacles, and on hills
 RUN = dict(hold="Run", forward="WalkForward")
 
 
@@ -106,53 +107,44 @@ class Reference(MistakeCase):
             self.assert_names(SHARED / f"sweep/keys/{name}.pcap",
                               ["sidestep-omitted", "sidestep-swapped", "fast"])
 
+    def faults_of_wandering(self, start, seed, seconds, *options):
+        capture = self.folder / "wander.pcap"
+        harness.run("simulate", "--instant", "--record", capture, "--force", "--scenario", "wander",
+                    "--duration", seconds, "--seed", seed, "--dat", DAT, "--start", start, *options)
+        return faults(capture, "--dat", DAT)
+
     def test_hours_among_obstacles_have_no_fault(self):
         for seed in (14, 17):
-            capture = self.folder / f"{seed}.pcap"
-            harness.run("simulate", "--instant", "--record", capture, "--scenario", "wander",
-                        "--duration", 3600, "--seed", seed, "--dat", DAT,
-                        "--start", "0xA9B50024,92,100")
-            self.assertEqual(faults(capture, "--dat", DAT), set())
+            self.assertEqual(self.faults_of_wandering(AMONG, seed, 3600), set())
 
     def test_nor_has_play_that_a_hair_decides(self):
-        among, hills = "0xA9B50024,92,100", "0x40400024,96,95"
         link = ("--loss", 2, "--delay", 40, "--jitter", 15)
         for what, start, seed, seconds, options in (
-                ("a skid after flying off a step", among, 9017, 620, ()),
-                ("a skid after hops uphill", hills, 9080, 1240, ()),
-                ("a skid that is caught on a bank", hills, 9093, 380, ()),
-                ("a standing jump that is reported in mid-skid", hills, 9238, 3080, ()),
-                ("a run along the crease of a cell", hills, 9229, 990, ()),
-                ("a run that wavers over the crease", hills, 9260, 1640, ()),
-                ("a stride that only touches a high step", among, 9089, 385, ()),
-                ("a slide along a step that ours climbs", among, 9017, 2895, ()),
-                ("keys that come up in the fall off a step", among, 20091, 2820,
+                ("a skid after flying off a step", AMONG, 9017, 620, ()),
+                ("a skid after hops uphill", HILLS, 9080, 1240, ()),
+                ("a skid that is caught on a bank", HILLS, 9093, 380, ()),
+                ("a standing jump that is reported in mid-skid", HILLS, 9238, 3080, ()),
+                ("a run along the crease of a cell", HILLS, 9229, 990, ()),
+                ("a run that wavers over the crease", HILLS, 9260, 1640, ()),
+                ("a stride that only touches a high step", AMONG, 9089, 385, ()),
+                ("a slide along a step that ours climbs", AMONG, 9017, 2895, ()),
+                ("keys that come up in the fall off a step", AMONG, 20091, 2820,
                  (*link[:-1], 30)),
-                ("a body wedged along a wall", among, 9171, 750, link),
-                ("a jump from against a ledge", among, 9086, 725, link)):
+                ("a body wedged along a wall", AMONG, 9171, 750, link),
+                ("a jump from against a ledge", AMONG, 9086, 725, link)):
             with self.subTest(what):
-                capture = self.folder / "hair.pcap"
-                harness.run("simulate", "--instant", "--record", capture, "--force", "--scenario",
-                            "wander", "--duration", seconds, "--seed", seed, "--dat", DAT,
-                            "--start", start, *options)
-                self.assertEqual(faults(capture, "--dat", DAT), set())
+                self.assertEqual(self.faults_of_wandering(start, seed, seconds, *options), set())
 
     def test_a_body_that_is_stuck_among_obstacles_has_one_fault(self):
         for seed, kind in (1, "blocked"), (3, "unexplained"):
-            capture = self.folder / f"{seed}.pcap"
-            harness.run("simulate", "--instant", "--record", capture, "--scenario", "wander",
-                        "--duration", 120, "--seed", seed, "--dat", DAT, "--fault", "blocked",
-                        "--start", "0xA9B50024,92,100")
-            self.assertEqual(faults(capture, "--dat", DAT), {kind})
+            self.assertEqual(self.faults_of_wandering(AMONG, seed, 120, "--fault", "blocked"),
+                             {kind})
 
     def test_going_downhill_excuses_no_wrong_pace_or_sidestep(self):
         for kind, seeds in ("speed-mismatch", range(1, 9)), ("undeclared-sidestep", [44]):
             for seed in seeds:
-                capture = self.folder / f"{kind}{seed}.pcap"
-                harness.run("simulate", "--instant", "--record", capture, "--scenario", "wander",
-                            "--duration", 90, "--seed", seed, "--dat", DAT, "--fault", kind,
-                            "--start", "0x40400024,96,95")
-                self.assertIn(kind, faults(capture, "--dat", DAT), seed)
+                self.assertIn(kind, self.faults_of_wandering(HILLS, seed, 90, "--fault", kind),
+                              seed)
 
 
 class Simulated(MistakeCase):

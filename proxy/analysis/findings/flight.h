@@ -6,6 +6,7 @@
 #pragma once
 
 #include "physics/math/position.h"
+#include "physics/math/trig.h"
 #include "proxy/analysis/tolerances.h"
 
 /* `v` as x to the right of the level unit vector `ahead`, and y along it. */
@@ -25,6 +26,11 @@ static inline float flight_astray(vec3 travel, vec3 way, float reach) {
     vec3 level = vec3_horizontal(way);
     vec3 ahead = vec3_is_zero(level) ? heading_direction(0.0F) : vec3_normalize(level);
     return beyond_reach(along_and_across(travel, ahead), reach, 0.0F);
+}
+
+/* The share of its speed that a skid still has after that many seconds. */
+static inline double flight_skid_left(double seconds) {
+    return trig_pow(1.0 - PHYSICS_FRICTION, seconds);
 }
 
 /* Seconds in the air for a launch at `upward_speed` that ends `rise` metres higher. */

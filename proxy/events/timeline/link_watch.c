@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "protocol/transport/ordering.h"
+
 /* Microseconds. Retail and ACE acknowledge every 2 s. ACE asks for a lost datagram only once two
  * later ones have come, which from an idle client takes 8 s. */
 enum {
@@ -89,10 +91,11 @@ static void note_echo(link_watch *self, reporter *report, const packet *parsed, 
 }
 
 static void note_ack(link_acks *acks, reporter *report, uint32_t number, uint32_t other_highest) {
-    if (!acks->has_any || (int32_t)(number - acks->number) > 0) {
+    if (!acks->has_any || ordering_is_before(acks->number, number)) {
         *acks = (link_acks){.has_any = true, .number = number};
     }
-    if (number != acks->number || (int32_t)(other_highest - number) <= 0 || other_highest <= 1) {
+    if (number != acks->number || !ordering_is_before(number, other_highest) ||
+        other_highest <= 1) {
         return;
     }
     acks->frozen_since = acks->repeats++ == 0 ? report->stamp.t : acks->frozen_since;
@@ -113,7 +116,7 @@ static void note_ack(link_acks *acks, reporter *report, uint32_t number, uint32_
 /* The capture shows no gap where a datagram is lost between it and the server. Only this does. */
 static void note_server_ack(link_watch *self, int64_t t, uint32_t number, uint32_t client_highest) {
     int64_t waited = t - self->sent_at[(number + 1) % LINK_SENT_MEMORY];
-    if ((int32_t)(client_highest - number) > 0 && waited > self->state.round_trip + CROSSING) {
+    if (ordering_is_before(number, client_highest) && waited > self->state.round_trip + CROSSING) {
         self->state.overdue_t = t;
     }
 }

@@ -1,7 +1,5 @@
 #include "proxy/analysis/compare/following/skidding.h"
 
-#include "physics/math/trig.h"
-
 /* Seconds for which a landing may lead to others on rolling ground. */
 #define HOP_SECONDS (3.0 * TOLERANCE_ANIMATION)
 
@@ -31,8 +29,7 @@ bool skidding_is_over(follower *self, const stretch *ended, span *last) {
  * see flight.h. */
 static bool may_have_skidded(const follower *self, const span *last) {
     double since = fmax(last->start - self->carried_at - last->noise, 0.0);
-    float reach = vec3_length(self->carried) * FLIGHT_SKID_SECONDS *
-                  (float)trig_pow(1.0 - PHYSICS_FRICTION, since);
+    float reach = vec3_length(self->carried) * FLIGHT_SKID_SECONDS * (float)flight_skid_left(since);
     vec3 excess = vec3_horizontal(vec3_sub(last->moved, last->predicted));
     float timing = span_speed(last) * (float)(TOLERANCE_TICK + last->noise);
     /* What lies along the way that the keys lead is left to be judged as a pace, which a skid does

@@ -1,7 +1,5 @@
 #include "proxy/analysis/compare/judges/airborne_drift.h"
 
-#include "physics/math/trig.h"
-
 /* Metres across its path that a moving jump may end, if it could have hit something. */
 #define GLANCE (TOLERANCE_COAST / 2.0F)
 /* Of a skid, or of an error of timing, the share that may show across the path; and of a flight,
@@ -58,6 +56,15 @@ static void add_span(jump_flight *flight, const span *seen) {
     flight->jump.excuse = excuse_either(flight->jump.excuse, seen->excuse);
 }
 
+static double impact_speed(const jump_flight *flight, double flying) {
+    return PHYSICS_GRAVITY * flying - flight->jump.velocity.z;
+}
+
+/* From the landing to the end of the span. */
+static double seconds_sliding(const jump_flight *flight, const span *seen, double flying) {
+    return fmax(seen->start + seen->seconds - flight->jump.launch_time - flying, 0.0);
+}
+
 /* Metres that a landing could have skidded in `sliding` seconds. A skid goes downhill, so the
  * height that a standing jump lost gives the slope. A moving one may have landed on any. */
 static float possible_skid(const jump_flight *flight, double flying, double sliding) {
@@ -74,17 +81,19 @@ static float possible_skid(const jump_flight *flight, double flying, double slid
     if (flight->path < DRIFT_TOLERANCE) {
         sine_cosine = fmaxf(-moved.z, 0.0F) * run / vec3_length_squared(moved);
     }
-    double impact = PHYSICS_GRAVITY * flying - flight->jump.velocity.z;
-    double finished = 1.0 - trig_pow(1.0 - PHYSICS_FRICTION, sliding + flight->timing);
-    return FLIGHT_SLOPE_SKID * sine_cosine * (float)(impact * finished);
+    double finished = 1.0 - flight_skid_left(sliding + flight->timing);
+    return FLIGHT_SLOPE_SKID * sine_cosine * (float)(impact_speed(flight, flying) * finished);
 }
 
-/* Metres a second at which a standing jump is still skidding, `sliding` seconds after it lands. */
-static float skid_speed(const jump_flight *flight, double flying, double sliding) {
+/* Metres a second at which a standing jump is still skidding at the end of the span. */
+static float skid_speed(const jump_flight *flight, const span *seen, double flying) {
+    if (flight->jump.skid == 0.0F) {
+        return 0.0F;
+    }
     vec3 normal = flight->jump.ground_normal;
-    double impact = PHYSICS_GRAVITY * flying - flight->jump.velocity.z;
+    double left = flight_skid_left(seconds_sliding(flight, seen, flying));
     return normal.z * vec3_length(vec3_horizontal(normal)) *
-           (float)(impact * trig_pow(1.0 - PHYSICS_FRICTION, fmax(sliding, 0.0)));
+           (float)(impact_speed(flight, flying) * left);
 }
 
 static bool is_straight(const jump_flight *flight) {
@@ -128,10 +137,7 @@ static bool drifted_in_world(jump_flight *flight, const span *seen, double flyin
     bool is_mistimed = seen->noise > 0.0 || (flight->jump.skid == 0.0F &&
                                              flight->predicted.z > flight->moved.z + TOLERANCE_FIT);
     tolerance += is_mistimed ? possible_skid(flight, flying, TOLERANCE_ANIMATION) : 0.0F;
-    double sliding = seen->start + seen->seconds - flight->jump.launch_time - flying;
-    float reach = vec3_length(way);
-    reach += flight->jump.skid > 0.0F ? (float)TOLERANCE_TICK * skid_speed(flight, flying, sliding)
-                                      : 0.0F;
+    float reach = vec3_length(way) + (float)TOLERANCE_TICK * skid_speed(flight, seen, flying);
     if (flight->speed == 0.0F && flight_astray(flight->moved, way, reach) <= tolerance) {
         return false;
     }
@@ -150,7 +156,6 @@ static bool drifted_in_world(jump_flight *flight, const span *seen, double flyin
 /* The prediction landed on level ground, with nothing in its way. */
 static bool drifted_in_the_open(jump_flight *flight, const span *seen, double flying) {
     double level_flight = flight_seconds(flight->jump.velocity.z, 0.0);
-    double sliding = seen->start + seen->seconds - flight->jump.launch_time - flying;
     float reach = vec3_length(flight->expected);
     float timing =
         (float)(flight->timing + TOLERANCE_HITCH + fabs(flying - level_flight)) * flight->speed;
@@ -159,7 +164,7 @@ static bool drifted_in_the_open(jump_flight *flight, const span *seen, double fl
         float launch = vec3_length(vec3_horizontal(flight->jump.velocity));
         timing += FLIGHT_SKID_SECONDS * launch + (flight->speed - launch) * (float)flying;
     }
-    flight->jump.skid = possible_skid(flight, flying, fmax(sliding, 0.0));
+    flight->jump.skid = possible_skid(flight, flying, seconds_sliding(flight, seen, flying));
     flight->jump.drift = vec3_horizontal(vec3_sub(flight->moved, flight->expected));
     float tolerance = DRIFT_TOLERANCE + flight->slack + flight->jump.skid;
     if (flight->path < DRIFT_TOLERANCE) {
